@@ -1,0 +1,60 @@
+import { type Diagnostic, type DiagnosticDetails, errorDiagnostic } from "./diagnostics.js";
+
+/** A failure that the user can mend. `code` is stable, and `hint` is the next step. */
+export class UserError extends Error {
+  override readonly name: string = "UserError";
+  readonly code: string;
+  readonly hint?: string;
+  readonly path?: string;
+  readonly line?: number;
+
+  constructor(code: string, message: string, options: DiagnosticDetails & { cause?: unknown } = {}) {
+    super(message, { cause: options.cause });
+    this.code = code;
+    this.hint = options.hint;
+    this.path = options.path;
+    this.line = options.line;
+  }
+}
+
+/** A wrong argument or option, for which the CLI exits 2. */
+export class UsageError extends UserError {}
+
+export interface SystemError extends Error {
+  code: string;
+  syscall: string;
+  path?: string;
+}
+
+/** Whether the operating system refused a call; with `codes`, for one of those reasons. */
+export function isSystemError(error: unknown, ...codes: string[]): error is SystemError {
+  if (!(error instanceof Error && "syscall" in error && "code" in error)) return false;
+  return codes.length === 0 || codes.includes(String(error.code));
+}
+
+const SYSTEM_HINTS: Record<string, string> = {
+  EACCES: "Check its owner and permissions.",
+  EPERM: "Check its owner and permissions.",
+  EROFS: "Run this outside the sandbox, or set KITBAG_HOME to a writable folder.",
+  ENOSPC: "Free some disk space and run the command again.",
+  EISDIR: "A folder stands where a file belongs; move it away.",
+  ENOTDIR: "A file stands where a folder belongs; move it away.",
+};
+
+/** The diagnostic for an expected failure. Anything else is a bug, and is thrown again. */
+export function toDiagnostic(error: unknown, fallbackPath?: string): Diagnostic {
+  if (error instanceof UserError) {
+    return errorDiagnostic(error.code, error.message, {
+      hint: error.hint,
+      path: error.path ?? fallbackPath,
+      line: error.line,
+    });
+  }
+  if (isSystemError(error)) {
+    return errorDiagnostic("FILE_SYSTEM", error.message, {
+      hint: SYSTEM_HINTS[error.code],
+      path: error.path ?? fallbackPath,
+    });
+  }
+  throw error;
+}
