@@ -1,0 +1,78 @@
+// Builds dist/: the bundles, their licences and, unless --no-types is given, the declarations.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
+import { build } from "esbuild";
+
+const { values: options } = parseArgs({ options: { "no-types": { type: "boolean" } } });
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+const readManifest = (dir) => JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
+
+/** The same on every platform, and different whenever the bundled code may be. */
+function buildId() {
+  const sources = readdirSync("src", { recursive: true }).map((name) => `src/${name.replaceAll("\\", "/")}`);
+  const hash = createHash("sha256");
+  for (const file of [...sources.sort(), "package-lock.json"]) {
+    if (statSync(file).isFile()) hash.update(`${file}\0`).update(readFileSync(file)).update("\0");
+  }
+  return hash.digest("hex").slice(0, 16);
+}
+
+function licenseSection(dir) {
+  const { name, version, license } = readManifest(dir);
+  const files = readdirSync(dir).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
+  if (files.length === 0) throw new Error(`${name} is bundled but ships no licence file (it declares ${license})`);
+  const texts = files.sort().map((file) => readFileSync(join(dir, file), "utf8").trim());
+  return `## ${name} ${version}\n\n~~~~text\n${texts.join("\n\n")}\n~~~~\n`;
+}
+
+function licenses(metafile) {
+  const dirs = Object.values(metafile.outputs)
+    .flatMap((output) => Object.entries(output.inputs))
+    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
+    .flatMap(([file]) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+  const sections = [...new Set(dirs)].map(licenseSection).sort();
+  return ["# Third-party licences\n\nThe files in `lib/` include code from these packages.\n", ...sections].join("\n");
+}
+
+rmSync("dist", { recursive: true, force: true });
+
+const { metafile } = await build({
+  absWorkingDir: process.cwd(),
+  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
+  outdir: "dist/lib",
+  // Flat, so that `import.meta.url` is equally far from the package's root in every chunk.
+  chunkNames: "[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  metafile: true,
+  // Bundled CommonJS packages call `require` for Node's own modules.
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+  // Its default entry is UMD, whose inner requires esbuild cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  define: { BUILD_ID: JSON.stringify(buildId()), PACKAGE_VERSION: JSON.stringify(readManifest(".").version) },
+}).catch((error) => {
+  // esbuild has printed its own errors already.
+  if (error.errors) process.exit(1);
+  throw error;
+});
+
+const cli = "dist/lib/cli.js";
+writeFileSync(cli, readFileSync(cli, "utf8").replace(/^(#!.*\n)?/, "#!/usr/bin/env node\n"));
+chmodSync(cli, 0o755);
+writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenses(metafile));
+
+if (!options["no-types"]) {
+  const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
+  process.exitCode = tsc.status ?? 1;
+}
