@@ -1,0 +1,77 @@
+import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
+import { isSystemError, UserError } from "./errors.js";
+import { isInside, realLocation } from "./paths.js";
+import { compareText, count } from "./text.js";
+
+const MAX_SETTINGS_BYTES = 64 * 1024 * 1024;
+
+function unlessMissing<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (isSystemError(error, "ENOENT", "ENOTDIR")) return undefined;
+    throw error;
+  }
+}
+
+export function statIfExists(path: string): Stats | undefined {
+  return unlessMissing(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+export function lstatIfExists(path: string): Stats | undefined {
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+}
+
+export function isExecutable(stats: Stats): boolean {
+  return (stats.mode & 0o100) !== 0;
+}
+
+/** Entries in a fixed order; none for a folder that does not exist. */
+export function listFolder(path: string): Dirent[] {
+  const entries = unlessMissing(() => readdirSync(path, { withFileTypes: true })) ?? [];
+  return entries.sort((a, b) => compareText(a.name, b.name));
+}
+
+/** Everything below a folder that is not itself a folder, by portable relative path. Links are not followed. */
+export function listFilesBelow(folder: string, prefix = ""): { path: string; entry: Dirent }[] {
+  return listFolder(join(folder, prefix)).flatMap((entry) =>
+    entry.isDirectory() ? listFilesBelow(folder, `${prefix}${entry.name}/`) : [{ path: prefix + entry.name, entry }],
+  );
+}
+
+/** Keeps a byte-order mark, so that an edited file can be written back as it was. */
+export function decodeText(bytes: Uint8Array, path: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch (cause) {
+    throw new UserError("NOT_UTF8", "The file is not UTF-8 text", { path, hint: "Save it as UTF-8.", cause });
+  }
+}
+
+/** A settings file's text, or undefined when there is no such file. */
+export function readTextIfExists(path: string): string | undefined {
+  const stats = statIfExists(path);
+  if (!stats) return undefined;
+  if (!stats.isFile() || stats.size > MAX_SETTINGS_BYTES) {
+    throw new UserError("FILE_UNREADABLE", `Expected a regular file of at most ${count(MAX_SETTINGS_BYTES, "byte")}`, {
+      path,
+      hint: "Move it away.",
+    });
+  }
+  return decodeText(readFileSync(path), path);
+}
+
+/** Whether following the links in `path` ends outside `root`, which must be a real path. */
+export function leadsOutside(root: string, path: string): boolean {
+  return !isInside(root, realLocation(path));
+}
+
+/** A repository decides where its links point, so kitbag neither reads settings nor writes through one that leaves it. */
+export function refuseLinkOutside(root: string, path: string): void {
+  if (!leadsOutside(root, path)) return;
+  throw new UserError("LINK_OUTSIDE", "A link on this path leads outside the repository", {
+    path,
+    hint: "Replace the link with a real file or folder.",
+  });
+}

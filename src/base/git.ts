@@ -1,0 +1,80 @@
+import { spawn } from "node:child_process";
+import { devNull } from "node:os";
+import { type Environment, findOnPath } from "./environment.js";
+import { UserError } from "./errors.js";
+
+export interface GitOptions {
+  cwd: string;
+  env: Environment;
+  /** Lets git ask for a password on the terminal. */
+  interactive?: boolean;
+  /** Gets each line of git's progress. */
+  onProgress?: (message: string) => void;
+}
+
+export interface GitResult {
+  ok: boolean;
+  stdout: string;
+  /** git's own explanation, without its progress lines. */
+  reason: string;
+}
+
+// The user's own settings stay in force, for their credentials, except those that would run a package's
+// files (a relative core.hooksPath does), change its bytes, or leave a process behind.
+const FIXED_SETTINGS = [
+  `core.hooksPath=${devNull}`,
+  "core.fsmonitor=false",
+  "core.autocrlf=false",
+  "core.eol=lf",
+  "protocol.ext.allow=never",
+  "submodule.recurse=false",
+  "gc.auto=0",
+  "maintenance.auto=false",
+].flatMap((setting) => ["-c", setting]);
+
+// Inside a git hook these point at the user's repository, and would turn every command on it.
+const REPOSITORY_VARIABLE =
+  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE|PREFIX|SHALLOW_FILE)$/;
+
+const PROGRESS_LINE = /^(remote: )?[^:]+: +\d+(% \(|, )|^Cloning into|^remote: Total /;
+
+/** Runs git and reports how it went. Throws only when git cannot be started. */
+export function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
+  const program = findOnPath("git", options.env);
+  if (!program) throw new UserError("GIT_MISSING", "git is not on PATH", { hint: "Install git: packages need it." });
+  const env = Object.fromEntries(Object.entries(options.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name)));
+  if (!options.interactive) env.GIT_TERMINAL_PROMPT = "0";
+
+  return new Promise((resolve, reject) => {
+    const child = spawn(program, [...FIXED_SETTINGS, ...args], {
+      cwd: options.cwd,
+      env,
+      stdio: ["ignore", "pipe", "pipe"],
+    });
+    let stdout = "";
+    let stderr = "";
+    child.stdout.setEncoding("utf8").on("data", (text: string) => {
+      stdout += text;
+    });
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      stderr += text;
+      const latest = text.split(/[\r\n]+/).findLast((line) => PROGRESS_LINE.test(line));
+      if (latest) options.onProgress?.(latest.trim());
+    });
+    child.on("error", reject).on("close", (status) => {
+      const lines = stderr.split(/[\r\n]+/).filter((line) => line.trim() && !PROGRESS_LINE.test(line));
+      resolve({ ok: status === 0, stdout: stdout.trim(), reason: withoutCredentials(lines.join(" ")) });
+    });
+  });
+}
+
+export async function git(args: string[], options: GitOptions): Promise<string> {
+  const { ok, stdout, reason } = await tryGit(args, options);
+  if (!ok) throw new UserError("GIT_FAILED", `git ${args[0]} failed: ${reason}`, { path: options.cwd });
+  return stdout;
+}
+
+/** Drops the user and password from each http(s) URL, and the password from any other. An ssh user is no secret. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/\b(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^/\s:@]*):[^/\s]*@/g, "$1@");
+}

@@ -1,0 +1,38 @@
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isSystemError } from "./errors.js";
+
+/** Whether `path` is `folder` or lies below it. Links are not resolved. */
+export function isInside(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** A relative path with forward slashes, as stored files and messages spell it on every system. */
+export function portableRelative(from: string, to: string): string {
+  return relative(from, to).split(sep).join("/");
+}
+
+/** Whether a typed path stays below the folder that it starts from, on every system. */
+export function staysBelow(path: string): boolean {
+  return !/^([/\\]|[a-z]:)/i.test(path) && !path.split(/[/\\]/).includes("..") && !path.includes("\0");
+}
+
+/** Where the path leads, or would lead if what is missing were made: a dangling link is followed too. */
+export function realLocation(path: string, linksLeft = 40): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    if (!isSystemError(error, "ENOENT", "ENOTDIR") || dirname(path) === path || linksLeft === 0) throw error;
+    const parent = realLocation(dirname(path), linksLeft);
+    const last = join(parent, basename(path));
+    const isLink = error.code === "ENOENT" && lstatSync(last, { throwIfNoEntry: false })?.isSymbolicLink();
+    return isLink ? realLocation(resolve(parent, readlinkSync(last)), linksLeft - 1) : last;
+  }
+}
+
+/** `from` and each folder above it, ending with `top` or else the file system's root. */
+export function ancestors(from: string, top?: string): string[] {
+  const parent = dirname(from);
+  return from === top || parent === from ? [from] : [from, ...ancestors(parent, top)];
+}

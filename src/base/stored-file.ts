@@ -1,0 +1,48 @@
+import type * as z from "zod/mini";
+import { UserError } from "./errors.js";
+import { readTextIfExists } from "./files.js";
+import { lineOfJsonPath, parseJsonc } from "./jsonc.js";
+import { valueAt } from "./records.js";
+import { parseWith } from "./schema.js";
+
+/** A JSON format that kitbag writes. */
+export interface StoredFormat<T> {
+  /** Prefix of the error codes `<code>_INVALID` and `<code>_NEWER`. */
+  code: string;
+  version: number;
+  schema: z.ZodMiniType<T>;
+  /** What to do with a damaged file. */
+  hint: string;
+}
+
+export function refuseNewerVersion(data: unknown, format: { code: string; version: number }, path: string): void {
+  const version = valueAt(data, ["version"]);
+  if (typeof version !== "number" || version <= format.version) return;
+  throw new UserError(`${format.code}_NEWER`, `The file has version ${version}; this kitbag reads ${format.version}`, {
+    path,
+    hint: "Upgrade kitbag.",
+  });
+}
+
+/** Undefined only when the file does not exist: a newer or damaged one is an error. */
+export function readStored<T>(format: StoredFormat<T>, path: string): T | undefined {
+  const text = readTextIfExists(path);
+  if (text === undefined) return undefined;
+  const origin = { code: `${format.code}_INVALID`, path, hint: format.hint };
+  let data: unknown;
+  try {
+    data = parseJsonc(text, path);
+  } catch (cause) {
+    if (!(cause instanceof UserError)) throw cause;
+    throw new UserError(origin.code, cause.message, { ...origin, line: cause.line, cause });
+  }
+  refuseNewerVersion(data, format, path);
+  if (valueAt(data, ["version"]) !== format.version) {
+    throw new UserError(origin.code, `Expected a JSON object with "version": ${format.version}`, origin);
+  }
+  return parseWith(format.schema, data, { ...origin, lineOf: (keys) => lineOfJsonPath(text, keys) });
+}
+
+export function storedText<T extends object>(format: StoredFormat<T>, value: T): string {
+  return `${JSON.stringify({ version: format.version, ...value }, null, 2)}\n`;
+}

@@ -1,0 +1,46 @@
+import { dirname, join, resolve } from "node:path";
+import { lstatIfExists, readTextIfExists } from "../base/files.js";
+import { ancestors, isInside, realLocation } from "../base/paths.js";
+
+export interface Project {
+  /** The folder of the nearest `kitbag.json`, else the repository's root. */
+  root: string;
+  /** The git root; outside git, the same as `root`. */
+  repositoryRoot: string;
+  /** The git common directory, which worktrees share; outside git, where `git init` would put it. */
+  trustKey: string;
+  settingsFile: string;
+  lockFile: string;
+}
+
+function pointedAt(file: string, prefix = ""): string | undefined {
+  if (!lstatIfExists(file)?.isFile()) return undefined;
+  const target = readTextIfExists(file)?.replace(prefix, "").trim();
+  return target ? realLocation(resolve(dirname(file), target)) : undefined;
+}
+
+function trustKeyOf(repositoryRoot: string): string {
+  const dotGit = join(repositoryRoot, ".git");
+  const gitFolder = pointedAt(dotGit, "gitdir:");
+  // An unpacked archive can hold any .git file, so a worktree counts only when its repository points back at it.
+  const common = gitFolder && pointedAt(join(gitFolder, "commondir"));
+  if (common && isInside(common, gitFolder) && pointedAt(join(gitFolder, "gitdir")) === dotGit) return common;
+  return dotGit;
+}
+
+/** Finds the project without starting git. The home folder is never taken for the root of one below it. */
+export function findProject(cwd: string, home: string): Project {
+  const candidates = ancestors(cwd).filter(
+    (folder) => folder === cwd || !isInside(folder, home) || !isInside(home, cwd),
+  );
+  const holds = (name: string) => (folder: string) => lstatIfExists(join(folder, name)) !== undefined;
+  const gitRoot = candidates.find(holds(".git"));
+  const root = (gitRoot ? ancestors(cwd, gitRoot) : candidates).find(holds("kitbag.json")) ?? gitRoot ?? cwd;
+  return {
+    root,
+    repositoryRoot: gitRoot ?? root,
+    trustKey: trustKeyOf(gitRoot ?? root),
+    settingsFile: join(root, "kitbag.json"),
+    lockFile: join(root, "kitbag.lock"),
+  };
+}

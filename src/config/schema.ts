@@ -1,0 +1,80 @@
+import * as z from "zod/mini";
+import { staysBelow } from "../base/paths.js";
+import { isGitLocation, isPackageName, isRef, PACKAGE_NAME_RULE } from "./package-rules.js";
+import type { Permission, Settings } from "./settings.js";
+
+export const SETTINGS_FORMAT = { code: "SETTINGS", version: 1 };
+
+/** What a repository may do with a setting: set it, only tighten it, or nothing. */
+type Access<T> =
+  | { access: "open"; projectOnly?: true }
+  | { access: "narrow-only"; isNarrower: (value: T, than: T) => boolean }
+  | { access: "operator-only" };
+
+export type Setting<T> = Access<T> & { schema: z.ZodMiniType<T>; default: T; description: string };
+
+const KiB = 1024;
+const MiB = 1024 * KiB;
+const PERMISSIONS: readonly Permission[] = ["allow", "ask", "deny"];
+
+const permission = (description: string): Setting<Permission> => ({
+  access: "narrow-only",
+  isNarrower: (value, than) => PERMISSIONS.indexOf(value) > PERMISSIONS.indexOf(than),
+  schema: z.enum(PERMISSIONS),
+  default: "allow",
+  description,
+});
+
+const limit = (value: number, description: string, least = 1): Setting<number> => ({
+  access: "operator-only",
+  schema: z.int().check(z.minimum(least)),
+  default: value,
+  description,
+});
+
+export const packageSpecSchema = z.strictObject({
+  url: z.string().check(z.refine(isGitLocation, "expected a git URL or a path")),
+  ref: z.optional(z.string().check(z.refine(isRef, "expected a branch, tag or commit"))),
+  path: z.optional(z.string().check(z.refine(staysBelow, "expected a folder inside the repository"))),
+  skills: z.optional(z.array(z.string())),
+});
+
+export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
+  hosts: {
+    access: "open",
+    schema: z.array(z.string()),
+    default: [],
+    description: "The hosts to deliver to.",
+  },
+  packages: {
+    access: "open",
+    projectOnly: true,
+    schema: z.record(z.string().check(z.refine(isPackageName, PACKAGE_NAME_RULE)), packageSpecSchema),
+    default: {},
+    description: "The project's packages by name. For one skill id, the first wins.",
+  },
+  "policy.shell": permission("Whether skills that need a shell may load."),
+  "policy.repoWrite": permission("Whether skills that need to write in the repository may load."),
+  "policy.network": permission("Whether skills that need the network may load."),
+  "journal.enabled": {
+    access: "operator-only",
+    schema: z.boolean(),
+    default: true,
+    description: "Whether loads are recorded.",
+  },
+  "journal.maxBytes": limit(2 * MiB, "The size past which the journal drops its oldest events.", 4 * KiB),
+  "limits.descriptionCharacters": limit(8192, "The longest description."),
+  "limits.skillFileBytes": limit(MiB, "The largest SKILL.md or flat manifest."),
+  "limits.instructionBytes": limit(512 * KiB, "The most instructions in one skill."),
+  "limits.stackBytes": limit(512 * KiB, "The most instructions in a skill and its dependencies together."),
+  "limits.resourceBytes": limit(32 * MiB, "The largest resource."),
+  "limits.bundleBytes": limit(128 * MiB, "The size of all the resources of one skill."),
+  "limits.bundleFiles": limit(5000, "The most resources in one skill."),
+  "limits.readBytes": limit(32 * KiB, "The most that one read returns.", 4),
+};
+
+export const SETTING_KEYS = Object.keys(SETTINGS) as (keyof Settings)[];
+
+export function isSettingKey(key: string): key is keyof Settings {
+  return Object.hasOwn(SETTINGS, key);
+}

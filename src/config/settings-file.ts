@@ -1,0 +1,63 @@
+import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import { readTextIfExists } from "../base/files.js";
+import { lineOfJsonPath, parseJsonc } from "../base/jsonc.js";
+import { didYouMean } from "../base/nearest.js";
+import { isRecord } from "../base/records.js";
+import { parseWith } from "../base/schema.js";
+import { refuseNewerVersion } from "../base/stored-file.js";
+import { isSettingKey, SETTING_KEYS, SETTINGS, SETTINGS_FORMAT } from "./schema.js";
+import type { Settings } from "./settings.js";
+
+export interface SettingsFile {
+  path: string;
+  values: Partial<Settings>;
+  diagnostics: Diagnostic[];
+}
+
+const HINT = "docs/settings.md lists each setting and its values.";
+
+/** Reads `kitbag.json` or `config.json`. A wrong value is an error; an unknown key only a warning. */
+export function readSettingsFile(path: string): SettingsFile {
+  const file: SettingsFile = { path, values: {}, diagnostics: [] };
+  const text = readTextIfExists(path);
+  if (text === undefined) return file;
+  const data = parseJsonc(text, path) ?? {};
+  refuseNewerVersion(data, SETTINGS_FORMAT, path);
+  const lineOf = (keys: PropertyKey[]): number | undefined => lineOfJsonPath(text, keys);
+  const groups = SETTING_KEYS.map((key) => key.replace(/\..*/, ""));
+
+  function readValue<Key extends keyof Settings>(key: Key, value: unknown, at: string[]): void {
+    file.values[key] = parseWith(SETTINGS[key].schema, value, {
+      code: "SETTINGS_INVALID",
+      path,
+      hint: HINT,
+      at,
+      lineOf,
+    });
+  }
+
+  function readGroup(group: unknown, parents: string[]): void {
+    if (!isRecord(group)) {
+      const subject = parents.join(".") || "The settings";
+      throw new UserError("SETTINGS_INVALID", `${subject} must be an object`, {
+        path,
+        line: lineOf(parents),
+        hint: HINT,
+      });
+    }
+    for (const [name, value] of Object.entries(group)) {
+      const at = [...parents, name];
+      const key = at.join(".");
+      if (isSettingKey(key)) readValue(key, value, at);
+      else if (groups.includes(key)) readGroup(value, at);
+      else if (key !== "$schema" && key !== "version") {
+        const hint = didYouMean(key, [...groups, ...SETTING_KEYS]) ?? HINT;
+        file.diagnostics.push(warning("SETTING_UNKNOWN", `"${key}" is no setting`, { path, line: lineOf(at), hint }));
+      }
+    }
+  }
+
+  readGroup(data, []);
+  return file;
+}

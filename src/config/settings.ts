@@ -1,0 +1,48 @@
+export type Permission = "allow" | "ask" | "deny";
+
+/** A package as `kitbag.json` names it. */
+export interface PackageSpec {
+  /** A git URL, or a path from the project's root. */
+  url: string;
+  /** A branch, tag or commit. Default: the repository's default branch. */
+  ref?: string;
+  /** The folder of the repository to look for skills in. Default: all of it. */
+  path?: string;
+  /** The ids to take. Default: every skill. */
+  skills?: string[];
+}
+
+/** Keys are paths in the settings files: `policy.shell` is `{ "policy": { "shell": … } }`. */
+export interface Settings {
+  hosts: string[];
+  packages: Record<string, PackageSpec>;
+  "policy.shell": Permission;
+  "policy.repoWrite": Permission;
+  "policy.network": Permission;
+  "journal.enabled": boolean;
+  "journal.maxBytes": number;
+  "limits.descriptionCharacters": number;
+  "limits.skillFileBytes": number;
+  "limits.instructionBytes": number;
+  "limits.stackBytes": number;
+  "limits.resourceBytes": number;
+  "limits.bundleBytes": number;
+  "limits.bundleFiles": number;
+  "limits.readBytes": number;
+}
+
+export type Limits = Pick<Settings, Extract<keyof Settings, `limits.${string}`>>;
+
+/** Binds the built-in skills and `validate --strict`. */
+export const STRICT_LIMITS: Limits = {
+  "limits.descriptionCharacters": 1024,
+  "limits.skillFileBytes": 32 * 1024,
+  "limits.instructionBytes": 8 * 1024,
+  "limits.stackBytes": 32 * 1024,
+  "limits.resourceBytes": 64 * 1024,
+  "limits.bundleBytes": 256 * 1024,
+  "limits.bundleFiles": 64,
+  "limits.readBytes": 32 * 1024,
+};
+
+export const STRICT_LISTING_BYTES = 32 * 1024;

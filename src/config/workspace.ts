@@ -1,0 +1,70 @@
+import { resolve } from "node:path";
+import type { Diagnostic } from "../base/diagnostics.js";
+import type { Environment } from "../base/environment.js";
+import { UserError } from "../base/errors.js";
+import { refuseLinkOutside, statIfExists } from "../base/files.js";
+import { realLocation } from "../base/paths.js";
+import { mergeSettings } from "./merge.js";
+import { type OperatorFolders, operatorFolders } from "./operator-folders.js";
+import { findProject, type Project } from "./project.js";
+import type { Settings } from "./settings.js";
+import { readSettingsFile } from "./settings-file.js";
+
+export interface WorkspaceOptions {
+  /** Default: the process's working directory. */
+  cwd?: string;
+  /** Default: `process.env`. The home folder, kitbag's folders and git's environment all come from it. */
+  env?: Environment;
+  /** Trusts the repository for this call only, as `KITBAG_TRUST=1` does. */
+  trust?: boolean;
+  /** Lets git ask for credentials on the terminal. */
+  interactive?: boolean;
+  onProgress?: (message: string) => void;
+}
+
+/** Where kitbag is running, and with which settings. */
+export interface Workspace {
+  cwd: string;
+  env: Environment;
+  trustedForThisRun: boolean;
+  interactive: boolean;
+  onProgress?: (message: string) => void;
+  folders: OperatorFolders;
+  project: Project;
+  settings: Settings;
+  /** What each file says by itself, for output that must not depend on the other. */
+  declared: { operator: Partial<Settings>; project: Partial<Settings> };
+  diagnostics: Diagnostic[];
+}
+
+export function openWorkspace(options: WorkspaceOptions = {}): Workspace {
+  const env = options.env ?? process.env;
+  const cwd = realLocation(resolve(options.cwd ?? "."));
+  if (!statIfExists(cwd)?.isDirectory()) {
+    throw new UserError("FOLDER_MISSING", "There is no such folder", { path: cwd, hint: "Check the path." });
+  }
+  const folders = operatorFolders(cwd, env);
+  const project = findProject(cwd, folders.home);
+  refuseLinkOutside(project.repositoryRoot, project.settingsFile);
+  const operatorFile = readSettingsFile(folders.settingsFile);
+  const projectFile = readSettingsFile(project.settingsFile);
+  return {
+    cwd,
+    env,
+    trustedForThisRun: options.trust === true || env.KITBAG_TRUST === "1",
+    interactive: options.interactive === true,
+    onProgress: options.onProgress,
+    folders,
+    project,
+    declared: { operator: operatorFile.values, project: projectFile.values },
+    ...mergeSettings(operatorFile, projectFile),
+  };
+}
+
+/** In the home folder, a project's host files would be the hosts' own user files. */
+export function refuseHomeAsProject({ project, folders }: Workspace): void {
+  if (project.root !== folders.home) return;
+  throw new UserError("HOME_IS_NO_PROJECT", "Your home folder is not a project", {
+    hint: "Run this in a project's folder, or pass --global where the command takes it.",
+  });
+}
