@@ -1,0 +1,96 @@
+import { type Dirent, type Stats, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Diagnostic, info, warning } from "../base/diagnostics.js";
+import { toDiagnostic } from "../base/errors.js";
+import { listFolder } from "../base/files.js";
+import { LITTER } from "../ownership/litter.js";
+import { MARKER_FILE } from "../ownership/marker.js";
+import { followLink } from "./links.js";
+
+export const SKILL_FILE = "SKILL.md";
+
+/** Installed dependencies and version control: large, and never part of a skill. */
+export const TOOL_FOLDERS = new Set([".git", "node_modules", ".venv"]);
+
+export interface BundleFile {
+  path: string;
+  stats: Stats;
+}
+
+export interface BundleListing {
+  /** At most one more than `mostFiles`, so that an enormous bundle is cheap to refuse. */
+  files: BundleFile[];
+  /** Folders that are skills of their own. */
+  nested: string[];
+  /** Links to follow in search of further skills. */
+  outsideLinks: string[];
+  diagnostics: Diagnostic[];
+}
+
+export function findSkillFile(entries: Dirent[]): Dirent | undefined {
+  return entries.find((entry) => entry.name.toLowerCase() === "skill.md" && !entry.isDirectory());
+}
+
+/** Lists the resources of the bundle in `folder`, a real path. `list` reads each folder below it. */
+export function listBundle(
+  folder: string,
+  entries: Dirent[],
+  mostFiles: number,
+  list: (folder: string) => Dirent[] = listFolder,
+): BundleListing {
+  const listing: BundleListing = { files: [], nested: [], outsideLinks: [], diagnostics: [] };
+  const boundary = { folder, name: "the skill's folder", hint: "Copy the file into the skill to make it a resource." };
+  const followed = new Set<string>();
+
+  function visit(path: string, entry: Dirent): void {
+    const absolute = join(folder, path);
+    let isFolder = entry.isDirectory();
+    if (entry.isSymbolicLink()) {
+      const link = followLink(absolute, boundary);
+      if ("problem" in link) {
+        listing.diagnostics.push(link.problem);
+        if (link.problem.code === "LINK_OUTSIDE") listing.outsideLinks.push(path);
+        return;
+      }
+      isFolder = link.stats.isDirectory();
+      // Two folders that link to each other are a loop that no single link shows.
+      const step = `${entry.name}\0${link.real}`;
+      if (isFolder && followed.has(step)) return;
+      followed.add(step);
+    }
+    if (isFolder) {
+      const children = list(absolute);
+      if (findSkillFile(children)) listing.nested.push(path);
+      else visitAll(`${path}/`, children);
+    } else if (listing.files.length <= mostFiles) {
+      const stats = statSync(absolute);
+      if (stats.isFile()) listing.files.push({ path, stats });
+      else
+        listing.diagnostics.push(warning("NOT_A_FILE", "Not a regular file, so it was left out", { path: absolute }));
+    }
+  }
+
+  function visitAll(prefix: string, children: Dirent[]): void {
+    for (const entry of children) {
+      if (LITTER.has(entry.name) || entry.name === MARKER_FILE || entry.name === ".git") continue;
+      const path = prefix + entry.name;
+      if (TOOL_FOLDERS.has(entry.name)) {
+        listing.diagnostics.push(
+          info("FOLDER_SKIPPED", "Installed dependencies are left out", { path: join(folder, path) }),
+        );
+        continue;
+      }
+      try {
+        visit(path, entry);
+      } catch (error) {
+        listing.diagnostics.push(toDiagnostic(error, join(folder, path)));
+      }
+    }
+  }
+
+  visitAll(
+    "",
+    entries.filter((entry) => entry.name.toLowerCase() !== "skill.md"),
+  );
+  return listing;
+}

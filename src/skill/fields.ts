@@ -1,0 +1,130 @@
+import { UserError } from "../base/errors.js";
+import { didYouMean } from "../base/nearest.js";
+import { parseSkillReference } from "./ids.js";
+import { CAPABILITIES, type KitbagFields, PHASES, type SkillHeader } from "./manifest.js";
+
+export const FIELD_PREFIX = "x-kitbag-";
+export const ANY_FIELD_PREFIX = /^x-(kitbag|zirv)-/i;
+
+const FIELD_KEYS = [
+  "schema-version",
+  "id",
+  "version",
+  "name",
+  "triggers",
+  "phases",
+  "required-capabilities",
+  "optional-capabilities",
+  "required-integrations",
+  "external-writes",
+  "implicit-activation",
+  "dependencies",
+  "context-budget-bytes",
+] as const;
+type FieldKey = (typeof FIELD_KEYS)[number];
+
+/** One of kitbag's fields as a file has it. */
+export interface WrittenField {
+  /** Without its prefix, and with hyphens. */
+  key: string;
+  /** The key as the file spells it. */
+  spelling: string;
+  value: unknown;
+  line?: number;
+}
+
+/** Checks kitbag's fields for the skill `id`, fills in defaults, and throws on the first that is wrong. */
+export function readFields(id: string, written: WrittenField[]): KitbagFields & { name?: string } {
+  const fields = new Map<string, WrittenField>();
+  const refuse = (key: string, problem: string, hint: string, code = "FIELD_INVALID"): never => {
+    const field = fields.get(key);
+    throw new UserError(code, `${field?.spelling ?? key} ${problem}`, { line: field?.line, hint });
+  };
+
+  for (const field of written) {
+    const earlier = fields.get(field.key);
+    fields.set(field.key, field);
+    if (!FIELD_KEYS.some((key) => key === field.key)) {
+      const hint = didYouMean(field.key, FIELD_KEYS) ?? `The fields are ${FIELD_KEYS.join(", ")}.`;
+      refuse(field.key, "is not a field that kitbag knows", hint, "FIELD_UNKNOWN");
+    }
+    if (earlier && JSON.stringify(earlier.value) !== JSON.stringify(field.value)) {
+      refuse(field.key, `disagrees with ${earlier.spelling}`, "Keep one of the two.");
+    }
+  }
+
+  const text = (key: FieldKey): string | undefined => {
+    const value = fields.get(key)?.value ?? undefined;
+    if (value === undefined) return undefined;
+    const items: unknown[] = [value].flat();
+    if (items.some((item) => typeof item === "object")) refuse(key, "is not plain text", "Write it as one string.");
+    return items.join(",").trim() || undefined;
+  };
+  const list = (key: FieldKey): string[] => {
+    const items = (text(key) ?? "").split(",").map((item) => item.trim());
+    return [...new Set(items.filter(Boolean))];
+  };
+  const listOf = <T extends string>(key: FieldKey, known: readonly T[]): T[] =>
+    list(key).map(
+      (item) =>
+        known.find((name) => name === item) ??
+        refuse(key, `has the unknown value "${item}"`, didYouMean(item, known) ?? `Choose from ${known.join(", ")}.`),
+    );
+  const flag = (key: FieldKey, fallback: boolean): boolean => {
+    const value = text(key)?.toLowerCase() ?? String(fallback);
+    if (value !== "true" && value !== "false") refuse(key, `is "${value}"`, 'Write "true" or "false".');
+    return value === "true";
+  };
+  const wholeNumber = (key: FieldKey): number | undefined => {
+    const value = text(key);
+    if (value === undefined) return undefined;
+    return /^[1-9]\d{0,14}$/.test(value) ? Number(value) : refuse(key, `is "${value}"`, "Write a whole number from 1.");
+  };
+
+  if ((wholeNumber("schema-version") ?? 1) !== 1) refuse("schema-version", "is newer than 1", "Upgrade kitbag.");
+  if ((text("id") ?? id) !== id)
+    refuse("id", `is not "${id}"`, "A skill's id is its folder or file name; drop the key.");
+
+  const result = {
+    name: text("name"),
+    version: wholeNumber("version") ?? 1,
+    triggers: list("triggers"),
+    phases: listOf("phases", PHASES),
+    requiredCapabilities: listOf("required-capabilities", CAPABILITIES),
+    optionalCapabilities: listOf("optional-capabilities", CAPABILITIES),
+    requiredIntegrations: list("required-integrations"),
+    externalWrites: flag("external-writes", false),
+    implicitActivation: flag("implicit-activation", true),
+    dependencies: list("dependencies"),
+    contextBudgetBytes: wholeNumber("context-budget-bytes"),
+  };
+
+  const twice = result.optionalCapabilities.find((capability) => result.requiredCapabilities.includes(capability));
+  if (twice) refuse("optional-capabilities", `repeats the required ${twice}`, "Keep it in one of the two lists.");
+  if (result.dependencies.some((dependency) => parseSkillReference(dependency).name === id)) {
+    refuse("dependencies", "names the skill itself", `Remove "${id}" from the list.`);
+  }
+  if (result.externalWrites && result.requiredIntegrations.length === 0) {
+    const hint = "Name the server that it writes to in required-integrations.";
+    refuse("external-writes", "is true, but the skill requires no integration", hint, "EXTERNAL_WRITES_UNBOUND");
+  }
+  return result;
+}
+
+/** The `metadata` entries that `readFields` turns back into this header. Defaults are left out. */
+export function fieldEntries(header: SkillHeader): [string, string][] {
+  const values: Partial<Record<FieldKey, string | false>> = {
+    name: header.name !== header.id && header.name,
+    version: header.version !== 1 && String(header.version),
+    triggers: header.triggers.join(", "),
+    phases: header.phases.join(", "),
+    "required-capabilities": header.requiredCapabilities.join(", "),
+    "optional-capabilities": header.optionalCapabilities.join(", "),
+    "required-integrations": header.requiredIntegrations.join(", "),
+    "external-writes": header.externalWrites && "true",
+    "implicit-activation": !header.implicitActivation && "false",
+    dependencies: header.dependencies.join(", "),
+    "context-budget-bytes": header.contextBudgetBytes?.toString(),
+  };
+  return Object.entries(values).flatMap(([key, value]) => (value ? [[FIELD_PREFIX + key, value]] : []));
+}

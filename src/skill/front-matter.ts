@@ -1,0 +1,172 @@
+import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import { isRecord } from "../base/records.js";
+import { oneLine } from "../base/text.js";
+import { parseYaml, type Scalars } from "./yaml.js";
+
+export interface MarkdownDocument {
+  /** Undefined when the file has no front matter. */
+  frontMatter?: string;
+  data: Record<string, unknown>;
+  body: string;
+  /** The line of the file on which `body` starts. */
+  bodyLine: number;
+  /** False when the front matter is missing, oddly delimited or was repaired, so a host might not read it. */
+  wellFormed: boolean;
+  lineOf(key: string): number | undefined;
+  diagnostics: Diagnostic[];
+}
+
+/** One top-level key with the lines below it. */
+interface Entry {
+  key?: string;
+  lines: string[];
+  line: number;
+}
+
+const DELIMITER = /^---[ \t]*$/;
+const TOP_LEVEL_KEY = /^([\w.-]+)[ \t]*:(?!\/\/)/;
+const BLOCK_MARKER = /^[|>][+\-\d]*$/;
+const TEXT_KEYS = ["name", "description", "license", "compatibility"];
+/** Losing one of these keys would show a hidden skill or drop a gate. */
+const GUARDED_KEY = /disable-model-invocation|x-(kitbag|zirv)-/i;
+
+function splitEntries(lines: string[], firstLine: number): Entry[] {
+  const entries: Entry[] = [];
+  lines.forEach((text, index) => {
+    const key = TOP_LEVEL_KEY.exec(text)?.[1];
+    const current = entries.at(-1);
+    if (key || !current) entries.push({ key, lines: [text], line: firstLine + index });
+    else current.lines.push(text);
+  });
+  return entries;
+}
+
+function typedValue({ lines: [first = ""] }: Entry): string {
+  return first.replace(TOP_LEVEL_KEY, "").trim();
+}
+
+/** The entry's value as its author most likely meant it: plain text. */
+function entryAsText(entry: Entry): string {
+  const first = typedValue(entry);
+  const rest = entry.lines.slice(1).filter((line) => !line.startsWith("#"));
+  const text = oneLine([BLOCK_MARKER.test(first) ? "" : first, ...rest].join(" "));
+  return /^(["'])(.*)\1$/.exec(text)?.[2] ?? text;
+}
+
+function readAsText(key: string, reason: string, line: number): Diagnostic {
+  return warning("FRONTMATTER_REPAIRED", `${key} is not valid YAML text (${reason}), so it was read as typed`, {
+    line,
+    hint: "Put the value in double quotes.",
+  });
+}
+
+/** Parses each entry by itself, so that damage costs only the key that has it. */
+function salvage(entries: Entry[], scalars: Scalars, diagnostics: Diagnostic[]): Record<string, unknown> {
+  const values = new Map<string, unknown>();
+  for (const entry of entries) {
+    const { key } = entry;
+    const text = entry.lines.join("\n");
+    const parsed = parseYaml(text, scalars);
+    if (parsed.ok && parsed.value == null) continue;
+    const repeated = key !== undefined && values.has(key);
+    if (parsed.ok && isRecord(parsed.value) && !repeated) {
+      for (const [name, value] of Object.entries(parsed.value)) values.set(name, value);
+      continue;
+    }
+
+    const reason = repeated ? "the key is given twice" : parsed.ok ? "expected `key: value`" : parsed.reason;
+    const line = entry.line + (parsed.ok ? 0 : Math.min(parsed.line, entry.lines.length) - 1);
+    if (GUARDED_KEY.test(text) || (repeated && TEXT_KEYS.includes(key))) {
+      throw new UserError("FRONTMATTER_INVALID", `The front matter is not valid YAML (${reason})`, {
+        line,
+        hint: "Mend that line: kitbag does not guess where a wrong guess could expose a hidden skill or drop a gate.",
+      });
+    }
+    if (key && !repeated && (TEXT_KEYS.includes(key) || (typedValue(entry) && entry.lines.length === 1))) {
+      values.set(key, entryAsText(entry));
+      diagnostics.push(readAsText(key, reason, line));
+    } else {
+      diagnostics.push(
+        warning("FRONTMATTER_KEY_SKIPPED", `${key ?? "This line"} was skipped: it is not valid YAML (${reason})`, {
+          line,
+          hint: "Check its indentation and quotes.",
+        }),
+      );
+    }
+  }
+  return Object.fromEntries(values);
+}
+
+/** Valid YAML can still misread prose: `[draft]` is a list, `Use when: x` below the key a map, ` #12` a comment. */
+function mendProse(data: Record<string, unknown>, entries: Entry[], diagnostics: Diagnostic[]): void {
+  for (const entry of entries) {
+    if (entry.key !== "name" && entry.key !== "description") continue;
+    const value = data[entry.key];
+    if (typeof value === "object" && value !== null && !GUARDED_KEY.test(entry.lines.join("\n"))) {
+      data[entry.key] = entryAsText(entry);
+      diagnostics.push(readAsText(entry.key, "it reads as a list or map", entry.line));
+    } else if (/^[^"'|>].*\s#\S/.test(typedValue(entry)) && !String(value).includes("#")) {
+      data[entry.key] = entryAsText(entry);
+      diagnostics.push(readAsText(entry.key, 'YAML would cut it at "#"', entry.line));
+    }
+  }
+}
+
+export function normalizeText(text: string): string {
+  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
+
+/** Splits a Markdown file into front matter and body, repairing what can safely be repaired. */
+export function parseDocument(fileText: string, scalars: Scalars = "text"): MarkdownDocument {
+  const lines = normalizeText(fileText).split("\n");
+  const opening = lines.findIndex((line) => line.trim() !== "");
+  const diagnostics: Diagnostic[] = [];
+  if (!DELIMITER.test(lines[opening] ?? "")) {
+    refuseBuriedFrontMatter(lines);
+    return { data: {}, body: lines.join("\n"), bodyLine: 1, wellFormed: false, lineOf: () => undefined, diagnostics };
+  }
+  const closing = lines.findIndex((line, index) => index > opening && DELIMITER.test(line));
+  if (closing === -1) {
+    throw new UserError("FRONTMATTER_INVALID", "The front matter is never closed", {
+      line: opening + 1,
+      hint: "End it with a line that holds only ---.",
+    });
+  }
+
+  const yamlLines = lines.slice(opening + 1, closing);
+  const firstLine = opening + 2;
+  const frontMatter = yamlLines.join("\n");
+  const entries = splitEntries(yamlLines, firstLine);
+  const parsed = parseYaml(frontMatter, scalars);
+  const whole = parsed.ok ? (parsed.value ?? {}) : undefined;
+  const data = isRecord(whole) ? whole : salvage(entries, scalars, diagnostics);
+  mendProse(data, entries, diagnostics);
+
+  return {
+    frontMatter,
+    data,
+    body: lines.slice(closing + 1).join("\n"),
+    bodyLine: closing + 2,
+    wellFormed: isRecord(whole) && diagnostics.length === 0 && /^---\r?\n/.test(fileText) && lines[closing] === "---",
+    lineOf: (key) => {
+      const index = yamlLines.findIndex((line) => line.trimStart().replace(/["']/g, "").startsWith(`${key}:`));
+      return index === -1 ? undefined : firstLine + index;
+    },
+    diagnostics,
+  };
+}
+
+/** Front matter below a title or comment, or without its opening line, would be read as instructions. */
+function refuseBuriedFrontMatter(lines: string[]): void {
+  const prose = lines.slice(0, 40);
+  const fence = prose.findIndex((line) => /^\s*(```|~~~)/.test(line));
+  const index = prose
+    .slice(0, fence === -1 ? undefined : fence)
+    .findIndex((line) => /^\s*(disable-model-invocation|x-(kitbag|zirv)-[\w-]+)\s*:/i.test(line));
+  if (index === -1) return;
+  throw new UserError("FRONTMATTER_INVALID", "This key stands outside any front matter", {
+    line: index + 1,
+    hint: "Start the file with a line that holds only ---, then the keys, then --- again.",
+  });
+}

@@ -1,0 +1,134 @@
+import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import { isRecord, sortedRecord, valueAt } from "../base/records.js";
+import { oneLine, shorten } from "../base/text.js";
+import { ANY_FIELD_PREFIX, readFields, type WrittenField } from "./fields.js";
+import type { MarkdownDocument } from "./front-matter.js";
+import type { Manifest } from "./manifest.js";
+
+export const SPEC_KEYS = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+export const HIDING_KEY = "disable-model-invocation";
+
+const MAX_DERIVED_DESCRIPTION = 1024;
+
+/** The spec allows only strings in `metadata`. A plain list reads best with commas; anything else becomes JSON. */
+function asText(value: unknown): string {
+  if (typeof value === "string") return value;
+  if (value == null) return "";
+  const isPlainList = Array.isArray(value) && value.every((item) => typeof item === "string" && !item.includes(","));
+  return isPlainList ? value.join(", ") : JSON.stringify(value);
+}
+
+function optionalText(value: unknown): string | undefined {
+  return asText(value).trim() || undefined;
+}
+
+/** Spaces and commas separate tools, except within brackets: `Bash(git add:*)` is one. */
+function readAllowedTools(value: unknown): string[] {
+  const text = Array.isArray(value) ? value.map(asText).join(" ") : asText(value);
+  return text.match(/(?:\([^()]*\)|[^\s,])+/g) ?? [];
+}
+
+function firstParagraph(body: string): string {
+  const blocks = body.replace(/<!--.*?(-->|$)|^```.*?(^```|$(?!\n))/gms, "").split(/\n[ \t]*\n/);
+  const prose = blocks.map((block) => oneLine(block.replace(/^(#{1,6} .*|.+\n[=-]{3,}|[-*_]{3,})$/gm, "")));
+  const text = prose.find(Boolean) ?? oneLine(body.replace(/^#+ /gm, ""));
+  return shorten(text, MAX_DERIVED_DESCRIPTION);
+}
+
+/** Wrong indentation can leave valid YAML in which a gate or the hiding key sits where nothing reads it. */
+function refuseMisplacedKeys(document: MarkdownDocument, value: unknown, parents: string[] = []): void {
+  if (typeof value !== "object" || value === null) return;
+  const inMetadata = parents.length === 1 && parents[0] === "metadata";
+  for (const [key, child] of Object.entries(value)) {
+    const isField = ANY_FIELD_PREFIX.test(key);
+    if ((isField && !inMetadata) || (key === HIDING_KEY && parents.length > 0 && !inMetadata)) {
+      throw new UserError("FIELD_MISPLACED", `${key} has no effect where it stands`, {
+        line: document.lineOf(key),
+        hint: isField ? "Indent it directly under `metadata:`." : "Move it to the top level of the front matter.",
+      });
+    }
+    refuseMisplacedKeys(document, child, [...parents, key]);
+  }
+}
+
+/** The same damage can also fold such a key into the text of the value above it. */
+function refuseSwallowedKeys(document: MarkdownDocument): void {
+  const written = /^[ \t]*(?:- )?(disable-model-invocation|x-(?:kitbag|zirv)-[\w-]+)[ \t]*[:=]/gim;
+  for (const [, key = ""] of document.frontMatter?.matchAll(written) ?? []) {
+    if (Object.hasOwn(document.data, key) || valueAt(document.data, ["metadata", key]) !== undefined) continue;
+    throw new UserError("FIELD_MISPLACED", `${key} is read as part of another value`, {
+      line: document.lineOf(key),
+      hint: "Check its indentation, and write it as `key: value`.",
+    });
+  }
+}
+
+function isHidden(document: MarkdownDocument): boolean {
+  const value = document.data[HIDING_KEY] ?? valueAt(document.data, ["metadata", HIDING_KEY]) ?? "false";
+  if (/^(true|yes|on|1)$/i.test(asText(value))) return true;
+  if (/^(false|no|off|0)$/i.test(asText(value))) return false;
+  throw new UserError("FIELD_INVALID", `${HIDING_KEY} is "${asText(value)}"`, {
+    line: document.lineOf(HIDING_KEY),
+    hint: "Write true or false.",
+  });
+}
+
+/** Keys outside the spec join `metadata`, so that they count in the hash and survive an export. */
+function foreignMetadata(data: Record<string, unknown>): Record<string, string> {
+  const own = isRecord(data.metadata) ? Object.entries(data.metadata) : [];
+  const metadata = new Map(own.filter(([key]) => !ANY_FIELD_PREFIX.test(key)).map(([key, v]) => [key, asText(v)]));
+  for (const [key, value] of Object.entries(data)) {
+    const isOddMetadata = key === "metadata" && value != null && !isRecord(value);
+    if (!isOddMetadata && (SPEC_KEYS.includes(key) || key === HIDING_KEY)) continue;
+    const text = asText(value);
+    metadata.set((metadata.get(key) ?? text) === text ? key : `top-level.${key}`, text);
+  }
+  metadata.delete(HIDING_KEY);
+  return sortedRecord(metadata);
+}
+
+export function manifestFromMarkdown(
+  id: string,
+  document: MarkdownDocument,
+): { manifest: Manifest; diagnostics: Diagnostic[] } {
+  const { data } = document;
+  refuseMisplacedKeys(document, data);
+  refuseSwallowedKeys(document);
+  const written: WrittenField[] = Object.entries(isRecord(data.metadata) ? data.metadata : {})
+    .filter(([key]) => ANY_FIELD_PREFIX.test(key))
+    .map(([key, value]) => ({
+      key: key.replace(ANY_FIELD_PREFIX, ""),
+      spelling: key,
+      value,
+      line: document.lineOf(key),
+    }));
+  const fields = readFields(id, written);
+
+  const diagnostics = [...document.diagnostics];
+  const instructions = document.body.trim();
+  const declared = optionalText(data.description);
+  const description = declared ?? firstParagraph(instructions);
+  const hint = "Add front matter with a `description` that says when to use the skill.";
+  if (!description) throw new UserError("SKILL_EMPTY", "The skill has neither description nor instructions", { hint });
+  if (!declared) {
+    const missing = document.frontMatter === undefined ? "no front matter" : "no description";
+    diagnostics.push(
+      warning("DESCRIPTION_MISSING", `${id} has ${missing}; its first paragraph serves`, { line: 1, hint }),
+    );
+  }
+
+  const manifest: Manifest = {
+    id,
+    ...fields,
+    name: fields.name ?? optionalText(data.name) ?? id,
+    description,
+    license: optionalText(data.license),
+    compatibility: optionalText(data.compatibility),
+    allowedTools: readAllowedTools(data["allowed-tools"]),
+    metadata: foreignMetadata(data),
+    implicitActivation: !isHidden(document) && fields.implicitActivation,
+    instructions,
+  };
+  return { manifest, diagnostics };
+}

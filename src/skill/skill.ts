@@ -1,0 +1,26 @@
+import type { Resource, SkillHeader } from "./manifest.js";
+
+/** What reading a skill yields, less the instructions, which stay on disk until they are asked for. */
+export interface Skill {
+  header: SkillHeader;
+  hash: string;
+  instructionBytes: number;
+  resources: Resource[];
+  /** The hash of the SKILL.md or single file as it is on disk. */
+  fileHash: string;
+  /** The front matter's `name`, which some hosts list the skill by. */
+  declaredName?: string;
+  /** Whether every host reads the file as kitbag does, so that it can be delivered unchanged. */
+  portable: boolean;
+  /** Front matter `hooks`, as text: commands that a host runs while the skill is active. */
+  hooks?: string;
+}
+
+const SCRIPT_ENDING = /\.(sh|bash|zsh|fish|ps1|bat|cmd|py|rb|pl|php|[cm]?[jt]s)$/i;
+
+/** Resources that can be run: anything in `scripts/`, anything executable, and loose source files. */
+export function scriptsOf(resources: readonly Resource[]): Resource[] {
+  return resources.filter(
+    ({ kind, path, executable }) => kind === "script" || executable || (kind === "other" && SCRIPT_ENDING.test(path)),
+  );
+}

@@ -1,0 +1,71 @@
+import yaml from "js-yaml";
+import { UserError } from "../base/errors.js";
+
+const MAX_DEPTH = 32;
+const MAX_EXPANDED_CHARACTERS = 4 * 1024 * 1024;
+
+// js-yaml exports its types one by one, which its typings omit.
+const { null: nullType } = (yaml as unknown as { types: { null: yaml.Type } }).types;
+
+/** `text` keeps every scalar as it was written, so that `version: 1.10` stays "1.10". `typed` is what hosts see. */
+export type Scalars = "text" | "typed";
+
+const SCHEMAS = { text: yaml.FAILSAFE_SCHEMA.extend({ implicit: [nullType] }), typed: yaml.CORE_SCHEMA };
+
+export type YamlResult = { ok: true; value: unknown } | { ok: false; reason: string; line: number };
+
+function tooComplex(): UserError {
+  return new UserError(
+    "YAML_TOO_COMPLEX",
+    `The YAML nests deeper than ${MAX_DEPTH} levels, or its aliases expand past 4 MiB`,
+    {
+      hint: "Write the values out plainly.",
+    },
+  );
+}
+
+// Aliases cost nothing to parse, but a few lines of them expand to gigabytes in whatever walks the result.
+function refuseRunawayValue(root: unknown): void {
+  let characters = 0;
+  const visit = (value: unknown, depth: number): void => {
+    characters += typeof value === "string" ? value.length + 8 : 8;
+    if (depth > MAX_DEPTH || characters > MAX_EXPANDED_CHARACTERS) throw tooComplex();
+    if (typeof value !== "object" || value === null) return;
+    for (const [key, child] of Object.entries(value)) {
+      characters += key.length;
+      visit(child, depth + 1);
+    }
+  };
+  visit(root, 0);
+}
+
+/** A syntax error is a result, with its line counted from 1. Only runaway input throws. */
+export function parseYaml(text: string, scalars: Scalars = "text"): YamlResult {
+  try {
+    const value = yaml.load(text, { schema: SCHEMAS[scalars] });
+    refuseRunawayValue(value);
+    return { ok: true, value };
+  } catch (error) {
+    if (!(error instanceof yaml.YAMLException)) throw error;
+    if (/maxDepth/.test(error.reason)) throw tooComplex();
+    return { ok: false, reason: error.reason, line: (error.mark?.line ?? 0) + 1 };
+  }
+}
+
+/** Whether the text uses flow collections, anchors or tags, which the spec's reference validator rejects. */
+export function usesAdvancedYaml(text: string): boolean {
+  const starts: number[] = [];
+  let found = false;
+  yaml.load(text, {
+    schema: SCHEMAS.typed,
+    listener: (event, state) => {
+      if (event === "open") starts.push(state.position);
+      else found ||= /^\s*[[{&!*]/.test(state.input.slice(starts.pop(), state.position));
+    },
+  });
+  return found;
+}
+
+export function formatYaml(value: unknown): string {
+  return yaml.dump(value, { lineWidth: -1, noRefs: true, quotingType: '"' });
+}
