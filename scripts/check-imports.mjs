@@ -18,7 +18,7 @@ const FLOORS = [
 const SAME_FLOOR = [
   ["config", "base"],
   ["skill", "ownership"],
-  ["packages", "skill"],
+  ["packages", "ownership"],
   ["disclosure", "match"],
   ["cli", "index.ts"],
 ];

@@ -72,10 +72,10 @@ test("a folder or file on no floor fails, and so does importing it", () => {
 });
 
 test("declared imports that form a cycle fail", () => {
-  const planted = readFileSync(SCRIPT, "utf8").replace("const SAME_FLOOR = [", '$&["ownership", "packages"],');
+  const planted = readFileSync(SCRIPT, "utf8").replace("const SAME_FLOOR = [", '$&["ownership", "skill"],');
   const root = tempTree({ "scripts/check-imports.mjs": planted, "src/": "" });
   expect(run(join(root, "scripts/check-imports.mjs"))).toEqual({
     status: 1,
-    problems: ["The declared imports form a cycle: ownership -> packages -> skill -> ownership"],
+    problems: ["The declared imports form a cycle: ownership -> skill -> ownership"],
   });
 });

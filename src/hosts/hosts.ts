@@ -1,0 +1,46 @@
+import { basename, dirname } from "node:path";
+import { type Environment, findOnPath } from "../base/environment.js";
+import { UsageError, UserError } from "../base/errors.js";
+import { statIfExists } from "../base/files.js";
+import { didYouMean } from "../base/nearest.js";
+import type { Workspace } from "../config/workspace.js";
+import { claude } from "./claude.js";
+import { codex } from "./codex.js";
+import type { Host, HostPlaces } from "./host.js";
+
+export const HOSTS: readonly Host[] = [claude, codex];
+
+/** The named hosts in kitbag's fixed order. `settingsFile` says where the names came from, if not from an argument. */
+export function hostsNamed(ids: readonly string[], settingsFile?: string): Host[] {
+  const known = HOSTS.map(({ id }) => id);
+  const unknown = ids.find((id) => !known.includes(id));
+  if (unknown !== undefined) {
+    const Failure = settingsFile ? UserError : UsageError;
+    throw new Failure("HOST_UNKNOWN", `"${unknown}" is not a host that kitbag supports`, {
+      path: settingsFile,
+      hint: didYouMean(unknown, known) ?? `The hosts are ${known.join(", ")}.`,
+    });
+  }
+  return HOSTS.filter(({ id }) => ids.includes(id));
+}
+
+/** The host that was named, else the one whose session this is running in. */
+export function currentHost(id: string | undefined, env: Environment): Host | undefined {
+  return id === undefined ? HOSTS.find(({ sessionVariable }) => env[sessionVariable]) : hostsNamed([id])[0];
+}
+
+export function hostPlaces({ env, folders, project }: Workspace): HostPlaces {
+  return {
+    env,
+    home: folders.home,
+    projectRoot: project.root,
+    repositoryRoot: project.repositoryRoot,
+    mainRepositoryRoot: basename(project.trustKey) === ".git" ? dirname(project.trustKey) : project.repositoryRoot,
+  };
+}
+
+/** Runs nothing. A settings folder counts too, because editor extensions put no program on PATH. */
+export function installedHosts(workspace: Workspace): Host[] {
+  const places = hostPlaces(workspace);
+  return HOSTS.filter((host) => findOnPath(host.program, places.env) ?? statIfExists(host.configFolder(places)));
+}

@@ -1,0 +1,24 @@
+import { asWarning, type Diagnostic } from "../base/diagnostics.js";
+import { toDiagnostic } from "../base/errors.js";
+import { readTextIfExists, refuseLinkOutside } from "../base/files.js";
+import { parseJsonc } from "../base/jsonc.js";
+import { isInside } from "../base/paths.js";
+import { parseToml } from "../base/toml.js";
+import type { HostPlaces, SettingsReader } from "./host.js";
+
+/** For looking only: a file that cannot be read becomes a warning in `diagnostics`, and counts as absent. */
+export function settingsReader({ repositoryRoot, home }: HostPlaces, diagnostics: Diagnostic[]): SettingsReader {
+  return (path) => {
+    try {
+      const isRepositoryFile =
+        isInside(repositoryRoot, path) && !(isInside(repositoryRoot, home) && isInside(home, path));
+      if (isRepositoryFile) refuseLinkOutside(repositoryRoot, path);
+      const text = readTextIfExists(path);
+      if (text === undefined) return undefined;
+      return path.endsWith(".toml") ? parseToml(text, path) : parseJsonc(text, path);
+    } catch (error) {
+      diagnostics.push(asWarning(toDiagnostic(error, path)));
+      return undefined;
+    }
+  };
+}

@@ -1,0 +1,44 @@
+import type { Capability, Phase } from "../skill/manifest.js";
+
+export type Layer = "repository" | "operator" | "package" | "builtin";
+
+export interface PackageOrigin {
+  name: string;
+  /** Absent only for a global package's folder that is no git clone. */
+  url?: string;
+  commit?: string;
+  global: boolean;
+}
+
+/** Where a skill came from, and whether to trust it. It travels with the skill wherever that appears. */
+export interface Provenance {
+  id: string;
+  qualifiedId: string;
+  version: number;
+  layer: Layer;
+  trusted: boolean;
+  /** A package's URL, or the skills folder that holds the skill. */
+  source: string;
+  /** The skill's own folder or file. */
+  path: string;
+  package?: PackageOrigin;
+  hash: string;
+}
+
+/** The first tier of disclosure: enough to choose a skill, and none of its instructions. */
+export interface SkillDigest extends Provenance {
+  name: string;
+  /** On one line. */
+  description: string;
+  triggers: string[];
+  phases: Phase[];
+  requiredCapabilities: Capability[];
+  optionalCapabilities: Capability[];
+  requiredIntegrations: string[];
+  externalWrites: boolean;
+  implicitActivation: boolean;
+  dependencies: string[];
+  instructionBytes: number;
+  resourceCount: number;
+  scriptCount: number;
+}

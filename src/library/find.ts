@@ -1,0 +1,65 @@
+import { asWarning, type Diagnostic } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import { didYouMean } from "../base/nearest.js";
+import { parseSkillReference } from "../skill/ids.js";
+import type { LibrarySkill } from "./library-skill.js";
+import { shadowWarning } from "./precedence.js";
+import type { ResolvedLibrary } from "./resolve.js";
+import type { RefusedSkill } from "./scan.js";
+
+function lookUp({ skills, all }: ResolvedLibrary, name: string): LibrarySkill | undefined {
+  return name.startsWith("@")
+    ? all.find(({ qualifiedId }) => qualifiedId === name)
+    : skills.find(({ id }) => id === name);
+}
+
+function refusedAs({ scans }: ResolvedLibrary, id: string): RefusedSkill[] {
+  return scans.flatMap(({ refused }) => refused).filter((skill) => skill.id === id);
+}
+
+function notFound(library: ResolvedLibrary, name: string, id: string): UserError {
+  const [refusal] = refusedAs(library, id).flatMap(({ diagnostics }) => diagnostics);
+  if (refusal) return new UserError(refusal.code, refusal.message, refusal);
+
+  const names = name.startsWith("@")
+    ? library.all.map((skill) => skill.qualifiedId)
+    : library.skills.map((skill) => skill.id);
+  const namesakes = library.all.filter((skill) => skill.id === id || skill.header.name === name);
+  const absent = library.projectPackages.find(({ accepted, folder }) => !accepted || !folder);
+  const hints = [
+    namesakes[0] ? `Did you mean ${namesakes[0].qualifiedId}?` : didYouMean(name, names),
+    absent && `Package ${absent.name} is not in use yet: run \`kitbag ${absent.accepted ? "prepare" : "trust"}\`.`,
+  ];
+  return new UserError("SKILL_NOT_FOUND", `There is no skill "${name}"`, {
+    hint: hints.filter(Boolean).join(" ") || 'Search with `kitbag match "<task>"`, or see `kitbag list`.',
+  });
+}
+
+/** Takes `id` or `@scope/id`, with or without `@version`. A version must be the one that the name resolves to. */
+export function findSkill(library: ResolvedLibrary, reference: string): LibrarySkill {
+  const exact = lookUp(library, reference);
+  if (exact) return exact;
+  const { name, id, version } = parseSkillReference(reference);
+  const skill = lookUp(library, name);
+  if (!skill) throw notFound(library, name, id);
+  if (skill.header.version === version) return skill;
+
+  const other = library.all.find((candidate) => candidate.id === id && candidate.header.version === version);
+  throw new UserError(
+    "VERSION_MISMATCH",
+    `${skill.qualifiedId} is at version ${skill.header.version}, not ${version}`,
+    {
+      hint: other ? `${other.qualifiedId} has that version.` : `Ask for ${name} without a version.`,
+    },
+  );
+}
+
+/** The part of the library's diagnostics that concerns one skill. */
+export function diagnosticsAbout(library: ResolvedLibrary, skill: LibrarySkill): Diagnostic[] {
+  const [winner = skill, ...losers] = library.all.filter(({ id }) => id === skill.id);
+  return [
+    ...skill.diagnostics,
+    ...refusedAs(library, skill.id).flatMap(({ diagnostics }) => diagnostics),
+    ...losers.map((loser) => shadowWarning(winner, loser)),
+  ].map(asWarning);
+}

@@ -1,0 +1,50 @@
+import { dirname } from "node:path";
+import { oneLine } from "../base/text.js";
+import { scriptsOf } from "../skill/skill.js";
+import type { Provenance, SkillDigest } from "./digest.js";
+import type { ScannedSkill } from "./scan.js";
+
+export interface LibrarySkill extends ScannedSkill {
+  qualifiedId: string;
+  trusted: boolean;
+}
+
+/** The real folder that resource paths start from. Undefined for a skill that is a single file. */
+export function bundleFolder({ entry }: ScannedSkill): string | undefined {
+  return entry.form === "bundle" ? dirname(entry.file) : undefined;
+}
+
+export function provenanceOf(skill: LibrarySkill): Provenance {
+  const { source } = skill;
+  return {
+    id: skill.id,
+    qualifiedId: skill.qualifiedId,
+    version: skill.header.version,
+    layer: source.layer,
+    trusted: skill.trusted,
+    source: source.package?.url ?? source.folder,
+    path: skill.entry.path,
+    ...(source.package && { package: source.package }),
+    hash: skill.hash,
+  };
+}
+
+export function digestOf(skill: LibrarySkill): SkillDigest {
+  const { header } = skill;
+  return {
+    ...provenanceOf(skill),
+    name: oneLine(header.name),
+    description: oneLine(header.description),
+    triggers: header.triggers,
+    phases: header.phases,
+    requiredCapabilities: header.requiredCapabilities,
+    optionalCapabilities: header.optionalCapabilities,
+    requiredIntegrations: header.requiredIntegrations,
+    externalWrites: header.externalWrites,
+    implicitActivation: header.implicitActivation,
+    dependencies: header.dependencies,
+    instructionBytes: skill.instructionBytes,
+    resourceCount: skill.resources.length,
+    scriptCount: scriptsOf(skill.resources).length,
+  };
+}

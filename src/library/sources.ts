@@ -1,0 +1,100 @@
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { isSystemError } from "../base/errors.js";
+import { ancestors, isInside, portableRelative, realLocation } from "../base/paths.js";
+import type { Workspace } from "../config/workspace.js";
+import { HOSTS, hostPlaces } from "../hosts/hosts.js";
+import type { Boundary } from "../skill/links.js";
+import type { Layer, PackageOrigin } from "./digest.js";
+
+/** One folder of skills, and what it counts as. */
+export interface Source {
+  layer: Layer;
+  /** What stands between `@` and the id in a qualified id. */
+  scope: string;
+  folder: string;
+  /** Tells it from the other sources of its scope. */
+  label: string;
+  layout: "folder" | "package";
+  boundary?: Boundary;
+  rootName?: string;
+  /** Only these ids, and what they depend on. */
+  only?: string[];
+  package?: PackageOrigin;
+}
+
+export const OWN_SKILLS_FOLDER = ".kitbag/skills";
+export const REPOSITORY_FOLDERS = [
+  OWN_SKILLS_FOLDER,
+  ".agents/skills",
+  ".claude/skills",
+  ".zirv/skills",
+  ".revolve/skills",
+];
+const HOME_FOLDERS = [".agents/skills", ".claude/skills", ".zirv/skills", ".config/task-agent/skills"];
+
+export function builtInSource(): Source {
+  // Source files and built files both lie two folders below the package's root.
+  const folder = fileURLToPath(new URL("../../skills", import.meta.url));
+  return { layer: "builtin", scope: "builtin", folder, label: "", layout: "folder" };
+}
+
+export function operatorSources(workspace: Workspace): Source[] {
+  const { home, skills } = workspace.folders;
+  const hostFolders = HOSTS.map((host) => host.skills.userFolder(hostPlaces(workspace)));
+  const folders = new Set([skills, ...HOME_FOLDERS.map((folder) => join(home, folder)), ...hostFolders]);
+  return [...folders].map((folder) => ({
+    layer: "operator",
+    scope: "operator",
+    folder,
+    label: isInside(home, folder) ? portableRelative(home, folder) : basename(folder),
+    layout: "folder",
+  }));
+}
+
+/** A looping or unreadable link is left for the scan to report. */
+function realIfPossible(path: string): string {
+  try {
+    return realLocation(path);
+  } catch (error) {
+    if (isSystemError(error)) return path;
+    throw error;
+  }
+}
+
+export function untrustedBoundary(repositoryRoot: string): Boundary {
+  return { folder: repositoryRoot, name: "this untrusted repository", hint: "`kitbag trust` allows such links." };
+}
+
+/** From the working directory up to the repository's root, nearest first. */
+export function repositorySources(workspace: Workspace, trusted: boolean): Source[] {
+  const root = workspace.project.repositoryRoot;
+  const operatorFolders = operatorSources(workspace).map(({ folder }) => realIfPossible(folder));
+  return ancestors(workspace.cwd, root)
+    .flatMap((directory) => REPOSITORY_FOLDERS.map((folder) => join(directory, folder)))
+    .filter((folder) => !operatorFolders.includes(realIfPossible(folder)))
+    .map((folder) => ({
+      layer: "repository",
+      scope: "repo",
+      folder,
+      label: portableRelative(root, folder),
+      layout: "folder",
+      boundary: trusted ? undefined : untrustedBoundary(root),
+    }));
+}
+
+/** `root` holds the package's files; `path` and `skills` narrow what is taken from it. */
+export function packageSource(origin: PackageOrigin, root: string, part: { path?: string; skills?: string[] }): Source {
+  const realRoot = realIfPossible(root);
+  return {
+    layer: "package",
+    scope: origin.name,
+    folder: join(realRoot, part.path ?? ""),
+    label: origin.global ? "global" : "",
+    layout: "package",
+    boundary: { folder: realRoot, name: "the package", hint: "A package can offer only its own files." },
+    rootName: join(realRoot, part.path ?? "", ".") === realRoot ? origin.name : undefined,
+    only: part.skills,
+    package: origin,
+  };
+}

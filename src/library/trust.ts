@@ -1,0 +1,82 @@
+import { lstatIfExists } from "../base/files.js";
+import { sha256 } from "../base/hash.js";
+import { oneLine } from "../base/text.js";
+import { repositoryCatalog } from "../catalog/locate.js";
+import type { Workspace } from "../config/workspace.js";
+import type { ProjectPackage } from "../packages/project-packages.js";
+import { scriptsOf } from "../skill/skill.js";
+import type { ScannedSkill } from "./scan.js";
+import type { TrustRequest } from "./trust-request.js";
+import { editTrustRecord, readTrustRecord } from "./trust-store.js";
+
+export const TRUST_HINT = "Review it with `kitbag trust`, or pass --trust for one run.";
+
+const VERSIONS_REMEMBERED = 32;
+
+type Request = Omit<TrustRequest, "accepted">;
+
+/** What the operator has said about the repository, applied to each thing that it asks for. */
+export interface TrustJudge {
+  trusted: boolean;
+  judge(request: Request): TrustRequest;
+}
+
+const keyOf = ({ kind, name }: Request): string => `${kind}:${name}`;
+const fingerprintOf = (facts: unknown): string => sha256(JSON.stringify(facts)).slice(0, 32);
+
+export function trustJudge(workspace: Workspace): TrustJudge {
+  if (workspace.trustedForThisRun) return { trusted: true, judge: (request) => ({ ...request, accepted: true }) };
+  const record = readTrustRecord(workspace);
+  const trusted = record.trusted === true;
+  return {
+    trusted,
+    judge: (request) => ({
+      ...request,
+      accepted: request.fingerprint ? record.accepted[keyOf(request)]?.includes(request.fingerprint) === true : trusted,
+    }),
+  };
+}
+
+/** `overridden` is the operator's or built-in skill that this one would take the id from. */
+export function skillRequests(skill: ScannedSkill, overridden: ScannedSkill | undefined): Request[] {
+  const name = skill.id;
+  const requests: Request[] = [{ kind: "skill", name, summary: oneLine(skill.header.description) }];
+  const scripts = scriptsOf(skill.resources);
+  if (scripts.length > 0 || skill.hooks) {
+    const summary = [...scripts.map(({ path }) => path), ...(skill.hooks ? [`hooks ${skill.hooks}`] : [])].join(", ");
+    const fingerprint = fingerprintOf([scripts.map(({ path, hash }) => [path, hash]), skill.hooks]);
+    requests.push({ kind: "scripts", name, summary, fingerprint });
+  }
+  if (overridden) {
+    const { layer } = overridden.source;
+    const summary = `takes the place of the ${layer} skill at ${overridden.entry.path}`;
+    requests.push({ kind: "override", name, summary, fingerprint: layer });
+  }
+  return requests;
+}
+
+export function packageRequest({ name, spec, pin }: ProjectPackage): Request {
+  return {
+    kind: "package",
+    name,
+    summary: `${spec.url} at ${pin?.commit ?? `the newest commit of ${spec.ref ?? "its default branch"}`}`,
+    fingerprint: fingerprintOf([spec.url, spec.ref, spec.path, spec.skills, pin?.commit]),
+  };
+}
+
+export function catalogRequests(workspace: Workspace): Request[] {
+  if (!lstatIfExists(repositoryCatalog(workspace))) return [];
+  return [{ kind: "catalog", name: "air.json", summary: "its MCP servers count as integrations" }];
+}
+
+/** Accepts these versions of these items and, with `repository`, the repository itself. */
+export function recordTrust(workspace: Workspace, requests: Request[], { repository = false } = {}): Promise<void> {
+  return editTrustRecord(workspace, ({ trusted, accepted }) => {
+    for (const request of requests) {
+      if (!request.fingerprint) continue;
+      const others = (accepted[keyOf(request)] ?? []).filter((known) => known !== request.fingerprint);
+      accepted[keyOf(request)] = [...others, request.fingerprint].slice(-VERSIONS_REMEMBERED);
+    }
+    return { trusted: repository || trusted, accepted };
+  });
+}

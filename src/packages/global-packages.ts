@@ -1,0 +1,75 @@
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { listFolder, statIfExists } from "../base/files.js";
+import { staysBelow } from "../base/paths.js";
+import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
+import { isPackageName } from "../config/package-rules.js";
+import type { Workspace } from "../config/workspace.js";
+
+/** The little that git cannot say about a global package. A clone made by hand has none, and needs none. */
+export interface CloneNotes {
+  /** Its place in the order of adding: for one skill id, the lowest wins. */
+  order?: number;
+  ref?: string;
+  path?: string;
+  skills?: string[];
+}
+
+export interface GlobalPackage extends CloneNotes {
+  name: string;
+  folder: string;
+  /** Absent for a folder that is no clone. */
+  url?: string;
+  commit?: string;
+}
+
+const NOTES: StoredFormat<CloneNotes> = {
+  code: "PACKAGE_NOTES",
+  version: 1,
+  schema: z.object({
+    order: z.optional(z.number()),
+    ref: z.optional(z.string()),
+    path: z.optional(z.string().check(z.refine(staysBelow))),
+    skills: z.optional(z.array(z.string())),
+  }),
+  hint: "Delete this file to take every skill of the package.",
+};
+
+export function cloneNotesFile(folder: string, notes: CloneNotes): { path: string; text: string } {
+  return { path: notesPath(folder), text: storedText(NOTES, notes) };
+}
+
+function notesPath(folder: string): string {
+  return join(folder, ".git/kitbag.json");
+}
+
+async function readGlobalPackage({ env, folders }: Workspace, name: string): Promise<GlobalPackage> {
+  const folder = join(folders.packages, name);
+  // Without this test git would answer for whatever repository lies above the folder.
+  if (!statIfExists(join(folder, ".git"))) return { name, folder };
+  const { tryGit, withoutCredentials } = await import("../base/git.js");
+  const [origin, head] = await Promise.all([
+    tryGit(["config", "--get", "remote.origin.url"], { cwd: folder, env }),
+    tryGit(["rev-parse", "--verify", "HEAD"], { cwd: folder, env }),
+  ]);
+  return {
+    ...readStored(NOTES, notesPath(folder)),
+    name,
+    folder,
+    url: origin.ok ? withoutCredentials(origin.stdout) : undefined,
+    commit: head.ok ? head.stdout : undefined,
+  };
+}
+
+export function globalPackageNames({ folders }: Workspace): string[] {
+  return listFolder(folders.packages)
+    .filter((entry) => isPackageName(entry.name) && !entry.isFile())
+    .map(({ name }) => name);
+}
+
+/** In order of precedence. Origin and commit come from the clone itself, so there is no record to go stale. */
+export async function readGlobalPackages(workspace: Workspace): Promise<GlobalPackage[]> {
+  const packages = await Promise.all(globalPackageNames(workspace).map((name) => readGlobalPackage(workspace, name)));
+  const place = ({ order }: GlobalPackage): number => order ?? Number.MAX_SAFE_INTEGER;
+  return packages.sort((a, b) => place(a) - place(b));
+}

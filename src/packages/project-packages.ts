@@ -1,0 +1,24 @@
+import { statIfExists } from "../base/files.js";
+import type { PackageSpec } from "../config/settings.js";
+import type { Workspace } from "../config/workspace.js";
+import { type Pin, pinFor, readPins } from "./lockfile.js";
+import { snapshotFolder } from "./store.js";
+
+export interface ProjectPackage {
+  name: string;
+  spec: PackageSpec;
+  /** Absent until the lock has it. */
+  pin?: Pin;
+  /** Absent until the pinned commit is in the store. */
+  folder?: string;
+}
+
+/** The packages of kitbag.json, in its order. */
+export function readProjectPackages({ settings, project, folders }: Workspace): ProjectPackage[] {
+  const pins = readPins(project);
+  return Object.entries(settings.packages).map(([name, spec]) => {
+    const pin = pinFor(pins, name, spec);
+    const folder = pin && snapshotFolder(folders, pin.commit);
+    return { name, spec, pin, folder: folder && statIfExists(folder) ? folder : undefined };
+  });
+}

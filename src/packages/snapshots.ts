@@ -1,0 +1,48 @@
+import { mkdirSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { isSystemError, UserError } from "../base/errors.js";
+import type { PackageSpec } from "../config/settings.js";
+import type { Workspace } from "../config/workspace.js";
+import { type Clone, withClone } from "./clone.js";
+import type { Pin } from "./lockfile.js";
+import { snapshotFolder } from "./store.js";
+import { treeHash } from "./tree-hash.js";
+
+/** Moves a clone's files into the store, and gives the pin that names them. */
+export function keepSnapshot({ folders }: Workspace, { url, ref }: PackageSpec, clone: Clone): Pin {
+  rmSync(join(clone.folder, ".git"), { recursive: true, force: true });
+  const hash = treeHash(clone.folder);
+  const target = snapshotFolder(folders, clone.commit);
+  mkdirSync(dirname(target), { recursive: true });
+  try {
+    renameSync(clone.folder, target);
+  } catch (error) {
+    if (!isSystemError(error, "ENOTEMPTY", "EEXIST", "EPERM")) throw error;
+    // Another project has the commit already. What was accepted is this clone, so an altered copy must not stand in.
+    checkSnapshot(url, { url, commit: clone.commit, hash }, target);
+  }
+  return { url, ref, commit: clone.commit, hash };
+}
+
+export function checkSnapshot(name: string, pin: Pin, folder: string): void {
+  if (treeHash(folder) === pin.hash) return;
+  throw new UserError("CONTENT_MISMATCH", `The files of ${name} at ${pin.commit.slice(0, 7)} are not the pinned ones`, {
+    path: folder,
+    hint: "If that folder was edited, delete it to fetch it again; otherwise restore kitbag.lock from git.",
+  });
+}
+
+/** Fetches a locked commit into the store. Content that differs from the lock never gets there. */
+export function restoreSnapshot(workspace: Workspace, name: string, pin: Pin): Promise<Pin> {
+  return withClone(workspace, { url: pin.url, ref: pin.commit }, async (clone) => {
+    if (treeHash(clone.folder) === pin.hash) return keepSnapshot(workspace, pin, clone);
+    throw new UserError(
+      "CONTENT_MISMATCH",
+      `${name} at ${pin.commit.slice(0, 7)} does not match the hash in the lock`,
+      {
+        path: workspace.project.lockFile,
+        hint: "Restore kitbag.lock from git, or remove the package and add it again.",
+      },
+    );
+  });
+}

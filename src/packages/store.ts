@@ -1,0 +1,14 @@
+import { join } from "node:path";
+import type { OperatorFolders } from "../config/operator-folders.js";
+
+// Global packages are the folders beside these. No package name can start with a dot.
+
+/** The files of one commit, shared by every project that pins it, and never changed. */
+export function snapshotFolder(folders: OperatorFolders, commit: string): string {
+  return join(folders.packages, ".commits", commit);
+}
+
+/** Where a clone waits until it is accepted. */
+export function incomingFolder(folders: OperatorFolders): string {
+  return join(folders.packages, ".incoming");
+}
