@@ -1,0 +1,24 @@
+import { groupBy } from "../base/records.js";
+import type { Host } from "../hosts/host.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import { CAPABILITIES } from "../skill/manifest.js";
+import { capabilityStatus } from "./capabilities.js";
+import { BUILT_IN_INTEGRATIONS, findIntegrations } from "./integrations.js";
+import type { CapabilityReport } from "./types.js";
+
+/** Every capability, and every integration that is built in, required by a skill, or configured. */
+export function reportCapabilities(library: ResolvedLibrary, host: Host | undefined): CapabilityReport {
+  const { settings, diagnostics } = library.workspace;
+  const integrations = findIntegrations(library, host);
+  const names = [
+    ...BUILT_IN_INTEGRATIONS,
+    ...library.skills.flatMap(({ header }) => header.requiredIntegrations),
+    ...integrations.servers.map(({ name }) => name),
+  ];
+  return {
+    host: host?.id ?? null,
+    capabilities: CAPABILITIES.map((id) => capabilityStatus(id, host, settings)),
+    integrations: [...groupBy(names, (name) => name.toLowerCase()).keys()].map(integrations.statusOf),
+    diagnostics: [...diagnostics, ...integrations.diagnostics],
+  };
+}

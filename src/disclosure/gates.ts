@@ -1,0 +1,54 @@
+import { type Diagnostic, info, warning } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import type { Host } from "../hosts/host.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import type { Manifest } from "../skill/manifest.js";
+import { capabilityStatus } from "./capabilities.js";
+import { findIntegrations } from "./integrations.js";
+
+function checkCapabilities({ workspace }: ResolvedLibrary, manifest: Manifest, host: Host | undefined): Diagnostic[] {
+  const unsupported = (ids: Manifest["requiredCapabilities"]): string[] =>
+    ids
+      .map((id) => capabilityStatus(id, host, workspace.settings))
+      .filter(({ status }) => status === "unsupported")
+      .map(({ id, reason }) => `${id}, but ${reason}`);
+
+  const [missing] = unsupported(manifest.requiredCapabilities);
+  if (missing) {
+    throw new UserError("CAPABILITY_UNSUPPORTED", `${manifest.id} requires ${missing}`, {
+      hint: `Policy is set in ${workspace.folders.settingsFile}, and narrowed in kitbag.json. See \`kitbag capabilities\`.`,
+    });
+  }
+  return unsupported(manifest.optionalCapabilities).map((lack) =>
+    warning("CAPABILITY_UNSUPPORTED", `${manifest.id} works best with ${lack}`),
+  );
+}
+
+function checkIntegrations(library: ResolvedLibrary, manifests: Manifest[], host: Host | undefined): Diagnostic[] {
+  const required = manifests.flatMap(({ id, requiredIntegrations }) =>
+    requiredIntegrations.map((name) => ({ id, name })),
+  );
+  if (required.length === 0) return [];
+  const { statusOf, diagnostics } = findIntegrations(library, host);
+  const notes = required.map(({ id, name }) => {
+    const { status, reason, hint } = statusOf(name);
+    if (status !== "unavailable") return info("INTEGRATION_UNVERIFIED", `${name} is ${status}: ${reason}`);
+    const unread = diagnostics.map(({ path, message }) => ` ${path} could not be read: ${message}`).join("");
+    throw new UserError(
+      "INTEGRATION_UNAVAILABLE",
+      `${id} requires the integration ${name}, which is unavailable: ${reason}`,
+      {
+        hint: `${hint}${unread}`,
+      },
+    );
+  });
+  return [...diagnostics, ...notes];
+}
+
+/** Throws if any skill of a stack needs what the host, the policy or the settings do not give. */
+export function checkGates(library: ResolvedLibrary, manifests: Manifest[], host: Host | undefined): Diagnostic[] {
+  return [
+    ...manifests.flatMap((manifest) => checkCapabilities(library, manifest, host)),
+    ...checkIntegrations(library, manifests, host),
+  ];
+}

@@ -1,0 +1,53 @@
+import type { Host } from "../hosts/host.js";
+import { diagnosticsAbout, findSkill } from "../library/find.js";
+import { bundleFolder, provenanceOf } from "../library/library-skill.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import { scriptsOf } from "../skill/skill.js";
+import { checkGates } from "./gates.js";
+import { recordLoad } from "./journal.js";
+import { skillSection } from "./model-text.js";
+import { resolveStack } from "./stack.js";
+import type { LoadedSkill } from "./types.js";
+
+/** The one way that instructions reach a model, from any door. A refusal throws, and journals nothing. */
+export async function loadSkill(
+  library: ResolvedLibrary,
+  reference: string,
+  { host, surface }: { host?: Host; surface: string },
+): Promise<LoadedSkill> {
+  const top = findSkill(library, reference);
+  const opened = resolveStack(library, top);
+  const gateNotes = checkGates(
+    library,
+    opened.map(({ manifest }) => manifest),
+    host,
+  );
+
+  const parts = opened.map(({ skill, manifest }) => {
+    const isWinner = findSkill(library, skill.id).qualifiedId === skill.qualifiedId;
+    const skillId = isWinner ? skill.id : skill.qualifiedId;
+    return {
+      stacked: {
+        ...provenanceOf(skill),
+        instructions: manifest.instructions,
+        bundle: bundleFolder(skill),
+        scripts: scriptsOf(skill.resources).map(({ path }) => path),
+      },
+      resources: skill.resources.map((resource) => ({ skillId, ...resource })),
+    };
+  });
+  const provenance = provenanceOf(opened.at(-1)?.skill ?? top);
+
+  return {
+    ...provenance,
+    stack: parts.map(({ stacked }) => stacked),
+    resources: parts.flatMap(({ resources }) => resources),
+    text: parts.map(({ stacked, resources }) => skillSection(stacked, resources)).join("\n"),
+    diagnostics: [
+      ...library.workspace.diagnostics,
+      ...opened.flatMap(({ skill }) => diagnosticsAbout(library, skill)),
+      ...gateNotes,
+      ...(await recordLoad(library.workspace, provenance, { surface, host: host?.id })),
+    ],
+  };
+}

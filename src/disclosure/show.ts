@@ -1,0 +1,21 @@
+import { digestOf, type LibrarySkill } from "../library/library-skill.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import { openSkill } from "./stack.js";
+import type { SkillDetails } from "./types.js";
+
+/** All of a skill, for a person to inspect: no gate applies and nothing is journalled. */
+export function detailsOf(library: ResolvedLibrary, found: LibrarySkill): SkillDetails {
+  const { skill, manifest } = openSkill(library, found);
+  const { instructions, license, compatibility, allowedTools, metadata, contextBudgetBytes } = manifest;
+  const { resources } = skill;
+  return {
+    ...digestOf(skill),
+    license,
+    compatibility,
+    allowedTools,
+    metadata,
+    contextBudgetBytes,
+    resources,
+    instructions,
+  };
+}

@@ -1,0 +1,72 @@
+import { UserError } from "../base/errors.js";
+import { findSkill } from "../library/find.js";
+import type { LibrarySkill } from "../library/library-skill.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import { contentHash } from "../skill/content-hash.js";
+import { refuseOverLimit } from "../skill/limits.js";
+import type { Manifest } from "../skill/manifest.js";
+import { rereadSkillFile } from "../skill/read-skill.js";
+
+const MAX_CHAIN = 100;
+
+export interface OpenedSkill {
+  skill: LibrarySkill;
+  manifest: Manifest;
+}
+
+/** Reads the instructions. The hash is taken again, so that it is true of them even if the file has just changed. */
+export function openSkill({ workspace }: ResolvedLibrary, skill: LibrarySkill): OpenedSkill {
+  const { manifest } = rereadSkillFile(skill.entry, workspace.settings);
+  const { instructions, ...header } = manifest;
+  const hash = contentHash(manifest, skill.resources);
+  return { skill: { ...skill, header, hash, instructionBytes: Buffer.byteLength(instructions) }, manifest };
+}
+
+function findDependency(library: ResolvedLibrary, dependent: LibrarySkill, reference: string): LibrarySkill {
+  let dependency: LibrarySkill;
+  try {
+    dependency = findSkill(library, reference);
+  } catch (cause) {
+    if (!(cause instanceof UserError)) throw cause;
+    const message = `${dependent.id} depends on ${reference}. ${cause.message}`;
+    throw new UserError("DEPENDENCY_MISSING", message, { path: dependent.entry.file, hint: cause.hint, cause });
+  }
+  if (dependent.trusted && !dependency.trusted) {
+    const message = `${dependent.qualifiedId} is trusted, but its dependency ${dependency.qualifiedId} is not`;
+    throw new UserError("DEPENDENCY_UNTRUSTED", message, {
+      path: dependency.entry.path,
+      hint: `Review it with \`kitbag trust\`, or add ${dependency.id} from a source that you trust.`,
+    });
+  }
+  return dependency;
+}
+
+/** The skill and all that it depends on, each once, dependencies first. */
+export function resolveStack(library: ResolvedLibrary, top: LibrarySkill): OpenedSkill[] {
+  const stack = new Map<LibrarySkill, OpenedSkill>();
+  let bytes = 0;
+
+  function visit(skill: LibrarySkill, chain: LibrarySkill[]): void {
+    if (stack.has(skill)) return;
+    if (chain.includes(skill) || chain.length > MAX_CHAIN) {
+      const problem = chain.includes(skill) ? "form a circle" : `run deeper than ${MAX_CHAIN}`;
+      throw new UserError(
+        "DEPENDENCY_CYCLE",
+        `Dependencies ${problem}: ${[...chain, skill].map(({ id }) => id).join(" -> ")}`,
+        {
+          path: skill.entry.file,
+          hint: "Remove one of these dependencies.",
+        },
+      );
+    }
+    const opened = openSkill(library, skill);
+    bytes += opened.skill.instructionBytes;
+    refuseOverLimit(library.workspace.settings, "limits.stackBytes", `${top.id} with its dependencies`, bytes);
+    for (const reference of opened.manifest.dependencies)
+      visit(findDependency(library, skill, reference), [...chain, skill]);
+    stack.set(skill, opened);
+  }
+
+  visit(top, []);
+  return [...stack.values()];
+}

@@ -1,0 +1,98 @@
+import type { Diagnostic } from "../base/diagnostics.js";
+import type { Support } from "../hosts/host.js";
+import type { Provenance, SkillDigest } from "../library/digest.js";
+import type { Capability, Resource } from "../skill/manifest.js";
+
+export interface SkillMatch extends SkillDigest {
+  /** Compares matches for one task only. Likeness of words gives less than 1; a trigger or the exact id gives more. */
+  score: number;
+  reasons: string[];
+}
+
+export interface SkillDetails extends SkillDigest {
+  instructions: string;
+  license?: string;
+  compatibility?: string;
+  allowedTools: string[];
+  metadata: Record<string, string>;
+  contextBudgetBytes?: number;
+  resources: Resource[];
+}
+
+export interface ShownSkill {
+  skill: SkillDetails;
+  diagnostics: Diagnostic[];
+}
+
+export interface StackedSkill extends Provenance {
+  instructions: string;
+  /** Where its resources are. Absent for a skill that is a single file. */
+  bundle?: string;
+  scripts: string[];
+}
+
+export interface StackResource extends Resource {
+  /** The owning skill, as `read` takes it. */
+  skillId: string;
+}
+
+export interface LoadedSkill extends Provenance {
+  /** Dependencies first; the skill itself is last. */
+  stack: StackedSkill[];
+  resources: StackResource[];
+  /** All of it as a model should get it, with untrusted parts marked. */
+  text: string;
+  diagnostics: Diagnostic[];
+}
+
+export interface ResourcePage {
+  skill: Provenance;
+  path: string;
+  content: string;
+  /** The size of the whole resource. Offsets count bytes too. */
+  bytes: number;
+  offset: number;
+  /** Present when there is more to read. */
+  nextOffset?: number;
+  /** `content` as a model should get it: marked, if the skill is untrusted. */
+  text: string;
+  diagnostics: Diagnostic[];
+}
+
+export interface CapabilityStatus {
+  id: Capability;
+  /** Only `unsupported` refuses a load. */
+  status: Support;
+  reason?: string;
+}
+
+export interface IntegrationStatus {
+  id: string;
+  /** Only `unavailable` refuses a load. Being configured is `unverified`; `available` takes proof that it answers. */
+  status: "available" | "unverified" | "unavailable";
+  reason: string;
+  hint?: string;
+}
+
+export interface CapabilityReport {
+  /** Null when no host was named or detected: then any host's servers and tools count. */
+  host: string | null;
+  capabilities: CapabilityStatus[];
+  integrations: IntegrationStatus[];
+  diagnostics: Diagnostic[];
+}
+
+export interface JournalEvent {
+  /** ISO 8601, in UTC. */
+  time: string;
+  id: string;
+  qualifiedId: string;
+  version: number;
+  hash: string;
+  layer: string;
+  trusted: boolean;
+  source: string;
+  /** The door that the load came through: `cli`, `library`, or the caller's own word. */
+  surface: string;
+  host?: string;
+}
