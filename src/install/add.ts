@@ -1,0 +1,112 @@
+import { renameSync } from "node:fs";
+import { join } from "node:path";
+import { info } from "../base/diagnostics.js";
+import { git } from "../base/git.js";
+import { writeIfChanged } from "../base/write.js";
+import { editSettings, type SettingEdit } from "../config/edit-settings.js";
+import { openWorkspace, type Workspace } from "../config/workspace.js";
+import type { Host } from "../hosts/host.js";
+import { hostsNamed } from "../hosts/hosts.js";
+import { trustIfEmpty } from "../library/ask-trust.js";
+import { resolveLibrary } from "../library/resolve.js";
+import { packageRequest, recordTrust } from "../library/trust.js";
+import { type Clone, gitOptions, withClone } from "../packages/clone.js";
+import { cloneNotesFile, readGlobalPackages } from "../packages/global-packages.js";
+import { keepSnapshot } from "../packages/snapshots.js";
+import { editPins } from "../packages/write-pins.js";
+import { checkHostFiles } from "../prepare/plan.js";
+import { withTargetLock } from "../prepare/run-plan.js";
+import { targetOf } from "../prepare/target.js";
+import { previewPackage } from "./add-preview.js";
+import { type AddRequest, isSameSource, knownPackages, nameTaken, settleRequest } from "./add-request.js";
+import { defaultHosts, hostsEdit } from "./host-choice.js";
+import { hostsInUse, redeliver } from "./redeliver.js";
+import type { AddOptions, AddResult } from "./types.js";
+
+async function saveToProject(
+  workspace: Workspace,
+  { name, spec }: AddRequest,
+  clone: Clone,
+  edits: SettingEdit[],
+): Promise<void> {
+  const pin = keepSnapshot(workspace, spec, clone);
+  await recordTrust(workspace, [packageRequest({ name, spec, pin })]);
+  // The lock first: a pin without a package is harmless, while a package without its pin would float.
+  editPins(workspace.project, (pins) => pins.set(name, pin));
+  const own = Object.hasOwn(workspace.settings.packages, name)
+    ? (["ref", "skills"] as const).map((key) => ({ at: ["packages", name, key], value: spec[key] }))
+    : [{ at: ["packages", name], value: spec }];
+  editSettings(workspace.project.settingsFile, [...edits, ...own]);
+}
+
+async function saveGlobally(
+  workspace: Workspace,
+  { name, spec }: AddRequest,
+  clone: Clone,
+  edits: SettingEdit[],
+): Promise<void> {
+  const packages = await readGlobalPackages(workspace);
+  const installed = packages.find((other) => other.name === name);
+  const order = installed ? installed.order : Math.max(0, ...packages.map((other) => other.order ?? 0)) + 1;
+  const notes = cloneNotesFile(installed?.folder ?? clone.folder, {
+    order,
+    ref: spec.ref,
+    path: spec.path,
+    skills: spec.skills,
+  });
+  writeIfChanged(notes.path, notes.text);
+  if (!installed) {
+    await git(["remote", "set-url", "--", "origin", spec.url], gitOptions(workspace, clone.folder));
+    renameSync(clone.folder, join(workspace.folders.packages, name));
+  }
+  if (edits.length > 0) editSettings(workspace.folders.settingsFile, edits);
+}
+
+/** The hosts to put in the settings. Nothing is written into a host's own home unless that host is named. */
+function chooseHosts(workspace: Workspace, options: AddOptions): Host[] {
+  const named = hostsNamed(options.hosts ?? []);
+  const mustGuess = named.length === 0 && !options.global && options.prepare !== false;
+  return mustGuess && hostsInUse(workspace, false).length === 0 ? defaultHosts(workspace) : named;
+}
+
+/**
+ * Fetches a git repository of skills, has `confirm` accept what it holds, pins it and delivers it.
+ * `source` is a git URL, a GitHub `owner/repo` or browser URL, or a path. Nothing from the package runs.
+ */
+export async function addPackage(source: string, options: AddOptions): Promise<AddResult> {
+  const global = options.global === true;
+  const workspace = openWorkspace(options);
+  const target = targetOf(workspace, global);
+  const chosen = chooseHosts(workspace, options);
+  const hosts = options.prepare === false ? [] : hostsInUse(workspace, global, chosen);
+  checkHostFiles(target, hosts);
+  const request = await settleRequest(workspace, source, options);
+  const library = await resolveLibrary(workspace, global ? "personal" : "everything");
+
+  const save = async (clone: Clone): Promise<void> => {
+    // Read again, since another run may have added something while this one fetched.
+    const current = openWorkspace(options);
+    const rival = (await knownPackages(current, global)).find(({ name }) => name === request.name);
+    if (rival && !isSameSource(current, rival.spec, request.spec)) throw nameTaken(request.name);
+    if (!global) await trustIfEmpty(library);
+    await (global ? saveGlobally : saveToProject)(current, request, clone, hostsEdit(current, global, chosen));
+  };
+  const outcome = await withClone(
+    workspace,
+    { url: request.fetchUrl, ref: request.commit ?? request.spec.ref },
+    async (clone) => {
+      const preview = await previewPackage(library, request, clone, { global, hosts: hosts.map(({ id }) => id) });
+      const accepted = await options.confirm(preview);
+      if (accepted) await withTargetLock(workspace, target, () => save(clone));
+      return { accepted, package: preview };
+    },
+  );
+
+  const delivery = outcome.accepted ? await redeliver(options) : undefined;
+  const diagnostics = [...outcome.package.diagnostics, ...(delivery ?? workspace).diagnostics];
+  if (outcome.accepted && !delivery && options.prepare !== false) {
+    const hint = `Run \`kitbag prepare${global ? " --global" : ""} <host>\` to deliver them.`;
+    diagnostics.push(info("NO_HOSTS", "The skills are in your library, but no host is chosen", { hint }));
+  }
+  return { ...outcome, delivery, diagnostics };
+}

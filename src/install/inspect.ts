@@ -1,0 +1,57 @@
+import { join } from "node:path";
+import { asWarning, type Diagnostic, warning } from "../base/diagnostics.js";
+import { lstatIfExists, readTextIfExists } from "../base/files.js";
+import { isInside, portableRelative, realLocation } from "../base/paths.js";
+import { groupBy } from "../base/records.js";
+import type { Workspace } from "../config/workspace.js";
+import type { PackageOrigin } from "../library/digest.js";
+import { allDiagnostics, type ScannedSkill, scanSource } from "../library/scan.js";
+import { packageSource } from "../library/sources.js";
+
+export interface Inspection {
+  /** One for each id. */
+  skills: ScannedSkill[];
+  /** With paths that start at the package's name, since the folder may not last. */
+  diagnostics: Diagnostic[];
+}
+
+function unfetchedParts(root: string): Diagnostic[] {
+  const diagnostics: Diagnostic[] = [];
+  const [modules, attributes] = [join(root, ".gitmodules"), join(root, ".gitattributes")];
+  if (lstatIfExists(modules)) {
+    const hint = "Add a submodule that holds skills as a package of its own.";
+    diagnostics.push(warning("SUBMODULES_SKIPPED", "Submodules are not fetched", { path: modules, hint }));
+  }
+  if (lstatIfExists(attributes)?.isFile() && readTextIfExists(attributes)?.includes("filter=lfs")) {
+    diagnostics.push(warning("LFS_SKIPPED", "Files kept in Git LFS arrive as pointers", { path: attributes }));
+  }
+  return diagnostics;
+}
+
+/** Reads the skills in a package's files, which need not be installed. */
+export async function inspectPackage(
+  workspace: Workspace,
+  origin: PackageOrigin,
+  folder: string,
+  part: { path?: string; skills?: string[] },
+): Promise<Inspection> {
+  const root = realLocation(folder);
+  const scan = await scanSource(workspace, packageSource(origin, root, part), { cache: false });
+  const groups = [...groupBy(scan.skills, ({ id }) => id).values()];
+  const twins = groups.flatMap(([winner, ...losers]) =>
+    losers.map(({ entry }) =>
+      warning("SKILL_SHADOWED", `${winner.entry.relativePath} has the id ${winner.id} too, and wins`, {
+        path: entry.path,
+      }),
+    ),
+  );
+  const shown = (path?: string): string | undefined =>
+    path && isInside(root, path) ? `${origin.name}/${portableRelative(root, path)}` : path;
+  return {
+    skills: groups.map(([winner]) => winner),
+    diagnostics: [...allDiagnostics(scan), ...twins, ...unfetchedParts(root)].map((diagnostic) => ({
+      ...asWarning(diagnostic),
+      path: shown(diagnostic.path),
+    })),
+  };
+}

@@ -1,0 +1,75 @@
+import type { Diagnostic } from "../base/diagnostics.js";
+import { toDiagnostic } from "../base/errors.js";
+import { openWorkspace, type Workspace } from "../config/workspace.js";
+import { isCommitId, refuseRewrittenHistory, remoteRefs, withClone } from "../packages/clone.js";
+import { checkHostFiles } from "../prepare/plan.js";
+import { withTargetLock } from "../prepare/run-plan.js";
+import { targetOf } from "../prepare/target.js";
+import type { DeliveryResult } from "../prepare/types.js";
+import { findPackage, type PackageName, packageNames } from "./find-package.js";
+import { inspectPackage } from "./inspect.js";
+import { hostsInUse, redeliver } from "./redeliver.js";
+import { skillChanges } from "./skill-changes.js";
+import type { PackageUpdate, UpdateOptions, UpdateResult } from "./types.js";
+import { updatableGlobal, updatableInProject } from "./updatable.js";
+
+async function updateOne(
+  workspace: Workspace,
+  { name, global }: PackageName,
+  options: UpdateOptions,
+): Promise<PackageUpdate> {
+  const target = targetOf(workspace, global);
+  if (options.prepare !== false) checkHostFiles(target, hostsInUse(workspace, global));
+  const updatable = global ? await updatableGlobal(workspace, name) : updatableInProject(workspace, name);
+  const { spec, fetchUrl, commit: from } = updatable;
+  const unchanged = { name, global, from, to: from, skills: [] };
+  const isOwnCommit = spec.ref !== undefined && isCommitId(spec.ref) && from.startsWith(spec.ref.toLowerCase());
+  if (!updatable.followsRef || isOwnCommit) return { ...unchanged, status: "pinned" };
+  if ((await remoteRefs(workspace, fetchUrl)).get(spec.ref ?? "HEAD") === from)
+    return { ...unchanged, status: "current" };
+
+  return withClone(workspace, { url: fetchUrl, ref: spec.ref, withHistory: true }, async (clone) => {
+    await refuseRewrittenHistory(workspace, name, clone, from);
+    const origin = { name, url: spec.url, global };
+    const before = await inspectPackage(workspace, origin, await updatable.files(), spec);
+    const after = await inspectPackage(workspace, origin, clone.folder, spec);
+    const known = new Set(before.diagnostics.map((diagnostic) => JSON.stringify(diagnostic)));
+    const diagnostics = after.diagnostics.filter((diagnostic) => !known.has(JSON.stringify(diagnostic)));
+    const change = { name, global, from, to: clone.commit, skills: skillChanges(before.skills, after.skills) };
+
+    const accepted = change.skills.length === 0 || (await options.confirm({ ...change, url: spec.url, diagnostics }));
+    if (accepted) await withTargetLock(workspace, target, () => updatable.advance(clone));
+    return { ...change, status: accepted ? "updated" : "declined" };
+  });
+}
+
+/** Fast-forwards packages to the newest commit of their ref. One that fails is an error diagnostic, and stays as it was. */
+export async function updatePackages(options: UpdateOptions): Promise<UpdateResult> {
+  const workspace = openWorkspace(options);
+  const chosen =
+    options.name === undefined
+      ? packageNames(workspace, options.global)
+      : [findPackage(workspace, options.name, options.global)];
+  const packages: PackageUpdate[] = [];
+  const diagnostics: Diagnostic[] = [];
+  for (const packageName of chosen) {
+    try {
+      packages.push(await updateOne(workspace, packageName, options));
+    } catch (error) {
+      diagnostics.push(toDiagnostic(error));
+      packages.push({ ...packageName, status: "failed", skills: [] });
+    }
+  }
+
+  const deliveries: DeliveryResult[] = [];
+  for (const global of new Set(packages.filter(({ status }) => status === "updated").map((update) => update.global))) {
+    const delivery = await redeliver({ ...options, global });
+    if (delivery) deliveries.push(delivery);
+  }
+  const delivered = deliveries.flatMap((delivery) => delivery.diagnostics);
+  return {
+    packages,
+    deliveries,
+    diagnostics: [...diagnostics, ...(deliveries[0] ? delivered : workspace.diagnostics)],
+  };
+}

@@ -1,0 +1,86 @@
+import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
+import { findOnPath } from "../base/environment.js";
+import { nameSome } from "../base/text.js";
+import { openWorkspace, type Workspace } from "../config/workspace.js";
+import type { Host } from "../hosts/host.js";
+import { hostsNamed } from "../hosts/hosts.js";
+import { askForTrust } from "../library/ask-trust.js";
+import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
+import { TRUST_HINT } from "../library/trust.js";
+import { readRecord } from "../ownership/record.js";
+import { fetchPackages } from "./fetch-packages.js";
+import { otherWinnerWarnings } from "./in-place.js";
+import { checkHostFiles, type Plan, planDelivery } from "./plan.js";
+import { runPlan, withTargetLock } from "./run-plan.js";
+import { type Selection, selectForProject } from "./select.js";
+import { targetOf } from "./target.js";
+import type { DeliveryResult, PrepareOptions } from "./types.js";
+
+export interface DeliveryScope {
+  deliverTo: Host[];
+  withdrawFrom: Host[];
+  /** What to deliver when the target is the user's folders. */
+  selectGlobal: (library: ResolvedLibrary) => Selection;
+}
+
+/** A project's output must not depend on the operator, so each target has the hosts of its own settings file. */
+export function configuredHosts({ declared, folders, project }: Workspace, global = false): Host[] {
+  return global
+    ? hostsNamed(declared.operator.hosts ?? [], folders.settingsFile)
+    : hostsNamed(declared.project.hosts ?? [], project.settingsFile);
+}
+
+function planDiagnostics(library: ResolvedLibrary, plan: Plan): Diagnostic[] {
+  const diagnostics: Diagnostic[] = [];
+  if (plan.withheld.length > 0) {
+    const reason = library.repositoryTrusted
+      ? "they have new scripts or take over an id"
+      : "this repository is not trusted";
+    const message = `Skills were held back, as ${reason}: ${nameSome(plan.withheld.map(({ id }) => id))}`;
+    diagnostics.push(errorDiagnostic("HELD_BACK", message, { hint: TRUST_HINT }));
+  }
+  const stubs = new Set(
+    plan.hosts.flatMap(({ skills }) => skills.flatMap(({ id, form }) => (form === "stub" ? [id] : []))),
+  );
+  if (stubs.size > 0 && !findOnPath("kitbag", library.workspace.env)) {
+    const message = `kitbag is not on PATH, and these skills load through it: ${nameSome([...stubs])}`;
+    diagnostics.push(warning("KITBAG_NOT_ON_PATH", message, { hint: "Install kitbag globally." }));
+  }
+  return diagnostics;
+}
+
+/** Asks for trust, fetches, plans and applies. */
+export async function deliver(options: PrepareOptions, scope: DeliveryScope): Promise<DeliveryResult> {
+  // From the project's root, so that the output is the same from any folder in it.
+  const atRoot = { ...options, cwd: openWorkspace(options).project.root };
+  const outer = openWorkspace(atRoot);
+  const target = targetOf(outer, options.global);
+  checkHostFiles(target, [...scope.deliverTo, ...scope.withdrawFrom]);
+  if (options.confirmTrust && !options.global) await askForTrust(await resolveLibrary(outer), options.confirmTrust);
+
+  const work = async (): Promise<DeliveryResult> => {
+    // Read again, since another run may have changed the settings while this one waited.
+    const workspace = openWorkspace(atRoot);
+    const fetchDiagnostics = options.global ? [] : await fetchPackages(workspace, options);
+    const library = await resolveLibrary(workspace, options.global ? "personal" : "everything");
+    const selection = options.global ? scope.selectGlobal(library) : selectForProject(library);
+    const context = {
+      workspace,
+      target,
+      selection,
+      record: readRecord(target.recordFile),
+      force: options.force === true,
+    };
+    const plan = await planDelivery(context, scope.deliverTo, scope.withdrawFrom);
+    const diagnostics = [
+      ...fetchDiagnostics,
+      ...selection.diagnostics,
+      ...planDiagnostics(library, plan),
+      ...(options.global
+        ? []
+        : scope.deliverTo.flatMap((host) => otherWinnerWarnings(library, host, selection.skills))),
+    ];
+    return runPlan(workspace, plan, diagnostics, options.dryRun);
+  };
+  return withTargetLock(outer, target, work, options.dryRun);
+}

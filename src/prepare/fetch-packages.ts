@@ -1,0 +1,65 @@
+import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
+import { toDiagnostic, UserError } from "../base/errors.js";
+import type { Workspace } from "../config/workspace.js";
+import { packageRequest, recordTrust, TRUST_HINT, trustJudge } from "../library/trust.js";
+import { withClone } from "../packages/clone.js";
+import { readPins } from "../packages/lockfile.js";
+import { type ProjectPackage, readProjectPackages } from "../packages/project-packages.js";
+import { checkSnapshot, keepSnapshot, restoreSnapshot } from "../packages/snapshots.js";
+import { editPins } from "../packages/write-pins.js";
+
+interface FetchOptions {
+  frozen?: boolean;
+  dryRun?: boolean;
+}
+
+async function lockPackage(workspace: Workspace, { name, spec }: ProjectPackage): Promise<void> {
+  const pin = await withClone(workspace, spec, async (clone) => keepSnapshot(workspace, spec, clone));
+  if (!workspace.trustedForThisRun) await recordTrust(workspace, [packageRequest({ name, spec, pin })]);
+  editPins(workspace.project, (pins) => pins.set(name, pin));
+}
+
+async function fetchPackage(
+  workspace: Workspace,
+  projectPackage: ProjectPackage,
+  options: FetchOptions,
+): Promise<void> {
+  const { name, pin, folder } = projectPackage;
+  if (pin && !folder) await restoreSnapshot(workspace, name, pin);
+  else if (pin && folder && options.frozen) checkSnapshot(name, pin, folder);
+  else if (!pin && !options.frozen && !options.dryRun) await lockPackage(workspace, projectPackage);
+  else if (!pin) {
+    throw new UserError("LOCK_OUTDATED", `kitbag.lock has no commit for ${name} as kitbag.json asks for it`, {
+      hint: "Run a plain `kitbag prepare`, and commit the lock.",
+    });
+  }
+}
+
+/** Brings the accepted packages into the store and the lock. One that fails is an error diagnostic, or with `frozen` throws. */
+export async function fetchPackages(workspace: Workspace, options: FetchOptions): Promise<Diagnostic[]> {
+  const { judge } = trustJudge(workspace);
+  const diagnostics: Diagnostic[] = [];
+  // One at a time, since git may ask for a password.
+  for (const projectPackage of readProjectPackages(workspace)) {
+    try {
+      if (judge(packageRequest(projectPackage)).accepted) await fetchPackage(workspace, projectPackage, options);
+      else {
+        const message = `Package ${projectPackage.name} was held back: this version of it is not trusted`;
+        diagnostics.push(errorDiagnostic("HELD_BACK", message, { hint: TRUST_HINT }));
+      }
+    } catch (error) {
+      if (options.frozen) throw error;
+      diagnostics.push(toDiagnostic(error));
+    }
+  }
+
+  const unused = [...readPins(workspace.project).keys()].filter(
+    (name) => !Object.hasOwn(workspace.settings.packages, name),
+  );
+  if (unused.length > 0 && !options.frozen && !options.dryRun) {
+    editPins(workspace.project, (pins) => {
+      for (const name of unused) pins.delete(name);
+    });
+  }
+  return diagnostics;
+}

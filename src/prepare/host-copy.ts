@@ -1,0 +1,101 @@
+import { dirname, join } from "node:path";
+import { UserError } from "../base/errors.js";
+import { isExecutable, readTextIfExists } from "../base/files.js";
+import { sha256 } from "../base/hash.js";
+import { entriesAt, isRecord, valueAt } from "../base/records.js";
+import { shellWord } from "../base/text.js";
+import type { Limits } from "../config/settings.js";
+import type { Host } from "../hosts/host.js";
+import type { LibrarySkill } from "../library/library-skill.js";
+import { SKILL_FILE } from "../skill/bundle.js";
+import { parseDocument } from "../skill/front-matter.js";
+import { needsLoader } from "../skill/manifest.js";
+import { HIDING_KEY } from "../skill/markdown-skill.js";
+import { fitsHostNameLimit, LONGEST_HOST_NAME, rereadSkillFile } from "../skill/read-skill.js";
+import { renderSkillFile, specFrontMatter } from "../skill/render.js";
+import { formatYaml, parseYaml } from "../skill/yaml.js";
+
+export type WantedFile = { hash: string; executable: boolean } & ({ copyOf: string } | { text: string });
+
+/** The files of one skill as a host's folder should hold them. */
+export interface HostCopy {
+  form: "copy" | "stub";
+  files: Map<string, WantedFile>;
+}
+
+type HiddenBy = NonNullable<Host["skills"]["hiddenBy"]>;
+
+function generated(text: string): WantedFile {
+  return { text, hash: sha256(text), executable: false };
+}
+
+function identity({ header }: LibrarySkill, name: string): Record<string, unknown> {
+  return { name, description: header.description, ...(!header.implicitActivation && { [HIDING_KEY]: true }) };
+}
+
+function stubText(skill: LibrarySkill, name: string): string {
+  const body = [
+    "This skill has requirements that kitbag checks when it loads. Run this in a shell, and follow what it prints:",
+    `    kitbag load ${shellWord(skill.qualifiedId)}`,
+    "If it refuses, or kitbag is not installed, tell the user why. Do not guess at the instructions.",
+  ];
+  return renderSkillFile(identity(skill, name), body.join("\n\n"));
+}
+
+/** Valid YAML with a name and a description. Other hosts' keys pass through, with the types that hosts expect. */
+function rewrittenText(skill: LibrarySkill, name: string, limits: Limits): string {
+  const { manifest, document, text } = rereadSkillFile(skill.entry, limits);
+  const data = document ? parseDocument(text, "typed").data : specFrontMatter(manifest);
+  const own = identity(skill, name);
+  const metadata = isRecord(data.metadata) ? data.metadata : undefined;
+  return renderSkillFile({ ...own, ...data, metadata, ...own }, manifest.instructions);
+}
+
+function readHidingFile({ entry, resources }: LibrarySkill, { file }: HiddenBy): unknown {
+  if (!resources.some(({ path }) => path === file)) return undefined;
+  const path = join(dirname(entry.file), file);
+  const parsed = parseYaml(readTextIfExists(path) ?? "", "typed");
+  if (parsed.ok) return parsed.value;
+  throw new UserError("YAML_INVALID", `The skill cannot be kept hidden: this is not valid YAML (${parsed.reason})`, {
+    path,
+    line: parsed.line,
+    hint: "Mend or delete the file.",
+  });
+}
+
+export function hidesItself(skill: LibrarySkill, hiddenBy: HiddenBy): boolean {
+  return valueAt(readHidingFile(skill, hiddenBy), hiddenBy.at) === hiddenBy.value;
+}
+
+function hidingText(skill: LibrarySkill, hiddenBy: HiddenBy): string {
+  const data = readHidingFile(skill, hiddenBy);
+  const [section, key] = hiddenBy.at;
+  const sectionData = Object.fromEntries([...entriesAt(data, [section]), [key, hiddenBy.value]]);
+  return formatYaml(Object.fromEntries([...entriesAt(data, []), [section, sectionData]]));
+}
+
+/** Bytes are kept unless a host would misread them, or `nameIsShared` and one skill would hide another. */
+export function hostCopy(skill: LibrarySkill, readers: Host[], nameIsShared: boolean, limits: Limits): HostCopy {
+  const { entry, declaredName } = skill;
+  const keepsName = declaredName && !nameIsShared && fitsHostNameLimit(declaredName);
+  const name = keepsName ? declaredName : [...skill.id].slice(0, LONGEST_HOST_NAME).join("");
+  const form = needsLoader(skill.header) ? "stub" : "copy";
+  const files = new Map<string, WantedFile>();
+
+  if (form === "copy") {
+    for (const { path, hash, executable } of skill.resources) {
+      files.set(path, { copyOf: join(dirname(entry.file), path), hash, executable });
+    }
+  }
+  for (const { hiddenBy } of skill.header.implicitActivation ? [] : readers.map((host) => host.skills)) {
+    if (!hiddenBy || (form === "copy" && hidesItself(skill, hiddenBy))) continue;
+    files.set(hiddenBy.file, generated(hidingText(skill, hiddenBy)));
+  }
+
+  // Last, so that a host never finds the skill before its files.
+  if (form === "stub") files.set(SKILL_FILE, generated(stubText(skill, name)));
+  else if (!skill.portable || name !== declaredName)
+    files.set(SKILL_FILE, generated(rewrittenText(skill, name, limits)));
+  else files.set(SKILL_FILE, { copyOf: entry.file, hash: skill.fileHash, executable: isExecutable(entry.stats) });
+  return { form, files };
+}

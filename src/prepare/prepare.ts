@@ -1,0 +1,31 @@
+import { UserError } from "../base/errors.js";
+import { openWorkspace } from "../config/workspace.js";
+import { hostsNamed } from "../hosts/hosts.js";
+import { configuredHosts, deliver } from "./deliver.js";
+import { preparedHosts } from "./plan.js";
+import { selectPersonal } from "./select.js";
+import { targetOf } from "./target.js";
+import type { DeliveryResult, PrepareOptions } from "./types.js";
+
+/**
+ * Delivers the project's packages and the trusted repository's own skills to each host that lacks them.
+ * Named hosts are the only ones touched. With none named, a host that has left the settings loses its copies.
+ * Rejects, having written nothing, if a host's settings file is broken.
+ */
+export async function prepare(options: PrepareOptions = {}): Promise<DeliveryResult> {
+  const named = hostsNamed(options.hosts ?? []);
+  if (named.length > 0) return deliver(options, { deliverTo: named, withdrawFrom: [], selectGlobal: selectPersonal });
+
+  const workspace = openWorkspace(options);
+  const configured = configuredHosts(workspace, options.global);
+  const earlier = preparedHosts(targetOf(workspace, options.global));
+  const deliverTo = configured.length > 0 ? configured : earlier;
+  if (deliverTo.length === 0) {
+    const example = `kitbag prepare${options.global ? " --global" : ""} claude codex`;
+    throw new UserError("NO_HOSTS", "No host is chosen", {
+      hint: `Name them, as in \`${example}\`${options.global ? "" : ", or run `kitbag init`"}.`,
+    });
+  }
+  const withdrawFrom = earlier.filter((host) => !deliverTo.includes(host));
+  return deliver(options, { deliverTo, withdrawFrom, selectGlobal: selectPersonal });
+}

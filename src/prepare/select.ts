@@ -1,0 +1,72 @@
+import { asWarning, type Diagnostic } from "../base/diagnostics.js";
+import { groupBy } from "../base/records.js";
+import { compareText } from "../base/text.js";
+import type { LibrarySkill } from "../library/library-skill.js";
+import { shadowWarning } from "../library/precedence.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import { allDiagnostics } from "../library/scan.js";
+import type { Source } from "../library/sources.js";
+import type { Marker } from "../ownership/marker.js";
+
+export interface Selection {
+  /** One for each id, sorted. */
+  skills: LibrarySkill[];
+  /** Would be delivered, if they were trusted. */
+  untrusted: LibrarySkill[];
+  /** Whether an earlier copy stays as it is, because its source cannot be used just now or is not this run's business. */
+  leaves(marker: Marker): boolean;
+  diagnostics: Diagnostic[];
+}
+
+export const NOTHING: Selection = { skills: [], untrusted: [], leaves: () => false, diagnostics: [] };
+
+function scopeOf({ source }: Marker): string {
+  return source.slice(1, source.indexOf("/"));
+}
+
+function select(library: ResolvedLibrary, includes: (source: Source) => boolean, leftScopes: string[]): Selection {
+  const scans = library.scans.filter(({ source }) => includes(source));
+  const candidates = library.all.filter(({ source }) => includes(source));
+  const groups = [...groupBy(candidates, ({ id }) => id).values()];
+  const untrusted = candidates.filter(({ trusted }) => !trusted);
+  const unusable = new Set(
+    [...untrusted, ...scans.flatMap(({ refused }) => refused)].map(({ id, source }) => `@${source.scope}/${id}`),
+  );
+  const unreadScopes = scans
+    .filter(({ diagnostics }) => diagnostics.some(({ severity }) => severity === "error"))
+    .map(({ source }) => source.scope);
+  const skills = groups.map(([first]) => first).filter(({ trusted }) => trusted);
+  const selected = new Set(skills.map(({ qualifiedId }) => qualifiedId));
+
+  return {
+    skills: skills.sort((a, b) => compareText(a.id, b.id)),
+    untrusted,
+    leaves: (marker) =>
+      !selected.has(marker.source) &&
+      (unusable.has(marker.source) || [...leftScopes, ...unreadScopes].includes(scopeOf(marker))),
+    diagnostics: [
+      // A package's lesser faults were shown when it was added, and are not the user's to mend.
+      ...scans.flatMap((scan) =>
+        scan.source.package ? scan.refused.flatMap((skill) => skill.diagnostics) : allDiagnostics(scan),
+      ),
+      ...groups.flatMap(([winner, ...losers]) => losers.map((loser) => shadowWarning(winner, loser))),
+    ].map(asWarning),
+  };
+}
+
+/** The repository's own skills and the project's packages. The operator's play no part, so every clone agrees. */
+export function selectForProject(library: ResolvedLibrary): Selection {
+  const absent = library.projectPackages.filter(({ accepted, folder }) => !accepted || !folder).map(({ name }) => name);
+  return select(library, (source) => source.layer === "repository" || source.package?.global === false, absent);
+}
+
+export function selectPersonal(library: ResolvedLibrary): Selection {
+  return select(library, () => true, []);
+}
+
+/** For a change to a global package, which is no reason to copy the operator's own skills about. */
+export function selectGlobalPackages(library: ResolvedLibrary): Selection {
+  const selection = select(library, ({ layer }) => layer === "package", ["operator", "builtin"]);
+  const winners = new Set(library.skills);
+  return { ...selection, skills: selection.skills.filter((skill) => winners.has(skill)) };
+}

@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import { refuseLinkOutside } from "../base/files.js";
+import { ancestors, portableRelative, realLocation } from "../base/paths.js";
+import { refuseHomeAsProject, type Workspace } from "../config/workspace.js";
+import type { Host, SkillSetting } from "../hosts/host.js";
+import { hostPlaces } from "../hosts/hosts.js";
+import type { Marker } from "../ownership/marker.js";
+
+/** Where delivery writes: a project, or the hosts' user folders. Its paths are real, with links resolved. */
+export interface Target {
+  scope: Marker["scope"];
+  root: string;
+  recordFile: string;
+  skillsFolder(host: Host): string;
+  /** Every folder in which the host finds skills by itself when it starts here. */
+  foldersReadBy(host: Host): string[];
+  settingFile(setting: SkillSetting): string;
+  relative(path: string): string;
+}
+
+function projectTarget(workspace: Workspace): Target {
+  refuseHomeAsProject(workspace);
+  const { root, repositoryRoot } = workspace.project;
+  const inProject = (path: string): string => {
+    refuseLinkOutside(repositoryRoot, join(root, path));
+    return realLocation(join(root, path));
+  };
+  return {
+    scope: "project",
+    root,
+    recordFile: inProject(".kitbag/prepared.json"),
+    skillsFolder: (host) => inProject(host.skills.projectFolder),
+    foldersReadBy: (host) => ancestors(root, repositoryRoot).map((folder) => join(folder, host.skills.projectFolder)),
+    settingFile: (setting) => inProject(setting.projectFile),
+    relative: (path) => portableRelative(root, path),
+  };
+}
+
+function globalTarget(workspace: Workspace): Target {
+  const places = hostPlaces(workspace);
+  return {
+    scope: "global",
+    root: places.home,
+    recordFile: join(workspace.folders.state, "prepared.json"),
+    skillsFolder: (host) => realLocation(host.skills.userFolder(places)),
+    foldersReadBy: (host) => [host.skills.userFolder(places)],
+    settingFile: (setting) => realLocation(setting.userFile(places)),
+    relative: (path) => portableRelative(places.home, path),
+  };
+}
+
+export function targetOf(workspace: Workspace, global = false): Target {
+  return global ? globalTarget(workspace) : projectTarget(workspace);
+}
