@@ -1,0 +1,82 @@
+import { copyFileSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import { listFolder, lstatIfExists } from "../base/files.js";
+import { removeIfEmpty } from "../base/write.js";
+import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
+import { openSkill } from "../disclosure/stack.js";
+import type { Provenance } from "../library/digest.js";
+import { diagnosticsAbout, findSkill } from "../library/find.js";
+import { type LibrarySkill, provenanceOf } from "../library/library-skill.js";
+import { resolveLibrary } from "../library/resolve.js";
+import { SKILL_FILE } from "../skill/bundle.js";
+import { parseDocument } from "../skill/front-matter.js";
+import { renderSkillFile, specFrontMatter } from "../skill/render.js";
+import { specProblems } from "./spec-check.js";
+
+export interface ExportOptions extends WorkspaceOptions {
+  /** The bundle is written to `<dir>/<id>`. */
+  dir: string;
+  builtInOnly?: boolean;
+}
+
+export interface ExportResult {
+  skill: Provenance;
+  /** The new bundle's folder. */
+  path: string;
+  diagnostics: Diagnostic[];
+}
+
+function writeBundle(folder: string, skill: LibrarySkill, text: string): void {
+  mkdirSync(dirname(folder), { recursive: true });
+  const staging = mkdtempSync(join(dirname(folder), ".kitbag-export-"));
+  try {
+    const staged = join(staging, skill.id);
+    mkdirSync(staged);
+    writeFileSync(join(staged, SKILL_FILE), text);
+    for (const { path } of skill.resources) {
+      mkdirSync(dirname(join(staged, path)), { recursive: true });
+      copyFileSync(join(dirname(skill.entry.file), path), join(staged, path));
+    }
+    removeIfEmpty(folder);
+    renameSync(staged, folder);
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+/** Writes a bundle with only the Agent Skills spec's keys, which reads back as the same manifest and hash. */
+export async function exportSkill(id: string, options: ExportOptions): Promise<ExportResult> {
+  const workspace = openWorkspace(options);
+  const library = await resolveLibrary(workspace, options.builtInOnly ? "built-in" : "everything");
+  const { skill, manifest } = openSkill(library, findSkill(library, id));
+  const path = resolve(workspace.cwd, options.dir, skill.id);
+  const obstacle = lstatIfExists(path);
+  if (obstacle && (!obstacle.isDirectory() || listFolder(path).length > 0)) {
+    throw new UserError("TARGET_NOT_EMPTY", "Something is there already", {
+      path,
+      hint: "Choose another --dir, or remove it.",
+    });
+  }
+  const text = renderSkillFile(specFrontMatter(manifest), manifest.instructions);
+  writeBundle(path, skill, text);
+
+  const file = join(path, SKILL_FILE);
+  const diagnostics = [
+    ...diagnosticsAbout(library, skill),
+    ...specProblems(skill.id, text, parseDocument(text, "typed")).map(({ code, message, line }) =>
+      warning(code, message, { path: file, line }),
+    ),
+  ];
+  if (!manifest.implicitActivation) {
+    const message =
+      "The spec has no key that hides a skill, so a host that reads this copy itself shows it to the model";
+    diagnostics.push(warning("HIDDEN_SKILL_SHOWN", message, { path: file }));
+  }
+  if (!skill.trusted)
+    diagnostics.push(
+      warning("REPOSITORY_UNTRUSTED", `${skill.qualifiedId} is untrusted; read it before you use the copy`),
+    );
+  return { skill: provenanceOf(skill), path, diagnostics };
+}

@@ -1,0 +1,114 @@
+import { basename } from "node:path";
+import { type Diagnostic, errorDiagnostic, hasErrors } from "../base/diagnostics.js";
+import { toDiagnostic, UserError } from "../base/errors.js";
+import { count, oneLine } from "../base/text.js";
+import { STRICT_LIMITS, STRICT_LISTING_BYTES } from "../config/settings.js";
+import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
+import { resolveStack } from "../disclosure/stack.js";
+import type { LibrarySkill } from "../library/library-skill.js";
+import { rank } from "../library/precedence.js";
+import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
+import { allDiagnostics } from "../library/scan.js";
+import { SKILL_FILE } from "../skill/bundle.js";
+import { parseDocument } from "../skill/front-matter.js";
+import { refuseOverLimit } from "../skill/limits.js";
+import { readSkill, rereadSkillFile, type SkillFile } from "../skill/read-skill.js";
+import { brokenLinks } from "./link-check.js";
+import { specProblems } from "./spec-check.js";
+import { scansToValidate } from "./validate-scope.js";
+
+export interface ValidateOptions extends WorkspaceOptions {
+  /** A skill, a folder of skills, or an id. Default: the project's skills or, if it has none, the operator's. */
+  path?: string;
+  /** Also applies the Agent Skills specification and the strict limits. */
+  strict?: boolean;
+}
+
+export interface ValidateResult {
+  /** False if any diagnostic is an error. */
+  valid: boolean;
+  skills: { id: string; path: string; valid: boolean }[];
+  diagnostics: Diagnostic[];
+}
+
+function strictProblems({ id, entry }: LibrarySkill, { text, manifest }: SkillFile): Diagnostic[] {
+  const problems = readSkill(entry, STRICT_LIMITS).diagnostics.filter(({ severity }) => severity === "error");
+  if (entry.form !== "bundle" || basename(entry.file) !== SKILL_FILE) {
+    const hint = "`kitbag export` writes one.";
+    problems.push(errorDiagnostic("SPEC_LAYOUT", `The spec wants a folder that holds a ${SKILL_FILE}`, { hint }));
+  } else problems.push(...specProblems(id, text, parseDocument(text, "typed")));
+  const most = STRICT_LIMITS["limits.instructionBytes"];
+  if ((manifest.contextBudgetBytes ?? 0) > most) {
+    problems.push(
+      errorDiagnostic("LIMIT_EXCEEDED", `context-budget-bytes is over the strict limit of ${most}`, {
+        hint: "Lower it.",
+      }),
+    );
+  }
+  return problems;
+}
+
+function checkSkill(library: ResolvedLibrary, skill: LibrarySkill, strict: boolean): Diagnostic[] {
+  const problems: Diagnostic[] = [];
+  try {
+    const file = rereadSkillFile(skill.entry, library.workspace.settings);
+    const resources = skill.resources.map(({ path }) => path);
+    if (file.document) problems.push(...brokenLinks(file.document.body, file.document.bodyLine, resources));
+    if (strict) problems.push(...strictProblems(skill, file));
+    const stack = skill.header.dependencies.length > 0 ? resolveStack(library, skill) : [];
+    const stackBytes = stack.reduce((sum, opened) => sum + opened.skill.instructionBytes, 0);
+    if (strict) refuseOverLimit(STRICT_LIMITS, "limits.stackBytes", `${skill.id} with its dependencies`, stackBytes);
+  } catch (error) {
+    problems.push(toDiagnostic(error));
+  }
+  return problems.map((problem) => ({ ...problem, path: problem.path ?? skill.entry.file }));
+}
+
+function listingProblems(skills: LibrarySkill[]): Diagnostic[] {
+  const listed = skills.filter(({ header }) => header.implicitActivation);
+  const bytes = Buffer.byteLength(listed.map(({ id, header }) => `- ${id}: ${oneLine(header.description)}\n`).join(""));
+  if (bytes <= STRICT_LISTING_BYTES) return [];
+  const message = `Listing these skills takes ${count(bytes, "byte")}, over the strict limit of ${count(STRICT_LISTING_BYTES, "byte")}`;
+  return [
+    errorDiagnostic("LISTING_TOO_LARGE", message, { hint: "Shorten the descriptions, or split the collection." }),
+  ];
+}
+
+/** Checks that skills load, and that their links and dependencies lead somewhere. Rejects if it finds no skill. */
+export async function validate(options: ValidateOptions = {}): Promise<ValidateResult> {
+  const strict = options.strict === true;
+  const workspace = openWorkspace(options);
+  const visible = await resolveLibrary(workspace);
+  const scans = await scansToValidate(visible, options.path);
+  const own = rank(scans.flatMap(({ skills }) => skills).map((skill) => ({ skill, trusted: true })));
+  const refused = scans.flatMap((scan) => scan.refused);
+  if (own.all.length + refused.length === 0) {
+    throw new UserError("NO_SKILLS", "There is no skill to validate", {
+      path: options.path ?? workspace.project.root,
+      hint:
+        scans.flatMap(allDiagnostics)[0]?.message ??
+        "A skill is a folder that holds a SKILL.md; `kitbag new <id>` starts one.",
+    });
+  }
+
+  // Dependencies are looked for among the skills being checked first, then in the library. Trust is no fault of a skill's.
+  const others = visible.all.map((skill) => ({ ...skill, trusted: true }));
+  const library = { ...visible, skills: [...own.skills, ...others], all: [...own.all, ...others], scans };
+  const checked = own.all.map((skill) => ({ skill, problems: checkSkill(library, skill, strict) }));
+  const diagnostics = [
+    ...workspace.diagnostics,
+    ...scans.flatMap(allDiagnostics),
+    ...own.diagnostics,
+    ...checked.flatMap(({ problems }) => problems),
+    ...(strict ? listingProblems(own.skills) : []),
+  ];
+  const skills = [
+    ...checked.map(({ skill, problems }) => ({
+      id: skill.id,
+      path: skill.entry.path,
+      valid: !hasErrors([...skill.diagnostics, ...problems]),
+    })),
+    ...refused.map(({ id, path }) => ({ id, path, valid: false })),
+  ];
+  return { valid: !hasErrors(diagnostics), skills, diagnostics };
+}

@@ -1,0 +1,38 @@
+import { errorDiagnostic, hasErrors } from "../../base/diagnostics.js";
+import { clean as cleanHosts } from "../../prepare/clean.js";
+import { prepare as prepareHosts } from "../../prepare/prepare.js";
+import type { Handler } from "../command.js";
+import { trustPrompt } from "../confirm.js";
+import { describeDelivery } from "../describe-delivery.js";
+
+type DeliveryFlags = { global?: boolean; dryRun?: boolean; force?: boolean; host?: string[] };
+
+export const prepare: Handler<DeliveryFlags & { check?: boolean; frozen?: boolean }> = async (invocation) => {
+  const { workspace, args, flags } = invocation;
+  const { global, force, frozen, check } = flags;
+  const hosts = [...args, ...(flags.host ?? [])];
+  const dryRun = flags.dryRun || check;
+  const result = await prepareHosts({
+    ...workspace,
+    hosts,
+    global,
+    force,
+    frozen,
+    dryRun,
+    confirmTrust: trustPrompt(invocation),
+  });
+  if (check && result.changes.length + result.keptEdits.length > 0) {
+    result.diagnostics.push(
+      errorDiagnostic("DRIFT", "The hosts' files are not what `prepare` would write", {
+        hint: "Run `kitbag prepare`.",
+      }),
+    );
+  }
+  return { json: result, text: describeDelivery(result), failed: hasErrors(result.diagnostics) };
+};
+
+export const clean: Handler<DeliveryFlags> = async ({ workspace, args, flags }) => {
+  const { global, force, dryRun } = flags;
+  const result = await cleanHosts({ ...workspace, hosts: [...args, ...(flags.host ?? [])], global, force, dryRun });
+  return { json: result, text: describeDelivery(result), failed: hasErrors(result.diagnostics) };
+};

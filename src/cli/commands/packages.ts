@@ -1,0 +1,133 @@
+import { hasErrors } from "../../base/diagnostics.js";
+import { count, oneLine } from "../../base/text.js";
+import { addPackage } from "../../install/add.js";
+import { listPackages } from "../../install/list-packages.js";
+import { removePackage } from "../../install/remove.js";
+import type {
+  PackageJobOptions,
+  PackagePreview,
+  PackageUpdate,
+  PreviewSkill,
+  UpdatePreview,
+} from "../../install/types.js";
+import { updatePackages } from "../../install/update.js";
+import type { Handler, Invocation } from "../command.js";
+import { confirm, notConfirmed, trustPrompt } from "../confirm.js";
+import { describeDelivery } from "../describe-delivery.js";
+import { table } from "../table.js";
+import type { Line } from "../terminal.js";
+
+type JobFlags = { global?: boolean; prepare?: boolean };
+type AddFlags = JobFlags & { name?: string; ref?: string; skill?: string[]; host?: string[] };
+
+const SOMEONE_ELSES = "These are someone else's instructions. An agent will follow them, and may run their scripts.";
+
+const short = (commit: string | undefined): string => commit?.slice(0, 7) ?? "";
+const scriptLine = (text: string): Line => [{ colour: "yellow", text: `      ${oneLine(text)}` }];
+
+function jobOptions(invocation: Invocation<JobFlags>): PackageJobOptions {
+  const { workspace, flags } = invocation;
+  return { ...workspace, global: flags.global, prepare: flags.prepare, confirmTrust: trustPrompt(invocation) };
+}
+
+function describeSkill({ id, description, scripts, hooks, clash }: PreviewSkill): Line[] {
+  return [
+    ["  ", { colour: "bold", text: id }, `: ${description}`],
+    ...scripts.map((path) => scriptLine(`script: ${path}`)),
+    ...(hooks ? [scriptLine(`hooks: ${hooks}`)] : []),
+    ...(clash
+      ? [scriptLine(`clash: ${clash.qualifiedId} has this id, and ${clash.keepsId ? "keeps" : "loses"} it`)]
+      : []),
+  ];
+}
+
+function describePackage({ name, url, ref, path, commit, global, hosts, skills }: PackagePreview): Line[] {
+  return [
+    `Package  ${name}${global ? " (global)" : ""}`,
+    `URL      ${url}${path ? `, folder ${oneLine(path)}` : ""}`,
+    `Commit   ${commit}${ref ? ` (${ref})` : ""}`,
+    ...(hosts.length > 0 ? [`Hosts    ${hosts.join(", ")}`] : []),
+    "",
+    `${count(skills.length, "skill")}:`,
+    ...skills.flatMap(describeSkill),
+    "",
+    SOMEONE_ELSES,
+  ];
+}
+
+function describeChanges({ name, url, from, to, skills }: UpdatePreview): Line[] {
+  return [
+    `Package ${name}, ${url}: ${short(from)} to ${short(to)}`,
+    ...skills.flatMap(({ id, change, description, scripts }): Line[] => [
+      [`  ${change.padEnd(8)}`, { colour: "bold", text: id }, `: ${description}`],
+      ...scripts.map((path) => scriptLine(`new or changed script: ${path}`)),
+    ]),
+    SOMEONE_ELSES,
+  ];
+}
+
+function describeUpdate({ name, global, status, from, to }: PackageUpdate): string {
+  const outcome = {
+    updated: `updated from ${short(from)} to ${short(to)}`,
+    current: `is up to date at ${short(from)}`,
+    pinned: `is pinned to ${short(from)}`,
+    declined: `stays at ${short(from)}`,
+    failed: "was not updated",
+  }[status];
+  return `${name}${global ? " (global)" : ""} ${outcome}`;
+}
+
+export const add: Handler<AddFlags> = async (invocation) => {
+  const { name, ref, skill: skills, host: hosts } = invocation.flags;
+  const result = await addPackage(invocation.args[0] ?? "", {
+    ...jobOptions(invocation),
+    name,
+    ref,
+    skills,
+    hosts,
+    confirm: (preview) => confirm(invocation, describePackage(preview), preview.diagnostics, `Add ${preview.name}?`),
+  });
+  if (!result.accepted) result.diagnostics.push(notConfirmed(invocation, "Nothing was added"));
+  const added = `Added ${result.package.name} at ${short(result.package.commit)}.`;
+  const text = result.accepted ? ["", added, ...describeDelivery(result.delivery)] : [];
+  return { json: result, text, failed: hasErrors(result.diagnostics) };
+};
+
+export const update: Handler<JobFlags> = async (invocation) => {
+  const result = await updatePackages({
+    ...jobOptions(invocation),
+    name: invocation.args[0],
+    confirm: (preview) => confirm(invocation, describeChanges(preview), preview.diagnostics, `Update ${preview.name}?`),
+  });
+  for (const { name, status } of result.packages) {
+    if (status === "declined") result.diagnostics.push(notConfirmed(invocation, `${name} was not updated`));
+  }
+  const updates = result.packages.length > 0 ? result.packages.map(describeUpdate) : ["There are no packages."];
+  return {
+    json: result,
+    text: [...updates, ...result.deliveries.flatMap(describeDelivery)],
+    failed: hasErrors(result.diagnostics),
+  };
+};
+
+export const remove: Handler<JobFlags & { force?: boolean }> = async (invocation) => {
+  const result = await removePackage(invocation.args[0] ?? "", {
+    ...jobOptions(invocation),
+    force: invocation.flags.force,
+  });
+  const removed = `Removed ${result.name}${result.global ? " (global)" : ""}.`;
+  return { json: result, text: [removed, ...describeDelivery(result.delivery)], failed: hasErrors(result.diagnostics) };
+};
+
+export const packages: Handler<{ global?: boolean }> = async ({ workspace, flags }) => {
+  const result = await listPackages({ ...workspace, global: flags.global });
+  const rows = result.packages.map(({ name, global, commit, status, skills, url = "no origin", ref, path }) => [
+    name,
+    global ? "global" : "project",
+    short(commit),
+    status === "ready" ? String(skills.length) : status,
+    [url, ref && `ref ${ref}`, path && `folder ${path}`].filter(Boolean).join(", "),
+  ]);
+  const none = "There are no packages. `kitbag add <git url>` adds one.";
+  return { json: result, text: rows.length > 0 ? table(["NAME", "SCOPE", "COMMIT", "SKILLS", "FROM"], rows) : [none] };
+};

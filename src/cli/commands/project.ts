@@ -1,0 +1,40 @@
+import { init as initProject } from "../../install/init.js";
+import { revokeTrust, trustRepository } from "../../library/review-trust.js";
+import type { Handler } from "../command.js";
+import { confirm, describeRequests, notConfirmed } from "../confirm.js";
+
+export const init: Handler<{ host?: string[] }> = async ({ workspace, flags }) => {
+  const result = await initProject({ ...workspace, hosts: flags.host });
+  return {
+    json: result,
+    text: [
+      `${result.path}: hosts ${result.hosts.join(", ") || "none"}`,
+      "Next: `kitbag add <git url>` or `kitbag new <id>`.",
+    ],
+  };
+};
+
+export const trust: Handler<{ revoke?: boolean }> = async (invocation) => {
+  if (invocation.flags.revoke) {
+    const result = await revokeTrust(invocation.workspace);
+    return {
+      json: result,
+      text: [`${result.repository} is no longer trusted. \`kitbag clean\` removes what was delivered.`],
+    };
+  }
+  let asked = false;
+  const result = await trustRepository({
+    ...invocation.workspace,
+    confirm: (repository, requests) => {
+      asked = true;
+      return confirm(invocation, describeRequests(repository, requests), [], "Trust this repository?");
+    },
+  });
+  if (!result.trusted) result.diagnostics.push(notConfirmed(invocation, "Nothing more was trusted"));
+  const shown = asked ? [] : describeRequests(result.repository, result.requests);
+  return {
+    json: result,
+    text: result.trusted ? [...shown, `${result.repository} is trusted.`] : [],
+    failed: !result.trusted,
+  };
+};

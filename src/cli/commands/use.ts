@@ -1,0 +1,97 @@
+import { count, oneLine, shorten } from "../../base/text.js";
+import { describeOrigin, markUntrusted } from "../../disclosure/model-text.js";
+import { type Library, openLibrary } from "../../disclosure/open-library.js";
+import type { SkillDetails } from "../../disclosure/types.js";
+import type { SkillDigest } from "../../library/digest.js";
+import type { Phase } from "../../skill/manifest.js";
+import type { Handler, Invocation } from "../command.js";
+import { table } from "../table.js";
+import type { Line } from "../terminal.js";
+
+type LibraryFlags = { builtInOnly?: boolean };
+
+function open({ workspace, flags }: Invocation<LibraryFlags>): Promise<Library> {
+  return openLibrary({ ...workspace, builtInOnly: flags.builtInOnly });
+}
+
+function origin(skill: SkillDigest): string {
+  const marks = [!skill.trusted && "untrusted", !skill.implicitActivation && "hidden"].filter(Boolean);
+  const place = skill.package ? `package ${skill.package.name}` : skill.layer;
+  return marks.length > 0 ? `${place} (${marks.join(", ")})` : place;
+}
+
+function describeSkill(skill: SkillDetails): Line[] {
+  const facts: [string, string | undefined | false][] = [
+    ["Name", skill.name !== skill.id && skill.name],
+    ["Description", skill.description],
+    ["From", describeOrigin(skill)],
+    ["Path", skill.path],
+    ["Hash", skill.hash],
+    ["Hidden", !skill.implicitActivation && "from the model; a person can still load it"],
+    ["Triggers", skill.triggers.join(", ")],
+    ["Phases", skill.phases.join(", ")],
+    ["Requires", [...skill.requiredCapabilities, ...skill.requiredIntegrations].join(", ")],
+    ["Can use", skill.optionalCapabilities.join(", ")],
+    ["Writes", skill.externalWrites && "to external systems"],
+    ["Depends on", skill.dependencies.join(", ")],
+    ["Tools", skill.allowedTools.join(" ")],
+    ["Licence", skill.license],
+    ["Works with", skill.compatibility],
+    ...skill.resources.map(({ path, kind, bytes }): [string, string] => [
+      "Resource",
+      `${path} (${kind}, ${count(bytes, "byte")})`,
+    ]),
+  ];
+  return [
+    [{ colour: "bold", text: `${skill.qualifiedId}@${skill.version}` }],
+    ...facts.flatMap(([label, value]) => (value ? [`${label.padEnd(12)} ${oneLine(value)}`] : [])),
+    "",
+    skill.trusted ? skill.instructions : markUntrusted(skill.instructions),
+  ];
+}
+
+export const list: Handler<LibraryFlags & { full?: boolean }> = async (invocation) => {
+  const library = await open(invocation);
+  const { diagnostics } = library;
+  if (invocation.flags.full) {
+    const skills = await library.listInFull();
+    return { json: { skills, diagnostics }, text: skills.flatMap((skill) => [...describeSkill(skill), ""]) };
+  }
+  const skills = await library.list();
+  const rows = skills.map((skill) => [skill.id, origin(skill), skill.description]);
+  return { json: { skills, diagnostics }, text: table(["ID", "FROM", "DESCRIPTION"], rows, invocation.terminal) };
+};
+
+export const show: Handler<LibraryFlags> = async (invocation) => {
+  const shown = await (await open(invocation)).show(invocation.args[0] ?? "");
+  return { json: shown, text: describeSkill(shown.skill) };
+};
+
+export const match: Handler<LibraryFlags & { phase?: Phase; limit?: number }> = async (invocation) => {
+  const library = await open(invocation);
+  const matches = await library.match(invocation.args.join(" "), invocation.flags);
+  const lines = matches.flatMap((skill): Line[] => [
+    [{ colour: "bold", text: skill.id }, `  ${skill.score.toFixed(2)}  ${origin(skill)}`],
+    `  ${shorten(skill.description, 400)}`,
+    [{ colour: "dim", text: `  ${oneLine(skill.reasons.join("; "))}` }],
+  ]);
+  return {
+    json: { matches, diagnostics: library.diagnostics },
+    text: matches.length > 0 ? lines : ["No skill matches."],
+    printed: library.diagnostics.filter(({ code, severity }) => severity === "error" || code.startsWith("PACKAGE_")),
+  };
+};
+
+export const load: Handler<LibraryFlags & { host?: string }> = async (invocation) => {
+  const loaded = await (await open(invocation)).load(invocation.args[0] ?? "", {
+    host: invocation.flags.host,
+    surface: "cli",
+  });
+  return { json: loaded, text: loaded.text };
+};
+
+export const read: Handler<LibraryFlags & { offset?: number }> = async (invocation) => {
+  const [id = "", path = ""] = invocation.args;
+  const page = await (await open(invocation)).read(id, path, invocation.flags);
+  return { json: page, text: page.text };
+};

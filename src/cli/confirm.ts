@@ -1,0 +1,50 @@
+import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
+import type { ConfirmTrust, TrustRequest } from "../library/trust-request.js";
+import type { Invocation } from "./command.js";
+import { table } from "./table.js";
+import type { Line } from "./terminal.js";
+
+/** Shows what is at stake, then takes the answer from `--yes` or the terminal. With neither, the answer is no. */
+export async function confirm(
+  { flags, terminal }: Invocation,
+  shown: Line[],
+  warnings: Diagnostic[],
+  question: string,
+): Promise<boolean> {
+  const asks = !flags.yes && terminal.interactive;
+  // Nobody should be asked about something that went down a pipe.
+  if (asks && (flags.json || terminal.width === undefined)) terminal.tell(shown);
+  else if (!flags.json) terminal.print(shown);
+  if (asks || !flags.json) terminal.report(warnings);
+  return asks ? terminal.ask(question) : flags.yes === true;
+}
+
+export function notConfirmed({ terminal }: Invocation, message: string): Diagnostic {
+  const hint = terminal.interactive ? undefined : "There is no terminal to ask on. Pass --yes to accept.";
+  return errorDiagnostic("NOT_CONFIRMED", message, { hint });
+}
+
+export function describeRequests(repository: string, requests: TrustRequest[]): Line[] {
+  if (requests.length === 0) return [`${repository} has no skills or packages of its own here.`];
+  const rows = requests.map(({ kind, name, summary, accepted }) => [
+    accepted ? "accepted" : "new",
+    kind,
+    name,
+    summary,
+  ]);
+  return [
+    `${repository} asks you to trust:`,
+    "",
+    ...table(["STATE", "KIND", "NAME", "WHAT"], rows),
+    "",
+    "Trusting it lets these instructions reach your agents, and its packages be fetched.",
+  ];
+}
+
+/** For commands that merely need trust: only a person at a terminal grants it there, never `--yes`. */
+export function trustPrompt(invocation: Invocation): ConfirmTrust | undefined {
+  if (!invocation.terminal.interactive) return undefined;
+  const withoutYes = { ...invocation, flags: { ...invocation.flags, yes: false } };
+  return (repository, requests) =>
+    confirm(withoutYes, describeRequests(repository, requests), [], "Trust this repository?");
+}

@@ -1,0 +1,114 @@
+import { sep } from "node:path";
+import type { Diagnostic, Severity } from "../base/diagnostics.js";
+import type { Environment } from "../base/environment.js";
+import { groupBy } from "../base/records.js";
+import { oneLine, printable } from "../base/text.js";
+
+const MOST_OF_ONE_KIND = 10;
+const PROGRESS_INTERVAL_MS = { terminal: 100, log: 2000 };
+
+const COLOURS = { bold: [1, 22], dim: [2, 22], red: [31, 39], yellow: [33, 39] } as const;
+export type Colour = keyof typeof COLOURS;
+const SEVERITY: Record<Severity, { label: string; colour: Colour }> = {
+  error: { label: "error", colour: "red" },
+  warning: { label: "warning", colour: "yellow" },
+  info: { label: "note", colour: "dim" },
+};
+
+/** A line of output: text, or pieces of which some are coloured. All of it is made printable. */
+export type Line = string | (string | { colour: Colour; text: string })[];
+
+/** The only code that writes to the streams: results to stdout, all else to stderr. */
+export interface Terminal {
+  /** Whether there is someone to ask. */
+  interactive: boolean;
+  /** The columns of stdout; undefined when it is no terminal. */
+  width?: number;
+  print(lines: Line[]): void;
+  /** For what the user must see although stdout is taken. */
+  tell(lines: Line[]): void;
+  /** Exact text for a pipe; printable text for a terminal. */
+  write(text: string): void;
+  /** Skips any that it has reported before. With `brief`, a long run of one kind is cut short. */
+  report(diagnostics: Diagnostic[], options?: { brief?: boolean }): void;
+  progress(message: string): void;
+  ask(question: string): Promise<boolean>;
+}
+
+export function createTerminal(cwd: string, env: Environment): Terminal {
+  const { stdout, stderr } = process;
+  const reported = new Set<string>();
+  let progressShown = false;
+  let lastProgress = performance.now();
+
+  function clearProgress(): void {
+    if (progressShown) stderr.write("\r\x1b[K");
+    progressShown = false;
+  }
+
+  function send(stream: NodeJS.WriteStream, lines: Line[]): void {
+    const colours = stream.isTTY && !env.NO_COLOR && env.TERM !== "dumb";
+    const render = (piece: string | { colour: Colour; text: string }): string => {
+      if (typeof piece === "string") return printable(piece);
+      const [on, off] = COLOURS[piece.colour];
+      return colours ? `\x1b[${on}m${printable(piece.text)}\x1b[${off}m` : printable(piece.text);
+    };
+    clearProgress();
+    if (lines.length > 0) stream.write(`${lines.map((line) => [line].flat().map(render).join("")).join("\n")}\n`);
+  }
+
+  function describe({ severity, message, hint, path, line }: Diagnostic): Line[] {
+    const { label, colour } = SEVERITY[severity];
+    const shown = path?.startsWith(cwd + sep) ? path.slice(cwd.length + 1) : path;
+    const place = shown ? `${shown}${line ? `:${line}` : ""}: ` : "";
+    const first: Line = [{ colour, text: `${label}:` }, ` ${oneLine(place + message)}`];
+    return hint ? [first, [{ colour: "dim", text: `  ${oneLine(hint)}` }]] : [first];
+  }
+
+  return {
+    get interactive() {
+      return Boolean(process.stdin.isTTY && stderr.isTTY);
+    },
+    width: stdout.isTTY ? stdout.columns || undefined : undefined,
+    print: (lines) => send(stdout, lines),
+    tell: (lines) => send(stderr, lines),
+    write(text) {
+      clearProgress();
+      stdout.write(stdout.isTTY ? printable(text.replaceAll("\r\n", "\n")) : text);
+    },
+    report(diagnostics, { brief = true } = {}) {
+      const fresh = diagnostics.filter((diagnostic) => {
+        const key = JSON.stringify(describe(diagnostic));
+        return !reported.has(key) && reported.add(key);
+      });
+      const kinds = [...groupBy(fresh, ({ code }) => code).values()];
+      const shortened = kinds.flatMap((kind): Line[] => {
+        const rest = kind.length - MOST_OF_ONE_KIND;
+        const more = rest > 0 ? [`  …and ${rest} more of that kind (${kind[0].code}); --json lists them all.`] : [];
+        return [...kind.slice(0, MOST_OF_ONE_KIND).flatMap(describe), ...more];
+      });
+      send(stderr, brief ? shortened : fresh.flatMap(describe));
+    },
+    progress(message) {
+      const redraws = stderr.isTTY && env.TERM !== "dumb";
+      if (performance.now() - lastProgress < PROGRESS_INTERVAL_MS[redraws ? "terminal" : "log"]) return;
+      lastProgress = performance.now();
+      if (redraws) stderr.write(`\r\x1b[K${printable(oneLine(message)).slice(0, (stderr.columns || 80) - 1)}`);
+      else send(stderr, [oneLine(message)]);
+      progressShown = redraws;
+    },
+    async ask(question) {
+      const { createInterface } = await import("node:readline");
+      clearProgress();
+      const reader = createInterface({ input: process.stdin, output: stderr });
+      return new Promise((resolve) => {
+        // Ctrl-C and Ctrl-D close the reader, and mean no.
+        reader.once("close", () => resolve(false));
+        reader.question(`${question} [y/N] `, (answer) => {
+          resolve(/^y(es)?$/i.test(answer.trim()));
+          reader.close();
+        });
+      });
+    },
+  };
+}

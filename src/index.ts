@@ -1,0 +1,28 @@
+export { type ExportOptions, type ExportResult, exportSkill } from "./authoring/export-skill.js";
+export { type NewSkillOptions, type NewSkillResult, newSkill } from "./authoring/new-skill.js";
+export { type ValidateOptions, type ValidateResult, validate } from "./authoring/validate.js";
+export type { Diagnostic, Severity } from "./base/diagnostics.js";
+export { UsageError, UserError } from "./base/errors.js";
+export type { WorkspaceOptions } from "./config/workspace.js";
+export {
+  type Library,
+  type LibraryOptions,
+  type LoadOptions,
+  type MatchOptions,
+  openLibrary,
+} from "./disclosure/open-library.js";
+export { type Journal, readJournal } from "./disclosure/read-journal.js";
+export type * from "./disclosure/types.js";
+export { addPackage } from "./install/add.js";
+export { type InitOptions, type InitResult, init } from "./install/init.js";
+export { listPackages } from "./install/list-packages.js";
+export { removePackage } from "./install/remove.js";
+export type * from "./install/types.js";
+export { updatePackages } from "./install/update.js";
+export type * from "./library/digest.js";
+export { revokeTrust, type TrustResult, trustRepository } from "./library/review-trust.js";
+export type * from "./library/trust-request.js";
+export { clean } from "./prepare/clean.js";
+export { prepare } from "./prepare/prepare.js";
+export type * from "./prepare/types.js";
+export type { Capability, Phase, Resource, ResourceKind } from "./skill/manifest.js";
