@@ -1,4 +1,5 @@
-import { appendFileSync, mkdirSync, renameSync } from "node:fs";
+import { mkdirSync, renameSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
@@ -24,7 +25,15 @@ async function append(workspace: Workspace, line: string): Promise<void> {
     const { withLock } = await import("../base/lock.js");
     await withLock(workspace.folders.state, current, () => isFull() && renameSync(current, previous));
   }
-  appendFileSync(current, line, { mode: 0o600 });
+  const journal = await open(current, "a+", 0o600);
+  try {
+    // A full disk can leave half a line, which must not swallow this one.
+    const { size } = await journal.stat();
+    const { buffer: last } = await journal.read(Buffer.from("\n"), 0, 1, Math.max(size - 1, 0));
+    await journal.write(last.toString() === "\n" ? line : `\n${line}`);
+  } finally {
+    await journal.close();
+  }
 }
 
 /** A journal that cannot be written is a warning: loading must work in a sandbox with a read-only home. */

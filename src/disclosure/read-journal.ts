@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import * as z from "zod/mini";
 import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
-import { readTextIfExists } from "../base/files.js";
+import { statIfExists } from "../base/files.js";
 import { valueAt } from "../base/records.js";
 import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import { JOURNAL_FORMAT, journalFiles } from "./journal.js";
@@ -39,7 +40,8 @@ export async function readJournal(options: WorkspaceOptions = {}): Promise<Journ
   const events: JournalEvent[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const path of [previous, current]) {
-    for (const [index, text] of (readTextIfExists(path) ?? "").split("\n").entries()) {
+    const lines = statIfExists(path) ? readFileSync(path, "utf8").split("\n") : [];
+    for (const [index, text] of lines.entries()) {
       if (!text.trim()) continue;
       const data = parseLine(text);
       const event = eventSchema.safeParse(data);

@@ -1,0 +1,53 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { findOnPath } from "../../src/base/environment.js";
+import { shellWord } from "../../src/base/text.js";
+import { CLI, run, sandbox } from "../support/sandbox.js";
+import { skill } from "../support/tree.js";
+
+/** Runs kitbag on a real pseudo-terminal, typing the next answer at each question. */
+async function onTerminal(box, args, answers = [], env = {}) {
+  const command = [process.execPath, CLI, ...args].map(shellWord).join(" ");
+  const scriptArgs =
+    process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", command] : ["-qec", command, "/dev/null"];
+  const started = (child) =>
+    child.stdout.on("data", (text) => text.includes("[y/N]") && child.stdin.write(answers.shift() ?? ""));
+  const options = { cwd: box.project, env: { ...box.env, TERM: "xterm", ...env }, stdio: "pipe", started };
+  return run(findOnPath("script", process.env), scriptArgs, options);
+}
+
+const delivered = (box, id) => existsSync(join(box.project, ".claude/skills", id, "SKILL.md"));
+
+test.each([
+  ["y\r", 0, true],
+  ["\r", 1, false],
+  ["\u0003", 1, false],
+])("add shows the package, then asks: answering %j", async (answer, status, added) => {
+  const box = sandbox();
+  const { url } = box.repository("kit", { "x/SKILL.md": skill("x") });
+  const result = await onTerminal(box, ["add", url, "--host", "claude"], [answer]);
+  expect(result).toMatchObject({
+    status,
+    stdout: expect.stringMatching(/Use for x.*someone else's instructions.*Add kit\? \[y\/N\]/s),
+  });
+  expect([delivered(box, "x"), existsSync(join(box.project, "kitbag.json"))]).toEqual([added, added]);
+});
+
+test("add asks separately about the repository's own skills, and remembers the answer", async () => {
+  const box = sandbox({ project: { ".kitbag/skills/own/SKILL.md": skill("own") } });
+  const { url } = box.repository("kit", { "x/SKILL.md": skill("x") });
+  const result = await onTerminal(box, ["add", url, "--host", "claude"], ["y\r", "y\r"]);
+  expect(result).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/Add kit\?.*Use for own.*Trust this repository\?/s),
+  });
+  expect([delivered(box, "x"), delivered(box, "own")]).toEqual([true, true]);
+  expect((await box.kitbag("prepare")).status).toBe(0);
+});
+
+test("a terminal gets colour, unless NO_COLOR is set", async () => {
+  const box = sandbox();
+  expect((await onTerminal(box, ["list"])).stdout).toContain("\u001b[2m");
+  expect((await onTerminal(box, ["list"], [], { NO_COLOR: "1" })).stdout).not.toContain("\u001b");
+});
