@@ -1,0 +1,96 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { expect, test } from "vitest";
+import { requestText, runClaude } from "../support/hosts.js";
+import { CHECKOUT, run, sandbox } from "../support/sandbox.js";
+import { readTree, writeTree } from "../support/tree.js";
+
+const README = readFileSync(join(CHECKOUT, "README.md"), "utf8");
+const readmeLine = (pattern) => README.split("\n").find((line) => pattern.test(line));
+
+const CONSUMER = `import { openLibrary, type SkillMatch, UserError } from "kitbag";
+const library = await openLibrary();
+const matches: SkillMatch[] = await library.match("flaky", { limit: 1 });
+const refusal: unknown = await library.load("absent").catch((error: unknown) => error);
+export const result: string[] = [...matches.map(({ id }) => id), refusal instanceof UserError ? refusal.code : ""];
+// @ts-expect-error Proves that the types are more than \`any\`.
+export const wrong = () => library.match("flaky", { phase: "later" });
+`;
+
+/** A repository of the checkout as it stands, with nothing installed or built. */
+function freshClone(box) {
+  const listed = execFileSync("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
+    cwd: CHECKOUT,
+    encoding: "utf8",
+  });
+  const files = listed.split("\0").filter((file) => file && existsSync(join(CHECKOUT, file)));
+  for (const file of files) cpSync(join(CHECKOUT, file), join(box.root, "clone", file));
+  return box.repository("clone", {}).path;
+}
+
+/** npm keeps the machine's registry settings and cache, but installs into the sandbox. */
+async function shell(box, cwd, command) {
+  const fromOuterNpm = /^npm_(package_|lifecycle_|command|config_(local_|global_)?prefix)/i;
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !fromOuterNpm.test(name)));
+  const PATH = env.PATH.split(delimiter)
+    .filter((folder) => !folder.includes("node_modules"))
+    .join(delimiter);
+  const prefix = { npm_config_prefix: join(box.root, "npm"), npm_config_prefer_offline: "true" };
+  const result = await run("sh", ["-c", command], { cwd, env: { ...env, PATH, ...prefix } });
+  expect(result.status, result.stderr).toBe(0);
+  return result;
+}
+
+test.each([
+  ["npm pack", /^npm install --global .*npm pack/],
+  ["a git URL", /^npm install --global .*git\+file/],
+])("installed from %s by the README's command, kitbag runs the main job", async (_, pattern) => {
+  const box = sandbox();
+  await shell(box, freshClone(box), readmeLine(pattern));
+  // Nothing that was installed may lean on the clone.
+  await shell(box, box.root, "rm -rf clone");
+  symlinkSync(join(box.root, "npm/bin/kitbag"), join(box.bin, "kitbag"));
+
+  const kit = box.repository("kit", readTree(join(CHECKOUT, "examples/starter-kit")));
+  const add = readmeLine(/^kitbag add /).replace(/https:\S+/, kit.url);
+  const job = await run("sh", ["-c", `${add} --yes && kitbag load kitbag-guide`], box.options);
+  expect(job).toMatchObject({ status: 0, stdout: expect.stringContaining("# Skill kitbag-guide@1 (builtin") });
+  for (const folder of [".claude/skills", ".agents/skills"]) {
+    expect(readTree(join(box.project, folder))).toMatchObject(readTree(join(kit.path, "skills")));
+  }
+  const { requests } = await runClaude({ home: box.home, project: box.project, prompt: "hello" });
+  expect(requestText(requests[0])).toContain("Use when writing release notes");
+
+  // A program with none of kitbag's development tools, not even Node's types, compiles against the library and runs.
+  writeTree(box.project, {
+    "node_modules/kitbag": { link: join(box.root, "npm/lib/node_modules/kitbag") },
+    "use.mts": CONSUMER,
+  });
+  const tsc = [
+    join(CHECKOUT, "node_modules/typescript/bin/tsc"),
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+    "use.mts",
+  ];
+  expect(await run("node", tsc, box.options)).toMatchObject({ status: 0, stdout: "" });
+  const used = await run(
+    "node",
+    ["-e", 'import("./use.mjs").then(({ result }) => console.log(...result))'],
+    box.options,
+  );
+  expect(used.stdout).toBe("flaky-test SKILL_NOT_FOUND\n");
+});
+
+test("in a fresh clone, npm start sets itself up, shows the main job and leaves no trace", async () => {
+  const box = sandbox();
+  const clone = freshClone(box);
+  const { stdout } = await shell(box, clone, "npm start");
+  expect(stdout).toMatch(
+    /someone else's instructions.*\.agents\/skills\/flaky-test\/SKILL\.md.*# Skill release-notes@1/s,
+  );
+  expect(box.git(clone, "status", "--porcelain")).toBe("");
+});
