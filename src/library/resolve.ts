@@ -8,7 +8,7 @@ import type { LibrarySkill } from "./library-skill.js";
 import { rank } from "./precedence.js";
 import { allDiagnostics, type Scan, type ScannedSkill, scanSource } from "./scan.js";
 import { builtInSource, operatorSources, packageSource, repositorySources, type Source } from "./sources.js";
-import { catalogRequests, packageRequest, skillRequests, type TrustJudge, trustJudge } from "./trust.js";
+import { catalogRequests, linkRequests, packageRequest, skillRequests, type TrustJudge, trustJudge } from "./trust.js";
 import type { TrustRequest } from "./trust-request.js";
 
 /** `personal` leaves out the repository and its packages. */
@@ -92,7 +92,9 @@ export async function resolveLibrary(workspace: Workspace, view: LibraryView = "
 
   const scans: Scan[] = [];
   for (const source of await sourcesOf(workspace, view, trust, projectPackages)) {
-    scans.push(await scanSource(workspace, source));
+    const scan = await scanSource(workspace, source);
+    scans.push(scan);
+    requests.push(...linkRequests(workspace, scan).map(trust.judge));
   }
   const scanned = scans.flatMap(({ skills }) => skills);
   const protectedById = groupBy(

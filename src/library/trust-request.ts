@@ -1,10 +1,11 @@
 /** One thing that a repository asks the operator to accept. */
 export interface TrustRequest {
   /**
-   * `skill` and `catalog` are covered by trusting the repository. The others are accepted one by one, and asked
-   * about again when they change: a skill's `scripts`, a `package` pin, an `override` of an operator or built-in id.
+   * Trusting the repository covers each `skill`, `catalog`, and `link` that leaves it. The others are accepted one by
+   * one, and asked about again when they change: a skill's `scripts`, a `package` pin, and an `override` of an
+   * operator or built-in id.
    */
-  kind: "skill" | "scripts" | "override" | "package" | "catalog";
+  kind: "skill" | "scripts" | "override" | "package" | "catalog" | "link";
   name: string;
   /** What it is, in one line. */
   summary: string;

@@ -1,11 +1,12 @@
 import { lstatIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
+import { portableRelative, realLocation } from "../base/paths.js";
 import { oneLine } from "../base/text.js";
 import { repositoryCatalog } from "../catalog/locate.js";
 import type { Workspace } from "../config/workspace.js";
 import type { ProjectPackage } from "../packages/project-packages.js";
 import { scriptsOf } from "../skill/skill.js";
-import type { ScannedSkill } from "./scan.js";
+import type { Scan, ScannedSkill } from "./scan.js";
 import type { TrustRequest } from "./trust-request.js";
 import { editTrustRecord, readTrustRecord } from "./trust-store.js";
 
@@ -67,6 +68,16 @@ export function packageRequest({ name, spec, pin }: ProjectPackage): Request {
 export function catalogRequests(workspace: Workspace): Request[] {
   if (!lstatIfExists(repositoryCatalog(workspace))) return [];
   return [{ kind: "catalog", name: "air.json", summary: "its MCP servers count as integrations" }];
+}
+
+/** The links that a scan of the untrusted repository did not follow. */
+export function linkRequests({ project }: Workspace, { source, diagnostics }: Scan): Request[] {
+  const links = source.layer === "repository" ? diagnostics.filter(({ code }) => code === "LINK_OUTSIDE") : [];
+  return links.map(({ path = source.folder }) => ({
+    kind: "link",
+    name: portableRelative(project.repositoryRoot, path),
+    summary: `skills are read from ${realLocation(path)}`,
+  }));
 }
 
 /** Accepts these versions of these items and, with `repository`, the repository itself. */

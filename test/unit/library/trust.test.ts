@@ -120,7 +120,8 @@ test.each([
   writeTree(box.root, { "outside/x/SKILL.md": skill("x") });
   const library = await openLibrary(box.options);
   await expect(library.show("x")).rejects.toMatchObject({ code: "SKILL_NOT_FOUND" });
-  expect(codes(library.diagnostics)).toEqual(["LINK_OUTSIDE"]);
+  expect(codes(library.diagnostics)).toEqual(["REPOSITORY_UNTRUSTED", "LINK_OUTSIDE"]);
+  expect(await pending(box.options)).toEqual([`link ${Object.keys(project)[0]}`]);
   await trust(box.options);
   expect(await isTrusted(box.options, "x")).toBe(true);
 });
