@@ -1,8 +1,9 @@
 import { copyFileSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { type Diagnostic, info, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { listFolder, lstatIfExists } from "../base/files.js";
+import { nameSome } from "../base/text.js";
 import { removeIfEmpty } from "../base/write.js";
 import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import { openSkill } from "../disclosure/stack.js";
@@ -12,6 +13,8 @@ import { type LibrarySkill, provenanceOf } from "../library/library-skill.js";
 import { resolveLibrary } from "../library/resolve.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { parseDocument } from "../skill/front-matter.js";
+import { HIDING_KEY, SPEC_KEYS } from "../skill/markdown-skill.js";
+import { rereadSkillFile } from "../skill/read-skill.js";
 import { renderSkillFile, specFrontMatter } from "../skill/render.js";
 import { specProblems } from "./spec-check.js";
 
@@ -69,6 +72,12 @@ export async function exportSkill(id: string, options: ExportOptions): Promise<E
       warning(code, message, { path: file, line }),
     ),
   ];
+  const original = rereadSkillFile(skill.entry, workspace.settings).document?.data ?? {};
+  const moved = Object.keys(original).filter((key) => !SPEC_KEYS.includes(key) && key !== HIDING_KEY);
+  if (moved.length > 0) {
+    const message = `Moved under metadata, where no host acts on them: ${nameSome(moved)}`;
+    diagnostics.push(info("KEYS_MOVED", message, { path: file }));
+  }
   if (!manifest.implicitActivation) {
     const message =
       "The spec has no key that hides a skill, so a host that reads this copy itself shows it to the model";

@@ -40,6 +40,9 @@ const OUTLINE = `Say in a sentence or two what goes wrong without this skill.
 Say what to report at the end, and when to ask instead of guessing.`;
 
 function skillsFolder(workspace: Workspace, { global, dir }: NewSkillOptions): string {
+  if (global && dir !== undefined) {
+    throw new UsageError("OPTIONS_CONFLICT", "--global and --dir name two different folders", { hint: "Choose one." });
+  }
   if (dir !== undefined) return resolve(workspace.cwd, dir);
   if (global) return workspace.folders.skills;
   refuseHomeAsProject(workspace);

@@ -3,14 +3,13 @@ import { entriesAt, isRecord } from "../base/records.js";
 import type { MarkdownDocument } from "../skill/front-matter.js";
 import { isSpecName, SPEC_NAME_RULE } from "../skill/ids.js";
 import { SPEC_KEYS } from "../skill/markdown-skill.js";
-import { parseYaml, usesAdvancedYaml } from "../skill/yaml.js";
+import { parseYaml, usesAdvancedYaml, type YamlResult } from "../skill/yaml.js";
 
 const MOST_CHARACTERS = { description: 1024, compatibility: 500 };
 
-function syntaxProblem(text: string, frontMatter: string): string | undefined {
+function syntaxProblem(text: string, frontMatter: string, parsed: YamlResult): string | undefined {
   if (text.startsWith("\uFEFF")) return "The file starts with a byte-order mark";
   if (!text.startsWith("---")) return "The front matter does not start on the first line";
-  const parsed = parseYaml(frontMatter, "typed");
   if (!parsed.ok) return `The front matter is not valid YAML (${parsed.reason})`;
   if (usesAdvancedYaml(frontMatter))
     return "The spec's validator rejects [lists] and {maps} in brackets, anchors and tags";
@@ -24,10 +23,10 @@ function syntaxProblem(text: string, frontMatter: string): string | undefined {
  * `document` must have typed scalars, since the spec wants strings.
  */
 export function specProblems(folderName: string, text: string, document: MarkdownDocument): Diagnostic[] {
-  const { data, frontMatter } = document;
+  const { frontMatter } = document;
   const problems: Diagnostic[] = [];
-  const report = (code: string, key: string, message: string, hint?: string): void => {
-    problems.push(errorDiagnostic(code, message, { line: document.lineOf(key) ?? 1, hint }));
+  const report = (code: string, key: string, message: string, hint?: string, parent?: string): void => {
+    problems.push(errorDiagnostic(code, message, { line: document.lineOf(key, parent) ?? 1, hint }));
   };
   if (frontMatter === undefined) {
     report(
@@ -39,8 +38,14 @@ export function specProblems(folderName: string, text: string, document: Markdow
     return problems;
   }
   const exportHint = "`kitbag export` writes a copy that conforms.";
-  const syntax = syntaxProblem(text, frontMatter);
-  if (syntax) report("SPEC_FRONTMATTER", "", syntax);
+  const parsed = parseYaml(frontMatter, "typed");
+  const syntax = syntaxProblem(text, frontMatter, parsed);
+  if (syntax) {
+    const line = parsed.ok ? 1 : parsed.line + 1;
+    problems.push(errorDiagnostic("SPEC_FRONTMATTER", syntax, { line, hint: exportHint }));
+  }
+  // Other tools see the values without kitbag's repairs.
+  const data = parsed.ok && isRecord(parsed.value) ? parsed.value : document.data;
 
   for (const key of Object.keys(data).filter((name) => !SPEC_KEYS.includes(name))) {
     report("SPEC_KEY", key, `${key} is not one of the spec's keys`, `Move it under metadata. ${exportHint}`);
@@ -59,7 +64,8 @@ export function specProblems(folderName: string, text: string, document: Markdow
     }
   }
   for (const [key, most] of Object.entries(MOST_CHARACTERS)) {
-    const length = [...String(data[key] ?? "")].length;
+    const value = data[key];
+    const length = typeof value === "string" ? [...value].length : 0;
     if (length > most)
       report("SPEC_VALUE", key, `${key} has ${length} characters; the spec allows ${most}`, "Shorten it.");
   }
@@ -79,7 +85,7 @@ export function specProblems(folderName: string, text: string, document: Markdow
     report("SPEC_VALUE", "metadata", "metadata must be a map", exportHint);
   for (const [key, value] of entriesAt(data, ["metadata"])) {
     if (typeof value !== "string")
-      report("SPEC_VALUE", key, `metadata.${key} must be a string`, `Quote it. ${exportHint}`);
+      report("SPEC_VALUE", key, `metadata.${key} must be a string`, `Quote it. ${exportHint}`, "metadata");
   }
   return problems;
 }

@@ -1,12 +1,13 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../base/errors.js";
 import { listFolder, lstatIfExists, refuseLinkOutside, statIfExists } from "../base/files.js";
+import { didYouMean } from "../base/nearest.js";
 import { isInside, realLocation } from "../base/paths.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { type Scan, scanEntries, scanSource } from "../library/scan.js";
 import { type Source, untrustedBoundary } from "../library/sources.js";
 import { findSkillFile } from "../skill/bundle.js";
-import { singleFileEntry } from "../skill/discover.js";
+import { singleFileEntry } from "../skill/entry.js";
 
 function sourceAt({ workspace, repositoryTrusted }: ResolvedLibrary, folder: string): Source {
   const { repositoryRoot } = workspace.project;
@@ -25,13 +26,7 @@ function sourceAt({ workspace, repositoryTrusted }: ResolvedLibrary, folder: str
 
 async function scanPath(library: ResolvedLibrary, path: string): Promise<Scan> {
   const { workspace } = library;
-  const stats = statIfExists(path);
-  if (!stats)
-    throw new UserError("PATH_NOT_FOUND", "There is no such file or folder", {
-      path,
-      hint: "Give a skill, a folder of skills or an id.",
-    });
-  const isFolder = stats.isDirectory();
+  const isFolder = statIfExists(path)?.isDirectory();
   const source = sourceAt(library, isFolder ? path : dirname(path));
   if (isFolder || basename(path).toLowerCase() === "skill.md") return scanSource(workspace, source, { cache: false });
   if (source.boundary) refuseLinkOutside(source.boundary.folder, path);
@@ -39,17 +34,39 @@ async function scanPath(library: ResolvedLibrary, path: string): Promise<Scan> {
   return scanEntries(workspace, source, { entries: entry ? [entry] : [], deliveredCopies: [], diagnostics: [] });
 }
 
+function holdsSkills({ skills, refused }: Scan): boolean {
+  return skills.length + refused.length > 0;
+}
+
+/** A skill that was refused has an id too, and is the one most in need of checking. */
+function scansOfId(library: ResolvedLibrary, subject: string): Scan[] {
+  const skill = library.all.find(({ id, qualifiedId }) => id === subject || qualifiedId === subject);
+  const scans = library.scans.map((scan) => ({
+    source: scan.source,
+    skills: skill?.source === scan.source ? [skill] : [],
+    refused: scan.refused.filter(({ id }) => id === subject),
+    diagnostics: [],
+  }));
+  if (skill || scans.some(({ refused }) => refused.length > 0)) return scans;
+  const ids = library.skills.map(({ id }) => id);
+  throw new UserError("PATH_NOT_FOUND", `There is no file, folder or skill "${subject}"`, {
+    hint: didYouMean(subject, ids) ?? "Give a skill, a folder of skills or an id.",
+  });
+}
+
 /** What `validate` looks at: a path or an id; else the skill that one stands in; else the project; else one's own skills. */
 export async function scansToValidate(library: ResolvedLibrary, subject: string | undefined): Promise<Scan[]> {
   const { cwd, project, folders } = library.workspace;
   if (subject !== undefined) {
-    const skill = library.all.find(({ id, qualifiedId }) => id === subject || qualifiedId === subject);
-    if (!skill || statIfExists(resolve(cwd, subject))) return [await scanPath(library, resolve(cwd, subject))];
-    return [{ source: skill.source, skills: [skill], refused: [], diagnostics: [] }];
+    const path = resolve(cwd, subject);
+    // A project often has a folder named like one of its skills, such as `docs` or `test`.
+    const scan = statIfExists(path) && (await scanPath(library, path));
+    const isId = library.all.some(({ id }) => id === subject);
+    return scan && (holdsSkills(scan) || !isId) ? [scan] : scansOfId(library, subject);
   }
   if (project.root !== folders.home) {
     const scan = await scanPath(library, findSkillFile(listFolder(cwd)) ? cwd : project.root);
-    if (scan.skills.length + scan.refused.length > 0) return [scan];
+    if (holdsSkills(scan)) return [scan];
   }
   return library.scans.filter(({ source }) => source.layer === "operator");
 }

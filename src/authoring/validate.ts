@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { type Diagnostic, errorDiagnostic, hasErrors } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
 import { count, oneLine } from "../base/text.js";
@@ -12,7 +12,8 @@ import { allDiagnostics } from "../library/scan.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { parseDocument } from "../skill/front-matter.js";
 import { refuseOverLimit } from "../skill/limits.js";
-import { readSkill, rereadSkillFile, type SkillFile } from "../skill/read-skill.js";
+import { readSkill, rereadSkillFile } from "../skill/read-skill.js";
+import type { SkillFile } from "../skill/skill-file.js";
 import { brokenLinks } from "./link-check.js";
 import { specProblems } from "./spec-check.js";
 import { scansToValidate } from "./validate-scope.js";
@@ -31,37 +32,37 @@ export interface ValidateResult {
   diagnostics: Diagnostic[];
 }
 
-function strictProblems({ id, entry }: LibrarySkill, { text, manifest }: SkillFile): Diagnostic[] {
+function strictLimitProblems({ entry, header }: LibrarySkill): Diagnostic[] {
   const problems = readSkill(entry, STRICT_LIMITS).diagnostics.filter(({ severity }) => severity === "error");
-  if (entry.form !== "bundle" || basename(entry.file) !== SKILL_FILE) {
-    const hint = "`kitbag export` writes one.";
-    problems.push(errorDiagnostic("SPEC_LAYOUT", `The spec wants a folder that holds a ${SKILL_FILE}`, { hint }));
-  } else problems.push(...specProblems(id, text, parseDocument(text, "typed")));
   const most = STRICT_LIMITS["limits.instructionBytes"];
-  if ((manifest.contextBudgetBytes ?? 0) > most) {
-    problems.push(
-      errorDiagnostic("LIMIT_EXCEEDED", `context-budget-bytes is over the strict limit of ${most}`, {
-        hint: "Lower it.",
-      }),
-    );
+  if ((header.contextBudgetBytes ?? 0) <= most) return problems;
+  const message = `context-budget-bytes is over the strict limit of ${count(most, "byte")}`;
+  return [...problems, errorDiagnostic("LIMIT_EXCEEDED", message, { hint: "Lower it." })];
+}
+
+function specProblemsOf({ id, entry }: LibrarySkill, { text }: SkillFile): Diagnostic[] {
+  if (entry.form === "bundle" && basename(entry.file) === SKILL_FILE) {
+    return specProblems(id, text, parseDocument(text, "typed"));
   }
-  return problems;
+  const hint = "`kitbag export` writes one.";
+  return [errorDiagnostic("SPEC_LAYOUT", `The spec wants a folder that holds a ${SKILL_FILE}`, { hint })];
 }
 
 function checkSkill(library: ResolvedLibrary, skill: LibrarySkill, strict: boolean): Diagnostic[] {
-  const problems: Diagnostic[] = [];
+  // Lists of lists: a file can have more faults than a call can take arguments.
+  const problems: Diagnostic[][] = [];
   try {
     const file = rereadSkillFile(skill.entry, library.workspace.settings);
     const resources = skill.resources.map(({ path }) => path);
-    if (file.document) problems.push(...brokenLinks(file.document.body, file.document.bodyLine, resources));
-    if (strict) problems.push(...strictProblems(skill, file));
+    if (file.document) problems.push(brokenLinks(file.document, dirname(skill.entry.file), resources));
+    if (strict) problems.push(strictLimitProblems(skill), specProblemsOf(skill, file));
     const stack = skill.header.dependencies.length > 0 ? resolveStack(library, skill) : [];
     const stackBytes = stack.reduce((sum, opened) => sum + opened.skill.instructionBytes, 0);
     if (strict) refuseOverLimit(STRICT_LIMITS, "limits.stackBytes", `${skill.id} with its dependencies`, stackBytes);
   } catch (error) {
-    problems.push(toDiagnostic(error));
+    problems.push([toDiagnostic(error)]);
   }
-  return problems.map((problem) => ({ ...problem, path: problem.path ?? skill.entry.file }));
+  return problems.flat().map((problem) => ({ ...problem, path: problem.path ?? skill.entry.file }));
 }
 
 function listingProblems(skills: LibrarySkill[]): Diagnostic[] {

@@ -1,5 +1,5 @@
 import { type Dirent, type Stats, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative, sep } from "node:path";
 import { type Diagnostic, info, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
@@ -40,28 +40,34 @@ export function listBundle(
 ): BundleListing {
   const listing: BundleListing = { files: [], nested: [], outsideLinks: [], diagnostics: [] };
   const boundary = { folder, name: "the skill's folder", hint: "Copy the file into the skill to make it a resource." };
-  const followed = new Set<string>();
 
-  function visit(path: string, entry: Dirent): void {
+  /** Where a link leads, if it may be followed. Below a linked folder, no second one is: that bounds the walk. */
+  function follow(path: string, belowLink: boolean): Stats | undefined {
     const absolute = join(folder, path);
-    let isFolder = entry.isDirectory();
-    if (entry.isSymbolicLink()) {
-      const link = followLink(absolute, boundary);
-      if ("problem" in link) {
-        listing.diagnostics.push(link.problem);
-        if (link.problem.code === "LINK_OUTSIDE") listing.outsideLinks.push(path);
-        return;
-      }
-      isFolder = link.stats.isDirectory();
-      // Two folders that link to each other are a loop that no single link shows.
-      const step = `${entry.name}\0${link.real}`;
-      if (isFolder && followed.has(step)) return;
-      followed.add(step);
-    }
-    if (isFolder) {
+    const link = followLink(absolute, boundary);
+    const details = { path: absolute, hint: boundary.hint };
+    if ("problem" in link) {
+      listing.diagnostics.push(link.problem);
+      if (link.problem.code === "LINK_OUTSIDE") listing.outsideLinks.push(path);
+    } else if (relative(folder, link.real).split(sep).includes(".git")) {
+      // A clone's settings can hold credentials.
+      listing.diagnostics.push(warning("LINK_OUTSIDE", "The link leads into .git, so it was not followed", details));
+    } else if (belowLink && link.stats.isDirectory()) {
+      const message = "One link to a folder leads to another, which could go in a circle, so it was not followed";
+      listing.diagnostics.push(warning("LINK_LOOP", message, details));
+    } else return link.stats;
+    return undefined;
+  }
+
+  function visit(path: string, entry: Dirent, belowLink: boolean): void {
+    const absolute = join(folder, path);
+    const target = entry.isSymbolicLink() ? follow(path, belowLink) : entry;
+    if (!target) return;
+    if (target.isDirectory()) {
       const children = list(absolute);
-      if (findSkillFile(children)) listing.nested.push(path);
-      else visitAll(`${path}/`, children);
+      // Only in capitals here: `references/skill.md` is a page about skills.
+      if (findSkillFile(children)?.name === SKILL_FILE) listing.nested.push(path);
+      else visitAll(`${path}/`, children, belowLink || entry.isSymbolicLink());
     } else if (listing.files.length <= mostFiles) {
       const stats = statSync(absolute);
       if (stats.isFile()) listing.files.push({ path, stats });
@@ -70,7 +76,7 @@ export function listBundle(
     }
   }
 
-  function visitAll(prefix: string, children: Dirent[]): void {
+  function visitAll(prefix: string, children: Dirent[], belowLink = false): void {
     for (const entry of children) {
       if (LITTER.has(entry.name) || entry.name === MARKER_FILE || entry.name === ".git") continue;
       const path = prefix + entry.name;
@@ -81,7 +87,7 @@ export function listBundle(
         continue;
       }
       try {
-        visit(path, entry);
+        visit(path, entry, belowLink);
       } catch (error) {
         listing.diagnostics.push(toDiagnostic(error, join(folder, path)));
       }

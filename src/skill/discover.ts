@@ -1,39 +1,18 @@
-import { type Dirent, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, extname, join } from "node:path";
+import { type Dirent, realpathSync, type Stats } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { type Diagnostic, errorDiagnostic, info, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { listFolder, lstatIfExists } from "../base/files.js";
 import { compareText, count } from "../base/text.js";
 import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
-import { type BundleFile, findSkillFile, listBundle, TOOL_FOLDERS } from "./bundle.js";
+import { findSkillFile, listBundle, TOOL_FOLDERS } from "./bundle.js";
+import { formOf, newEntry, type SkillEntry } from "./entry.js";
 import { type Boundary, followLink } from "./links.js";
+
+export type { SkillEntry };
 
 const MAX_DEPTH = 8;
 const MAX_FOLDERS = 200_000;
-
-const README = /^readme(\..+)?\.md$/i;
-// Only in capitals: `changelog.md` and `security.md` are plausible skills.
-const PROJECT_DOCUMENT =
-  /^(README.*|AGENTS|CLAUDE|GEMINI|CHANGELOG|CONTRIBUTING|LICENSE|NOTICE|SECURITY|INDEX|TODO)\.md$/;
-
-/** A file or folder that may hold a skill. Nothing of it has been read yet. */
-export interface SkillEntry {
-  form: "bundle" | "file" | "flat";
-  /** The folder or file name, which is the id of any skill but a flat manifest. */
-  name: string;
-  /** At a package's root, where the front matter's `name` is the id. */
-  namesItself: boolean;
-  /** A single file at a package's root, where most files are no skills. */
-  mustDeclareItself: boolean;
-  /** Where it was found, before any link is followed. */
-  path: string;
-  relativePath: string;
-  /** The real path of the SKILL.md or single file. A bundle's resources lie beside it. */
-  file: string;
-  stats: Stats;
-  files: BundleFile[];
-  diagnostics: Diagnostic[];
-}
 
 export interface DiscoverOptions {
   /**
@@ -76,6 +55,8 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
   const list = (folder: string): Dirent[] => (++folders > MAX_FOLDERS ? [] : listFolder(folder));
   const below = (parent: string, name: string): string => (parent ? `${parent}/${name}` : name);
   const isFirstVisit = (real: string): boolean => !seen.has(real) && Boolean(seen.add(real));
+  const mayBeNoSkill = (relativePath: string): boolean =>
+    layout === "package" && basename(dirname(join(root, relativePath))) !== "skills";
 
   function attempt(relativePath: string, work: () => void): void {
     try {
@@ -99,7 +80,7 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
     const path = join(root, relativePath);
     const entry = newEntry(form, { path, relativePath, file });
     if (relativePath === "" && options.rootName) Object.assign(entry, { name: options.rootName, namesItself: true });
-    entry.mustDeclareItself = form !== "bundle" && layout === "package" && basename(dirname(path)) !== "skills";
+    entry.mustDeclareItself = form !== "bundle" && mayBeNoSkill(relativePath);
     found.entries.push(entry);
     return entry;
   }
@@ -120,29 +101,45 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
     }
   }
 
-  /** A linked SKILL.md stands for the bundle that it belongs to. */
-  function addLinkedBundle(relativePath: string, name: string): void {
-    follow(below(relativePath, name), (file) => {
-      if (basename(file).toLowerCase() === "skill.md") addBundle(relativePath, file, list(dirname(file)));
-      else addSingleFile(relativePath, file, "file");
+  /** A linked SKILL.md stands for the bundle that it belongs to, unless it leads to a file beside it. */
+  function addLinkedBundle(relativePath: string, folder: string, name: string): void {
+    const link = below(relativePath, name);
+    follow(link, (file) => {
+      const isBeside = dirname(file) === folder && /\.md$/i.test(file);
+      if (isBeside || basename(file).toLowerCase() === "skill.md") addBundle(relativePath, file, list(dirname(file)));
+      else if (isOfForm(link, file, "file") && isFirstVisit(file)) {
+        const entry = addEntry("file", relativePath, file);
+        Object.assign(entry, { name: entry.namesItself ? entry.name : basename(entry.path), mustDeclareItself: false });
+      }
     });
   }
 
+  /** A link's target must be of the same kind, or it could put any file of the repository in front of the model. */
+  function isOfForm(link: string, file: string, form: "file" | "flat"): boolean {
+    if (formOf(basename(file)) === form) return true;
+    const details = { path: join(root, link), hint: "Replace the link with the skill's own file." };
+    found.diagnostics.push(
+      warning("LINK_NOT_A_SKILL", `The link leads to ${basename(file)}, which is no skill`, details),
+    );
+    return false;
+  }
+
   function addSingleFile(relativePath: string, file: string, form: "file" | "flat" | undefined): void {
-    // The target must be of the same kind, or a link could put any file of the repository in front of the model.
-    if (form && formOf(basename(file)) === form && isFirstVisit(file)) addEntry(form, relativePath, file);
+    // At a repository's root, such a link is ordinary.
+    if (!form || (mayBeNoSkill(relativePath) && formOf(basename(file)) !== form)) return;
+    if (isOfForm(relativePath, file, form) && isFirstVisit(file)) addEntry(form, relativePath, file);
   }
 
   function visitFolder(relativePath: string, real: string): void {
-    if (!isFirstVisit(real)) return;
     if (relativePath.split("/").length > MAX_DEPTH) {
       tooDeep.push(relativePath);
       return;
     }
+    if (!isFirstVisit(real)) return;
     const entries = list(real);
     const skillFile = findSkillFile(entries);
     if (skillFile && (relativePath !== "" || layout === "package")) {
-      if (skillFile.isSymbolicLink()) addLinkedBundle(relativePath, skillFile.name);
+      if (skillFile.isSymbolicLink()) addLinkedBundle(relativePath, real, skillFile.name);
       else addBundle(relativePath, join(real, skillFile.name), entries);
       return;
     }
@@ -181,22 +178,4 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
   }
   found.entries.sort(byPrecedence);
   return found;
-}
-
-/** The entry for one file that the user pointed at; undefined if its name rules it out. */
-export function singleFileEntry(path: string): SkillEntry | undefined {
-  const form = formOf(basename(path));
-  return form && newEntry(form, { path, relativePath: basename(path), file: realpathSync.native(path) });
-}
-
-function newEntry(form: SkillEntry["form"], place: Pick<SkillEntry, "path" | "relativePath" | "file">): SkillEntry {
-  const name = basename(place.path, form === "bundle" ? "" : extname(place.path));
-  const stats = statSync(place.file);
-  return { ...place, form, name, namesItself: false, mustDeclareItself: false, stats, files: [], diagnostics: [] };
-}
-
-function formOf(fileName: string): "file" | "flat" | undefined {
-  if (/\.(ya?ml|toml)$/i.test(fileName)) return "flat";
-  const isDocument = README.test(fileName) || PROJECT_DOCUMENT.test(fileName);
-  return /\.md$/i.test(fileName) && !isDocument ? "file" : undefined;
 }

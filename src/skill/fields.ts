@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/nearest.js";
 import { parseSkillReference } from "./ids.js";
@@ -45,10 +46,11 @@ export function readFields(id: string, written: WrittenField[]): KitbagFields & 
     const earlier = fields.get(field.key);
     fields.set(field.key, field);
     if (!FIELD_KEYS.some((key) => key === field.key)) {
-      const hint = didYouMean(field.key, FIELD_KEYS) ?? `The fields are ${FIELD_KEYS.join(", ")}.`;
+      const known = FIELD_KEYS.map((key) => (ANY_FIELD_PREFIX.test(field.spelling) ? key : key.replaceAll("-", "_")));
+      const hint = didYouMean(field.key, known) ?? `The fields are ${known.join(", ")}.`;
       refuse(field.key, "is not a field that kitbag knows", hint, "FIELD_UNKNOWN");
     }
-    if (earlier && JSON.stringify(earlier.value) !== JSON.stringify(field.value)) {
+    if (earlier && !isDeepStrictEqual(earlier.value, field.value)) {
       refuse(field.key, `disagrees with ${earlier.spelling}`, "Keep one of the two.");
     }
   }

@@ -3,6 +3,7 @@ import { isRecord } from "../base/records.js";
 import { parseToml } from "../base/toml.js";
 import { readFields } from "./fields.js";
 import { normalizeText } from "./front-matter.js";
+import { keyLines } from "./key-lines.js";
 import type { Manifest } from "./manifest.js";
 import { parseYaml } from "./yaml.js";
 
@@ -21,9 +22,7 @@ export function manifestFromFlatFile(fileText: string, path: string): Manifest {
   const text = normalizeText(fileText);
   const parsed = parseFlat(text, path);
   const data = isRecord(parsed) ? parsed : {};
-  const lines = text.split("\n");
-  const lineOf = (key: string): number | undefined =>
-    lines.findIndex((line) => line.split(/[:=]/)[0]?.trim() === key) + 1 || undefined;
+  const lineOf = keyLines(text.split("\n"), 1);
 
   const required = (key: string): string => {
     const value = data[key];
@@ -45,6 +44,7 @@ export function manifestFromFlatFile(fileText: string, path: string): Manifest {
     description: required("description"),
     allowedTools: [],
     metadata: {},
-    instructions: required("instructions"),
+    // Escapes can spell what no Markdown body holds: a carriage return, or half of a surrogate pair.
+    instructions: normalizeText(Buffer.from(required("instructions")).toString()),
   };
 }

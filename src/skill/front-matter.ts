@@ -2,6 +2,7 @@ import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { isRecord } from "../base/records.js";
 import { oneLine } from "../base/text.js";
+import { keyLines, type LineOf } from "./key-lines.js";
 import { parseYaml, type Scalars } from "./yaml.js";
 
 export interface MarkdownDocument {
@@ -13,7 +14,7 @@ export interface MarkdownDocument {
   bodyLine: number;
   /** False when the front matter is missing, oddly delimited or was repaired, so a host might not read it. */
   wellFormed: boolean;
-  lineOf(key: string): number | undefined;
+  lineOf: LineOf;
   diagnostics: Diagnostic[];
 }
 
@@ -25,11 +26,12 @@ interface Entry {
 }
 
 const DELIMITER = /^---[ \t]*$/;
-const TOP_LEVEL_KEY = /^([\w.-]+)[ \t]*:(?!\/\/)/;
+const TOP_LEVEL_KEY = /^["']?([\w.-]+)["']?[ \t]*:(?!\/\/)/;
 const BLOCK_MARKER = /^[|>][+\-\d]*$/;
 const TEXT_KEYS = ["name", "description", "license", "compatibility"];
 /** Losing one of these keys would show a hidden skill or drop a gate. */
-const GUARDED_KEY = /disable-model-invocation|x-(kitbag|zirv)-/i;
+export const GUARDED_KEY = /disable-model-invocation|x-(kitbag|zirv)-/i;
+const MOST_REPAIRS = 20;
 
 function splitEntries(lines: string[], firstLine: number): Entry[] {
   const entries: Entry[] = [];
@@ -83,6 +85,12 @@ function salvage(entries: Entry[], scalars: Scalars, diagnostics: Diagnostic[]):
         hint: "Mend that line: kitbag does not guess where a wrong guess could expose a hidden skill or drop a gate.",
       });
     }
+    if (diagnostics.length === MOST_REPAIRS) {
+      throw new UserError("FRONTMATTER_INVALID", `The front matter has more than ${MOST_REPAIRS} faults`, {
+        line: diagnostics[0]?.line,
+        hint: "Check that a line holding only --- ends it before the instructions start.",
+      });
+    }
     if (key && !repeated && (TEXT_KEYS.includes(key) || (typedValue(entry) && entry.lines.length === 1))) {
       values.set(key, entryAsText(entry));
       diagnostics.push(readAsText(key, reason, line));
@@ -98,18 +106,23 @@ function salvage(entries: Entry[], scalars: Scalars, diagnostics: Diagnostic[]):
   return Object.fromEntries(values);
 }
 
+/** `# ` with a space is taken for the comment that it looks like. */
+function isCutAtHash(entry: Entry, value: unknown): boolean {
+  const typed = typedValue(entry);
+  const hash = typed.search(/(^|\s)#/);
+  return hash !== -1 && /^\s?#\S/.test(typed.slice(hash)) && typed.slice(0, hash).trim() === String(value ?? "");
+}
+
 /** Valid YAML can still misread prose: `[draft]` is a list, `Use when: x` below the key a map, ` #12` a comment. */
 function mendProse(data: Record<string, unknown>, entries: Entry[], diagnostics: Diagnostic[]): void {
   for (const entry of entries) {
     if (entry.key !== "name" && entry.key !== "description") continue;
     const value = data[entry.key];
-    if (typeof value === "object" && value !== null && !GUARDED_KEY.test(entry.lines.join("\n"))) {
-      data[entry.key] = entryAsText(entry);
-      diagnostics.push(readAsText(entry.key, "it reads as a list or map", entry.line));
-    } else if (/^[^"'|>].*\s#\S/.test(typedValue(entry)) && !String(value).includes("#")) {
-      data[entry.key] = entryAsText(entry);
-      diagnostics.push(readAsText(entry.key, 'YAML would cut it at "#"', entry.line));
-    }
+    const isCollection = typeof value === "object" && value !== null;
+    if (isCollection ? GUARDED_KEY.test(entry.lines.join("\n")) : !isCutAtHash(entry, value)) continue;
+    data[entry.key] = entryAsText(entry);
+    const reason = isCollection ? "it reads as a list or map" : 'YAML would cut it at "#"';
+    diagnostics.push(readAsText(entry.key, reason, entry.line));
   }
 }
 
@@ -149,10 +162,7 @@ export function parseDocument(fileText: string, scalars: Scalars = "text"): Mark
     body: lines.slice(closing + 1).join("\n"),
     bodyLine: closing + 2,
     wellFormed: isRecord(whole) && diagnostics.length === 0 && /^---\r?\n/.test(fileText) && lines[closing] === "---",
-    lineOf: (key) => {
-      const index = yamlLines.findIndex((line) => line.trimStart().replace(/["']/g, "").startsWith(`${key}:`));
-      return index === -1 ? undefined : firstLine + index;
-    },
+    lineOf: keyLines(yamlLines, firstLine),
     diagnostics,
   };
 }

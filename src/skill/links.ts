@@ -13,7 +13,7 @@ export interface Boundary {
 
 export type FollowedLink = { real: string; stats: Stats } | { problem: Diagnostic };
 
-export function linkLoop(path: string): Diagnostic {
+function linkLoop(path: string): Diagnostic {
   return warning("LINK_LOOP", "The link leads in a circle, so it was not followed", { path, hint: "Delete the link." });
 }
 

@@ -1,15 +1,13 @@
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { isRecord, sortedRecord, valueAt } from "../base/records.js";
-import { oneLine, shorten } from "../base/text.js";
 import { ANY_FIELD_PREFIX, readFields, type WrittenField } from "./fields.js";
+import { firstParagraph } from "./first-paragraph.js";
 import type { MarkdownDocument } from "./front-matter.js";
 import type { Manifest } from "./manifest.js";
 
 export const SPEC_KEYS = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
 export const HIDING_KEY = "disable-model-invocation";
-
-const MAX_DERIVED_DESCRIPTION = 1024;
 
 /** The spec allows only strings in `metadata`. A plain list reads best with commas; anything else becomes JSON. */
 function asText(value: unknown): string {
@@ -26,14 +24,15 @@ function optionalText(value: unknown): string | undefined {
 /** Spaces and commas separate tools, except within brackets: `Bash(git add:*)` is one. */
 function readAllowedTools(value: unknown): string[] {
   const text = Array.isArray(value) ? value.map(asText).join(" ") : asText(value);
-  return text.match(/(?:\([^()]*\)|[^\s,])+/g) ?? [];
-}
-
-function firstParagraph(body: string): string {
-  const blocks = body.replace(/<!--.*?(-->|$)|^```.*?(^```|$(?!\n))/gms, "").split(/\n[ \t]*\n/);
-  const prose = blocks.map((block) => oneLine(block.replace(/^(#{1,6} .*|.+\n[=-]{3,}|[-*_]{3,})$/gm, "")));
-  const text = prose.find(Boolean) ?? oneLine(body.replace(/^#+ /gm, ""));
-  return shorten(text, MAX_DERIVED_DESCRIPTION);
+  const tools = [""];
+  let depth = 0;
+  for (const character of text) {
+    if (character === "(") depth++;
+    else if (character === ")" && depth > 0) depth--;
+    if (depth === 0 && /[\s,]/.test(character)) tools.push("");
+    else tools[tools.length - 1] += character;
+  }
+  return tools.map((tool) => tool.trim()).filter(Boolean);
 }
 
 /** Wrong indentation can leave valid YAML in which a gate or the hiding key sits where nothing reads it. */
@@ -64,14 +63,18 @@ function refuseSwallowedKeys(document: MarkdownDocument): void {
   }
 }
 
-function isHidden(document: MarkdownDocument): boolean {
-  const value = document.data[HIDING_KEY] ?? valueAt(document.data, ["metadata", HIDING_KEY]) ?? "false";
-  if (/^(true|yes|on|1)$/i.test(asText(value))) return true;
-  if (/^(false|no|off|0)$/i.test(asText(value))) return false;
-  throw new UserError("FIELD_INVALID", `${HIDING_KEY} is "${asText(value)}"`, {
-    line: document.lineOf(HIDING_KEY),
-    hint: "Write true or false.",
-  });
+function hides(value: unknown, line: number | undefined): boolean {
+  const text = asText(value ?? "false");
+  if (/^(true|yes|on|1)$/i.test(text)) return true;
+  if (/^(false|no|off|0)$/i.test(text)) return false;
+  throw new UserError("FIELD_INVALID", `${HIDING_KEY} is "${text}"`, { line, hint: "Write true or false." });
+}
+
+function isHidden({ data, lineOf }: MarkdownDocument): boolean {
+  return (
+    hides(data[HIDING_KEY], lineOf(HIDING_KEY)) ||
+    hides(valueAt(data, ["metadata", HIDING_KEY]), lineOf(HIDING_KEY, "metadata"))
+  );
 }
 
 /** Keys outside the spec join `metadata`, so that they count in the hash and survive an export. */
@@ -101,7 +104,7 @@ export function manifestFromMarkdown(
       key: key.replace(ANY_FIELD_PREFIX, ""),
       spelling: key,
       value,
-      line: document.lineOf(key),
+      line: document.lineOf(key, "metadata"),
     }));
   const fields = readFields(id, written);
 

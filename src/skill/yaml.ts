@@ -2,7 +2,7 @@ import yaml from "js-yaml";
 import { UserError } from "../base/errors.js";
 
 const MAX_DEPTH = 32;
-const MAX_EXPANDED_CHARACTERS = 4 * 1024 * 1024;
+const MAX_EXPANSION = 20;
 
 // js-yaml exports its types one by one, which its typings omit.
 const { null: nullType } = (yaml as unknown as { types: { null: yaml.Type } }).types;
@@ -15,21 +15,18 @@ const SCHEMAS = { text: yaml.FAILSAFE_SCHEMA.extend({ implicit: [nullType] }), t
 export type YamlResult = { ok: true; value: unknown } | { ok: false; reason: string; line: number };
 
 function tooComplex(): UserError {
-  return new UserError(
-    "YAML_TOO_COMPLEX",
-    `The YAML nests deeper than ${MAX_DEPTH} levels, or its aliases expand past 4 MiB`,
-    {
-      hint: "Write the values out plainly.",
-    },
-  );
+  const message = `The YAML nests deeper than ${MAX_DEPTH} levels, or aliases make it over ${MAX_EXPANSION} times as long`;
+  return new UserError("YAML_TOO_COMPLEX", message, { hint: "Write the values out plainly." });
 }
 
 // Aliases cost nothing to parse, but a few lines of them expand to gigabytes in whatever walks the result.
-function refuseRunawayValue(root: unknown): void {
+// The bound is relative, so that it holds for a file that is parsed in many pieces.
+function refuseRunawayValue(root: unknown, textLength: number): void {
+  const mostCharacters = MAX_EXPANSION * (textLength + 1);
   let characters = 0;
   const visit = (value: unknown, depth: number): void => {
     characters += typeof value === "string" ? value.length + 8 : 8;
-    if (depth > MAX_DEPTH || characters > MAX_EXPANDED_CHARACTERS) throw tooComplex();
+    if (depth > MAX_DEPTH || characters > mostCharacters) throw tooComplex();
     if (typeof value !== "object" || value === null) return;
     for (const [key, child] of Object.entries(value)) {
       characters += key.length;
@@ -43,9 +40,11 @@ function refuseRunawayValue(root: unknown): void {
 export function parseYaml(text: string, scalars: Scalars = "text"): YamlResult {
   try {
     const value = yaml.load(text, { schema: SCHEMAS[scalars] });
-    refuseRunawayValue(value);
+    refuseRunawayValue(value, text.length);
     return { ok: true, value };
   } catch (error) {
+    // A list used as a key is joined into one string, which aliases can make longer than any string may be.
+    if (error instanceof RangeError) throw tooComplex();
     if (!(error instanceof yaml.YAMLException)) throw error;
     if (/maxDepth/.test(error.reason)) throw tooComplex();
     return { ok: false, reason: error.reason, line: (error.mark?.line ?? 0) + 1 };
@@ -66,6 +65,7 @@ export function usesAdvancedYaml(text: string): boolean {
   return found;
 }
 
-export function formatYaml(value: unknown): string {
-  return yaml.dump(value, { lineWidth: -1, noRefs: true, quotingType: '"' });
+/** With `quoted`, each string value stands in double quotes on one line. */
+export function formatYaml(value: unknown, { quoted = false } = {}): string {
+  return yaml.dump(value, { lineWidth: -1, noRefs: true, quotingType: '"', forceQuotes: quoted });
 }

@@ -1,0 +1,50 @@
+import { realpathSync, type Stats, statSync } from "node:fs";
+import { basename, extname } from "node:path";
+import type { Diagnostic } from "../base/diagnostics.js";
+import type { BundleFile } from "./bundle.js";
+
+const README = /^readme(\..+)?\.md$/i;
+// Only in capitals: `changelog.md` and `security.md` are plausible skills.
+const PROJECT_DOCUMENT =
+  /^(README.*|AGENTS|CLAUDE|GEMINI|CHANGELOG|CONTRIBUTING|LICENSE|NOTICE|SECURITY|INDEX|TODO)\.md$/;
+
+/** A file or folder that may hold a skill. Nothing of it has been read yet. */
+export interface SkillEntry {
+  form: "bundle" | "file" | "flat";
+  /** The folder or file name, which is the id of any skill but a flat manifest. */
+  name: string;
+  /** At a package's root, where the front matter's `name` is the id. */
+  namesItself: boolean;
+  /** A single file at a package's root, where most files are no skills. */
+  mustDeclareItself: boolean;
+  /** Where it was found, before any link is followed. */
+  path: string;
+  relativePath: string;
+  /** The real path of the SKILL.md or single file. A bundle's resources lie beside it. */
+  file: string;
+  stats: Stats;
+  files: BundleFile[];
+  diagnostics: Diagnostic[];
+}
+
+/** The entry for one file that the user pointed at; undefined if its name rules it out. */
+export function singleFileEntry(path: string): SkillEntry | undefined {
+  const form = formOf(basename(path));
+  return form && newEntry(form, { path, relativePath: basename(path), file: realpathSync.native(path) });
+}
+
+export function newEntry(
+  form: SkillEntry["form"],
+  place: Pick<SkillEntry, "path" | "relativePath" | "file">,
+): SkillEntry {
+  const name = basename(place.path, form === "bundle" ? "" : extname(place.path));
+  const stats = statSync(place.file);
+  return { ...place, form, name, namesItself: false, mustDeclareItself: false, stats, files: [], diagnostics: [] };
+}
+
+/** What a single file would be, judged by its name. */
+export function formOf(fileName: string): "file" | "flat" | undefined {
+  if (/\.(ya?ml|toml)$/i.test(fileName)) return "flat";
+  const isDocument = README.test(fileName) || PROJECT_DOCUMENT.test(fileName);
+  return /\.md$/i.test(fileName) && !isDocument ? "file" : undefined;
+}

@@ -1,0 +1,72 @@
+import { readFileSync, statSync } from "node:fs";
+import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
+import { decodeText } from "../base/files.js";
+import { count, slugify } from "../base/text.js";
+import type { Limits } from "../config/settings.js";
+import type { SkillEntry } from "./entry.js";
+import { manifestFromFlatFile } from "./flat-skill.js";
+import { type MarkdownDocument, parseDocument } from "./front-matter.js";
+import { isSkillId } from "./ids.js";
+import { refuseOverLimit } from "./limits.js";
+import type { Manifest } from "./manifest.js";
+import { manifestFromMarkdown } from "./markdown-skill.js";
+
+const LONG_INSTRUCTIONS_BYTES = 32 * 1024;
+
+export interface SkillFile {
+  manifest: Manifest;
+  text: string;
+  /** Absent for a flat manifest. */
+  document?: MarkdownDocument;
+  diagnostics: Diagnostic[];
+}
+
+// A cheap first look at a file that may be no skill at all, so that its faults are nobody's concern.
+function seemsToBeSkill(form: SkillEntry["form"], text: string): boolean {
+  const signs = form === "flat" ? [/^\W?schema_version\b/m, /^\W?instructions\b/m] : [/^\s*---\s/, /^name:/m];
+  return signs.every((sign) => sign.test(text));
+}
+
+function idOf(entry: SkillEntry, { data }: MarkdownDocument): string {
+  if (!entry.namesItself || typeof data.name !== "string") return entry.name;
+  return /^[a-z0-9][\w.-]*$/i.test(data.name) ? data.name : slugify(data.name) || entry.name;
+}
+
+function parseSkillFile(entry: SkillEntry, bytes: Buffer): SkillFile | undefined {
+  if (entry.mustDeclareItself && !seemsToBeSkill(entry.form, bytes.toString())) return undefined;
+  const text = decodeText(bytes, entry.file);
+  if (entry.form === "flat") return { manifest: manifestFromFlatFile(text, entry.file), text, diagnostics: [] };
+  const document = parseDocument(text);
+  if (entry.mustDeclareItself && !(document.data.name && document.data.description)) return undefined;
+  return { ...manifestFromMarkdown(idOf(entry, document), document), text, document };
+}
+
+/** Reads the manifest as it is on disk now. Throws if it is refused; undefined if the file is no skill. */
+export function readSkillFile(entry: SkillEntry, limits: Limits): SkillFile | undefined {
+  const stats = statSync(entry.file);
+  if (!stats.isFile()) throw new UserError("NOT_A_FILE", "Not a regular file", { hint: "Replace it with one." });
+  if (entry.mustDeclareItself && stats.size > limits["limits.skillFileBytes"]) return undefined;
+  refuseOverLimit(limits, "limits.skillFileBytes", "The file", stats.size);
+
+  const file = parseSkillFile(entry, readFileSync(entry.file));
+  if (!file) return undefined;
+  const { id, description, instructions, contextBudgetBytes } = file.manifest;
+  if (!isSkillId(id)) {
+    throw new UserError("ID_INVALID", `${JSON.stringify(id)} cannot be an id`, {
+      hint: "Rename it: an id has no slash, backtick or control character, and does not start with a dot, hyphen or @.",
+    });
+  }
+  const instructionBytes = Buffer.byteLength(instructions);
+  refuseOverLimit(limits, "limits.descriptionCharacters", "The description", [...description].length);
+  refuseOverLimit(limits, "limits.instructionBytes", "The body", instructionBytes);
+  if (contextBudgetBytes !== undefined && instructionBytes > contextBudgetBytes) {
+    const message = `The body has ${count(instructionBytes, "byte")}, over its own budget of ${contextBudgetBytes}`;
+    throw new UserError("OVER_OWN_BUDGET", message, { hint: "Shorten it, or raise its context-budget-bytes." });
+  }
+  if (instructionBytes > LONG_INSTRUCTIONS_BYTES) {
+    const message = `Loading ${id} costs ${count(instructionBytes, "byte")} of context`;
+    file.diagnostics.push(warning("INSTRUCTIONS_LONG", message, { hint: "Move the detail into references/." }));
+  }
+  return file;
+}

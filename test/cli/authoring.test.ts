@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { sandbox } from "../support/sandbox.js";
+import { readTree, skill } from "../support/tree.js";
+
+test("a new skill validates, exports, and validates again", async () => {
+  const { kitbag, home, project } = sandbox();
+  const folder = `${home}/.config/kitbag/skills`;
+  const valid = { status: 0, stdout: "1 skill checked: all valid.\n", stderr: "" };
+
+  expect(await kitbag("new", "skill", "ship", "--global", "--description", "Use when: shipping")).toMatchObject({
+    status: 0,
+    stdout: `Wrote ${folder}/ship/SKILL.md\n`,
+  });
+  expect(await kitbag("validate", "ship", "--strict")).toMatchObject(valid);
+  expect(await kitbag("export", "ship", "--dir", "out")).toMatchObject({ status: 0, stderr: "" });
+  expect(readTree(`${project}/out`)).toEqual(readTree(folder));
+  expect(await kitbag("validate", "out", "--strict")).toMatchObject(valid);
+  expect(await kitbag("export", "ship", "--dir", "out")).toMatchObject({ status: 1, stdout: "" });
+});
+
+test("validate names each fault by file and line, and exits 1", async () => {
+  const files = { "skills/a/SKILL.md": skill("a", { body: "[It](references/gone.md)" }), "skills/b.md": skill("b") };
+  const { kitbag, json, project } = sandbox({ project: files });
+
+  expect(await kitbag("validate")).toMatchObject({
+    status: 1,
+    stdout: "2 skills checked: 1 not valid.\n",
+    stderr: [
+      "error: skills/a/SKILL.md:6: The link to references/gone.md leads to no file of the bundle\n",
+      "  Add the file, or take the reference out.\n",
+    ].join(""),
+  });
+  expect(await json("validate")).toMatchObject({
+    status: 1,
+    valid: false,
+    skills: [
+      { id: "a", path: `${project}/skills/a`, valid: false },
+      { id: "b", path: `${project}/skills/b.md`, valid: true },
+    ],
+    diagnostics: [{ code: "RESOURCE_MISSING", severity: "error", line: 6 }],
+  });
+});
+
+test.each([
+  [["new", "Ship It"], "Try ship-it."],
+  [["new", "hook", "ship"], '"hook" is no kind'],
+  [["new", "ship", "--global", "--dir", "skills"], "Choose one"],
+  [["export", "ship"], "--dir"],
+])("%j is wrong usage, and writes nothing", async (args, advice) => {
+  const { kitbag, project } = sandbox();
+  expect(await kitbag(...args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(advice) });
+  expect(readTree(project)).toEqual({});
+});
