@@ -1,7 +1,7 @@
 /** The line of the file on which a key stands: below `parent` if one is given, else at the top level if it is there. */
 export type LineOf = (key: string, parent?: string) => number | undefined;
 
-const KEY = /^([ \t]*)(?:- )?["']?([^\s"':=#]+)["']?[ \t]*[:=]/;
+const KEY = /^(\s*)(?:- )?["']?([^\s"':=#]+)["']?\s*[:=]/;
 
 /** Finds the keys of YAML or TOML by their look, which serves for messages and works on damaged text too. */
 export function keyLines(lines: string[], firstLine: number): LineOf {

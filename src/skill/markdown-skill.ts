@@ -51,14 +51,14 @@ function refuseMisplacedKeys(document: MarkdownDocument, value: unknown, parents
   }
 }
 
-/** The same damage can also fold such a key into the text of the value above it. */
+/** The same damage can also fold such a key into the text of the value above it, and a no-break space renames it. */
 function refuseSwallowedKeys(document: MarkdownDocument): void {
-  const written = /^[ \t]*(?:- )?(disable-model-invocation|x-(?:kitbag|zirv)-[\w-]+)[ \t]*[:=]/gim;
+  const written = /^[\t\p{Zs}]*(?:- )?(disable-model-invocation|x-(?:kitbag|zirv)-[\w-]+)[\t\p{Zs}]*[:=]/gimu;
   for (const [, key = ""] of document.frontMatter?.matchAll(written) ?? []) {
     if (Object.hasOwn(document.data, key) || valueAt(document.data, ["metadata", key]) !== undefined) continue;
-    throw new UserError("FIELD_MISPLACED", `${key} is read as part of another value`, {
+    throw new UserError("FIELD_MISPLACED", `${key} is read as part of another key or value`, {
       line: document.lineOf(key),
-      hint: "Check its indentation, and write it as `key: value`.",
+      hint: "Indent it with plain spaces, and write it as `key: value`.",
     });
   }
 }

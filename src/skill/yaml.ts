@@ -43,8 +43,6 @@ export function parseYaml(text: string, scalars: Scalars = "text"): YamlResult {
     refuseRunawayValue(value, text.length);
     return { ok: true, value };
   } catch (error) {
-    // A list used as a key is joined into one string, which aliases can make longer than any string may be.
-    if (error instanceof RangeError) throw tooComplex();
     if (!(error instanceof yaml.YAMLException)) throw error;
     if (/maxDepth/.test(error.reason)) throw tooComplex();
     return { ok: false, reason: error.reason, line: (error.mark?.line ?? 0) + 1 };

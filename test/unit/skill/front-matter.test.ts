@@ -91,6 +91,8 @@ describe("damage", () => {
     ["metadata:\n  a:\n    x-zirv-dependencies: y", "FIELD_MISPLACED x/SKILL.md:5"],
     ["metadata:\n  - x-kitbag-dependencies: y", "FIELD_MISPLACED x/SKILL.md:4"],
     ["metadata:\n  x-kitbag-dependencies:y", "FIELD_MISPLACED x/SKILL.md:4"],
+    ["metadata:\n\u00a0\u00a0x-kitbag-dependencies: y", "FIELD_MISPLACED x/SKILL.md:4"],
+    ["disable-model-invocation\u00a0: true", "FIELD_MISPLACED x/SKILL.md:3"],
     ["disable-model-invocation: maybe", "FIELD_INVALID x/SKILL.md:3"],
   ])("that could hide a gate refuses the skill: %j", async (lines, problem) => {
     expect(await readFrontMatter(`description: D\n${lines}`)).toMatchObject({
