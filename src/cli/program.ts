@@ -35,6 +35,9 @@ export function createProgram(dispatch: Dispatch): Command {
     .version(PACKAGE_VERSION)
 
     .exitOverride()
+    .configureHelp({
+      subcommandTerm: (command) => `${command.name()} ${command.usage().replace("[options]", "").trim()}`,
+    })
     .addHelpText("after", "\nStart with:\n  kitbag add <git url> --host claude --host codex");
 
   function command(usage: string, summary: string, load: () => Promise<Handler<never>>, yes?: string): Command {
@@ -118,9 +121,7 @@ export function createProgram(dispatch: Dispatch): Command {
     .option("--force", "also remove delivered files that you edited, after a backup");
 
   program.commandsGroup("Write:");
-  command("new", "Start a skill", async () => (await write()).create)
-    .argument("<id>", "the skill's id; `new skill <id>` means the same")
-    .argument("[id]")
+  command("new <id...>", "Start a skill", async () => (await write()).create)
     .usage("[options] [skill] <id>")
     .option("--description <text>", "when to use the skill")
     .option("-g, --global", "among your own skills instead of the project's")
@@ -142,5 +143,6 @@ export function createProgram(dispatch: Dispatch): Command {
     "only the newest",
     wholeNumber(1),
   );
+  program.helpCommand("help [command]", "Show a command's options");
   return program;
 }

@@ -11,9 +11,9 @@ export const create: Handler<{ description?: string; global?: boolean; dir?: str
   args,
   flags,
 }) => {
-  if (args.length === 2 && args[0] !== "skill") {
-    throw new UsageError("KIND_UNKNOWN", `"${args[0]}" is no kind that kitbag can start`, {
-      hint: "Run `kitbag new <id>`.",
+  if (args.length > (args[0] === "skill" ? 2 : 1)) {
+    throw new UsageError("ID_INVALID", `"${args.join(" ")}" is more than one id`, {
+      hint: "Run `kitbag new <id>`, with hyphens between the id's words.",
     });
   }
   const { description, global, dir } = flags;
