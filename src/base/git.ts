@@ -1,11 +1,14 @@
 import { spawn } from "node:child_process";
 import { devNull } from "node:os";
+import { withoutCredentials } from "./credentials.js";
 import { type Environment, findOnPath } from "./environment.js";
 import { UserError } from "./errors.js";
 
 export interface GitOptions {
   cwd: string;
   env: Environment;
+  /** Each `key=value` holds for this command, and is written nowhere. */
+  settings?: string[];
   /** Lets git ask for a password on the terminal. */
   interactive?: boolean;
   /** Gets each line of git's progress. */
@@ -20,33 +23,47 @@ export interface GitResult {
 }
 
 // The user's own settings stay in force, for their credentials, except those that would run a package's
-// files (a relative core.hooksPath does), change its bytes, or leave a process behind.
+// files (a relative core.hooksPath does) or leave a process behind.
 const FIXED_SETTINGS = [
   `core.hooksPath=${devNull}`,
   "core.fsmonitor=false",
-  "core.autocrlf=false",
-  "core.eol=lf",
   "protocol.ext.allow=never",
   "submodule.recurse=false",
   "gc.auto=0",
   "maintenance.auto=false",
-].flatMap((setting) => ["-c", setting]);
+];
 
 // Inside a git hook these point at the user's repository, and would turn every command on it.
-const REPOSITORY_VARIABLE =
-  /^GIT_(DIR|WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE|PREFIX|SHALLOW_FILE)$/;
+const REPOSITORY_VARIABLES = new Set([
+  "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+  "GIT_ATTR_SOURCE",
+  "GIT_COMMON_DIR",
+  "GIT_CONFIG",
+  "GIT_DIR",
+  "GIT_GRAFT_FILE",
+  "GIT_IMPLICIT_WORK_TREE",
+  "GIT_INDEX_FILE",
+  "GIT_NAMESPACE",
+  "GIT_OBJECT_DIRECTORY",
+  "GIT_PREFIX",
+  "GIT_QUARANTINE_PATH",
+  "GIT_SHALLOW_FILE",
+  "GIT_WORK_TREE",
+]);
 
-const PROGRESS_LINE = /^(remote: )?[^:]+: +\d+(% \(|, )|^Cloning into|^remote: Total /;
+const PROGRESS_LINE = /^(remote: )?[^:]+: +\d+(% \(|, )/;
+const CHATTER = /^Cloning into|^remote: Total /;
 
 /** Runs git and reports how it went. Throws only when git cannot be started. */
 export function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
   const program = findOnPath("git", options.env);
   if (!program) throw new UserError("GIT_MISSING", "git is not on PATH", { hint: "Install git: packages need it." });
-  const env = Object.fromEntries(Object.entries(options.env).filter(([name]) => !REPOSITORY_VARIABLE.test(name)));
+  const env = Object.fromEntries(Object.entries(options.env).filter(([name]) => !REPOSITORY_VARIABLES.has(name)));
   if (!options.interactive) env.GIT_TERMINAL_PROMPT = "0";
+  const settings = [...FIXED_SETTINGS, ...(options.settings ?? [])].flatMap((setting) => ["-c", setting]);
 
   return new Promise((resolve, reject) => {
-    const child = spawn(program, [...FIXED_SETTINGS, ...args], {
+    const child = spawn(program, [...settings, ...args], {
       cwd: options.cwd,
       env,
       stdio: ["ignore", "pipe", "pipe"],
@@ -62,7 +79,9 @@ export function tryGit(args: string[], options: GitOptions): Promise<GitResult> 
       if (latest) options.onProgress?.(latest.trim());
     });
     child.on("error", reject).on("close", (status) => {
-      const lines = stderr.split(/[\r\n]+/).filter((line) => line.trim() && !PROGRESS_LINE.test(line));
+      const lines = stderr
+        .split(/[\r\n]+/)
+        .filter((line) => line.trim() && !PROGRESS_LINE.test(line) && !CHATTER.test(line));
       resolve({ ok: status === 0, stdout: stdout.trim(), reason: withoutCredentials(lines.join(" ")) });
     });
   });
@@ -72,9 +91,4 @@ export async function git(args: string[], options: GitOptions): Promise<string> 
   const { ok, stdout, reason } = await tryGit(args, options);
   if (!ok) throw new UserError("GIT_FAILED", `git ${args[0]} failed: ${reason}`, { path: options.cwd });
   return stdout;
-}
-
-/** Drops the user and password from each http(s) URL, and the password from any other. An ssh user is no secret. */
-export function withoutCredentials(text: string): string {
-  return text.replace(/\b(https?:\/\/)[^/\s]*@/gi, "$1").replace(/(:\/\/[^/\s:@]*):[^/\s]*@/g, "$1@");
 }

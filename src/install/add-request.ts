@@ -22,6 +22,8 @@ export interface AddRequest {
   name: string;
   spec: PackageSpec;
   fetchUrl: string;
+  /** The ids that were named this time, each of which must exist. */
+  chosen?: string[];
   /** The commit in use, when this is a package that is being added again. Only `update` moves it. */
   commit?: string;
 }
@@ -43,6 +45,17 @@ export function nameTaken(name: string): UserError {
   return new UserError("NAME_TAKEN", `Another package is named ${name}`, {
     hint: "Choose a name with --name, or remove the other first.",
   });
+}
+
+export function otherRef(name: string): UserError {
+  return new UserError("REF_DIFFERS", `Package ${name} is there already, and follows another ref`, {
+    hint: "Remove it first, or keep both with --name.",
+  });
+}
+
+/** Adding never takes a skill away. No list means all of them. */
+export function joinSkills(present: string[] | undefined, added: string[] | undefined): string[] | undefined {
+  return present && added && [...new Set([...present, ...added])];
 }
 
 function freeName(known: KnownPackage[], location: string, path: string | undefined): string {
@@ -84,19 +97,19 @@ export async function settleRequest(workspace: Workspace, typed: string, options
   );
   if (!same) {
     const name = options.name ?? freeName(known, source.url, spec.path);
-    return { name, spec: { ...spec, skills: chosen }, fetchUrl: source.fetchUrl };
+    return { name, spec: { ...spec, skills: chosen }, fetchUrl: source.fetchUrl, chosen };
   }
 
   const ref = spec.ref ?? same.spec.ref;
-  if (!isSameSource(workspace, same.spec, spec) || (options.global && ref !== same.spec.ref))
-    throw nameTaken(same.name);
-  // Adding never takes a skill away.
-  const skills = chosen && same.spec.skills && [...new Set([...same.spec.skills, ...chosen])];
+  if (!isSameSource(workspace, same.spec, spec)) throw nameTaken(same.name);
+  if (options.global && ref !== same.spec.ref) throw otherRef(same.name);
+  const skills = joinSkills(same.spec.skills, chosen);
   const commit = ref === same.spec.ref ? same.commit : undefined;
   return {
     name: same.name,
     spec: { ...spec, url: same.spec.url ?? url, ref, skills },
     fetchUrl: source.fetchUrl,
+    chosen,
     commit,
   };
 }

@@ -1,7 +1,7 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
-import { info } from "../base/diagnostics.js";
-import { git } from "../base/git.js";
+import { type Diagnostic, info } from "../base/diagnostics.js";
+import { isInside, realLocation } from "../base/paths.js";
 import { writeIfChanged } from "../base/write.js";
 import { editSettings, type SettingEdit } from "../config/edit-settings.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
@@ -10,18 +10,27 @@ import { hostsNamed } from "../hosts/hosts.js";
 import { trustIfEmpty } from "../library/ask-trust.js";
 import { resolveLibrary } from "../library/resolve.js";
 import { packageRequest, recordTrust } from "../library/trust.js";
-import { type Clone, gitOptions, withClone } from "../packages/clone.js";
+import { type Clone, withClone } from "../packages/clone.js";
 import { cloneNotesFile, readGlobalPackages } from "../packages/global-packages.js";
 import { keepSnapshot } from "../packages/snapshots.js";
+import { snapshotFolder } from "../packages/store.js";
 import { editPins } from "../packages/write-pins.js";
 import { checkHostFiles } from "../prepare/plan.js";
 import { withTargetLock } from "../prepare/run-plan.js";
 import { targetOf } from "../prepare/target.js";
 import { previewPackage } from "./add-preview.js";
-import { type AddRequest, isSameSource, knownPackages, nameTaken, settleRequest } from "./add-request.js";
+import {
+  type AddRequest,
+  isSameSource,
+  joinSkills,
+  knownPackages,
+  nameTaken,
+  otherRef,
+  settleRequest,
+} from "./add-request.js";
 import { defaultHosts, hostsEdit } from "./host-choice.js";
 import { hostsInUse, redeliver } from "./redeliver.js";
-import type { AddOptions, AddResult } from "./types.js";
+import type { AddOptions, AddResult, PackagePreview } from "./types.js";
 
 async function saveToProject(
   workspace: Workspace,
@@ -55,10 +64,7 @@ async function saveGlobally(
     skills: spec.skills,
   });
   writeIfChanged(notes.path, notes.text);
-  if (!installed) {
-    await git(["remote", "set-url", "--", "origin", spec.url], gitOptions(workspace, clone.folder));
-    renameSync(clone.folder, join(workspace.folders.packages, name));
-  }
+  if (!installed) renameSync(clone.folder, join(workspace.folders.packages, name));
   if (edits.length > 0) editSettings(workspace.folders.settingsFile, edits);
 }
 
@@ -67,6 +73,16 @@ function chooseHosts(workspace: Workspace, options: AddOptions): Host[] {
   const named = hostsNamed(options.hosts ?? []);
   const mustGuess = named.length === 0 && !options.global && options.prepare !== false;
   return mustGuess && hostsInUse(workspace, false).length === 0 ? defaultHosts(workspace) : named;
+}
+
+/** Delivery meets the package's faults again, under their paths in the store. */
+function wasPreviewed({ folders }: Workspace, preview: PackagePreview, { code, path }: Diagnostic): boolean {
+  const folder = preview.global ? join(folders.packages, preview.name) : snapshotFolder(folders, preview.commit);
+  return (
+    path !== undefined &&
+    isInside(realLocation(folder), path) &&
+    preview.diagnostics.some((shown) => shown.code === code)
+  );
 }
 
 /**
@@ -86,10 +102,16 @@ export async function addPackage(source: string, options: AddOptions): Promise<A
   const save = async (clone: Clone): Promise<void> => {
     // Read again, since another run may have added something while this one fetched.
     const current = openWorkspace(options);
-    const rival = (await knownPackages(current, global)).find(({ name }) => name === request.name);
-    if (rival && !isSameSource(current, rival.spec, request.spec)) throw nameTaken(request.name);
+    const rival = (await knownPackages(current, global)).find(
+      ({ name }) => name.toLowerCase() === request.name.toLowerCase(),
+    );
+    if (rival && (rival.name !== request.name || !isSameSource(current, rival.spec, request.spec)))
+      throw nameTaken(rival.name);
+    if (rival && global && rival.spec.ref !== request.spec.ref) throw otherRef(rival.name);
+    const skills = rival ? joinSkills(rival.spec.skills, request.spec.skills) : request.spec.skills;
+    const joined = { ...request, spec: { ...request.spec, skills } };
     if (!global) await trustIfEmpty(library);
-    await (global ? saveGlobally : saveToProject)(current, request, clone, hostsEdit(current, global, chosen));
+    await (global ? saveGlobally : saveToProject)(current, joined, clone, hostsEdit(current, global, chosen));
   };
   const outcome = await withClone(
     workspace,
@@ -103,7 +125,8 @@ export async function addPackage(source: string, options: AddOptions): Promise<A
   );
 
   const delivery = outcome.accepted ? await redeliver(options) : undefined;
-  const diagnostics = [...outcome.package.diagnostics, ...(delivery ?? workspace).diagnostics];
+  const later = (delivery ?? workspace).diagnostics.filter((found) => !wasPreviewed(workspace, outcome.package, found));
+  const diagnostics = [...outcome.package.diagnostics, ...later];
   if (outcome.accepted && !delivery && options.prepare !== false) {
     const hint = `Run \`kitbag prepare${global ? " --global" : ""} <host>\` to deliver them.`;
     diagnostics.push(info("NO_HOSTS", "The skills are in your library, but no host is chosen", { hint }));

@@ -5,7 +5,7 @@ import { isInside, portableRelative, realLocation } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
 import type { Workspace } from "../config/workspace.js";
 import type { PackageOrigin } from "../library/digest.js";
-import { allDiagnostics, type ScannedSkill, scanSource } from "../library/scan.js";
+import { type ScannedSkill, scanSource } from "../library/scan.js";
 import { packageSource } from "../library/sources.js";
 
 export interface Inspection {
@@ -45,11 +45,20 @@ export async function inspectPackage(
       }),
     ),
   );
+  // The hints of a skill's faults are for its author, and whoever adds a package seldom is.
+  const faults = [
+    ...scan.refused.flatMap(({ id, diagnostics }) =>
+      diagnostics.map((fault) =>
+        fault.severity === "error" ? { ...fault, message: `Skipped ${id}: ${fault.message}` } : fault,
+      ),
+    ),
+    ...scan.skills.flatMap(({ diagnostics }) => diagnostics),
+  ].map(({ hint: _, ...fault }) => fault);
   const shown = (path?: string): string | undefined =>
     path && isInside(root, path) ? `${origin.name}/${portableRelative(root, path)}` : path;
   return {
     skills: groups.map(([winner]) => winner),
-    diagnostics: [...allDiagnostics(scan), ...twins, ...unfetchedParts(root)].map((diagnostic) => ({
+    diagnostics: [...scan.diagnostics, ...faults, ...twins, ...unfetchedParts(root)].map((diagnostic) => ({
       ...asWarning(diagnostic),
       path: shown(diagnostic.path),
     })),

@@ -1,4 +1,3 @@
-import { withoutCredentials } from "../base/git.js";
 import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import { resolveLibrary } from "../library/resolve.js";
 import { readGlobalPackages } from "../packages/global-packages.js";
@@ -19,7 +18,7 @@ export async function listPackages(options: WorkspaceOptions & { global?: boolea
     return {
       name,
       global: false,
-      url: withoutCredentials(spec.url),
+      url: spec.url,
       ref,
       path,
       commit: pin?.commit,

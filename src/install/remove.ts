@@ -6,7 +6,7 @@ import { git } from "../base/git.js";
 import { editSettings } from "../config/edit-settings.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
 import { LITTER } from "../ownership/litter.js";
-import { gitOptions } from "../packages/clone.js";
+import { FETCHED_REF, gitOptions, resolveCommit, withoutFilters } from "../packages/checkout.js";
 import { readPins } from "../packages/lockfile.js";
 import { incomingFolder } from "../packages/store.js";
 import { editPins } from "../packages/write-pins.js";
@@ -19,10 +19,14 @@ import type { RemoveOptions, RemoveResult } from "./types.js";
 
 async function holdsUsersWork(workspace: Workspace, folder: string): Promise<boolean> {
   if (lstatIfExists(folder)?.isSymbolicLink()) return false;
-  if (!lstatIfExists(join(folder, ".git"))) return true;
-  const options = gitOptions(workspace, folder);
+  const options = await withoutFilters(gitOptions(workspace, folder));
+  if (!(await resolveCommit("HEAD", options))) return true;
   const changes = await git(["status", "--porcelain", "--ignored", "--untracked-files=all"], options);
-  const ownCommits = await git(["rev-list", "-1", "--branches", "--glob=refs/stash*", "--not", "--remotes"], options);
+  // A clone made by hand at a tag has only that tag to show where its commit came from.
+  const pinned = (await resolveCommit(FETCHED_REF, options)) ?? "--tags";
+  const ownCommits =
+    (await git(["rev-list", "-1", "--branches", "--glob=refs/stash*", "--not", "--remotes", "--"], options)) ||
+    (await git(["rev-list", "-1", "HEAD", "--not", "--remotes", pinned, "--"], options));
   const isWork = (line: string): boolean => line !== "" && !line.split(/[ /"]/).some((name) => LITTER.has(name));
   return ownCommits !== "" || changes.split("\n").some(isWork);
 }

@@ -5,8 +5,14 @@ import type { SkillChange } from "./types.js";
 
 function changedScripts(before: ScannedSkill | undefined, after: ScannedSkill): string[] {
   const known = new Map(scriptsOf(before?.resources ?? []).map(({ path, hash }) => [path, hash]));
-  const scripts = scriptsOf(after.resources).filter(({ path, hash }) => known.get(path) !== hash);
-  return [...scripts.map(({ path }) => path), ...(after.hooks && after.hooks !== before?.hooks ? ["hooks"] : [])];
+  return scriptsOf(after.resources)
+    .filter(({ path, hash }) => known.get(path) !== hash)
+    .map(({ path }) => path);
+}
+
+/** A host gets more than the content hash covers: the exact text of SKILL.md, and the modes of the files. */
+function deliveredForm({ hash, fileHash, resources }: ScannedSkill): string {
+  return JSON.stringify([hash, fileHash, resources.map(({ executable }) => executable)]);
 }
 
 /** How the skills of a package differ between two commits, sorted by id. */
@@ -23,9 +29,9 @@ export function skillChanges(before: ScannedSkill[], after: ScannedSkill[]): Ski
     ...before.filter(({ id }) => !remaining.has(id)).map((skill) => describe(skill, "removed", [])),
     ...after.flatMap((skill) => {
       const earlier = old.get(skill.id);
-      const scripts = changedScripts(earlier, skill);
-      if (earlier?.hash === skill.hash && scripts.length === 0) return [];
-      return [describe(skill, earlier ? "changed" : "added", scripts)];
+      if (earlier && deliveredForm(earlier) === deliveredForm(skill)) return [];
+      const change = describe(skill, earlier ? "changed" : "added", changedScripts(earlier, skill));
+      return [skill.hooks && skill.hooks !== earlier?.hooks ? { ...change, hooks: skill.hooks } : change];
     }),
   ].sort((a, b) => compareText(a.id, b.id));
 }

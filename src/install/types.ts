@@ -64,8 +64,10 @@ export interface SkillChange {
   id: string;
   change: "added" | "removed" | "changed";
   description: string;
-  /** Scripts that are new or changed, and `hooks` if those are. */
+  /** Scripts that are new or changed. */
   scripts: string[];
+  /** Front matter `hooks`, as JSON, if they are new or changed. */
+  hooks?: string;
 }
 
 export interface UpdatePreview {

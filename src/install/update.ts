@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
-import { isCommitId, refuseRewrittenHistory, remoteRefs, withClone } from "../packages/clone.js";
+import { checkOutEarlier, isCommitId, refuseRewrittenHistory, remoteRefs, withClone } from "../packages/clone.js";
 import { checkHostFiles } from "../prepare/plan.js";
 import { withTargetLock } from "../prepare/run-plan.js";
 import { targetOf } from "../prepare/target.js";
@@ -17,6 +17,7 @@ async function updateOne(
   workspace: Workspace,
   { name, global }: PackageName,
   options: UpdateOptions,
+  report: (diagnostics: Diagnostic[]) => void,
 ): Promise<PackageUpdate> {
   const target = targetOf(workspace, global);
   if (options.prepare !== false) checkHostFiles(target, hostsInUse(workspace, global));
@@ -25,16 +26,19 @@ async function updateOne(
   const unchanged = { name, global, from, to: from, skills: [] };
   const isOwnCommit = spec.ref !== undefined && isCommitId(spec.ref) && from.startsWith(spec.ref.toLowerCase());
   if (!updatable.followsRef || isOwnCommit) return { ...unchanged, status: "pinned" };
-  if ((await remoteRefs(workspace, fetchUrl)).get(spec.ref ?? "HEAD") === from)
-    return { ...unchanged, status: "current" };
+  const upstream = (await remoteRefs(workspace, fetchUrl)).get(spec.ref ?? "HEAD");
+  if (upstream && (await updatable.has(upstream))) return { ...unchanged, status: "current" };
 
   return withClone(workspace, { url: fetchUrl, ref: spec.ref, withHistory: true }, async (clone) => {
+    if (clone.commit === from) return { ...unchanged, status: "current" };
     await refuseRewrittenHistory(workspace, name, clone, from);
     const origin = { name, url: spec.url, global };
-    const before = await inspectPackage(workspace, origin, await updatable.files(), spec);
+    // Commit against commit: the user's edits to a global clone are no change of upstream's.
+    const before = await inspectPackage(workspace, origin, await checkOutEarlier(workspace, clone, from), spec);
     const after = await inspectPackage(workspace, origin, clone.folder, spec);
     const known = new Set(before.diagnostics.map((diagnostic) => JSON.stringify(diagnostic)));
     const diagnostics = after.diagnostics.filter((diagnostic) => !known.has(JSON.stringify(diagnostic)));
+    report(diagnostics);
     const change = { name, global, from, to: clone.commit, skills: skillChanges(before.skills, after.skills) };
 
     const accepted = change.skills.length === 0 || (await options.confirm({ ...change, url: spec.url, diagnostics }));
@@ -54,7 +58,7 @@ export async function updatePackages(options: UpdateOptions): Promise<UpdateResu
   const diagnostics: Diagnostic[] = [];
   for (const packageName of chosen) {
     try {
-      packages.push(await updateOne(workspace, packageName, options));
+      packages.push(await updateOne(workspace, packageName, options, (found) => diagnostics.push(...found)));
     } catch (error) {
       diagnostics.push(toDiagnostic(error));
       packages.push({ ...packageName, status: "failed", skills: [] });

@@ -1,13 +1,20 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { devNull } from "node:os";
 import { join, resolve } from "node:path";
+import { withoutCredentials } from "../base/credentials.js";
 import { UserError } from "../base/errors.js";
 import { listFolder, statIfExists } from "../base/files.js";
-import { type GitOptions, git, tryGit, withoutCredentials } from "../base/git.js";
+import { type GitOptions, git, tryGit } from "../base/git.js";
+import { didYouMean } from "../base/nearest.js";
 import type { Workspace } from "../config/workspace.js";
+import { FETCHED_REF, gitOptions, isAncestor, resolveCommit } from "./checkout.js";
 import { checkRef, isLocalPath } from "./source.js";
 import { incomingFolder } from "./store.js";
 
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+
+// One commit must give the same bytes on every machine. Saved in the clone, so that the user's own git agrees there.
+const CLONE_SETTINGS = ["core.autocrlf=false", "core.eol=lf", `core.attributesFile=${devNull}`];
 
 /** A fresh checkout that nothing refers to yet. */
 export interface Clone {
@@ -24,21 +31,17 @@ export interface CloneRequest {
   withHistory?: boolean;
 }
 
-export function gitOptions({ env, interactive, onProgress }: Workspace, cwd: string): GitOptions {
-  return { cwd, env, interactive, onProgress };
-}
-
 export function isCommitId(ref: string): boolean {
   return /^[0-9a-f]{7,64}$/i.test(ref);
 }
 
-export function fetchFailed(url: string, reason: string): UserError {
+function fetchFailed(url: string, reason: string): UserError {
   return new UserError("FETCH_FAILED", `Cannot fetch ${withoutCredentials(url)}: ${reason}`, {
     hint: "Check the address, your network and your git credentials: kitbag needs what `git clone` needs.",
   });
 }
 
-function refNotFound(url: string, ref: string | undefined): UserError {
+function refNotFound(url: string, ref: string | undefined, known: Iterable<string> = []): UserError {
   const shown = withoutCredentials(url);
   if (ref === undefined) {
     return new UserError("REF_NOT_FOUND", `${shown} has no commit on its default branch`, {
@@ -46,7 +49,7 @@ function refNotFound(url: string, ref: string | undefined): UserError {
     });
   }
   return new UserError("REF_NOT_FOUND", `${shown} has no branch, tag or commit "${ref}"`, {
-    hint: "`git ls-remote <url>` lists its branches and tags.",
+    hint: didYouMean(ref, known) ?? "Give the plain name of a branch or tag, or at least 7 digits of a commit.",
   });
 }
 
@@ -54,15 +57,22 @@ export function locationOf({ project }: Workspace, url: string): string {
   return isLocalPath(url) ? resolve(project.root, url) : url;
 }
 
+/** git saves the address that it is given, so it is given one without credentials, and a rule that puts them back. */
+function reach(workspace: Workspace, url: string, cwd: string): { address: string; options: GitOptions } {
+  const address = withoutCredentials(url);
+  const settings = address === url ? [] : [`url.${url.replaceAll("=", "%3D")}.insteadOf=${address}`];
+  const options = gitOptions(workspace, cwd);
+  const env = { ...options.env, GIT_ATTR_NOSYSTEM: "1" };
+  return { address: locationOf(workspace, address), options: { ...options, env, settings } };
+}
+
 /** The commit of `HEAD` and of each branch and tag of a remote, by short name. A branch hides a tag, as in a clone. */
 export async function remoteRefs(workspace: Workspace, url: string): Promise<Map<string, string>> {
   const scratch = incomingFolder(workspace.folders);
   mkdirSync(scratch, { recursive: true });
   const patterns = ["HEAD", "refs/heads/*", "refs/tags/*"];
-  const listed = await tryGit(
-    ["ls-remote", "--", locationOf(workspace, url), ...patterns],
-    gitOptions(workspace, scratch),
-  );
+  const { address, options } = reach(workspace, url, scratch);
+  const listed = await tryGit(["ls-remote", "--", address, ...patterns], options);
   if (!listed.ok) throw fetchFailed(url, listed.reason);
   const rows = listed.stdout.split("\n").map((line) => line.split("\t"));
   const under = (prefix: string): [string, string][] =>
@@ -82,11 +92,6 @@ export async function splitRefAndPath(
   const segments = text.split("/");
   const length = segments.findLastIndex((_, last) => refs.has(segments.slice(0, last + 1).join("/"))) + 1 || 1;
   return { ref: checkRef(segments.slice(0, length).join("/")), path: segments.slice(length).join("/") || undefined };
-}
-
-export async function resolveCommit(revision: string, options: GitOptions): Promise<string | undefined> {
-  const { ok, stdout } = await tryGit(["rev-parse", "--verify", "--quiet", `${revision}^{commit}`], options);
-  return ok ? stdout : undefined;
 }
 
 /** Not every server gives out a commit by its id, and none takes a shortened one; then all history is fetched. */
@@ -110,13 +115,14 @@ async function fetchCommit(url: string, id: string, options: GitOptions): Promis
 
 async function cloneInto(workspace: Workspace, folder: string, request: CloneRequest): Promise<string> {
   const { url, ref } = request;
-  const options = gitOptions(workspace, folder);
+  const { address, options } = reach(workspace, url, folder);
   const isUnnamed = ref === undefined || ref === "HEAD";
   const isNamed = !isUnnamed && (!isCommitId(ref) || (ref.length < 40 && (await remoteRefs(workspace, url)).has(ref)));
   const clone = (depth: string[]): ReturnType<typeof tryGit> => {
     const flags = ["--progress", "--no-checkout", "--no-local", "--template=", "--origin=origin", ...depth];
+    const settings = CLONE_SETTINGS.map((setting) => `--config=${setting}`);
     return tryGit(
-      ["clone", ...flags, ...(isNamed ? [`--branch=${ref}`] : []), "--", locationOf(workspace, url), "."],
+      ["clone", ...flags, ...settings, ...(isNamed ? [`--branch=${ref}`] : []), "--", address, "."],
       options,
     );
   };
@@ -126,7 +132,7 @@ async function cloneInto(workspace: Workspace, folder: string, request: CloneReq
   if (!cloned.ok) {
     // Asking for the refs tells an unreachable server from a wrong ref without reading git's translated messages.
     const refs = await remoteRefs(workspace, url);
-    if (isNamed && !refs.has(ref)) throw refNotFound(url, ref);
+    if (isNamed && !refs.has(ref)) throw refNotFound(url, ref, refs.keys());
     // Static HTTP servers cannot send part of a history.
     cloned = await clone([]);
     if (!cloned.ok) throw fetchFailed(url, cloned.reason);
@@ -142,6 +148,7 @@ async function cloneInto(workspace: Workspace, folder: string, request: CloneReq
     followsHead ? ["reset", "--quiet", "--hard"] : ["checkout", "--quiet", "--force", "--detach", commit],
     options,
   );
+  if (!isUnnamed) await git(["update-ref", FETCHED_REF, commit], options);
   return commit;
 }
 
@@ -165,6 +172,13 @@ export async function withClone<T>(
   }
 }
 
+/** The files of an earlier commit, which last as long as the clone's history. */
+export async function checkOutEarlier(workspace: Workspace, clone: Clone, commit: string): Promise<string> {
+  const folder = join(clone.folder, ".git/earlier");
+  await git(["worktree", "add", "--detach", folder, commit], gitOptions(workspace, clone.folder));
+  return folder;
+}
+
 /** Refuses a new commit that does not descend from the one in use. The clone must hold its history. */
 export async function refuseRewrittenHistory(
   workspace: Workspace,
@@ -172,11 +186,7 @@ export async function refuseRewrittenHistory(
   clone: Clone,
   inUse: string,
 ): Promise<void> {
-  const { ok } = await tryGit(
-    ["merge-base", "--is-ancestor", inUse, clone.commit],
-    gitOptions(workspace, clone.folder),
-  );
-  if (ok) return;
+  if (await isAncestor(inUse, clone.commit, gitOptions(workspace, clone.folder))) return;
   const message = `${name} cannot be fast-forwarded: upstream ${clone.commit.slice(0, 7)} does not descend from ${inUse.slice(0, 7)}`;
   throw new UserError("NOT_FAST_FORWARD", `${message}, which stays in use`, {
     hint: "Its history was rewritten, or your clone has commits of its own. To take it anyway, remove it and add it again.",

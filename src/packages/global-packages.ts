@@ -1,5 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { withoutCredentials } from "../base/credentials.js";
+import { findOnPath } from "../base/environment.js";
 import { listFolder, statIfExists } from "../base/files.js";
 import { staysBelow } from "../base/paths.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
@@ -43,22 +45,15 @@ function notesPath(folder: string): string {
   return join(folder, ".git/kitbag.json");
 }
 
-async function readGlobalPackage({ env, folders }: Workspace, name: string): Promise<GlobalPackage> {
-  const folder = join(folders.packages, name);
-  // Without this test git would answer for whatever repository lies above the folder.
-  if (!statIfExists(join(folder, ".git"))) return { name, folder };
-  const { tryGit, withoutCredentials } = await import("../base/git.js");
-  const [origin, head] = await Promise.all([
-    tryGit(["config", "--get", "remote.origin.url"], { cwd: folder, env }),
-    tryGit(["rev-parse", "--verify", "HEAD"], { cwd: folder, env }),
-  ]);
-  return {
-    ...readStored(NOTES, notesPath(folder)),
-    name,
-    folder,
-    url: origin.ok ? withoutCredentials(origin.stdout) : undefined,
-    commit: head.ok ? head.stdout : undefined,
-  };
+async function readGlobalPackage(workspace: Workspace, name: string): Promise<GlobalPackage> {
+  const folder = join(workspace.folders.packages, name);
+  const found = { ...readStored(NOTES, notesPath(folder)), name, folder };
+  // A host's sandbox may hide git, and the skills can be read without it.
+  if (!statIfExists(join(folder, ".git")) || !findOnPath("git", workspace.env)) return found;
+  const { gitOptions, readOrigin, resolveCommit } = await import("./checkout.js");
+  const options = gitOptions(workspace, folder);
+  const [origin, commit] = await Promise.all([readOrigin(options), resolveCommit("HEAD", options)]);
+  return { ...found, url: origin && withoutCredentials(origin.url), commit };
 }
 
 export function globalPackageNames({ folders }: Workspace): string[] {
@@ -70,6 +65,7 @@ export function globalPackageNames({ folders }: Workspace): string[] {
 /** In order of precedence. Origin and commit come from the clone itself, so there is no record to go stale. */
 export async function readGlobalPackages(workspace: Workspace): Promise<GlobalPackage[]> {
   const packages = await Promise.all(globalPackageNames(workspace).map((name) => readGlobalPackage(workspace, name)));
-  const place = ({ order }: GlobalPackage): number => order ?? Number.MAX_SAFE_INTEGER;
+  // Those made by hand come first, so that `add` never takes an id from a package that is there.
+  const place = ({ order }: GlobalPackage): number => order ?? 0;
   return packages.sort((a, b) => place(a) - place(b));
 }

@@ -1,3 +1,4 @@
+import { withoutCredentials } from "../base/credentials.js";
 import { statIfExists } from "../base/files.js";
 import type { PackageSpec } from "../config/settings.js";
 import type { Workspace } from "../config/workspace.js";
@@ -6,6 +7,7 @@ import { snapshotFolder } from "./store.js";
 
 export interface ProjectPackage {
   name: string;
+  /** Its `url` is safe to store and print. */
   spec: PackageSpec;
   /** Absent until the lock has it. */
   pin?: Pin;
@@ -13,10 +15,16 @@ export interface ProjectPackage {
   folder?: string;
 }
 
+/** The URL as kitbag.json has it, with any credentials: for git alone. */
+export function fetchUrlOf({ settings }: Workspace, { name, spec }: ProjectPackage): string {
+  return settings.packages[name]?.url ?? spec.url;
+}
+
 /** The packages of kitbag.json, in its order. */
 export function readProjectPackages({ settings, project, folders }: Workspace): ProjectPackage[] {
   const pins = readPins(project);
-  return Object.entries(settings.packages).map(([name, spec]) => {
+  return Object.entries(settings.packages).map(([name, written]) => {
+    const spec = { ...written, url: withoutCredentials(written.url) };
     const pin = pinFor(pins, name, spec);
     const folder = pin && snapshotFolder(folders, pin.commit);
     return { name, spec, pin, folder: folder && statIfExists(folder) ? folder : undefined };

@@ -33,8 +33,8 @@ export function checkSnapshot(name: string, pin: Pin, folder: string): void {
 }
 
 /** Fetches a locked commit into the store. Content that differs from the lock never gets there. */
-export function restoreSnapshot(workspace: Workspace, name: string, pin: Pin): Promise<Pin> {
-  return withClone(workspace, { url: pin.url, ref: pin.commit }, async (clone) => {
+export function restoreSnapshot(workspace: Workspace, name: string, pin: Pin, fetchUrl: string): Promise<Pin> {
+  return withClone(workspace, { url: fetchUrl, ref: pin.commit }, async (clone) => {
     if (treeHash(clone.folder) === pin.hash) return keepSnapshot(workspace, pin, clone);
     throw new UserError(
       "CONTENT_MISMATCH",

@@ -1,8 +1,8 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
+import { withoutCredentials } from "../base/credentials.js";
 import { UsageError, UserError } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
-import { withoutCredentials } from "../base/git.js";
 import { ancestors, portableRelative, realLocation, staysBelow } from "../base/paths.js";
 import { isGitLocation, isPackageName, isRef } from "../config/package-rules.js";
 
@@ -28,7 +28,8 @@ export function isLocalPath(url: string): boolean {
 }
 
 function localSource(path: string): PackageSource {
-  const folder = realLocation(path);
+  const isSkillFile = /^skill\.md$/i.test(basename(path)) && statIfExists(path)?.isFile();
+  const folder = realLocation(isSkillFile ? dirname(path) : path);
   if (!statIfExists(folder)?.isDirectory()) {
     throw new UserError("SOURCE_NOT_FOUND", "There is no such folder", {
       path,
@@ -47,6 +48,10 @@ function localSource(path: string): PackageSource {
 }
 
 function remoteSource(typed: string): PackageSource {
+  // A raw slash, space, `?` or `#` in a password ends it early, and the rest would be printed as a host or path.
+  if (/^https?:/i.test(typed) && (!URL.canParse(typed) || /^[^/]*\/\/[^/]*[\s?#][^/]*@/.test(typed))) {
+    throw invalidSource(typed, "Check the address, and percent-encode any punctuation in a password.");
+  }
   const address = /^https?:/i.test(typed) ? typed.replace(/[?#].*/, "").replace(/\/+$/, "") : typed;
   const [, fetchUrl = address, rest] = BROWSER_URL.exec(address) ?? [];
   const url = withoutCredentials(fetchUrl);
@@ -56,10 +61,12 @@ function remoteSource(typed: string): PackageSource {
   return { url, fetchUrl, refAndPath };
 }
 
-function invalidSource(typed: string): UsageError {
-  return new UsageError("SOURCE_INVALID", `"${withoutCredentials(typed)}" is not a source that kitbag can fetch`, {
-    hint: "Give an https, ssh, git or file URL, a GitHub owner/repo, or the path of a git repository.",
-  });
+function invalidSource(
+  typed: string,
+  hint = "Give an https, ssh, git or file URL, a GitHub owner/repo, or the path of a git repository.",
+): UsageError {
+  const shown = typed.replace(/\/\/.*@/s, "//");
+  return new UsageError("SOURCE_INVALID", `"${shown}" is not a source that kitbag can fetch`, { hint });
 }
 
 export function parseSource(text: string, { cwd, home }: { cwd: string; home: string }): PackageSource {
@@ -81,7 +88,8 @@ export function checkRef(ref: string): string {
 
 /** Whether two spellings name one repository. */
 export function isSameRepository(a: string, b: string): boolean {
-  const plain = (url: string): string => url.replace(/^file:\/\//, "").replace(/\/?(\.git)?\/*$/, "");
+  const plain = (url: string): string =>
+    url.replace(/^file:\/\/(.*)/, (_, path) => unescapeUrl(path)).replace(/\/?(\.git)?\/*$/, "");
   return plain(a) === plain(b);
 }
 

@@ -4,7 +4,7 @@ import type { Workspace } from "../config/workspace.js";
 import { packageRequest, recordTrust, TRUST_HINT, trustJudge } from "../library/trust.js";
 import { withClone } from "../packages/clone.js";
 import { readPins } from "../packages/lockfile.js";
-import { type ProjectPackage, readProjectPackages } from "../packages/project-packages.js";
+import { fetchUrlOf, type ProjectPackage, readProjectPackages } from "../packages/project-packages.js";
 import { checkSnapshot, keepSnapshot, restoreSnapshot } from "../packages/snapshots.js";
 import { editPins } from "../packages/write-pins.js";
 
@@ -14,7 +14,8 @@ interface FetchOptions {
 }
 
 async function lockPackage(workspace: Workspace, { name, spec }: ProjectPackage): Promise<void> {
-  const pin = await withClone(workspace, spec, async (clone) => keepSnapshot(workspace, spec, clone));
+  const url = fetchUrlOf(workspace, { name, spec });
+  const pin = await withClone(workspace, { url, ref: spec.ref }, async (clone) => keepSnapshot(workspace, spec, clone));
   if (!workspace.trustedForThisRun) await recordTrust(workspace, [packageRequest({ name, spec, pin })]);
   editPins(workspace.project, (pins) => pins.set(name, pin));
 }
@@ -25,7 +26,7 @@ async function fetchPackage(
   options: FetchOptions,
 ): Promise<void> {
   const { name, pin, folder } = projectPackage;
-  if (pin && !folder) await restoreSnapshot(workspace, name, pin);
+  if (pin && !folder) await restoreSnapshot(workspace, name, pin, fetchUrlOf(workspace, projectPackage));
   else if (pin && folder && options.frozen) checkSnapshot(name, pin, folder);
   else if (!pin && !options.frozen && !options.dryRun) await lockPackage(workspace, projectPackage);
   else if (!pin) {

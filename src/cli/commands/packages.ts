@@ -1,4 +1,5 @@
 import { hasErrors } from "../../base/diagnostics.js";
+import { groupBy } from "../../base/records.js";
 import { count, oneLine } from "../../base/text.js";
 import { addPackage } from "../../install/add.js";
 import { listPackages } from "../../install/list-packages.js";
@@ -22,6 +23,8 @@ type AddFlags = JobFlags & { name?: string; ref?: string; skill?: string[]; host
 
 const SOMEONE_ELSES = "These are someone else's instructions. An agent will follow them, and may run their scripts.";
 
+const DATA_FILE = /\.(xsd|xml|json|csv|txt|md)$/i;
+
 const short = (commit: string | undefined): string => commit?.slice(0, 7) ?? "";
 const scriptLine = (text: string): Line => [{ colour: "yellow", text: `      ${oneLine(text)}` }];
 
@@ -30,10 +33,20 @@ function jobOptions(invocation: Invocation<JobFlags>): PackageJobOptions {
   return { ...workspace, global: flags.global, prepare: flags.prepare, confirmTrust: trustPrompt(invocation) };
 }
 
+/** Every file is named. Data files in one folder share a line, as dozens of schemas would bury the code. */
+function describeScripts(label: string, scripts: string[]): Line[] {
+  const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+  const groups = groupBy(scripts, (path) => (DATA_FILE.test(path) ? folderOf(path) : path));
+  return [...groups].map(([folder, paths]) => {
+    const names = paths.map((path) => path.slice(folder.length)).join(", ");
+    return scriptLine(`${label}: ${paths.length === 1 ? paths[0] : `${folder}{${names}}`}`);
+  });
+}
+
 function describeSkill({ id, description, scripts, hooks, clash }: PreviewSkill): Line[] {
   return [
     ["  ", { colour: "bold", text: id }, `: ${description}`],
-    ...scripts.map((path) => scriptLine(`script: ${path}`)),
+    ...describeScripts("script", scripts),
     ...(hooks ? [scriptLine(`hooks: ${hooks}`)] : []),
     ...(clash
       ? [scriptLine(`clash: ${clash.qualifiedId} has this id, and ${clash.keepsId ? "keeps" : "loses"} it`)]
@@ -58,9 +71,10 @@ function describePackage({ name, url, ref, path, commit, global, hosts, skills }
 function describeChanges({ name, url, from, to, skills }: UpdatePreview): Line[] {
   return [
     `Package ${name}, ${url}: ${short(from)} to ${short(to)}`,
-    ...skills.flatMap(({ id, change, description, scripts }): Line[] => [
+    ...skills.flatMap(({ id, change, description, scripts, hooks }): Line[] => [
       [`  ${change.padEnd(8)}`, { colour: "bold", text: id }, `: ${description}`],
-      ...scripts.map((path) => scriptLine(`new or changed script: ${path}`)),
+      ...describeScripts("new or changed script", scripts),
+      ...(hooks ? [scriptLine(`new or changed hooks: ${hooks}`)] : []),
     ]),
     SOMEONE_ELSES,
   ];
@@ -74,7 +88,7 @@ function describeUpdate({ name, global, status, from, to }: PackageUpdate): stri
     declined: `stays at ${short(from)}`,
     failed: "was not updated",
   }[status];
-  return `${name}${global ? " (global)" : ""} ${outcome}`;
+  return `Package ${name}${global ? " (global)" : ""} ${outcome}`;
 }
 
 export const add: Handler<AddFlags> = async (invocation) => {
@@ -88,7 +102,7 @@ export const add: Handler<AddFlags> = async (invocation) => {
     confirm: (preview) => confirm(invocation, describePackage(preview), preview.diagnostics, `Add ${preview.name}?`),
   });
   if (!result.accepted) result.diagnostics.push(notConfirmed(invocation, "Nothing was added"));
-  const added = `Added ${result.package.name} at ${short(result.package.commit)}.`;
+  const added = `Added package ${result.package.name} at ${short(result.package.commit)}.`;
   const text = result.accepted ? ["", added, ...describeDelivery(result.delivery)] : [];
   return { json: result, text, failed: hasErrors(result.diagnostics) };
 };
@@ -115,7 +129,7 @@ export const remove: Handler<JobFlags & { force?: boolean }> = async (invocation
     ...jobOptions(invocation),
     force: invocation.flags.force,
   });
-  const removed = `Removed ${result.name}${result.global ? " (global)" : ""}.`;
+  const removed = `Removed package ${result.name}${result.global ? " (global)" : ""}.`;
   return { json: result, text: [removed, ...describeDelivery(result.delivery)], failed: hasErrors(result.diagnostics) };
 };
 
