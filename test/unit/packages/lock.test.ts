@@ -1,0 +1,83 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { prepare } from "../../../src/prepare/prepare.js";
+import { codes } from "../../support/sandbox.js";
+import { readTree, writeTree } from "../../support/tree.js";
+import { packageBox, skills } from "./support.js";
+
+/** One person adds a package; a teammate gets only kitbag.json and kitbag.lock. */
+async function team(editLock = (text) => text) {
+  const author = packageBox();
+  const kit = author.repository("kit", skills("a"));
+  await author.add(kit.url, { hosts: ["claude", "codex"] });
+  const project = { "kitbag.json": author.read("kitbag.json"), "kitbag.lock": editLock(author.read("kitbag.lock")) };
+  return { author, kit, project, mate: packageBox({ project }) };
+}
+
+test("one prepare restores every host's files from the locked commit, though the branch has moved", async () => {
+  const { author, kit, mate } = await team();
+  kit.commit(skills("b"));
+  await prepare({ ...mate.options, trust: true, frozen: true });
+  expect(readTree(mate.project)).toEqual(readTree(author.project));
+});
+
+test("an untrusted project's package is fetched by neither prepare nor update", async () => {
+  const { mate } = await team();
+  expect(codes((await prepare(mate.options)).diagnostics)).toContain("HELD_BACK");
+  expect(codes((await mate.update()).diagnostics)).toEqual(["HELD_BACK"]);
+  expect(await mate.packages()).toMatchObject([{ status: "untrusted", skills: [] }]);
+  expect(mate.delivered(mate.store)).toEqual([]);
+});
+
+test("content that is not the lock's fails before anything is written", async () => {
+  const { mate, project } = await team((text) => text.replace("sha256:", "sha256:0"));
+  await expect(prepare({ ...mate.options, trust: true, frozen: true })).rejects.toMatchObject({
+    code: "CONTENT_MISMATCH",
+  });
+  expect([readTree(mate.project), readTree(mate.store)]).toEqual([project, { ".incoming/": "" }]);
+});
+
+test("frozen notices an edit in the store", async () => {
+  const { author, kit } = await team();
+  writeTree(join(author.store, ".commits", kit.first), skills("planted"));
+  await expect(prepare({ ...author.options, frozen: true })).rejects.toMatchObject({ code: "CONTENT_MISMATCH" });
+  expect(author.delivered()).toEqual(["a"]);
+});
+
+test("a lock for another URL is refused when frozen, and otherwise made anew", async () => {
+  const { author, mate } = await team((text) => text.replace(/"url": ".*"/, '"url": "--upload-pack=x"'));
+  await expect(prepare({ ...mate.options, trust: true, frozen: true })).rejects.toMatchObject({
+    code: "LOCK_OUTDATED",
+  });
+  await prepare({ ...mate.options, trust: true });
+  expect(mate.pins()).toEqual(author.pins());
+});
+
+test("with the source out of reach, what was fetched works and what was not says so", async () => {
+  const { author, kit, mate } = await team();
+  rmSync(kit.path, { recursive: true });
+  rmSync(join(author.project, ".claude"), { recursive: true });
+  await prepare(author.options);
+  expect(author.delivered()).toEqual(["a"]);
+  expect(codes((await prepare({ ...mate.options, trust: true })).diagnostics)).toContain("FETCH_FAILED");
+});
+
+const withCommit = (commit) => JSON.stringify({ version: 1, packages: { kit: { url: "../kit", commit, hash: "" } } });
+
+test.each([
+  ["", "LOCKFILE_INVALID"],
+  ["<<<<<<< HEAD\n{}", "LOCKFILE_INVALID"],
+  [withCommit("../../../outside"), "LOCKFILE_INVALID"],
+  [withCommit("--upload-pack=x"), "LOCKFILE_INVALID"],
+  ['{ "version": 2 }', "LOCKFILE_NEWER"],
+])("the lock %j stops every job as %s", async (lock, code) => {
+  const project = { "kitbag.json": '{ "packages": { "kit": { "url": "../kit" } } }', "kitbag.lock": lock };
+  const box = packageBox({ project });
+  const error = { code, path: join(box.project, "kitbag.lock") };
+  await expect(box.add(box.repository("other", skills("a")).url)).rejects.toMatchObject(error);
+  await expect(box.remove("kit")).rejects.toMatchObject(error);
+  await expect(box.packages()).rejects.toMatchObject(error);
+  expect((await box.update()).diagnostics).toMatchObject([error]);
+  expect(readTree(box.project)).toEqual(project);
+});
