@@ -11,13 +11,14 @@ export const create: Handler<{ description?: string; global?: boolean; dir?: str
   args,
   flags,
 }) => {
-  if (args.length > (args[0] === "skill" ? 2 : 1)) {
-    throw new UsageError("ID_INVALID", `"${args.join(" ")}" is more than one id`, {
+  const [kind, ...words] = args.length > 1 ? args : ["skill", ...args];
+  if (kind !== "skill") {
+    throw new UsageError("KIND_UNKNOWN", `"${kind}" is no kind that kitbag can start`, {
       hint: "Run `kitbag new <id>`, with hyphens between the id's words.",
     });
   }
   const { description, global, dir } = flags;
-  const result = await newSkill(args.at(-1) ?? "", { ...workspace, description, global, dir });
+  const result = await newSkill(words.join(" "), { ...workspace, description, global, dir });
   return { json: result, text: [`Wrote ${result.path}`] };
 };
 
