@@ -36,7 +36,7 @@ export function readRecord(path: string): OwnershipRecord | undefined {
   return readStored(FORMAT, path);
 }
 
-export function claimedPaths({ skills, settings }: OwnershipRecord): string[] {
+export function claimedPaths({ skills, settings }: Omit<OwnershipRecord, "wereEmpty">): string[] {
   return [...Object.keys(skills), ...settings.map(({ file }) => file)];
 }
 

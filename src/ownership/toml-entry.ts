@@ -8,6 +8,11 @@ export type TomlEntryPath = readonly [table: string, key: string];
 /** Ends each line that kitbag adds. It is the only proof of ownership, so removal needs no other record. */
 const TAG = "# added by kitbag";
 
+/** False for a file that holds nothing of kitbag's, even where it cannot be parsed. */
+export function mayHoldTomlEntry(text: string): boolean {
+  return text.includes(TAG);
+}
+
 /** Finds the value however it is written; `tagged` says whether kitbag added its line. */
 export function readTomlEntry(
   text: string,

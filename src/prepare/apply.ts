@@ -1,12 +1,15 @@
 import { copyFileSync, cpSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { lstatIfExists } from "../base/files.js";
+import { UserError } from "../base/errors.js";
+import { lstatIfExists, readTextIfExists } from "../base/files.js";
 import { pacer } from "../base/pacer.js";
 import { ancestors } from "../base/paths.js";
-import { removeIfEmpty, writeAtomically, writeIfChanged } from "../base/write.js";
+import { removeDrafts, removeIfEmpty, writeAtomically, writeIfChanged } from "../base/write.js";
 import type { Workspace } from "../config/workspace.js";
 import { MARKER_FILE } from "../ownership/marker.js";
 import { claimedPaths, type OwnershipRecord, recordText } from "../ownership/record.js";
+import { SKILL_FILE } from "../skill/bundle.js";
+import { readContents } from "./folder-contents.js";
 import type { WantedFile } from "./host-copy.js";
 import type { Plan } from "./plan.js";
 import type { FolderChange } from "./plan-skill.js";
@@ -25,13 +28,27 @@ function place(file: WantedFile | { text: string }, path: string): void {
   else copyFileSync(file.copyOf, path);
 }
 
+function changedMeanwhile(path: string): UserError {
+  return new UserError("CHANGED_MEANWHILE", "This changed while kitbag was running, so it was left as it is", {
+    path,
+    hint: "Run the command again.",
+  });
+}
+
+/** Planning thousands of skills takes seconds, and an edit saved in that time is not in the plan. */
+function refuseIfChanged({ folder, stamp }: FolderChange): void {
+  if (readContents(folder).stamp !== stamp) throw changedMeanwhile(folder);
+}
+
 /** A host sees the old skill, the new one or for an instant none, but never a mixture. */
-function swapFolder({ folder, write, marker }: FolderChange, staging: string): void {
+function swapFolder(change: FolderChange, staging: string): void {
+  const { folder, write, marker } = change;
   const [staged, retired] = [join(staging, "new"), join(staging, "old")];
   if (marker) {
     for (const [path, file] of write) place(file, join(staged, path));
     place({ text: marker }, join(staged, MARKER_FILE));
   }
+  refuseIfChanged(change);
   if (lstatIfExists(folder)) {
     renameSync(folder, retired);
     if (marker) renameSync(staged, folder);
@@ -40,7 +57,8 @@ function swapFolder({ folder, write, marker }: FolderChange, staging: string): v
 }
 
 /** The user's files never move, so no crash can strand them. The next run takes a file that is already right as its own. */
-function changeFiles({ action, folder, write, remove, marker }: FolderChange, staging: string): void {
+function changeFiles(change: FolderChange, staging: string): void {
+  const { action, folder, write, remove, marker } = change;
   const replace = (path: string, file: WantedFile | { text: string }): void => {
     const destination = join(folder, path);
     place(file, join(staging, "file"));
@@ -50,7 +68,10 @@ function changeFiles({ action, folder, write, remove, marker }: FolderChange, st
     renameSync(join(staging, "file"), destination);
   };
 
+  refuseIfChanged(change);
   if (marker && action === "add") replace(MARKER_FILE, { text: marker });
+  // First, so that a host never finds the skill without its files.
+  if (remove.includes(SKILL_FILE)) rmSync(join(folder, SKILL_FILE));
   for (const path of remove) {
     rmSync(join(folder, path), { force: true });
     for (const parent of ancestors(dirname(join(folder, path)), folder)) removeIfEmpty(parent);
@@ -96,6 +117,7 @@ export async function applyPlan(workspace: Workspace, plan: Plan): Promise<strin
 
   const pause = pacer();
   stagingFolders.forEach(removeTree);
+  [target.recordFile, ...plan.settingFiles].forEach(removeDrafts);
   try {
     for (const [done, change] of folders.entries()) {
       if (done > 0 && done % PROGRESS_EVERY === 0)
@@ -108,7 +130,10 @@ export async function applyPlan(workspace: Workspace, plan: Plan): Promise<strin
   } finally {
     stagingFolders.forEach(removeTree);
   }
-  for (const { file, text } of settings) writeAtomically(file, text);
+  for (const { file, was, text } of settings) {
+    if ((readTextIfExists(file) ?? "") !== was) throw changedMeanwhile(file);
+    writeAtomically(file, text);
+  }
 
   // Before the record goes, for a run that dies here; and after, for the record's own folder.
   removeLeftovers(record.disposable);

@@ -1,7 +1,7 @@
 import { openWorkspace } from "../config/workspace.js";
-import { hostsNamed } from "../hosts/hosts.js";
-import { readRecord } from "../ownership/record.js";
-import { planDelivery, reachableHosts } from "./plan.js";
+import { HOSTS, hostsNamed } from "../hosts/hosts.js";
+import { readOwned } from "./owned.js";
+import { planDelivery } from "./plan.js";
 import { runPlan, withTargetLock } from "./run-plan.js";
 import { NOTHING } from "./select.js";
 import { targetOf } from "./target.js";
@@ -11,13 +11,13 @@ import type { CleanOptions, DeliveryResult } from "./types.js";
 export async function clean(options: CleanOptions = {}): Promise<DeliveryResult> {
   const workspace = openWorkspace(options);
   const target = targetOf(workspace, options.global);
-  const hosts = options.hosts?.length ? hostsNamed(options.hosts) : reachableHosts(target);
+  const hosts = options.hosts?.length ? hostsNamed(options.hosts) : [...HOSTS];
   const work = async (): Promise<DeliveryResult> => {
     const context = {
       workspace,
       target,
       selection: NOTHING,
-      record: readRecord(target.recordFile),
+      record: readOwned(target),
       force: options.force === true,
     };
     return runPlan(workspace, await planDelivery(context, [], hosts), [], options.dryRun);

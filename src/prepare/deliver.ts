@@ -1,5 +1,6 @@
 import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
 import { findOnPath } from "../base/environment.js";
+import { realLocation } from "../base/paths.js";
 import { nameSome } from "../base/text.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
@@ -7,9 +8,10 @@ import { hostsNamed } from "../hosts/hosts.js";
 import { askForTrust } from "../library/ask-trust.js";
 import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
 import { TRUST_HINT } from "../library/trust.js";
-import { readRecord } from "../ownership/record.js";
 import { fetchPackages } from "./fetch-packages.js";
 import { otherWinnerWarnings } from "./in-place.js";
+import { readOwned } from "./owned.js";
+import { unlessBroken } from "./places.js";
 import { checkHostFiles, type Plan, planDelivery } from "./plan.js";
 import { runPlan, withTargetLock } from "./run-plan.js";
 import { type Selection, selectForProject } from "./select.js";
@@ -49,18 +51,28 @@ function planDiagnostics(library: ResolvedLibrary, plan: Plan): Diagnostic[] {
   return diagnostics;
 }
 
+/** A link to a skills folder that is about to be made needs no mending. */
+function isAboutLinkToFill({ code, path }: Diagnostic, plan: Plan): boolean {
+  const leadsTo = code === "LINK_BROKEN" && path && unlessBroken(() => realLocation(path));
+  return plan.skillsFolders.some((folder) => folder === leadsTo);
+}
+
+/** Sees the library from the project's root, so that the output is the same from any folder in it. */
+function openAtRoot(options: PrepareOptions): Workspace {
+  const workspace = openWorkspace(options);
+  return { ...workspace, cwd: workspace.project.root };
+}
+
 /** Asks for trust, fetches, plans and applies. */
 export async function deliver(options: PrepareOptions, scope: DeliveryScope): Promise<DeliveryResult> {
-  // From the project's root, so that the output is the same from any folder in it.
-  const atRoot = { ...options, cwd: openWorkspace(options).project.root };
-  const outer = openWorkspace(atRoot);
+  const outer = openAtRoot(options);
   const target = targetOf(outer, options.global);
-  checkHostFiles(target, [...scope.deliverTo, ...scope.withdrawFrom]);
+  checkHostFiles(target, scope.deliverTo);
   if (options.confirmTrust && !options.global) await askForTrust(await resolveLibrary(outer), options.confirmTrust);
 
   const work = async (): Promise<DeliveryResult> => {
     // Read again, since another run may have changed the settings while this one waited.
-    const workspace = openWorkspace(atRoot);
+    const workspace = openAtRoot(options);
     const fetchDiagnostics = options.global ? [] : await fetchPackages(workspace, options);
     const library = await resolveLibrary(workspace, options.global ? "personal" : "everything");
     const selection = options.global ? scope.selectGlobal(library) : selectForProject(library);
@@ -68,13 +80,13 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
       workspace,
       target,
       selection,
-      record: readRecord(target.recordFile),
+      record: readOwned(target),
       force: options.force === true,
     };
     const plan = await planDelivery(context, scope.deliverTo, scope.withdrawFrom);
     const diagnostics = [
       ...fetchDiagnostics,
-      ...selection.diagnostics,
+      ...selection.diagnostics.filter((diagnostic) => !isAboutLinkToFill(diagnostic, plan)),
       ...planDiagnostics(library, plan),
       ...(options.global
         ? []

@@ -81,15 +81,15 @@ export function hostCopy(skill: LibrarySkill, readers: Host[], nameIsShared: boo
   const name = keepsName ? declaredName : [...skill.id].slice(0, LONGEST_HOST_NAME).join("");
   const form = needsLoader(skill.header) ? "stub" : "copy";
   const files = new Map<string, WantedFile>();
+  const hidings = readers.flatMap((host) => host.skills.hiddenBy ?? []);
 
-  if (form === "copy") {
-    for (const { path, hash, executable } of skill.resources) {
-      files.set(path, { copyOf: join(dirname(entry.file), path), hash, executable });
-    }
+  for (const { path, hash, executable } of skill.resources) {
+    // A stub keeps only the file by which its author may have hidden the skill.
+    if (form === "stub" && !hidings.some(({ file }) => file === path)) continue;
+    files.set(path, { copyOf: join(dirname(entry.file), path), hash, executable });
   }
-  for (const { hiddenBy } of skill.header.implicitActivation ? [] : readers.map((host) => host.skills)) {
-    if (!hiddenBy || (form === "copy" && hidesItself(skill, hiddenBy))) continue;
-    files.set(hiddenBy.file, generated(hidingText(skill, hiddenBy)));
+  for (const hiddenBy of skill.header.implicitActivation ? [] : hidings) {
+    if (!hidesItself(skill, hiddenBy)) files.set(hiddenBy.file, generated(hidingText(skill, hiddenBy)));
   }
 
   // Last, so that a host never finds the skill before its files.

@@ -1,50 +1,86 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
-import { lstatIfExists, statIfExists } from "../base/files.js";
-import { isInside, portableRelative, realLocation } from "../base/paths.js";
+import { listFolder, lstatIfExists, statIfExists } from "../base/files.js";
+import { ancestors, realLocation } from "../base/paths.js";
 import type { Host } from "../hosts/host.js";
 import { hostPlaces } from "../hosts/hosts.js";
 import { bundleFolder, type LibrarySkill } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { SKILL_FILE } from "../skill/bundle.js";
+import { needsLoader } from "../skill/manifest.js";
 import { hidesItself } from "./host-copy.js";
+import { unlessBroken } from "./places.js";
+
+/** Each folder in which the host looks for skills, also by way of a link, with the levels that it searches below it. */
+function searchedFolders(host: Host, folders: string[]): Map<string, number> {
+  const levels = new Map<string, number>();
+  const search = (path: string | undefined, depth: number): void => {
+    if (path) levels.set(path, Math.max(depth, levels.get(path) ?? 0));
+  };
+  for (const folder of folders) {
+    search(folder, host.skills.depth);
+    search(
+      unlessBroken(() => realLocation(folder)),
+      host.skills.depth,
+    );
+    for (const entry of unlessBroken(() => listFolder(folder)) ?? []) {
+      if (!entry.isSymbolicLink() || entry.name.startsWith(".")) continue;
+      search(
+        unlessBroken(() => realLocation(join(folder, entry.name))),
+        host.skills.depth - 1,
+      );
+    }
+  }
+  return levels;
+}
 
 /** Gives the test of whether a host finds a skill by itself in one of `folders`, so that a copy would only double it. */
 export function findsInPlace(host: Host, folders: string[]): (skill: LibrarySkill) => boolean {
-  const roots = [...new Set(folders.flatMap((folder) => [folder, realLocation(folder)]))];
-  const isListed = (path: string): boolean =>
-    roots.some((root) => {
-      const steps = portableRelative(root, path).split("/");
-      return isInside(root, path) && steps.length <= host.skills.depth && !steps.some((step) => step.startsWith("."));
-    });
+  const levels = searchedFolders(host, folders);
+  function isListed(path: string): boolean {
+    for (const [level, folder] of ancestors(path).entries()) {
+      if (level <= (levels.get(folder) ?? -1)) return true;
+      if (basename(folder).startsWith(".")) break;
+    }
+    return false;
+  }
 
   return (skill) => {
     const bundle = bundleFolder(skill);
     if (!bundle || skill.source.package || join(bundle, SKILL_FILE) !== skill.entry.file) return false;
-    const linksToIt = (path: string): boolean => lstatIfExists(path) !== undefined && realLocation(path) === bundle;
-    return isListed(bundle) || isListed(skill.entry.path) || roots.some((root) => linksToIt(join(root, skill.id)));
+    return isListed(bundle) || isListed(skill.entry.path);
   };
 }
 
 /** kitbag does not edit a user's own skill, so it says what the host needs there instead. */
 export function inPlaceWarnings(host: Host, skill: LibrarySkill): Diagnostic[] {
   const { hiddenBy } = host.skills;
-  const path = skill.entry.file;
-  if (!skill.header.implicitActivation && hiddenBy && !hidesItself(skill, hiddenBy)) {
-    const hint = `Set ${hiddenBy.at.join(".")} to ${hiddenBy.value} in ${join(dirname(path), hiddenBy.file)}, or move the skill to .kitbag/skills.`;
-    return [
-      warning("HIDDEN_SKILL_SHOWN", `${host.name} shows the hidden skill ${skill.id} to its model`, { path, hint }),
-    ];
+  const { id, header, entry } = skill;
+  const warnings: Diagnostic[] = [];
+  const warn = (code: string, message: string, hint: string, path = entry.file): void => {
+    warnings.push(warning(code, `${host.name} ${message}`, { path, hint }));
+  };
+
+  if (!header.implicitActivation && hiddenBy && !hidesItself(skill, hiddenBy)) {
+    const setting = `${hiddenBy.at.join(".")} to ${hiddenBy.value} in ${join(dirname(entry.file), hiddenBy.file)}`;
+    const hint = `Set ${setting}, or move the skill to .kitbag/skills.`;
+    warn("HIDDEN_SKILL_SHOWN", `shows the hidden skill ${id} to its model`, hint);
   }
-  if (skill.portable) return [];
-  const hint =
-    "Mend what `kitbag validate --strict` finds, or move it to .kitbag/skills to have a repaired copy delivered.";
-  return [
-    warning("SKILL_NOT_PORTABLE", `${host.name} reads ${skill.id} in place, and may drop or misread it`, {
-      path,
-      hint,
-    }),
-  ];
+  if (needsLoader(header)) {
+    const hint = "Move it to .kitbag/skills to have it load through kitbag.";
+    warn("GATES_BYPASSED", `reads ${id} in place, without its gates and dependencies`, hint);
+  }
+  if (!skill.portable) {
+    const hint =
+      "Mend what `kitbag validate --strict` finds, or move it to .kitbag/skills to have a repaired copy delivered.";
+    warn("SKILL_NOT_PORTABLE", `reads ${id} in place, and may drop or misread it`, hint);
+  }
+  const asFound = join(entry.path, SKILL_FILE);
+  if (lstatIfExists(asFound)?.isSymbolicLink()) {
+    const hint = "Link the skill's folder instead, which every host follows.";
+    warn("SKILL_NOT_PORTABLE", `may miss ${id}, as its ${SKILL_FILE} is a link`, hint, asFound);
+  }
+  return warnings;
 }
 
 /** For a project: where the host and kitbag would not settle on the same skill for an id. */
@@ -54,7 +90,7 @@ export function otherWinnerWarnings(library: ResolvedLibrary, host: Host, skills
   return skills.flatMap((skill) => {
     const winner = winners.get(skill.id) ?? skill;
     const personal = join(userFolder, skill.id);
-    const personalFolder = statIfExists(join(personal, SKILL_FILE)) && realLocation(personal);
+    const personalFolder = unlessBroken(() => statIfExists(join(personal, SKILL_FILE)) && realLocation(personal));
     if (personalFolder === bundleFolder(skill) && personalFolder) return [];
     const outcome = personalFolder ? host.skills.onClash : "project-wins";
     if (outcome === "project-wins" && winner.hash === skill.hash) return [];

@@ -7,6 +7,6 @@ export interface PlanContext {
   workspace: Workspace;
   target: Target;
   selection: Selection;
-  record: OwnershipRecord | undefined;
+  record: OwnershipRecord;
   force: boolean;
 }

@@ -1,17 +1,20 @@
-import { lstatSync, readFileSync } from "node:fs";
+import { readFileSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { isExecutable, listFilesBelow, lstatIfExists } from "../base/files.js";
+import { isExecutable } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
+import { ancestors } from "../base/paths.js";
 import { sortedRecord } from "../base/records.js";
-import { LITTER } from "../ownership/litter.js";
-import { MARKER_FILE, type Marker, markerText } from "../ownership/marker.js";
+import { type Marker, markerText } from "../ownership/marker.js";
 import { SKILL_FILE } from "../skill/bundle.js";
+import { readContents } from "./folder-contents.js";
 import type { WantedFile } from "./host-copy.js";
 
 /** What to do to one skill's folder. */
 export interface FolderChange {
   action: "add" | "update" | "remove";
   folder: string;
+  /** Of the contents that the plan was made for. */
+  stamp: string;
   /** With nothing of the user's in it, the folder is swapped whole. Otherwise it stays, and single files change. */
   whole: boolean;
   write: Map<string, WantedFile>;
@@ -29,7 +32,7 @@ export interface SkillPlan {
   edited: string[];
   /** Files of the user's that stand where the source now wants something else. */
   conflicts: string[];
-  /** Files that the user added. */
+  /** Files and empty folders that the user added. */
   added: string[];
 }
 
@@ -37,23 +40,22 @@ export interface WantedSkill extends Omit<Marker, "files"> {
   files: Map<string, WantedFile>;
 }
 
-function presentFiles(folder: string): string[] {
-  return listFilesBelow(folder)
-    .map(({ path }) => path)
-    .filter((path) => path !== MARKER_FILE && !path.split("/").some((name) => LITTER.has(name)));
+function foldersAbove(path: string): string[] {
+  return ancestors(path, ".").slice(1, -1);
 }
 
-/** Whether an unmarked path is somebody's skill, or not even a folder. Leftover notes are neither. */
-export function isForeign(folder: string): boolean {
-  const stats = lstatIfExists(folder);
-  if (!stats) return false;
-  return !stats.isDirectory() || presentFiles(folder).some((path) => /(^|\/)skill\.md$/i.test(path));
+/** Gives the test of whether a path cannot exist beside one of `paths`, on a file system that ignores letter case. */
+function collidesWith(paths: string[]): (path: string) => boolean {
+  const files = new Set(paths.map((path) => path.toLowerCase()));
+  const folders = new Set([...files].flatMap(foldersAbove));
+  return (path) => {
+    const lower = path.toLowerCase();
+    return files.has(lower) || folders.has(lower) || foldersAbove(lower).some((folder) => files.has(folder));
+  };
 }
 
-/** Compares as a file system that ignores letter case would. */
-function collides(a: string, b: string): boolean {
-  const [first, second] = [`${a.toLowerCase()}/`, `${b.toLowerCase()}/`];
-  return first.startsWith(second) || second.startsWith(first);
+function hashOf(path: string, stats: Stats): string {
+  return stats.isFile() ? sha256(readFileSync(path)) : "not a file";
 }
 
 /** Compares what is in `folder` with what kitbag wrote there (`marker`) and with what it wants there now. */
@@ -63,37 +65,46 @@ export function planSkill(
   wanted: WantedSkill | undefined,
   force: boolean,
 ): SkillPlan {
+  const { files, emptyFolders, stamp } = readContents(folder);
   const written = new Map(Object.entries(marker?.files ?? {}));
   const wantedFiles = wanted?.files ?? new Map<string, WantedFile>();
   const plan: SkillPlan = { edited: [], conflicts: [], added: [] };
-  const current = new Set<string>();
+  const missing = new Map(wantedFiles);
   const remove: string[] = [];
   const backUp: string[] = [];
+  const strangers: string[] = [];
 
-  for (const path of presentFiles(folder)) {
+  for (const [path, stats] of files) {
     const [was, want] = [written.get(path), wantedFiles.get(path)];
     if (!was && !want) {
-      plan.added.push(path);
+      strangers.push(path);
       continue;
     }
-    const stats = lstatSync(join(folder, path));
-    const hash = stats.isFile() ? sha256(readFileSync(join(folder, path))) : "not a file";
+    const hash = hashOf(join(folder, path), stats);
     const isEdited = hash !== was && hash !== want?.hash;
     if (isEdited && !force) (was === want?.hash ? plan.edited : plan.conflicts).push(path);
-    else if (hash === want?.hash && isExecutable(stats) === want.executable) current.add(path);
+    else if (hash === want?.hash && isExecutable(stats) === want.executable) missing.delete(path);
     else if (!want) remove.push(path);
     if (isEdited && force) backUp.push(path);
   }
 
-  const kept = [...plan.edited, ...plan.conflicts, ...plan.added];
-  const owned = new Map([...written].filter(([path]) => kept.includes(path)));
-  const write = new Map<string, WantedFile>();
-  for (const [path, file] of wantedFiles) {
-    const obstacle = kept.find((keptPath) => collides(keptPath, path) && !current.has(path));
-    if (obstacle === undefined) owned.set(path, file.hash);
-    else if (obstacle !== path && !plan.conflicts.includes(obstacle)) plan.conflicts.push(obstacle);
-    if (obstacle === undefined && !current.has(path)) write.set(path, file);
+  const isInTheWay = collidesWith(strangers.length > 0 ? [...missing.keys()] : []);
+  for (const path of strangers) {
+    if (!isInTheWay(path)) plan.added.push(path);
+    else if (!force) plan.conflicts.push(path);
+    else for (const list of [backUp, remove]) list.push(path);
   }
+  if (emptyFolders.length > 0) {
+    const isOurs = collidesWith([...written.keys(), ...wantedFiles.keys()]);
+    plan.added.push(...emptyFolders.filter((path) => !isOurs(path)).map((path) => `${path}/`));
+  }
+
+  // A kept file stays under the hash that kitbag wrote, so that undoing the edit hands it back.
+  const kept = new Set([...plan.edited, ...plan.conflicts]);
+  const isBlocked = collidesWith([...kept]);
+  const write = new Map([...missing].filter(([path]) => !isBlocked(path)));
+  const owned = new Map([...written].filter(([path]) => kept.has(path)));
+  for (const [path, { hash }] of wantedFiles) if (write.has(path) || !missing.has(path)) owned.set(path, hash);
 
   // An edited SKILL.md keeps its mark, or a package's text would pass for the repository's own.
   const identity = wanted ?? (owned.has(SKILL_FILE) ? marker : undefined);
@@ -102,10 +113,10 @@ export function planSkill(
     markerText({ id: identity.id, source: identity.source, scope: identity.scope, files: sortedRecord(owned) });
   if (write.size + remove.length === 0 && plan.marker === (marker && markerText(marker))) return plan;
 
-  const whole = kept.length === 0;
+  const whole = kept.size + plan.added.length === 0;
   const action = !wanted ? "remove" : marker ? "update" : "add";
   return {
     ...plan,
-    change: { action, folder, whole, write: whole ? wantedFiles : write, remove, backUp, marker: plan.marker },
+    change: { action, folder, stamp, whole, write: whole ? wantedFiles : write, remove, backUp, marker: plan.marker },
   };
 }

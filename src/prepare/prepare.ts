@@ -2,7 +2,7 @@ import { UserError } from "../base/errors.js";
 import { openWorkspace } from "../config/workspace.js";
 import { hostsNamed } from "../hosts/hosts.js";
 import { configuredHosts, deliver } from "./deliver.js";
-import { preparedHosts } from "./plan.js";
+import { preparedHosts } from "./owned.js";
 import { selectPersonal } from "./select.js";
 import { targetOf } from "./target.js";
 import type { DeliveryResult, PrepareOptions } from "./types.js";

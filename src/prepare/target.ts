@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { UserError } from "../base/errors.js";
 import { refuseLinkOutside } from "../base/files.js";
 import { ancestors, portableRelative, realLocation } from "../base/paths.js";
 import { refuseHomeAsProject, type Workspace } from "../config/workspace.js";
@@ -23,7 +24,12 @@ function projectTarget(workspace: Workspace): Target {
   const { root, repositoryRoot } = workspace.project;
   const inProject = (path: string): string => {
     refuseLinkOutside(repositoryRoot, join(root, path));
-    return realLocation(join(root, path));
+    const real = realLocation(join(root, path));
+    if (!/(^|\/)\.git(\/|$)/i.test(portableRelative(repositoryRoot, real))) return real;
+    throw new UserError("LINK_OUTSIDE", "A link on this path leads into git's own folder", {
+      path: join(root, path),
+      hint: "Replace the link with a real file or folder.",
+    });
   };
   return {
     scope: "project",

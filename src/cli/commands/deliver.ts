@@ -22,11 +22,12 @@ export const prepare: Handler<DeliveryFlags & { check?: boolean; frozen?: boolea
     confirmTrust: trustPrompt(invocation),
   });
   if (check && result.changes.length + result.keptEdits.length > 0) {
-    result.diagnostics.push(
-      errorDiagnostic("DRIFT", "The hosts' files are not what `prepare` would write", {
-        hint: "Run `kitbag prepare`.",
-      }),
-    );
+    const command = ["kitbag prepare", ...hosts, ...(global ? ["--global"] : [])].join(" ");
+    const hint =
+      result.keptEdits.length > 0
+        ? `Move the edits to the skill's source, or discard them with \`${command} --force\`.`
+        : `Run \`${command}\`.`;
+    result.diagnostics.push(errorDiagnostic("DRIFT", "The hosts' files are not what `prepare` would write", { hint }));
   }
   return { json: result, text: describeDelivery(result), failed: hasErrors(result.diagnostics) };
 };

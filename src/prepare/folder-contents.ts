@@ -1,0 +1,42 @@
+import type { Stats } from "node:fs";
+import { join } from "node:path";
+import { listFolder, lstatIfExists } from "../base/files.js";
+import { LITTER } from "../ownership/litter.js";
+import { MARKER_FILE } from "../ownership/marker.js";
+
+/** What a skill's folder in a host holds, less litter and the marker. Links are not followed. */
+export interface FolderContents {
+  /** Everything but folders, by portable relative path. */
+  files: Map<string, Stats>;
+  emptyFolders: string[];
+  /** Differs after any change to the above. */
+  stamp: string;
+}
+
+export function readContents(folder: string): FolderContents {
+  const files = new Map<string, Stats>();
+  const emptyFolders: string[] = [];
+
+  function visit(prefix: string): void {
+    const entries = listFolder(join(folder, prefix));
+    if (prefix && entries.length === 0) emptyFolders.push(prefix.slice(0, -1));
+    for (const { name } of entries) {
+      const path = prefix + name;
+      const stats = LITTER.has(name) || path === MARKER_FILE ? undefined : lstatIfExists(join(folder, path));
+      if (stats?.isDirectory()) visit(`${path}/`);
+      else if (stats) files.set(path, stats);
+    }
+  }
+
+  const own = lstatIfExists(folder);
+  if (own?.isDirectory()) visit("");
+  const stamps = [...files].map(([path, { size, mtimeMs, ctimeMs }]) => [path, size, mtimeMs, ctimeMs]);
+  return { files, emptyFolders, stamp: JSON.stringify([own?.mode, stamps, emptyFolders]) };
+}
+
+/** Whether an unmarked path is somebody's skill, or not even a folder. Leftover notes are neither. */
+export function isForeign(folder: string): boolean {
+  const stats = lstatIfExists(folder);
+  if (!stats) return false;
+  return !stats.isDirectory() || [...readContents(folder).files.keys()].some((path) => /(^|\/)skill\.md$/i.test(path));
+}
