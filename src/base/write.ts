@@ -29,7 +29,10 @@ function keepOwnerAndMode(descriptor: number, { uid, gid, mode }: Stats): void {
   fchmodSync(descriptor, mode);
 }
 
-/** Replaces a file whole or not at all, making its folder and keeping its mode and any link to it. */
+/**
+ * Replaces a file whole or not at all, making its folder and keeping its mode and any link to it.
+ * The npm libraries for this ignore a short write, and so on a full disk put half a file in place.
+ */
 export function writeAtomically(path: string, content: string | Uint8Array, { durable = true } = {}): void {
   const file = realLocation(path);
   const replaced = statIfExists(file);

@@ -39,6 +39,7 @@ export const claude: Host = {
     projectFolder: ".claude/skills",
     userFolder: (places) => join(configFolder(places), "skills"),
     depth: 1,
+    followsLinkedFile: true,
     onClash: "user-wins",
     settings: [],
   },

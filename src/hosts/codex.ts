@@ -57,6 +57,7 @@ export const codex: Host = {
     projectFolder: ".agents/skills",
     userFolder: ({ home }) => join(home, ".agents/skills"),
     depth: 6,
+    followsLinkedFile: false,
     onClash: "lists-both",
     hiddenBy: { file: "agents/openai.yaml", at: ["policy", "allow_implicit_invocation"], value: false },
     settings: [showDescriptions],

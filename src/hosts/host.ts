@@ -45,6 +45,8 @@ export interface Host {
     userFolder(places: HostPlaces): string;
     /** Folder levels that it searches: 1 finds only `skills/<id>/SKILL.md`. */
     depth: number;
+    /** Whether it reads a SKILL.md that is itself a link. All hosts follow a linked folder. */
+    followsLinkedFile: boolean;
     /** What it does when the project and the user each have a skill of one name. */
     onClash: "user-wins" | "project-wins" | "lists-both";
     /** For a host that ignores `disable-model-invocation`: the YAML file and keys in the bundle that hide a skill. */

@@ -4,7 +4,7 @@ import { readCache, writeCache } from "../base/cache-file.js";
 import { sha256 } from "../base/hash.js";
 import { pacer } from "../base/pacer.js";
 import type { Workspace } from "../config/workspace.js";
-import type { SkillEntry } from "../skill/discover.js";
+import type { SkillEntry } from "../skill/entry.js";
 import type { SkillReading } from "../skill/read-skill.js";
 
 type Cache = Map<string, { signature: string; reading: SkillReading }>;

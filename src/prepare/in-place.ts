@@ -76,9 +76,9 @@ export function inPlaceWarnings(host: Host, skill: LibrarySkill): Diagnostic[] {
     warn("SKILL_NOT_PORTABLE", `reads ${id} in place, and may drop or misread it`, hint);
   }
   const asFound = join(entry.path, SKILL_FILE);
-  if (lstatIfExists(asFound)?.isSymbolicLink()) {
+  if (!host.skills.followsLinkedFile && lstatIfExists(asFound)?.isSymbolicLink()) {
     const hint = "Link the skill's folder instead, which every host follows.";
-    warn("SKILL_NOT_PORTABLE", `may miss ${id}, as its ${SKILL_FILE} is a link`, hint, asFound);
+    warn("SKILL_NOT_PORTABLE", `skips ${id}, as its ${SKILL_FILE} is a link`, hint, asFound);
   }
   return warnings;
 }

@@ -9,8 +9,6 @@ import { findSkillFile, listBundle, TOOL_FOLDERS } from "./bundle.js";
 import { formOf, newEntry, type SkillEntry } from "./entry.js";
 import { type Boundary, followLink } from "./links.js";
 
-export type { SkillEntry };
-
 const MAX_DEPTH = 8;
 const MAX_FOLDERS = 200_000;
 
