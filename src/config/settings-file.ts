@@ -15,14 +15,21 @@ export interface SettingsFile {
   diagnostics: Diagnostic[];
 }
 
-const HINT = "docs/settings.md lists each setting and its values.";
+const HINT = "kitbag's docs/settings.md lists each setting and its values.";
 
 /** Reads `kitbag.json` or `config.json`. A wrong value is an error; an unknown key only a warning. */
 export function readSettingsFile(path: string): SettingsFile {
   const file: SettingsFile = { path, values: {}, diagnostics: [] };
   const text = readTextIfExists(path);
   if (text === undefined) return file;
-  const data = parseJsonc(text, path) ?? {};
+  const data = parseJsonc(text, path);
+  // Taking a file that lost its content for one that asks for nothing would undo every package and policy.
+  if (data === undefined) {
+    throw new UserError("SETTINGS_INVALID", "The file is empty", {
+      path,
+      hint: "Restore it, delete it, or write {} in it.",
+    });
+  }
   refuseNewerVersion(data, SETTINGS_FORMAT, path);
   const lineOf = (keys: PropertyKey[]): number | undefined => lineOfJsonPath(text, keys);
   const groups = SETTING_KEYS.map((key) => key.replace(/\..*/, ""));

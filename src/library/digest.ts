@@ -1,4 +1,4 @@
-import type { Capability, Phase } from "../skill/manifest.js";
+import type { KitbagFields } from "../skill/manifest.js";
 
 export type Layer = "repository" | "operator" | "package" | "builtin";
 
@@ -26,18 +26,10 @@ export interface Provenance {
 }
 
 /** The first tier of disclosure: enough to choose a skill, and none of its instructions. */
-export interface SkillDigest extends Provenance {
+export interface SkillDigest extends Provenance, Omit<KitbagFields, "contextBudgetBytes"> {
   name: string;
   /** On one line. */
   description: string;
-  triggers: string[];
-  phases: Phase[];
-  requiredCapabilities: Capability[];
-  optionalCapabilities: Capability[];
-  requiredIntegrations: string[];
-  externalWrites: boolean;
-  implicitActivation: boolean;
-  dependencies: string[];
   instructionBytes: number;
   resourceCount: number;
   scriptCount: number;

@@ -78,6 +78,8 @@ test.each([
     '{ "packages": { "../x": { "url": "u" } } }',
     { code: "SETTINGS_INVALID", message: expect.stringContaining("64 letters") },
   ],
+  ["", { code: "SETTINGS_INVALID", message: "The file is empty" }],
+  ["null", { code: "SETTINGS_INVALID" }],
   ["[]", { code: "SETTINGS_INVALID" }],
   ['{ "version": 2 }', { code: "SETTINGS_NEWER" }],
   [Buffer.from("\uFEFF{}", "utf16le"), { code: "NOT_UTF8" }],
