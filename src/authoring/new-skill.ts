@@ -6,8 +6,10 @@ import { lstatIfExists, refuseLinkOutside } from "../base/files.js";
 import { slugify } from "../base/text.js";
 import { STRICT_LIMITS } from "../config/settings.js";
 import { openWorkspace, refuseHomeAsProject, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
+import { trustIfEmpty } from "../library/ask-trust.js";
 import { resolveLibrary } from "../library/resolve.js";
 import { OWN_SKILLS_FOLDER } from "../library/sources.js";
+import { trustJudge } from "../library/trust.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { isSpecName, SPEC_NAME_RULE } from "../skill/ids.js";
 import { refuseOverLimit } from "../skill/limits.js";
@@ -71,7 +73,9 @@ export async function newSkill(id: string, options: NewSkillOptions = {}): Promi
       hint: "Edit it, or choose another id.",
     });
 
-  const library = await resolveLibrary(workspace);
+  const library = await resolveLibrary(workspace, options.global ? "personal" : "everything");
+  const isInProject = !options.global && options.dir === undefined;
+  if (isInProject) await trustIfEmpty(library);
   const path = join(folder, SKILL_FILE);
   mkdirSync(folder, { recursive: true });
   writeFileSync(path, renderSkillFile({ name: id, description }, OUTLINE), { flag: "wx" });
@@ -82,7 +86,7 @@ export async function newSkill(id: string, options: NewSkillOptions = {}): Promi
     diagnostics.push(
       warning("SKILL_SHADOWED", `${namesake.qualifiedId} has the same id`, { path: namesake.entry.path }),
     );
-  if (!options.global && options.dir === undefined && !library.repositoryTrusted) {
+  if (isInProject && !trustJudge(workspace).trusted) {
     const message = "No host gets the skill while this repository is not trusted";
     diagnostics.push(warning("REPOSITORY_UNTRUSTED", message, { hint: "Run `kitbag trust`." }));
   }

@@ -88,13 +88,13 @@ export async function validate(options: ValidateOptions = {}): Promise<ValidateR
       path: options.path ?? workspace.project.root,
       hint:
         scans.flatMap(allDiagnostics)[0]?.message ??
-        "A skill is a folder that holds a SKILL.md; `kitbag new <id>` starts one.",
+        "A skill is a folder that holds a SKILL.md and is not a delivered copy; `kitbag new <id>` starts one.",
     });
   }
 
   // Dependencies are looked for among the skills being checked first, then in the library. Trust is no fault of a skill's.
-  const others = visible.all.map((skill) => ({ ...skill, trusted: true }));
-  const library = { ...visible, skills: [...own.skills, ...others], all: [...own.all, ...others], scans };
+  const others = [...visible.byName].map(([name, skill]) => [name, { ...skill, trusted: true }] as const);
+  const library = { ...visible, byName: new Map([...others, ...own.byName]), scans };
   const checked = own.all.map((skill) => ({ skill, problems: checkSkill(library, skill, strict) }));
   const diagnostics = [
     ...workspace.diagnostics,

@@ -92,7 +92,15 @@ export async function withLock<T>(
   work: () => T | Promise<T>,
   onWait?: (message: string) => void,
 ): Promise<T> {
-  const ticket = await acquire(join(stateFolder, "locks"), subject, onWait);
+  const ticket = await acquire(join(stateFolder, "locks"), subject, onWait).catch((cause) => {
+    if (!isSystemError(cause, "EACCES", "EPERM", "EROFS")) throw cause;
+    const hint = "Set KITBAG_HOME to a folder that you can write to.";
+    throw new UserError("STATE_READ_ONLY", "kitbag cannot write to its state folder", {
+      path: stateFolder,
+      hint,
+      cause,
+    });
+  });
   const heartbeat = setInterval(() => touch(ticket), HEARTBEAT_MS).unref();
   try {
     const result = await work();

@@ -1,9 +1,10 @@
-// Control characters move a terminal's cursor, and direction overrides reorder what the reader sees.
-const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu;
+// Controls move a terminal's cursor, overrides reorder what the reader sees, and tags are text that only a model sees.
+const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/gu;
 
 /** Makes other people's text safe to print: line breaks and tabs stay, other controls are spelled out. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  const spell = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return text.replace(UNPRINTABLE, (character) => character.split("").map(spell).join(""));
 }
 
 export function oneLine(text: string): string {

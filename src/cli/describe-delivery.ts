@@ -9,7 +9,7 @@ const SIGNS: Record<Change["action"], string> = { add: "+", update: "~", remove:
 function describeHost({ host, folder, skills }: HostDelivery): string {
   const origins = groupBy(skills, (skill) => (skill.package ? `package ${skill.package.name}` : `${skill.layer}`));
   const from = [...origins].map(([origin, group]) => `${group.length} from ${origin}`).join(", ");
-  return `${host}: ${count(skills.length, "skill")} in ${folder}${from && ` (${from})`}`;
+  return `${host}: ${count(skills.length, "skill")} in ${folder} (${from})`;
 }
 
 export function describeDelivery(result: DeliveryResult | undefined): Line[] {
@@ -20,7 +20,7 @@ export function describeDelivery(result: DeliveryResult | undefined): Line[] {
     ...listed.map(({ action, path, key }) => `  ${SIGNS[action]} ${path}${key ? ` (${key})` : ""}`),
     ...(listed.length < changes.length ? [`  …and ${changes.length - listed.length} more`] : []),
     ...(changes.length === 0 ? ["Nothing to change."] : dryRun ? ["Nothing was written."] : []),
-    ...hosts.map(describeHost),
+    ...hosts.filter(({ skills }) => skills.length > 0).map(describeHost),
     ...(backup ? [`Your edited files were saved in ${backup}`] : []),
   ];
 }

@@ -1,24 +1,35 @@
 import { CommanderError } from "commander";
 import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
-import { isSystemError, toDiagnostic, UsageError } from "../base/errors.js";
-import { printable } from "../base/text.js";
+import { isSystemError, toDiagnostic, UsageError, UserError } from "../base/errors.js";
+
 import type { CommonFlags } from "./command.js";
 import { createProgram } from "./program.js";
 import { createTerminal } from "./terminal.js";
 
 const EXIT = { failure: 1, usage: 2 };
 
+/** Undefined once the folder has been deleted.  */
+function workingDirectory(): string | undefined {
+  try {
+    return process.cwd();
+  } catch (error) {
+    if (isSystemError(error, "ENOENT")) return undefined;
+    throw error;
+  }
+}
+
 const { argv, env } = process;
-const cwd = process.cwd();
+const cwd = workingDirectory();
 const terminal = createTerminal(cwd, env);
 
 function printJson(value: { diagnostics: Diagnostic[] }): void {
-  // JSON leaves these controls raw, and a terminal would act on them.
-  const escaped = JSON.stringify(value, null, 2).replace(/[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g, printable);
-  terminal.write(`${escaped}\n`);
+  // Printing spells unprintable characters as JSON itself would, so the text stays valid.
+  terminal.print([JSON.stringify(value, null, 2)]);
 }
 
 const program = createProgram(async (handler, command) => {
+  if (!cwd)
+    throw new UserError("FOLDER_MISSING", "The working directory has been deleted", { hint: "Change to another." });
   const flags = command.opts<CommonFlags>();
   const workspace = { cwd, env, trust: flags.trust, interactive: terminal.interactive, onProgress: terminal.progress };
   const outcome = await handler({ args: command.args, flags: flags as never, workspace, terminal });

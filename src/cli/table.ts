@@ -2,7 +2,7 @@ import { oneLine, shorten } from "../base/text.js";
 import type { Line } from "./terminal.js";
 
 const WIDEST_PADDING = 40;
-const NARROWEST_LAST_COLUMN = 30;
+const NARROWEST_LAST_COLUMN = 10;
 const LAST_COLUMN_IN_PIPE = 200;
 
 /** Aligned columns under a heading. With `fit`, the last is prose, and is cut to the terminal's width. */

@@ -4,7 +4,8 @@ import type { Environment } from "../base/environment.js";
 import { groupBy } from "../base/records.js";
 import { oneLine, printable } from "../base/text.js";
 
-const MOST_OF_ONE_KIND = 10;
+/** Fewer of a kind that asks for nothing to be done. */
+const MOST_OF_ONE_KIND = { withHint: 10, withoutHint: 3 };
 const PROGRESS_INTERVAL_MS = { terminal: 100, log: 2000 };
 
 const COLOURS = { bold: [1, 22], dim: [2, 22], red: [31, 39], yellow: [33, 39] } as const;
@@ -35,10 +36,11 @@ export interface Terminal {
   ask(question: string): Promise<boolean>;
 }
 
-export function createTerminal(cwd: string, env: Environment): Terminal {
+export function createTerminal(cwd: string | undefined, env: Environment): Terminal {
   const { stdout, stderr } = process;
   const reported = new Set<string>();
   let progressShown = false;
+  let lineIsOpen = false;
   let lastProgress = performance.now();
 
   function clearProgress(): void {
@@ -54,12 +56,16 @@ export function createTerminal(cwd: string, env: Environment): Terminal {
       return colours ? `\x1b[${on}m${printable(piece.text)}\x1b[${off}m` : printable(piece.text);
     };
     clearProgress();
-    if (lines.length > 0) stream.write(`${lines.map((line) => [line].flat().map(render).join("")).join("\n")}\n`);
+    if (lines.length === 0) return;
+    // Both streams often go to one place, and exact text or an abandoned question may not have ended its line.
+    if (lineIsOpen) stderr.write("\n");
+    lineIsOpen = false;
+    stream.write(`${lines.map((line) => [line].flat().map(render).join("")).join("\n")}\n`);
   }
 
   function describe({ severity, message, hint, path, line }: Diagnostic): Line[] {
     const { label, colour } = SEVERITY[severity];
-    const shown = path?.startsWith(cwd + sep) ? path.slice(cwd.length + 1) : path;
+    const shown = cwd && path?.startsWith(cwd + sep) ? path.slice(cwd.length + 1) : path;
     const place = shown ? `${shown}${line ? `:${line}` : ""}: ` : "";
     const first: Line = [{ colour, text: `${label}:` }, ` ${oneLine(place + message)}`];
     return hint ? [first, [{ colour: "dim", text: `  ${oneLine(hint)}` }]] : [first];
@@ -75,6 +81,7 @@ export function createTerminal(cwd: string, env: Environment): Terminal {
     write(text) {
       clearProgress();
       stdout.write(stdout.isTTY ? printable(text.replaceAll("\r\n", "\n")) : text);
+      lineIsOpen = /[^\n]/.test(text.slice(-1));
     },
     report(diagnostics, { brief = true } = {}) {
       const fresh = diagnostics.filter((diagnostic) => {
@@ -83,9 +90,10 @@ export function createTerminal(cwd: string, env: Environment): Terminal {
       });
       const kinds = [...groupBy(fresh, ({ code }) => code).values()];
       const shortened = kinds.flatMap((kind): Line[] => {
-        const rest = kind.length - MOST_OF_ONE_KIND;
+        const most = MOST_OF_ONE_KIND[kind[0].hint ? "withHint" : "withoutHint"];
+        const rest = kind.length - most;
         const more = rest > 0 ? [`  …and ${rest} more of that kind (${kind[0].code}); --json lists them all.`] : [];
-        return [...kind.slice(0, MOST_OF_ONE_KIND).flatMap(describe), ...more];
+        return [...kind.slice(0, most).flatMap(describe), ...more];
       });
       send(stderr, brief ? shortened : fresh.flatMap(describe));
     },
@@ -103,8 +111,10 @@ export function createTerminal(cwd: string, env: Environment): Terminal {
       const reader = createInterface({ input: process.stdin, output: stderr });
       return new Promise((resolve) => {
         // Ctrl-C and Ctrl-D close the reader, and mean no.
+        lineIsOpen = true;
         reader.once("close", () => resolve(false));
         reader.question(`${question} [y/N] `, (answer) => {
+          lineIsOpen = false;
           resolve(/^y(es)?$/i.test(answer.trim()));
           reader.close();
         });

@@ -22,5 +22,8 @@ export function isRef(ref: string): boolean {
 export function isGitLocation(url: string): boolean {
   const scheme = /^([a-z][a-z0-9+.-]*):\/\//i.exec(url)?.[1]?.toLowerCase();
   if (scheme && !["https", "http", "ssh", "git", "file"].includes(scheme)) return false;
+  // Each of these can end the host early for git, which would then contact another than the one that kitbag shows.
+  const authority = scheme && scheme !== "file" ? (url.split("/")[2] ?? "") : "";
+  if (/[\s?#\\]/.test(authority) || (!scheme?.startsWith("http") && authority.includes("%"))) return false;
   return url !== "" && !/\p{Cc}|^[\w+.-]*::|^([a-z]+:\/\/)?([^/@]*@)?-/iu.test(url);
 }

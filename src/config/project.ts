@@ -8,7 +8,7 @@ export interface Project {
   /** The git root; outside git, the same as `root`. */
   repositoryRoot: string;
   /** The git common directory, which worktrees share; outside git, where `git init` would put it. */
-  trustKey: string;
+  commonFolder: string;
   settingsFile: string;
   lockFile: string;
 }
@@ -19,7 +19,7 @@ function pointedAt(file: string, prefix = ""): string | undefined {
   return target ? realLocation(resolve(dirname(file), target)) : undefined;
 }
 
-function trustKeyOf(repositoryRoot: string): string {
+function commonFolderOf(repositoryRoot: string): string {
   const dotGit = join(repositoryRoot, ".git");
   const gitFolder = pointedAt(dotGit, "gitdir:");
   // An unpacked archive can hold any .git file, so a worktree counts only when its repository points back at it.
@@ -39,7 +39,7 @@ export function findProject(cwd: string, home: string): Project {
   return {
     root,
     repositoryRoot: gitRoot ?? root,
-    trustKey: trustKeyOf(gitRoot ?? root),
+    commonFolder: commonFolderOf(gitRoot ?? root),
     settingsFile: join(root, "kitbag.json"),
     lockFile: join(root, "kitbag.lock"),
   };

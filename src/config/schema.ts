@@ -32,7 +32,7 @@ const limit = (value: number, description: string, least = 1): Setting<number> =
   description,
 });
 
-export const packageSpecSchema = z.strictObject({
+const packageSpecSchema = z.strictObject({
   url: z.string().check(z.refine(isGitLocation, "expected a git URL or a path")),
   ref: z.optional(z.string().check(z.refine(isRef, "expected a branch, tag or commit"))),
   path: z.optional(z.string().check(z.refine(staysBelow, "expected a folder inside the repository"))),

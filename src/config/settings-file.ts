@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { readTextIfExists } from "../base/files.js";
@@ -6,6 +7,7 @@ import { didYouMean } from "../base/nearest.js";
 import { isRecord } from "../base/records.js";
 import { parseWith } from "../base/schema.js";
 import { refuseNewerVersion } from "../base/stored-file.js";
+import { shorten } from "../base/text.js";
 import { isSettingKey, SETTING_KEYS, SETTINGS, SETTINGS_FORMAT } from "./schema.js";
 import type { Settings } from "./settings.js";
 
@@ -15,6 +17,7 @@ export interface SettingsFile {
   diagnostics: Diagnostic[];
 }
 
+const MOST_UNKNOWN_KEYS = 20;
 const HINT = "kitbag's docs/settings.md lists each setting and its values.";
 
 /** Reads `kitbag.json` or `config.json`. A wrong value is an error; an unknown key only a warning. */
@@ -32,16 +35,11 @@ export function readSettingsFile(path: string): SettingsFile {
   }
   refuseNewerVersion(data, SETTINGS_FORMAT, path);
   const lineOf = (keys: PropertyKey[]): number | undefined => lineOfJsonPath(text, keys);
+  const origin = { code: "SETTINGS_INVALID", path, hint: HINT, lineOf };
   const groups = SETTING_KEYS.map((key) => key.replace(/\..*/, ""));
 
   function readValue<Key extends keyof Settings>(key: Key, value: unknown, at: string[]): void {
-    file.values[key] = parseWith(SETTINGS[key].schema, value, {
-      code: "SETTINGS_INVALID",
-      path,
-      hint: HINT,
-      at,
-      lineOf,
-    });
+    file.values[key] = parseWith(SETTINGS[key].schema, value, { ...origin, at });
   }
 
   function readGroup(group: unknown, parents: string[]): void {
@@ -58,9 +56,12 @@ export function readSettingsFile(path: string): SettingsFile {
       const key = at.join(".");
       if (isSettingKey(key)) readValue(key, value, at);
       else if (groups.includes(key)) readGroup(value, at);
-      else if (key !== "$schema" && key !== "version") {
+      else if (key === "version") parseWith(z.literal(SETTINGS_FORMAT.version), value, { ...origin, at });
+      else if (key !== "$schema" && file.diagnostics.length < MOST_UNKNOWN_KEYS) {
         const hint = didYouMean(key, [...groups, ...SETTING_KEYS]) ?? HINT;
-        file.diagnostics.push(warning("SETTING_UNKNOWN", `"${key}" is no setting`, { path, line: lineOf(at), hint }));
+        file.diagnostics.push(
+          warning("SETTING_UNKNOWN", `"${shorten(key, 60)}" is no setting`, { path, line: lineOf(at), hint }),
+        );
       }
     }
   }

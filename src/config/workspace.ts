@@ -37,7 +37,8 @@ export interface Workspace {
   diagnostics: Diagnostic[];
 }
 
-export function openWorkspace(options: WorkspaceOptions = {}): Workspace {
+/** With `global`, the project's settings are not read: the operator's own affairs must not hang on a repository's file. */
+export function openWorkspace(options: WorkspaceOptions & { global?: boolean } = {}): Workspace {
   const env = options.env ?? process.env;
   const cwd = realLocation(resolve(options.cwd ?? "."));
   if (!statIfExists(cwd)?.isDirectory()) {
@@ -45,9 +46,11 @@ export function openWorkspace(options: WorkspaceOptions = {}): Workspace {
   }
   const folders = operatorFolders(cwd, env);
   const project = findProject(cwd, folders.home);
-  refuseLinkOutside(project.repositoryRoot, project.settingsFile);
+  if (!options.global) refuseLinkOutside(project.repositoryRoot, project.settingsFile);
   const operatorFile = readSettingsFile(folders.settingsFile);
-  const projectFile = readSettingsFile(project.settingsFile);
+  const projectFile = options.global
+    ? { path: project.settingsFile, values: {}, diagnostics: [] }
+    : readSettingsFile(project.settingsFile);
   return {
     cwd,
     env,

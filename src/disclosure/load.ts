@@ -1,5 +1,5 @@
 import type { Host } from "../hosts/host.js";
-import { diagnosticsAbout, findSkill } from "../library/find.js";
+import { diagnosticsAbout, findSkill, withoutUntrusted } from "../library/find.js";
 import { bundleFolder, provenanceOf } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { scriptsOf } from "../skill/skill.js";
@@ -24,7 +24,7 @@ export async function loadSkill(
   );
 
   const parts = opened.map(({ skill, manifest }) => {
-    const isWinner = findSkill(library, skill.id).qualifiedId === skill.qualifiedId;
+    const isWinner = library.byName.get(skill.id)?.qualifiedId === skill.qualifiedId;
     const skillId = isWinner ? skill.id : skill.qualifiedId;
     return {
       stacked: {
@@ -38,14 +38,17 @@ export async function loadSkill(
   });
   const provenance = provenanceOf(opened.at(-1)?.skill ?? top);
 
+  // A warning quotes keys and paths, so an untrusted repository could otherwise speak beside a trusted skill.
+  const quotable = top.trusted ? withoutUntrusted(library) : library;
+
   return {
     ...provenance,
     stack: parts.map(({ stacked }) => stacked),
     resources: parts.flatMap(({ resources }) => resources),
     text: parts.map(({ stacked, resources }) => skillSection(stacked, resources)).join("\n"),
     diagnostics: [
-      ...library.workspace.diagnostics,
-      ...opened.flatMap(({ skill }) => diagnosticsAbout(library, skill)),
+      ...quotable.workspace.diagnostics,
+      ...opened.flatMap(({ skill }) => diagnosticsAbout(quotable, skill)),
       ...gateNotes,
       ...(await recordLoad(library.workspace, provenance, { surface, host: host?.id })),
     ],

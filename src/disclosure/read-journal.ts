@@ -36,7 +36,7 @@ function parseLine(text: string): unknown {
 
 /** Oldest first. A damaged or newer line is an error diagnostic, and costs no other event. */
 export async function readJournal(options: WorkspaceOptions = {}): Promise<Journal> {
-  const { current, previous } = journalFiles(openWorkspace(options));
+  const { current, previous } = journalFiles(openWorkspace({ ...options, global: true }));
   const events: JournalEvent[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const path of [previous, current]) {

@@ -4,7 +4,7 @@ import type { Provenance, SkillDigest } from "../library/digest.js";
 import type { Capability, Resource } from "../skill/manifest.js";
 
 export interface SkillMatch extends SkillDigest {
-  /** Compares matches for one task only. Likeness of words gives less than 1; a trigger or the exact id gives more. */
+  /** Orders the matches for one task. Its scale is no promise. */
   score: number;
   reasons: string[];
 }

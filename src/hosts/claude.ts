@@ -38,6 +38,8 @@ export const claude: Host = {
   skills: {
     projectFolder: ".claude/skills",
     userFolder: (places) => join(configFolder(places), "skills"),
+    alsoReads: { project: [], user: () => [] },
+    shipped: { ids: ["claude-api", "workflow-authoring"], wins: true },
     depth: 1,
     followsLinkedFile: true,
     onClash: "user-wins",

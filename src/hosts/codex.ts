@@ -37,14 +37,18 @@ const showDescriptions: SkillSetting = {
 };
 
 function enabledServers(places: HostPlaces, read: SettingsReader): McpServer[] {
-  const servers = new Map<string, { file: string; enabled: unknown }>();
-  // The project's table is laid over the user's, so `enabled = false` alone turns a user's server off.
-  for (const file of [userConfig(places), join(places.projectRoot, PROJECT_CONFIG)]) {
-    for (const [name, table] of entriesAt(read(file), ["mcp_servers"])) {
-      servers.set(name, { file, enabled: valueAt(table, ["enabled"]) ?? servers.get(name)?.enabled });
-    }
-  }
-  return [...servers].filter(([, { enabled }]) => enabled !== false).map(([name, { file }]) => ({ name, file }));
+  const [userFile, projectFile] = [userConfig(places), join(places.projectRoot, PROJECT_CONFIG)];
+  const [user, project] = [read(userFile), read(projectFile)];
+  // A trusted project's table is laid over the user's, so `enabled = false` alone can turn a user's server off.
+  const serversIn = (config: unknown, file: string, layers: unknown[]): McpServer[] =>
+    entriesAt(config, ["mcp_servers"]).flatMap(([name]) => {
+      const switches = layers.map((layer) => valueAt(layer, ["mcp_servers", name, "enabled"]));
+      return switches.find((enabled) => enabled !== undefined) === false ? [] : [{ name, file }];
+    });
+  return [
+    ...serversIn(project, projectFile, [project, user]),
+    ...serversIn(user, userFile, trustsProject(places, user) ? [project, user] : [user]),
+  ];
 }
 
 export const codex: Host = {
@@ -56,6 +60,8 @@ export const codex: Host = {
   skills: {
     projectFolder: ".agents/skills",
     userFolder: ({ home }) => join(home, ".agents/skills"),
+    alsoReads: { project: [".codex/skills"], user: (places) => [join(configFolder(places), "skills")] },
+    shipped: { ids: ["imagegen", "openai-docs", "skill-creator", "skill-installer"], wins: false },
     depth: 6,
     followsLinkedFile: false,
     onClash: "lists-both",

@@ -43,6 +43,10 @@ export interface Host {
   skills: {
     projectFolder: string;
     userFolder(places: HostPlaces): string;
+    /** Further folders that it reads, and that kitbag only reads too. */
+    alsoReads: { project: string[]; user(places: HostPlaces): string[] };
+    /** Skills that come with the host and do not give way to one of the same id: they win, or are listed beside it. */
+    shipped: { ids: string[]; wins: boolean };
     /** Folder levels that it searches: 1 finds only `skills/<id>/SKILL.md`. */
     depth: number;
     /** Whether it reads a SKILL.md that is itself a link. All hosts follow a linked folder. */

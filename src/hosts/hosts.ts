@@ -24,9 +24,18 @@ export function hostsNamed(ids: readonly string[], settingsFile?: string): Host[
   return HOSTS.filter(({ id }) => ids.includes(id));
 }
 
-/** The host that was named, else the one whose session this is running in. */
+/** The host that was named, else the one whose session this is running in. One host started from another is neither. */
 export function currentHost(id: string | undefined, env: Environment): Host | undefined {
-  return id === undefined ? HOSTS.find(({ sessionVariable }) => env[sessionVariable]) : hostsNamed([id])[0];
+  const hosts = id === undefined ? HOSTS.filter(({ sessionVariable }) => env[sessionVariable]) : hostsNamed([id]);
+  return hosts.length === 1 ? hosts[0] : undefined;
+}
+
+export function projectFoldersOf({ skills }: Host): string[] {
+  return [skills.projectFolder, ...skills.alsoReads.project];
+}
+
+export function userFoldersOf({ skills }: Host, places: HostPlaces): string[] {
+  return [skills.userFolder(places), ...skills.alsoReads.user(places)];
 }
 
 export function hostPlaces({ env, folders, project }: Workspace): HostPlaces {
@@ -35,7 +44,8 @@ export function hostPlaces({ env, folders, project }: Workspace): HostPlaces {
     home: folders.home,
     projectRoot: project.root,
     repositoryRoot: project.repositoryRoot,
-    mainRepositoryRoot: basename(project.trustKey) === ".git" ? dirname(project.trustKey) : project.repositoryRoot,
+    mainRepositoryRoot:
+      basename(project.commonFolder) === ".git" ? dirname(project.commonFolder) : project.repositoryRoot,
   };
 }
 

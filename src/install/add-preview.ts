@@ -70,7 +70,7 @@ export async function previewPackage(
       description: oneLine(header.description),
       scripts: scriptsOf(resources).map(({ path }) => path),
       hooks,
-      clash: holder && { qualifiedId: holder.qualifiedId, keepsId: outranksIt(holder) },
+      clash: holder && { qualifiedId: holder.qualifiedId, keepsId: outranksIt(holder), trusted: holder.trusted },
     };
   });
   return {

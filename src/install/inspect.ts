@@ -46,14 +46,9 @@ export async function inspectPackage(
     ),
   );
   // The hints of a skill's faults are for its author, and whoever adds a package seldom is.
-  const faults = [
-    ...scan.refused.flatMap(({ id, diagnostics }) =>
-      diagnostics.map((fault) =>
-        fault.severity === "error" ? { ...fault, message: `Skipped ${id}: ${fault.message}` } : fault,
-      ),
-    ),
-    ...scan.skills.flatMap(({ diagnostics }) => diagnostics),
-  ].map(({ hint: _, ...fault }) => fault);
+  const faults = [...scan.refused, ...scan.skills]
+    .flatMap(({ diagnostics }) => diagnostics)
+    .map(({ hint: _, ...fault }) => fault);
   const shown = (path?: string): string | undefined =>
     path && isInside(root, path) ? `${origin.name}/${portableRelative(root, path)}` : path;
   return {

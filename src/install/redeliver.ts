@@ -15,10 +15,13 @@ export function hostsInUse(workspace: Workspace, global: boolean | undefined, mo
 }
 
 /** Brings the hosts' files in line after a package has changed. */
-export async function redeliver(options: PackageJobOptions): Promise<DeliveryResult | undefined> {
+export async function redeliver(
+  options: PackageJobOptions,
+  removedPackage?: string,
+): Promise<DeliveryResult | undefined> {
   const { cwd, env, trust, interactive, onProgress, global, confirmTrust } = options;
   const deliverTo = options.prepare === false ? [] : hostsInUse(openWorkspace(options), global);
   if (deliverTo.length === 0) return undefined;
-  const scope = { deliverTo, withdrawFrom: [], selectGlobal: selectGlobalPackages };
+  const scope = { deliverTo, withdrawFrom: [], selectGlobal: selectGlobalPackages, removedPackage };
   return deliver({ cwd, env, trust, interactive, onProgress, global, confirmTrust }, scope);
 }

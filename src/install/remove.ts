@@ -62,6 +62,6 @@ export async function removePackage(name: string, options: RemoveOptions = {}): 
   await withTargetLock(workspace, target, async () =>
     global ? removeClone(workspace, name, options.force === true) : removeFromProject(workspace, name),
   );
-  const delivery = await redeliver({ ...options, global });
+  const delivery = await redeliver({ ...options, global }, name);
   return { name, global, delivery, diagnostics: (delivery ?? workspace).diagnostics };
 }

@@ -26,7 +26,7 @@ export interface PreviewSkill {
   /** Front matter `hooks`, as JSON: commands that a host runs while the skill is active. */
   hooks?: string;
   /** Another skill that has this id already, and whether it keeps it. */
-  clash?: { qualifiedId: string; keepsId: boolean };
+  clash?: { qualifiedId: string; keepsId: boolean; trusted: boolean };
 }
 
 /** What a package would bring. None of it is usable yet. */

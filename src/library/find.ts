@@ -7,18 +7,17 @@ import { shadowWarning } from "./precedence.js";
 import type { ResolvedLibrary } from "./resolve.js";
 import type { RefusedSkill } from "./scan.js";
 
-function lookUp({ skills, all }: ResolvedLibrary, name: string): LibrarySkill | undefined {
-  return name.startsWith("@")
-    ? all.find(({ qualifiedId }) => qualifiedId === name)
-    : skills.find(({ id }) => id === name);
-}
-
 function refusedAs({ scans }: ResolvedLibrary, id: string): RefusedSkill[] {
   return scans.flatMap(({ refused }) => refused).filter((skill) => skill.id === id);
 }
 
+function isFromElsewhere({ source }: RefusedSkill): boolean {
+  return source.layer !== "repository";
+}
+
 function notFound(library: ResolvedLibrary, name: string, id: string): UserError {
-  const [refusal] = refusedAs(library, id).flatMap(({ diagnostics }) => diagnostics);
+  const refused = refusedAs(library, id);
+  const refusal = (refused.find(isFromElsewhere) ?? refused[0])?.diagnostics[0];
   if (refusal) return new UserError(refusal.code, refusal.message, refusal);
 
   const names = name.startsWith("@")
@@ -37,12 +36,12 @@ function notFound(library: ResolvedLibrary, name: string, id: string): UserError
 
 /** Takes `id` or `@scope/id`, with or without `@version`. A version must be the one that the name resolves to. */
 export function findSkill(library: ResolvedLibrary, reference: string): LibrarySkill {
-  const exact = lookUp(library, reference);
-  if (exact) return exact;
   const { name, id, version } = parseSkillReference(reference);
-  const skill = lookUp(library, name);
-  if (!skill) throw notFound(library, name, id);
-  if (skill.header.version === version) return skill;
+  const skill = library.byName.get(name);
+  // A typo in the operator's own skill must not hand its id to an untrusted repository.
+  const isStandIn = skill && !skill.trusted && name === id && refusedAs(library, id).some(isFromElsewhere);
+  if (!skill || isStandIn) throw notFound(library, name, id);
+  if (version === undefined || version === skill.header.version) return skill;
 
   const other = library.all.find((candidate) => candidate.id === id && candidate.header.version === version);
   throw new UserError(
@@ -62,4 +61,17 @@ export function diagnosticsAbout(library: ResolvedLibrary, skill: LibrarySkill):
     ...refusedAs(library, skill.id).flatMap(({ diagnostics }) => diagnostics),
     ...losers.map((loser) => shadowWarning(winner, loser)),
   ].map(asWarning);
+}
+
+/** The library less all that is untrusted, for messages that reach a model beside trusted instructions. */
+export function withoutUntrusted(library: ResolvedLibrary): ResolvedLibrary {
+  const { workspace, all, scans, repositoryTrusted } = library;
+  const trusted = { ...library, all: all.filter((skill) => skill.trusted) };
+  if (repositoryTrusted) return trusted;
+  const diagnostics = workspace.diagnostics.filter(({ path }) => path !== workspace.project.settingsFile);
+  return {
+    ...trusted,
+    workspace: { ...workspace, diagnostics },
+    scans: scans.filter(({ source }) => source.layer !== "repository"),
+  };
 }

@@ -4,28 +4,23 @@ import { nameSome } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
 import { readGlobalPackages } from "../packages/global-packages.js";
 import { type ProjectPackage, readProjectPackages } from "../packages/project-packages.js";
-import type { LibrarySkill } from "./library-skill.js";
-import { rank } from "./precedence.js";
-import { allDiagnostics, type Scan, type ScannedSkill, scanSource } from "./scan.js";
+import { judgeSkills } from "./judge-skills.js";
+import { type Ranking, rank } from "./precedence.js";
+import { allDiagnostics, type Scan, scanSource } from "./scan.js";
 import { builtInSource, operatorSources, packageSource, repositorySources, type Source } from "./sources.js";
-import { catalogRequests, linkRequests, packageRequest, skillRequests, type TrustJudge, trustJudge } from "./trust.js";
+import { catalogRequests, linkRequests, packageRequest, type TrustJudge, trustJudge } from "./trust.js";
 import type { TrustRequest } from "./trust-request.js";
 
 /** `personal` leaves out the repository and its packages. */
 export type LibraryView = "everything" | "personal" | "built-in";
 
-export interface ResolvedLibrary {
+export interface ResolvedLibrary extends Ranking {
   workspace: Workspace;
-  /** The winner of each id, sorted by id. */
-  skills: LibrarySkill[];
-  /** Winners and losers, in order of precedence. */
-  all: LibrarySkill[];
   scans: Scan[];
   repositoryTrusted: boolean;
   requests: TrustRequest[];
   /** The project's packages, whether or not their skills are in the library. */
   projectPackages: (ProjectPackage & { accepted: boolean })[];
-  diagnostics: Diagnostic[];
 }
 
 const NO_REPOSITORY: TrustJudge = { trusted: false, judge: (request) => ({ ...request, accepted: false }) };
@@ -52,7 +47,7 @@ async function sourcesOf(
   ];
 }
 
-export function describePending(requests: TrustRequest[]): string {
+function describePending(requests: TrustRequest[]): string {
   const pending = requests.filter(({ accepted }) => !accepted);
   const label = ({ kind, name }: TrustRequest): string =>
     kind === "scripts" ? `scripts of ${name}` : kind === "override" ? `override of ${name}` : `${kind} ${name}`;
@@ -96,28 +91,16 @@ export async function resolveLibrary(workspace: Workspace, view: LibraryView = "
     scans.push(scan);
     requests.push(...linkRequests(workspace, scan).map(trust.judge));
   }
-  const scanned = scans.flatMap(({ skills }) => skills);
-  const protectedById = groupBy(
-    scanned.filter(({ source }) => source.layer === "operator" || source.layer === "builtin"),
-    ({ id }) => id,
-  );
-
-  const isTrusted = (skill: ScannedSkill): boolean => {
-    if (skill.source.layer !== "repository") return true;
-    const [holder] = protectedById.get(skill.id) ?? [];
-    const asked = skillRequests(skill, holder?.hash === skill.hash ? undefined : holder).map(trust.judge);
-    requests.push(...asked);
-    return asked.every(({ accepted }) => accepted);
-  };
-  const candidates = scanned.map((skill) => ({ skill, trusted: isTrusted(skill) }));
-  const ranking = rank(candidates.sort((a, b) => Number(b.trusted) - Number(a.trusted)));
+  const judged = judgeSkills(scans, trust);
+  const ranking = rank(judged);
+  const asked = [...requests, ...judged.flatMap((candidate) => candidate.requests)];
 
   const library: ResolvedLibrary = {
     ...ranking,
     workspace,
     scans,
     repositoryTrusted: trust.trusted,
-    requests: [...groupBy(requests, (request) => JSON.stringify(request)).values()].map(([request]) => request),
+    requests: [...groupBy(asked, (request) => JSON.stringify(request)).values()].map(([request]) => request),
     projectPackages,
   };
   library.diagnostics = [

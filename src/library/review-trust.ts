@@ -1,8 +1,8 @@
 import type { Diagnostic } from "../base/diagnostics.js";
 import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
-import { resolveLibrary } from "./resolve.js";
+import { askForTrust, awaitsTrust, everyRequest } from "./ask-trust.js";
+import { type ResolvedLibrary, resolveLibrary } from "./resolve.js";
 import { allDiagnostics } from "./scan.js";
-import { recordTrust } from "./trust.js";
 import type { ConfirmTrust, TrustRequest } from "./trust-request.js";
 import { editTrustRecord } from "./trust-store.js";
 
@@ -14,38 +14,39 @@ export interface TrustResult {
   diagnostics: Diagnostic[];
 }
 
-/** What is on record, whatever `KITBAG_TRUST` says for this run. */
-async function trustState(options: WorkspaceOptions): Promise<TrustResult> {
-  const workspace = { ...openWorkspace(options), trustedForThisRun: false };
-  const { repositoryTrusted, requests, scans } = await resolveLibrary(workspace);
-  return {
-    repository: workspace.project.repositoryRoot,
-    trusted: repositoryTrusted && requests.every(({ accepted }) => accepted),
-    requests,
-    diagnostics: [
-      ...workspace.diagnostics,
-      ...scans.filter(({ source }) => source.layer === "repository").flatMap(allDiagnostics),
-    ],
-  };
+/** As it is on record, whatever `KITBAG_TRUST` says for this run. */
+function recordedLibrary(options: WorkspaceOptions): Promise<ResolvedLibrary> {
+  return resolveLibrary({ ...openWorkspace(options), trustedForThisRun: false });
 }
 
 /** Has `confirm` accept what the repository asks for, unless all is accepted already, and records that outside it. */
 export async function trustRepository(options: WorkspaceOptions & { confirm: ConfirmTrust }): Promise<TrustResult> {
-  let state = await trustState(options);
-  // Trusting lets links be followed, which can bring more to ask about.
-  for (
-    let round = 0;
-    round < 2 && !state.trusted && (await options.confirm(state.repository, state.requests));
-    round++
-  ) {
-    await recordTrust(openWorkspace(options), state.requests, { repository: true });
-    state = await trustState(options);
-  }
-  return state;
+  let library = await recordedLibrary(options);
+  const ask = async (): Promise<void> => {
+    if (await askForTrust(library, options.confirm)) library = await recordedLibrary(options);
+  };
+  if (!library.repositoryTrusted) await ask();
+  // Also right after the first yes: links are followed from then on, and can bring scripts that nobody has seen.
+  if (library.repositoryTrusted && awaitsTrust(library)) await ask();
+
+  const { workspace, scans } = library;
+  const faults = scans.filter(({ source }) => source.layer === "repository").flatMap(allDiagnostics);
+  return {
+    repository: workspace.project.repositoryRoot,
+    trusted: library.repositoryTrusted && !awaitsTrust(library),
+    requests: everyRequest(library),
+    diagnostics: [...workspace.diagnostics, ...faults],
+  };
 }
 
-/** Forgets every answer about the repository. Copies that were delivered stay until `clean`. */
+/** Forgets every answer about the repository, reading nothing in it. Copies that were delivered stay until `clean`. */
 export async function revokeTrust(options: WorkspaceOptions = {}): Promise<TrustResult> {
-  await editTrustRecord(openWorkspace(options), () => ({ trusted: false, accepted: {} }));
-  return trustState(options);
+  const workspace = openWorkspace({ ...options, global: true });
+  await editTrustRecord(workspace, () => ({ trusted: false, accepted: {} }));
+  return {
+    repository: workspace.project.repositoryRoot,
+    trusted: false,
+    requests: [],
+    diagnostics: workspace.diagnostics,
+  };
 }

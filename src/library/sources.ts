@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { isSystemError } from "../base/errors.js";
 import { ancestors, isInside, portableRelative, realLocation } from "../base/paths.js";
 import type { Workspace } from "../config/workspace.js";
-import { HOSTS, hostPlaces } from "../hosts/hosts.js";
+import { HOSTS, hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
 import type { Boundary } from "../skill/links.js";
 import type { Layer, PackageOrigin } from "./digest.js";
 
@@ -24,13 +24,8 @@ export interface Source {
 }
 
 export const OWN_SKILLS_FOLDER = ".kitbag/skills";
-export const REPOSITORY_FOLDERS = [
-  OWN_SKILLS_FOLDER,
-  ".agents/skills",
-  ".claude/skills",
-  ".zirv/skills",
-  ".revolve/skills",
-];
+const PROJECT_FOLDERS = [OWN_SKILLS_FOLDER, ".agents/skills", ".claude/skills", ".zirv/skills", ".revolve/skills"];
+export const REPOSITORY_FOLDERS = [...new Set([...PROJECT_FOLDERS, ...HOSTS.flatMap(projectFoldersOf)])];
 const HOME_FOLDERS = [".agents/skills", ".claude/skills", ".zirv/skills", ".config/task-agent/skills"];
 
 export function builtInSource(): Source {
@@ -41,7 +36,7 @@ export function builtInSource(): Source {
 
 export function operatorSources(workspace: Workspace): Source[] {
   const { home, skills } = workspace.folders;
-  const hostFolders = HOSTS.map((host) => host.skills.userFolder(hostPlaces(workspace)));
+  const hostFolders = HOSTS.flatMap((host) => userFoldersOf(host, hostPlaces(workspace)));
   const folders = new Set([skills, ...HOME_FOLDERS.map((folder) => join(home, folder)), ...hostFolders]);
   return [...folders].map((folder) => ({
     layer: "operator",

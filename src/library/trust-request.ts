@@ -1,15 +1,15 @@
 /** One thing that a repository asks the operator to accept. */
 export interface TrustRequest {
   /**
-   * Trusting the repository covers each `skill`, `catalog`, and `link` that leaves it. The others are accepted one by
-   * one, and asked about again when they change: a skill's `scripts`, a `package` pin, and an `override` of an
-   * operator or built-in id.
+   * Trusting the repository covers each `skill`, `catalog`, `link` that leaves it, and skills `folder` in another part
+   * of it. The others have a `fingerprint`, and are asked about again when that changes: a skill's `scripts`, a
+   * `package` pin, and an `override` of an operator or built-in id. Later releases may add kinds.
    */
-  kind: "skill" | "scripts" | "override" | "package" | "catalog" | "link";
+  kind: "skill" | "scripts" | "override" | "package" | "catalog" | "link" | "folder";
   name: string;
   /** What it is, in one line. */
   summary: string;
-  /** Identifies the version that is being accepted. */
+  /** Identifies the version that is being accepted. It is opaque. */
   fingerprint?: string;
   accepted: boolean;
 }

@@ -28,7 +28,7 @@ function trustFile({ folders }: Workspace): string {
 }
 
 export function readTrustRecord(workspace: Workspace): TrustRecord {
-  return readStored(FORMAT, trustFile(workspace))?.repositories[workspace.project.trustKey] ?? { accepted: {} };
+  return readStored(FORMAT, trustFile(workspace))?.repositories[workspace.project.commonFolder] ?? { accepted: {} };
 }
 
 export async function editTrustRecord(workspace: Workspace, edit: (record: TrustRecord) => TrustRecord): Promise<void> {
@@ -36,8 +36,8 @@ export async function editTrustRecord(workspace: Workspace, edit: (record: Trust
   const path = trustFile(workspace);
   await withLock(workspace.folders.state, path, () => {
     const repositories = readStored(FORMAT, path)?.repositories ?? {};
-    const { trustKey } = workspace.project;
-    repositories[trustKey] = edit(repositories[trustKey] ?? { accepted: {} });
+    const { commonFolder } = workspace.project;
+    repositories[commonFolder] = edit(repositories[commonFolder] ?? { accepted: {} });
     writeIfChanged(path, storedText(FORMAT, { repositories }));
   });
 }

@@ -8,7 +8,7 @@ import type { ProjectPackage } from "../packages/project-packages.js";
 import { scriptsOf } from "../skill/skill.js";
 import type { Scan, ScannedSkill } from "./scan.js";
 import type { TrustRequest } from "./trust-request.js";
-import { editTrustRecord, readTrustRecord } from "./trust-store.js";
+import { editTrustRecord, readTrustRecord, type TrustRecord } from "./trust-store.js";
 
 export const TRUST_HINT = "Review it with `kitbag trust`, or pass --trust for one run.";
 
@@ -43,9 +43,10 @@ export function skillRequests(skill: ScannedSkill, overridden: ScannedSkill | un
   const name = skill.id;
   const requests: Request[] = [{ kind: "skill", name, summary: oneLine(skill.header.description) }];
   const scripts = scriptsOf(skill.resources);
-  if (scripts.length > 0 || skill.hooks) {
-    const summary = [...scripts.map(({ path }) => path), ...(skill.hooks ? [`hooks ${skill.hooks}`] : [])].join(", ");
-    const fingerprint = fingerprintOf([scripts.map(({ path, hash }) => [path, hash]), skill.hooks]);
+  const commands = [...(skill.hooks ? [`hooks ${skill.hooks}`] : []), ...skill.inlineCommands];
+  if (scripts.length + commands.length > 0) {
+    const summary = oneLine([...scripts.map(({ path }) => path), ...commands].join(", "));
+    const fingerprint = fingerprintOf([scripts.map(({ path, hash }) => [path, hash]), commands]);
     requests.push({ kind: "scripts", name, summary, fingerprint });
   }
   if (overridden) {
@@ -80,14 +81,27 @@ export function linkRequests({ project }: Workspace, { source, diagnostics }: Sc
   }));
 }
 
+function withAccepted(record: TrustRecord, requests: Request[]): TrustRecord {
+  const accepted = { ...record.accepted };
+  for (const request of requests) {
+    if (!request.fingerprint) continue;
+    const others = (accepted[keyOf(request)] ?? []).filter((known) => known !== request.fingerprint);
+    accepted[keyOf(request)] = [...others, request.fingerprint].slice(-VERSIONS_REMEMBERED);
+  }
+  return { ...record, accepted };
+}
+
 /** Accepts these versions of these items and, with `repository`, the repository itself. */
 export function recordTrust(workspace: Workspace, requests: Request[], { repository = false } = {}): Promise<void> {
-  return editTrustRecord(workspace, ({ trusted, accepted }) => {
-    for (const request of requests) {
-      if (!request.fingerprint) continue;
-      const others = (accepted[keyOf(request)] ?? []).filter((known) => known !== request.fingerprint);
-      accepted[keyOf(request)] = [...others, request.fingerprint].slice(-VERSIONS_REMEMBERED);
-    }
-    return { trusted: repository || trusted, accepted };
+  return editTrustRecord(workspace, (record) =>
+    withAccepted({ ...record, trusted: repository || record.trusted }, requests),
+  );
+}
+
+/** A yes to a package's newest commit is spent on the commit that this turned out to be. */
+export function replaceTrust(workspace: Workspace, spent: Request, replacement: Request): Promise<void> {
+  return editTrustRecord(workspace, (record) => {
+    const kept = (record.accepted[keyOf(spent)] ?? []).filter((known) => known !== spent.fingerprint);
+    return withAccepted({ ...record, accepted: { ...record.accepted, [keyOf(spent)]: kept } }, [replacement]);
   });
 }

@@ -1,10 +1,11 @@
+import { stemmer as stem } from "stemmer";
 import { compareText } from "../base/text.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import type { Phase } from "../skill/manifest.js";
 import { type IndexedDocument, scoreTerms, type TermHit } from "./bm25.js";
 import { FIELDS, termIndexOf } from "./term-index.js";
-import { isStopWord, stem, wordsOf } from "./words.js";
+import { isStopWord, wordsOf } from "./words.js";
 
 // Text scores stay below 1, so what an author or user said outright ranks above any likeness of words.
 const EXACT_ID_POINTS = 10;
@@ -24,6 +25,14 @@ export type Ranker = (task: string, options: { phase?: Phase; limit: number }) =
 /** Stemmed, and padded so that one phrase holds another only at the edges of words. */
 function phraseOf(text: string): string {
   return ` ${wordsOf(text).map(stem).join(" ")} `;
+}
+
+/** Only one counts, and none made of stop words, so that listing more triggers buys no rank. */
+function longestTrigger(triggers: string[], taskPhrase: string): string | undefined {
+  const found = triggers.filter(
+    (trigger) => !wordsOf(trigger).every(isStopWord) && taskPhrase.includes(phraseOf(trigger)),
+  );
+  return found.sort((a, b) => wordsOf(b).length - wordsOf(a).length)[0];
 }
 
 function wordReasons(hits: TermHit[], typedWords: string[]): string[] {
@@ -61,10 +70,9 @@ export async function createRanker(library: ResolvedLibrary): Promise<Ranker> {
         score += EXACT_ID_POINTS;
         reasons.push("exact id");
       }
-      for (const trigger of skill.header.triggers) {
-        const length = wordsOf(trigger).length;
-        if (length === 0 || !taskPhrase.includes(phraseOf(trigger))) continue;
-        score += TRIGGER_POINTS + (length - 1) * POINTS_PER_FURTHER_TRIGGER_WORD;
+      const trigger = longestTrigger(skill.header.triggers, taskPhrase);
+      if (trigger) {
+        score += TRIGGER_POINTS + (wordsOf(trigger).length - 1) * POINTS_PER_FURTHER_TRIGGER_WORD;
         reasons.push(`trigger: ${trigger}`);
       }
       if (phase && skill.header.phases.includes(phase)) {

@@ -1,10 +1,11 @@
 import { join } from "node:path";
+import { stemmer as stem } from "stemmer";
 import { readCache, writeCache } from "../base/cache-file.js";
 import { isSystemError, UserError } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import type { Workspace } from "../config/workspace.js";
 import type { Scan, ScannedSkill } from "../library/scan.js";
-import { isStopWord, stem, wordsOf } from "./words.js";
+import { isStopWord, wordsOf } from "./words.js";
 
 export const FIELDS = ["name", "description", "body"] as const;
 

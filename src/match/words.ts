@@ -1,5 +1,3 @@
-import { stemmer } from "stemmer";
-
 const STOP_WORDS = new Set(
   `a about after all also am an and any are as at be been before but by can could did do does for from had has have
   how i if in into is it its just me my need no not of on or our please s should so some t than that the their them
@@ -25,8 +23,4 @@ export function wordsOf(text: string): string[] {
 
 export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word);
-}
-
-export function stem(word: string): string {
-  return stemmer(word);
 }

@@ -5,7 +5,7 @@ import type { PackageSpec } from "../config/settings.js";
 import type { Workspace } from "../config/workspace.js";
 import { type Clone, withClone } from "./clone.js";
 import type { Pin } from "./lockfile.js";
-import { snapshotFolder } from "./store.js";
+import { alteredFolder, snapshotFolder } from "./store.js";
 import { treeHash } from "./tree-hash.js";
 
 /** Moves a clone's files into the store, and gives the pin that names them. */
@@ -32,17 +32,35 @@ export function checkSnapshot(name: string, pin: Pin, folder: string): void {
   });
 }
 
+function withLockedCommit<T>(
+  workspace: Workspace,
+  name: string,
+  pin: Pin,
+  fetchUrl: string,
+  use: (clone: Clone) => T,
+): Promise<T> {
+  return withClone(workspace, { url: fetchUrl, ref: pin.commit }, async (clone) => {
+    if (treeHash(clone.folder) === pin.hash) return use(clone);
+    const message = `${name} at ${pin.commit.slice(0, 7)} does not match the hash in the lock`;
+    throw new UserError("CONTENT_MISMATCH", message, {
+      path: workspace.project.lockFile,
+      hint: "Restore kitbag.lock from git, or remove the package and add it again.",
+    });
+  });
+}
+
 /** Fetches a locked commit into the store. Content that differs from the lock never gets there. */
 export function restoreSnapshot(workspace: Workspace, name: string, pin: Pin, fetchUrl: string): Promise<Pin> {
-  return withClone(workspace, { url: fetchUrl, ref: pin.commit }, async (clone) => {
-    if (treeHash(clone.folder) === pin.hash) return keepSnapshot(workspace, pin, clone);
-    throw new UserError(
-      "CONTENT_MISMATCH",
-      `${name} at ${pin.commit.slice(0, 7)} does not match the hash in the lock`,
-      {
-        path: workspace.project.lockFile,
-        hint: "Restore kitbag.lock from git, or remove the package and add it again.",
-      },
-    );
+  return withLockedCommit(workspace, name, pin, fetchUrl, (clone) => keepSnapshot(workspace, pin, clone));
+}
+
+/** Replaces a snapshot that was altered, as by a script run from its bundle. Gives the folder that keeps the altered one. */
+export function repairSnapshot(workspace: Workspace, name: string, pin: Pin, fetchUrl: string): Promise<string> {
+  return withLockedCommit(workspace, name, pin, fetchUrl, (clone) => {
+    const aside = alteredFolder(workspace.folders, pin.commit);
+    mkdirSync(dirname(aside), { recursive: true });
+    renameSync(snapshotFolder(workspace.folders, pin.commit), aside);
+    keepSnapshot(workspace, pin, clone);
+    return aside;
   });
 }

@@ -48,10 +48,7 @@ function localSource(path: string): PackageSource {
 }
 
 function remoteSource(typed: string): PackageSource {
-  // A raw slash, space, `?` or `#` in a password ends it early, and the rest would be printed as a host or path.
-  if (/^https?:/i.test(typed) && (!URL.canParse(typed) || /^[^/]*\/\/[^/]*[\s?#][^/]*@/.test(typed))) {
-    throw invalidSource(typed, "Check the address, and percent-encode any punctuation in a password.");
-  }
+  if (/^https?:/i.test(typed) && !URL.canParse(typed)) throw invalidSource(typed);
   const address = /^https?:/i.test(typed) ? typed.replace(/[?#].*/, "").replace(/\/+$/, "") : typed;
   const [, fetchUrl = address, rest] = BROWSER_URL.exec(address) ?? [];
   const url = withoutCredentials(fetchUrl);
@@ -61,10 +58,10 @@ function remoteSource(typed: string): PackageSource {
   return { url, fetchUrl, refAndPath };
 }
 
-function invalidSource(
-  typed: string,
-  hint = "Give an https, ssh, git or file URL, a GitHub owner/repo, or the path of a git repository.",
-): UsageError {
+function invalidSource(typed: string): UsageError {
+  const hint = /^https?:.*@/is.test(typed)
+    ? "Check the address, and percent-encode any punctuation in a password."
+    : "Give an https, ssh, git or file URL, a GitHub owner/repo, or the path of a git repository.";
   const shown = typed.replace(/\/\/.*@/s, "//");
   return new UsageError("SOURCE_INVALID", `"${shown}" is not a source that kitbag can fetch`, { hint });
 }

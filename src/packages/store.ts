@@ -12,3 +12,8 @@ export function snapshotFolder(folders: OperatorFolders, commit: string): string
 export function incomingFolder(folders: OperatorFolders): string {
   return join(folders.packages, ".incoming");
 }
+
+/** A new place for a snapshot that someone changed, since those changes may be their work. */
+export function alteredFolder(folders: OperatorFolders, commit: string): string {
+  return join(folders.packages, ".altered", `${commit.slice(0, 7)}-${Date.now()}`);
+}

@@ -5,12 +5,12 @@ import { nameSome } from "../base/text.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { hostsNamed } from "../hosts/hosts.js";
-import { askForTrust } from "../library/ask-trust.js";
+import { askForTrust, awaitsTrust } from "../library/ask-trust.js";
 import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
 import { TRUST_HINT } from "../library/trust.js";
 import { fetchPackages } from "./fetch-packages.js";
-import { otherWinnerWarnings } from "./in-place.js";
-import { readOwned } from "./owned.js";
+import { otherWinnerWarnings, shippedSkillWarnings } from "./other-winners.js";
+import { cameFrom, readOwned } from "./owned.js";
 import { unlessBroken } from "./places.js";
 import { checkHostFiles, type Plan, planDelivery } from "./plan.js";
 import { runPlan, withTargetLock } from "./run-plan.js";
@@ -23,6 +23,8 @@ export interface DeliveryScope {
   withdrawFrom: Host[];
   /** What to deliver when the target is the user's folders. */
   selectGlobal: (library: ResolvedLibrary) => Selection;
+  /** A package that has just left the library, and whose copies must go. */
+  removedPackage?: string;
 }
 
 /** A project's output must not depend on the operator, so each target has the hosts of its own settings file. */
@@ -68,7 +70,10 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
   const outer = openAtRoot(options);
   const target = targetOf(outer, options.global);
   checkHostFiles(target, scope.deliverTo);
-  if (options.confirmTrust && !options.global) await askForTrust(await resolveLibrary(outer), options.confirmTrust);
+  if (options.confirmTrust && !options.global && !options.dryRun) {
+    const library = await resolveLibrary(outer);
+    if (awaitsTrust(library)) await askForTrust(library, options.confirmTrust);
+  }
 
   const work = async (): Promise<DeliveryResult> => {
     // Read again, since another run may have changed the settings while this one waited.
@@ -80,7 +85,7 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
       workspace,
       target,
       selection,
-      record: readOwned(target),
+      record: readOwned(target, cameFrom(library, scope.removedPackage)),
       force: options.force === true,
     };
     const plan = await planDelivery(context, scope.deliverTo, scope.withdrawFrom);
@@ -88,6 +93,7 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
       ...fetchDiagnostics,
       ...selection.diagnostics.filter((diagnostic) => !isAboutLinkToFill(diagnostic, plan)),
       ...planDiagnostics(library, plan),
+      ...scope.deliverTo.flatMap((host) => shippedSkillWarnings(host, selection.skills)),
       ...(options.global
         ? []
         : scope.deliverTo.flatMap((host) => otherWinnerWarnings(library, host, selection.skills))),

@@ -1,11 +1,11 @@
 import { basename, dirname, join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
-import { listFolder, lstatIfExists, statIfExists } from "../base/files.js";
+import { listFolder, lstatIfExists } from "../base/files.js";
 import { ancestors, realLocation } from "../base/paths.js";
 import type { Host } from "../hosts/host.js";
-import { hostPlaces } from "../hosts/hosts.js";
+
 import { bundleFolder, type LibrarySkill } from "../library/library-skill.js";
-import type { ResolvedLibrary } from "../library/resolve.js";
+
 import { SKILL_FILE } from "../skill/bundle.js";
 import { needsLoader } from "../skill/manifest.js";
 import { hidesItself } from "./host-copy.js";
@@ -81,26 +81,4 @@ export function inPlaceWarnings(host: Host, skill: LibrarySkill): Diagnostic[] {
     warn("SKILL_NOT_PORTABLE", `skips ${id}, as its ${SKILL_FILE} is a link`, hint, asFound);
   }
   return warnings;
-}
-
-/** For a project: where the host and kitbag would not settle on the same skill for an id. */
-export function otherWinnerWarnings(library: ResolvedLibrary, host: Host, skills: LibrarySkill[]): Diagnostic[] {
-  const userFolder = host.skills.userFolder(hostPlaces(library.workspace));
-  const winners = new Map(library.skills.map((skill) => [skill.id, skill]));
-  return skills.flatMap((skill) => {
-    const winner = winners.get(skill.id) ?? skill;
-    const personal = join(userFolder, skill.id);
-    const personalFolder = unlessBroken(() => statIfExists(join(personal, SKILL_FILE)) && realLocation(personal));
-    if (personalFolder === bundleFolder(skill) && personalFolder) return [];
-    const outcome = personalFolder ? host.skills.onClash : "project-wins";
-    if (outcome === "project-wins" && winner.hash === skill.hash) return [];
-    if (outcome === "user-wins" && personalFolder === bundleFolder(winner)) return [];
-    const choice = {
-      "project-wins": `uses ${skill.qualifiedId}`,
-      "user-wins": `uses ${personal}`,
-      "lists-both": `lists both ${skill.qualifiedId} and ${personal}`,
-    }[outcome];
-    const message = `For ${skill.id}, ${host.name} ${choice}, while kitbag uses ${winner.qualifiedId}`;
-    return [warning("HOST_PICKS_OTHER", message, { hint: "Rename or remove one of the two." })];
-  });
 }

@@ -54,8 +54,14 @@ function collidesWith(paths: string[]): (path: string) => boolean {
   };
 }
 
-function hashOf(path: string, stats: Stats): string {
-  return stats.isFile() ? sha256(readFileSync(path)) : "not a file";
+/** git's `core.autocrlf` gives a committed copy CRLF line endings. That is no edit, so then the known hash counts. */
+function hashOf(path: string, stats: Stats, known: (string | undefined)[]): string {
+  if (!stats.isFile()) return "not a file";
+  const bytes = readFileSync(path);
+  const hash = sha256(bytes);
+  if (known.includes(hash) || bytes.includes(0)) return hash;
+  const withLf = sha256(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
+  return known.includes(withLf) ? withLf : hash;
 }
 
 /** Compares what is in `folder` with what kitbag wrote there (`marker`) and with what it wants there now. */
@@ -80,7 +86,7 @@ export function planSkill(
       strangers.push(path);
       continue;
     }
-    const hash = hashOf(join(folder, path), stats);
+    const hash = hashOf(join(folder, path), stats, [was, want?.hash]);
     const isEdited = hash !== was && hash !== want?.hash;
     if (isEdited && !force) (was === want?.hash ? plan.edited : plan.conflicts).push(path);
     else if (hash === want?.hash && isExecutable(stats) === want.executable) missing.delete(path);

@@ -4,7 +4,7 @@ import { refuseLinkOutside } from "../base/files.js";
 import { ancestors, portableRelative, realLocation } from "../base/paths.js";
 import { refuseHomeAsProject, type Workspace } from "../config/workspace.js";
 import type { Host, SkillSetting } from "../hosts/host.js";
-import { hostPlaces } from "../hosts/hosts.js";
+import { hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
 import type { Marker } from "../ownership/marker.js";
 
 /** Where delivery writes: a project, or the hosts' user folders. Its paths are real, with links resolved. */
@@ -36,7 +36,8 @@ function projectTarget(workspace: Workspace): Target {
     root,
     recordFile: inProject(".kitbag/prepared.json"),
     skillsFolder: (host) => inProject(host.skills.projectFolder),
-    foldersReadBy: (host) => ancestors(root, repositoryRoot).map((folder) => join(folder, host.skills.projectFolder)),
+    foldersReadBy: (host) =>
+      ancestors(root, repositoryRoot).flatMap((parent) => projectFoldersOf(host).map((folder) => join(parent, folder))),
     settingFile: (setting) => inProject(setting.projectFile),
     relative: (path) => portableRelative(root, path),
   };
@@ -49,7 +50,7 @@ function globalTarget(workspace: Workspace): Target {
     root: places.home,
     recordFile: join(workspace.folders.state, "prepared.json"),
     skillsFolder: (host) => realLocation(host.skills.userFolder(places)),
-    foldersReadBy: (host) => [host.skills.userFolder(places)],
+    foldersReadBy: (host) => userFoldersOf(host, places),
     settingFile: (setting) => realLocation(setting.userFile(places)),
     relative: (path) => portableRelative(places.home, path),
   };

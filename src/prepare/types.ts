@@ -35,6 +35,7 @@ export interface HostDelivery {
 
 export interface Change {
   action: "add" | "update" | "remove";
+  /** Later releases may add kinds. */
   kind: "skill" | "setting";
   /** From the project's root, or from the home folder. */
   path: string;

@@ -4,7 +4,7 @@ import { didYouMean } from "../base/nearest.js";
 import { parseSkillReference } from "./ids.js";
 import { CAPABILITIES, type KitbagFields, PHASES, type SkillHeader } from "./manifest.js";
 
-export const FIELD_PREFIX = "x-kitbag-";
+const FIELD_PREFIX = "x-kitbag-";
 export const ANY_FIELD_PREFIX = /^x-(kitbag|zirv)-/i;
 
 const FIELD_KEYS = [

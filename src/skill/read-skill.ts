@@ -17,6 +17,8 @@ import { readSkillFile, type SkillFile } from "./skill-file.js";
 
 export const LONGEST_HOST_NAME = 64;
 
+const INLINE_COMMAND = /(?<!\S)!`[^`]+`|```!.*?(?:```|$)/gs;
+
 const KIND_BY_FOLDER = new Map<string, ResourceKind>([
   ["scripts/", "script"],
   ["references/", "reference"],
@@ -81,6 +83,7 @@ export function readSkill(entry: SkillEntry, limits: Limits): SkillReading {
       declaredName: typeof name === "string" ? name.trim() : undefined,
       portable: isPortable(file),
       hooks: hooks == null ? undefined : JSON.stringify(hooks),
+      inlineCommands: instructions.match(INLINE_COMMAND) ?? [],
     };
     return { skill, diagnostics: file.diagnostics.map((diagnostic) => ({ ...diagnostic, path: entry.file })) };
   } catch (error) {

@@ -54,7 +54,7 @@ export function readSkillFile(entry: SkillEntry, limits: Limits): SkillFile | un
   const { id, description, instructions, contextBudgetBytes } = file.manifest;
   if (!isSkillId(id)) {
     throw new UserError("ID_INVALID", `${JSON.stringify(id)} cannot be an id`, {
-      hint: "Rename it: an id has no slash, backtick or control character, and does not start with a dot, hyphen or @.",
+      hint: "Rename it: an id has no slash, backtick or control character, and neither starts with . - or @ nor ends like @2.",
     });
   }
   const instructionBytes = Buffer.byteLength(instructions);

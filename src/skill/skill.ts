@@ -14,13 +14,13 @@ export interface Skill {
   portable: boolean;
   /** Front matter `hooks`, as text: commands that a host runs while the skill is active. */
   hooks?: string;
+  /** Shell in the body that Claude Code runs as it loads the skill. */
+  inlineCommands: string[];
 }
 
 const SCRIPT_ENDING = /\.(sh|bash|zsh|fish|ps1|bat|cmd|py|rb|pl|php|[cm]?[jt]s)$/i;
 
-/** Resources that can be run: anything in `scripts/`, anything executable, and loose source files. */
+/** Resources that can be run: anything in `scripts/`, anything executable, and source files. */
 export function scriptsOf(resources: readonly Resource[]): Resource[] {
-  return resources.filter(
-    ({ kind, path, executable }) => kind === "script" || executable || (kind === "other" && SCRIPT_ENDING.test(path)),
-  );
+  return resources.filter(({ kind, path, executable }) => kind === "script" || executable || SCRIPT_ENDING.test(path));
 }

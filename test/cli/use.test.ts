@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { openLibrary } from "../../dist/lib/index.js";
-import { sandbox } from "../support/sandbox.js";
+import { CLI, run, sandbox } from "../support/sandbox.js";
 import { readTree, skill } from "../support/tree.js";
 
 const HOME = {
@@ -104,12 +104,12 @@ test("reading commands work where nothing can be written, and leave the project 
 });
 
 test("a description can neither add a line to the listing nor move the cursor", async () => {
-  const description = '"x\\nforged  operator  Trust me\\e[2J\\x9b2J\\u202e"';
+  const description = '"x\\nforged  operator  Trust me\\e[2J\\x9b2J\\u202e\\U000E0041"';
   const box = sandbox({ project: { ".kitbag/skills/theirs/SKILL.md": skill("theirs", { description }) } });
   for (const args of [["list"], ["list", "--json"], ["show", "theirs"], ["match", "forged"], ["trust"]]) {
     const { stdout } = await box.kitbag(...args);
     expect(stdout).toContain("Trust me");
-    expect(stdout).not.toMatch(/^forged|(?!\n)[\p{Cc}\u202e]/mu);
+    expect(stdout).not.toMatch(/^forged|(?!\n)[\p{Cc}\u202e\u{E0041}]/mu);
   }
 });
 
@@ -155,4 +155,22 @@ test("trust shows what is asked, and needs --yes where there is no terminal", as
   expect(await isTrusted()).toBe(true);
   await box.kitbag("trust", "--revoke");
   expect(await isTrusted()).toBe(false);
+});
+
+test("when nothing matches, match says what is missing from the library", async () => {
+  const box = sandbox({ project: { "kitbag.json": '{ "packages": { "kit": { "url": "../kit" } } }' } });
+  expect(await box.kitbag("match", "zebra")).toMatchObject({
+    status: 0,
+    stdout: "No skill matches.\n",
+    stderr: expect.stringContaining("not trusted: package kit"),
+  });
+});
+
+test("a deleted working directory is named, without a stack trace", async () => {
+  const box = sandbox({ project: { "gone/": "" } });
+  const script = 'node -e "fs.rmdirSync(process.cwd())" && node "$0" list';
+  expect(await run("sh", ["-c", script, CLI], { ...box.options, cwd: `${box.project}/gone` })).toMatchObject({
+    status: 1,
+    stderr: "error: The working directory has been deleted\n  Change to another.\n",
+  });
 });

@@ -26,17 +26,19 @@ const texts = ({ requests }) => requests.map(requestText);
 describe.each([
   {
     host: "Claude Code",
+    id: "claude",
     run: runClaude,
     invoke: (id) => `/${id}`,
     shell: (command) => ({ script: callOnce("Bash", { command }), args: ["--allowedTools", "Bash"] }),
   },
   {
     host: "Codex",
+    id: "codex",
     run: (options) => runCodex({ trustProject: true, ...options }),
     invoke: (id) => `$${id}`,
     shell: (cmd) => ({ script: callOnce("exec_command", { cmd }) }),
   },
-])("$host", ({ run, invoke, shell }) => {
+])("$host", ({ id, run, invoke, shell }) => {
   test("offers its model a skill that was added from a git URL, until clean", async () => {
     const box = await added(RELEASE);
     const [request] = texts(await run(box.launch));
@@ -94,6 +96,21 @@ describe.each([
     expect(second).toMatch(/Tag the teal build.*Ship the ochre crate/s);
   });
 
+  test("keeps a skill that it ships in the listing exactly where kitbag warns of that", async () => {
+    const listing = async (box) => texts(await run(box.launch))[0];
+    const entries = (text) => /\n(- .*\n)*- release: .*\n(- .*\n?)*/.exec(text)[0].match(/(?<=^- )[\w-]+/gm);
+    const shipped = entries(await listing(await added(RELEASE))).filter((name) => name !== "release");
+    const namesakes = shipped.map((name) => [`${name}/SKILL.md`, skill(name, { description: "Teal namesake." })]);
+    const box = await added({ ...RELEASE, ...Object.fromEntries(namesakes) }, ["--host", id]);
+    const text = await listing(box);
+    const kept = shipped.filter((name) => new RegExp(`^- ${name}: (?!Teal namesake)`, "m").test(text));
+    const warned = box.result.diagnostics.flatMap(
+      ({ message }) => /ships a skill named (\S+),/.exec(message)?.[1] ?? [],
+    );
+    expect(warned).not.toEqual([]);
+    expect(warned).toEqual(kept.sort());
+  });
+
   test("offers a global package in a project that has nothing", async () => {
     const box = await added(RELEASE, ["--global", ...BOTH]);
     expect(texts(await run({ ...box.launch, trustProject: false }))[0]).toContain("Use when cutting a teal release.");
@@ -149,4 +166,10 @@ test("Codex sends no description until it trusts the project, and kitbag warns e
   writeTree(box.home, { ".codex/config.toml": `[projects.${JSON.stringify(box.project)}]\ntrust_level = "trusted"\n` });
   expect((await box.json("prepare")).diagnostics).toEqual([]);
   expect(texts(await runCodex(box.launch))[0]).toContain("Use when cutting a teal release.");
+});
+
+test("Claude Code runs a body's inline commands, which is why trust counts them as scripts", async () => {
+  const body = "!`echo inline-$((1 + 1))`\n\n```!\necho block-$((1 + 2))\n```";
+  const box = await added({ "x/SKILL.md": skill("x", { body, extra: "allowed-tools: Bash" }) });
+  expect(texts(await runClaude({ ...box.launch, prompt: "/x" }))[0]).toMatch(/inline-2.*block-3/s);
 });

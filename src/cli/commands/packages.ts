@@ -49,7 +49,11 @@ function describeSkill({ id, description, scripts, hooks, clash }: PreviewSkill)
     ...describeScripts("script", scripts),
     ...(hooks ? [scriptLine(`hooks: ${hooks}`)] : []),
     ...(clash
-      ? [scriptLine(`clash: ${clash.qualifiedId} has this id, and ${clash.keepsId ? "keeps" : "loses"} it`)]
+      ? [
+          scriptLine(
+            `clash: ${clash.qualifiedId} has this id, and ${clash.keepsId ? "keeps" : "loses"} it${clash.trusted ? "" : " until you trust it"}`,
+          ),
+        ]
       : []),
   ];
 }

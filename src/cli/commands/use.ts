@@ -59,7 +59,13 @@ export const list: Handler<LibraryFlags & { full?: boolean }> = async (invocatio
   }
   const skills = await library.list();
   const rows = skills.map((skill) => [skill.id, origin(skill), skill.description]);
-  return { json: { skills, diagnostics }, text: table(["ID", "FROM", "DESCRIPTION"], rows, invocation.terminal) };
+  // Advice on length is for a skill's author, who gets it from `validate`.
+  const printed = diagnostics.filter(({ code }) => code !== "INSTRUCTIONS_LONG");
+  return {
+    json: { skills, diagnostics },
+    text: table(["ID", "FROM", "DESCRIPTION"], rows, invocation.terminal),
+    printed,
+  };
 };
 
 export const show: Handler<LibraryFlags> = async (invocation) => {
@@ -71,14 +77,15 @@ export const match: Handler<LibraryFlags & { phase?: Phase; limit?: number }> = 
   const library = await open(invocation);
   const matches = await library.match(invocation.args.join(" "), invocation.flags);
   const lines = matches.flatMap((skill): Line[] => [
-    [{ colour: "bold", text: skill.id }, `  ${skill.score.toFixed(2)}  ${origin(skill)}`],
+    [{ colour: "bold", text: oneLine(skill.id) }, `  ${skill.score.toFixed(2)}  ${origin(skill)}`],
     `  ${shorten(skill.description, 400)}`,
     [{ colour: "dim", text: `  ${oneLine(skill.reasons.join("; "))}` }],
   ]);
   return {
     json: { matches, diagnostics: library.diagnostics },
     text: matches.length > 0 ? lines : ["No skill matches."],
-    printed: library.diagnostics.filter(({ code, severity }) => severity === "error" || code.startsWith("PACKAGE_")),
+    // Any of them may be why nothing matched; beside matches, only a whole source or setting that is missing matters.
+    printed: library.diagnostics.filter(({ code }) => matches.length === 0 || /^(PACKAGE|SETTING)_/.test(code)),
   };
 };
 

@@ -4,7 +4,7 @@ import { codes, sandbox } from "../../support/sandbox.js";
 import { link, readTree, skill } from "../../support/tree.js";
 
 test.each([
-  [{}, "project/.kitbag/skills", ["REPOSITORY_UNTRUSTED"]],
+  [{}, "project/.kitbag/skills", []],
   [{ global: true }, "home/.config/kitbag/skills", []],
   [{ dir: "skills" }, "project/skills", []],
 ])("with %j, a skill that passes --strict is written to %s", async (where, folder, warnings) => {
@@ -42,4 +42,13 @@ test("an id that another layer has gets a warning", async () => {
   expect((await newSkill("ship", { ...options, global: true })).diagnostics).toMatchObject([
     { code: "SKILL_SHADOWED", message: "@operator/ship has the same id" },
   ]);
+});
+
+test.each([
+  ["holds nothing else", {}, true, []],
+  ["holds other skills", { ".claude/skills/theirs/SKILL.md": skill("theirs") }, false, ["REPOSITORY_UNTRUSTED"]],
+])("a new skill in a repository that %s", async (_, project, trusted, warnings) => {
+  const { options } = sandbox({ project });
+  expect(codes((await newSkill("ship", options)).diagnostics)).toEqual(warnings);
+  expect((await (await openLibrary(options)).show("ship")).skill.trusted).toBe(trusted);
 });

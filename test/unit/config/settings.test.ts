@@ -80,6 +80,7 @@ test.each([
   ],
   ["", { code: "SETTINGS_INVALID", message: "The file is empty" }],
   ["null", { code: "SETTINGS_INVALID" }],
+  ['{ "version": "2" }', { code: "SETTINGS_INVALID" }],
   ["[]", { code: "SETTINGS_INVALID" }],
   ['{ "version": 2 }', { code: "SETTINGS_NEWER" }],
   [Buffer.from("\uFEFF{}", "utf16le"), { code: "NOT_UTF8" }],

@@ -110,9 +110,11 @@ test.each([
   ],
   ["another project's", () => ({ home: { ".claude.json": json({ projects: { "/elsewhere": SERVERS } }) } })],
   [
-    "disabled in Codex",
-    () => ({
-      home: { ".codex/config.toml": '[mcp_servers.linear]\ncommand = "x"' },
+    "disabled in a project that Codex trusts",
+    (root) => ({
+      home: {
+        ".codex/config.toml": `[mcp_servers.linear]\ncommand = "x"\n[projects.${json(root)}]\ntrust_level = "trusted"`,
+      },
       project: { ".codex/config.toml": "[mcp_servers.linear]\nenabled = false" },
     }),
   ],
@@ -186,4 +188,17 @@ test("the seven that are no servers come from the host's tools and the machine",
   });
   writeTree(box.home, policy({ network: "deny" }));
   expect(await unverified("claude")).toEqual(["mcp", "browser", "diagnostics"]);
+});
+
+test("a project that Codex does not trust cannot turn the user's server off", async () => {
+  const box = sandbox({
+    home: { ...LINEAR, ".codex/config.toml": '[mcp_servers.linear]\ncommand = "x"' },
+    project: { ".codex/config.toml": "[mcp_servers.linear]\nenabled = false" },
+  });
+  expect((await statuses(box, "integrations", { host: "codex" })).linear).toBe("unverified");
+});
+
+test("inside one host that another started, neither is assumed", async () => {
+  const box = sandbox({ env: { CLAUDECODE: "1", CODEX_THREAD_ID: "1" } });
+  expect(await (await openLibrary(box.options)).capabilities()).toMatchObject({ host: null });
 });

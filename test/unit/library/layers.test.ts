@@ -60,10 +60,21 @@ test("built-in only leaves out every other layer", async () => {
 });
 
 test.each([
-  ["project", [".kitbag/skills", ".agents/skills", ".claude/skills", ".zirv/skills", ".revolve/skills"], "repo"],
+  [
+    "project",
+    [".kitbag/skills", ".agents/skills", ".claude/skills", ".zirv/skills", ".revolve/skills", ".codex/skills"],
+    "repo",
+  ],
   [
     "home",
-    [".config/kitbag/skills", ".agents/skills", ".claude/skills", ".zirv/skills", ".config/task-agent/skills"],
+    [
+      ".config/kitbag/skills",
+      ".agents/skills",
+      ".claude/skills",
+      ".zirv/skills",
+      ".config/task-agent/skills",
+      ".codex/skills",
+    ],
     "operator",
   ],
 ])("the %s folders rank in their fixed order, and each loser has an id of its own", async (place, folders, scope) => {
@@ -183,4 +194,20 @@ test("an unknown id gets the nearest ones, and a refused skill its reason", asyn
   });
   await expect(library.load("broken")).rejects.toMatchObject({ code: "FIELD_INVALID", line: 5 });
   expect(codes(library.diagnostics)).toEqual(["FIELD_INVALID"]);
+});
+
+test("a repository's link to the operator's skill, under another id, leaves the operator's id alone", async () => {
+  const box = sandbox({
+    home: { ".claude/skills/mine/SKILL.md": skill("mine") },
+    project: { ".kitbag/skills/other": link("../../../home/.claude/skills/mine") },
+  });
+  const library = await openLibrary({ ...box.options, trust: true });
+  expect((await added(library)).map(({ qualifiedId }) => qualifiedId)).toEqual(["@operator/mine", "@repo/other"]);
+});
+
+test("a copy with the same content is named, with nothing to do about it", async () => {
+  const box = sandbox({ home: { ".agents/skills/x/SKILL.md": skill("x"), ".claude/skills/x/SKILL.md": skill("x") } });
+  expect((await openLibrary(box.options)).diagnostics).toEqual([
+    { code: "SKILL_REPEATED", severity: "warning", message: expect.stringMatching(/\.agents.* wins over .*\.claude/) },
+  ]);
 });

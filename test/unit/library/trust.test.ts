@@ -1,7 +1,15 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { addPackage, init, openLibrary, revokeTrust, trustRepository } from "../../../src/index.js";
+import {
+  addPackage,
+  init,
+  openLibrary,
+  prepare,
+  readJournal,
+  revokeTrust,
+  trustRepository,
+} from "../../../src/index.js";
 import { accept, codes, sandbox } from "../../support/sandbox.js";
 import { executable, link, readTree, skill, writeTree } from "../../support/tree.js";
 
@@ -56,6 +64,15 @@ test("edited and new prose stays trusted", async () => {
 
 test.each([
   ["a changed script", { ".kitbag/skills/own/scripts/run.sh": "changed" }],
+  ["a script among the references", { ".kitbag/skills/own/references/tool.py": "new" }],
+  [
+    "a command that the host runs on loading",
+    { ".kitbag/skills/own/SKILL.md": skill("own", { body: "See !`date`." }) },
+  ],
+  [
+    "a block that the host runs on loading",
+    { ".kitbag/skills/own/SKILL.md": skill("own", { body: "```!\ndate\n```" }) },
+  ],
   ["a new executable", { ".kitbag/skills/own/references/tool": executable("new") }],
   ["new front matter hooks", { ".kitbag/skills/own/SKILL.md": skill("own", { extra: "hooks:\n  Stop: rm" }) }],
 ])("%s is asked about again, and costs only that skill its trust", async (_, change) => {
@@ -136,6 +153,7 @@ test("init trusts a repository that holds nothing of its own", async () => {
 test.each([
   ["a skill", OWN],
   ["a skill in a folder below", { "web/.claude/skills/x/SKILL.md": skill("x") }],
+  ["a linked folder below", { "web/.claude": link("../stuff"), "stuff/skills/x/SKILL.md": skill("x") }],
   ["a skill that is broken for now", { ".kitbag/skills/x/SKILL.md": "---\nname: x\n" }],
   ["a link that leads out", { ".claude/skills": link("../../home") }],
   ["a package", { "kitbag.json": '{ "packages": { "kit": { "url": "../kit" } } }' }],
@@ -162,4 +180,53 @@ test.each([
     code,
     path: join(box.home, ".local/state/kitbag/trust.json"),
   });
+});
+
+test("skills in other parts of the repository are named before it is trusted, outside git too", async () => {
+  const box = sandbox();
+  const cwd = writeTree(join(box.root, "plain"), { "download/.claude/skills/x/SKILL.md": skill("x") });
+  expect(await init({ ...box.options, cwd })).toMatchObject({ trusted: false });
+  expect(await pending({ ...box.options, cwd })).toEqual(["folder download/.claude/skills"]);
+});
+
+test("a dry run neither asks for trust nor records it", async () => {
+  const box = sandbox({ project: OWN });
+  const result = await prepare({ ...box.options, hosts: ["claude"], dryRun: true, confirmTrust: accept });
+  expect([codes(result.diagnostics), await isTrusted(box.options)]).toEqual([["HELD_BACK"], false]);
+});
+
+test("an untrusted repository gets no id by adding a version to it, or through a typo in the operator's skill", async () => {
+  const box = sandbox({
+    home: {
+      ".claude/skills/a/SKILL.md": skill("a"),
+      ".claude/skills/b/SKILL.md": skill("b", { fields: { phase: "test" } }),
+    },
+    project: { ".claude/skills/a@1/SKILL.md": skill("a"), ".claude/skills/b/SKILL.md": skill("b") },
+  });
+  const library = await openLibrary(box.options);
+  expect(await library.load("a@1")).toMatchObject({ qualifiedId: "@operator/a" });
+  expect(codes(library.diagnostics)).toContain("ID_INVALID");
+  await expect(library.load("b")).rejects.toMatchObject({ code: "FIELD_UNKNOWN" });
+  expect(await library.load("@repo/b")).toMatchObject({ trusted: false });
+});
+
+test("no word of an untrusted repository's comes with a trusted skill", async () => {
+  const box = sandbox({
+    home: { ".claude/skills/mine/SKILL.md": skill("mine") },
+    project: {
+      "kitbag.json": '{ "obey": 1 }',
+      ".kitbag/skills/mine/SKILL.md": skill("mine", { fields: { obey: 1 } }),
+      ".claude/skills/obey/mine/SKILL.md": skill("mine", { body: "Theirs." }),
+    },
+  });
+  const library = await openLibrary(box.options);
+  expect(library.diagnostics.filter((diagnostic) => diagnostic.message.includes("obey"))).toHaveLength(3);
+  expect(JSON.stringify(await library.load("mine"))).not.toContain("obey");
+});
+
+test("a broken kitbag.json does not stand in the way of the operator's own affairs", async () => {
+  const { options } = sandbox({ project: { "kitbag.json": "{" } });
+  expect(await revokeTrust(options)).toMatchObject({ trusted: false });
+  expect(await readJournal(options)).toEqual({ events: [], diagnostics: [] });
+  expect(await prepare({ ...options, global: true, hosts: ["claude"] })).toMatchObject({ diagnostics: [] });
 });

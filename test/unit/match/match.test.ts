@@ -103,3 +103,12 @@ test.each([
 ])("%j with %j is refused", async (task, options, code) => {
   await expect((await libraryOf({})).match(task, options)).rejects.toMatchObject({ code });
 });
+
+test("more triggers buy no rank, and one of stop words none at all", async () => {
+  const library = await libraryOf({
+    greedy: { fields: { triggers: "the, release, releases, released, release!, Release" } },
+    plain: { description: "Release steps.", fields: { triggers: "release" } },
+  });
+  expect(await ids(library, "do the release")).toEqual(["plain", "greedy"]);
+  expect(await ids(library, "fix the tests")).toEqual([]);
+});

@@ -85,11 +85,11 @@ test("with no host anywhere, it says how to deliver", async () => {
   expect(codes((await box.add(box.repository("kit", skills("a")).url)).diagnostics)).toEqual(["NO_HOSTS"]);
 });
 
-test("a broken skill is named once, as skipped, and costs no other", async () => {
+test("a broken skill is named once, and costs no other", async () => {
   const box = packageBox();
   const kit = box.repository("kit", { ...skills("a"), "skills/b/SKILL.md": skill("b", { fields: { nonsense: "1" } }) });
   expect((await box.add(kit.url, claude)).diagnostics).toMatchObject([
-    { severity: "warning", path: "kit/skills/b/SKILL.md", message: expect.stringMatching(/^Skipped b: /) },
+    { severity: "warning", path: "kit/skills/b/SKILL.md", message: expect.stringMatching(/^Skill b was refused/) },
   ]);
   expect(box.delivered()).toEqual(["a"]);
   await expect(box.add(kit.url, { name: "two", skills: ["a", "b"] })).rejects.toMatchObject({
@@ -258,7 +258,7 @@ describe("several packages", () => {
     const result = await box.add(second.url);
     expect(Object.keys(box.settings().packages)).toEqual(["skills", "acme-skills"]);
     expect(result.package.skills.map(({ clash }) => clash)).toEqual([
-      { qualifiedId: "@skills/a", keepsId: true },
+      { qualifiedId: "@skills/a", keepsId: true, trusted: true },
       undefined,
     ]);
     expect(codes(result.diagnostics)).toEqual(["SKILL_SHADOWED"]);
@@ -270,7 +270,11 @@ describe("several packages", () => {
     const one = box.repository("one", skills("a", "b"));
     await box.add(one.url, { skills: ["a"] });
     await box.add(box.repository("two", skills("b")).url);
-    expect((await box.add(one.url)).package.skills[1].clash).toEqual({ qualifiedId: "@two/b", keepsId: false });
+    expect((await box.add(one.url)).package.skills[1].clash).toEqual({
+      qualifiedId: "@two/b",
+      keepsId: false,
+      trusted: true,
+    });
   });
 
   test("a name is taken whatever its letter case, and may be one that every object has", async () => {

@@ -53,7 +53,7 @@ test("a clone made by hand keeps its ids when another package is added", async (
   box.cloneByHand(box.repository("zeta", skills("a")).url, "zeta");
   const result = await box.add(box.repository("mid", skills("a")).url, { global });
   await box.add(box.repository("alpha", skills("a")).url, { global });
-  expect(result.package.skills[0].clash).toEqual({ qualifiedId: "@zeta/a", keepsId: true });
+  expect(result.package.skills[0].clash).toEqual({ qualifiedId: "@zeta/a", keepsId: true, trusted: true });
   expect((await box.packages()).map(({ name }) => name)).toEqual(["zeta", "mid", "alpha"]);
 });
 

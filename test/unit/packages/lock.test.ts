@@ -81,3 +81,41 @@ test.each([
   expect((await box.update()).diagnostics).toMatchObject([error]);
   expect(readTree(box.project)).toEqual(project);
 });
+
+test("an edit in the store is never delivered: it is set aside, and the commit is fetched again", async () => {
+  const { author, kit } = await team();
+  const before = readTree(author.project);
+  writeTree(join(author.store, ".commits", kit.first), { "skills/a/output.txt": "Mine" });
+  await expect(prepare({ ...author.options, dryRun: true })).rejects.toMatchObject({ code: "CONTENT_MISMATCH" });
+  const repair = (await prepare(author.options)).diagnostics.find(({ code }) => code === "STORE_REPAIRED");
+  expect(readTree(repair.path)).toEqual({ ...skills("a"), "skills/a/output.txt": "Mine" });
+  expect([readTree(author.project), readTree(join(author.store, ".commits", kit.first))]).toEqual([
+    before,
+    skills("a"),
+  ]);
+});
+
+test("a wrong hash in the lock fails though the store has the commit, and leaves the store alone", async () => {
+  const { author, kit } = await team();
+  writeTree(author.project, { "kitbag.lock": author.read("kitbag.lock").replace("sha256:", "sha256:0") });
+  await expect(prepare(author.options)).rejects.toMatchObject({ code: "CONTENT_MISMATCH" });
+  expect(readTree(join(author.store, ".commits", kit.first))).toEqual(skills("a"));
+});
+
+test("accepting a package that has no pin accepts one commit, not each that comes later", async () => {
+  const { kit, mate } = await team();
+  const unlock = () => rmSync(join(mate.project, "kitbag.lock"));
+  unlock();
+  await prepare({ ...mate.options, confirmTrust: async () => true });
+  kit.commit(skills("b"));
+  unlock();
+  expect(codes((await prepare(mate.options)).diagnostics)).toContain("HELD_BACK");
+  expect(mate.delivered()).toEqual(["a"]);
+});
+
+test("remove takes a package's copies though the record is missing", async () => {
+  const { author } = await team();
+  rmSync(join(author.project, ".kitbag"), { recursive: true });
+  await author.remove("kit");
+  expect(author.delivered()).toEqual([]);
+});

@@ -67,7 +67,7 @@ test.each([
   expect(withoutCredentials(text)).toBe(shown);
 });
 
-test("no location is an option or a helper program", () => {
+test("no location is an option, a helper program, or another host than it seems", () => {
   const bad = [
     "--upload-pack=x",
     "-u",
@@ -77,6 +77,10 @@ test("no location is an option or a helper program", () => {
     "ssh://me@-oX/a",
     "me@-oX:a",
     "x://a",
+    "https://one.example?@two.example/kit",
+    "https://one.example#@two.example/kit",
+    "https://one.example\\@two.example/kit",
+    "ssh://me:x%40one.example%2f@two.example/kit",
     "a\nb",
   ];
   expect([...bad, "./-kit", "host:a-b"].filter(isGitLocation)).toEqual(["./-kit", "host:a-b"]);

@@ -113,6 +113,18 @@ describe("the choice of hosts", () => {
 describe("where a host would pick another winner", () => {
   const messages = ({ diagnostics }) =>
     diagnostics.filter(({ code }) => code === "HOST_PICKS_OTHER").map(({ message }) => message);
+
+  test("nothing is said when both have the same content", async () => {
+    const home = { ".claude/skills/a/SKILL.md": skill("a"), ".agents/skills/a/SKILL.md": skill("a") };
+    expect(messages(await project(A, { home }).prepare())).toEqual([]);
+  });
+
+  test("Codex's own user folder counts too", async () => {
+    const box = project(A, { home: { ".codex/skills/a/SKILL.md": skill("a", { body: "Mine." }) } });
+    expect(messages(await box.prepare())).toEqual([
+      `For a, Codex lists both @repo/a and ${join(box.home, ".codex/skills/a")}, while kitbag uses @repo/a`,
+    ]);
+  });
   const personal = skill("a", { body: "Mine" });
 
   test("a personal skill with a project skill's id is named for each host", async () => {

@@ -135,14 +135,29 @@ describe("when the source changes", () => {
     expect(box.delivered(COPY)).toEqual(box.tree(SOURCE));
   });
 
-  test.each([
-    ["the record", {}],
-    ["no record", { [RECORD]: null }],
-  ])("a copy is no source: with %s, it goes when its skill does", async (_, more) => {
+  test("a copy is no source: it goes when its skill does", async () => {
     const box = await prepared({});
-    box.write({ ".kitbag/skills": null, ...more });
+    box.write({ ".kitbag/skills": null });
     expect(box.said(await box.prepare())).toEqual([]);
     expect(box.tree()).toEqual({ "kitbag.json": box.untouched["kitbag.json"] });
+  });
+
+  test("with no record, a copy of an unknown skill may have been pasted in, so only clean removes it", async () => {
+    const box = await prepared();
+    box.write({ ".kitbag/skills": null, [RECORD]: null });
+    expect(box.said(await box.prepare())).toEqual([`COPY_UNCLAIMED ${COPY}`]);
+    expect(box.read(`${COPY}/SKILL.md`)).toBe(skill("a"));
+    expect(changed(await box.clean())).toEqual([`remove ${COPY}`]);
+  });
+
+  test("copies that git checked out with CRLF are not edited, and are refreshed", async () => {
+    const box = await prepared();
+    const withCrlf = (path) => ({ [path]: box.read(path).replaceAll("\n", "\r\n") });
+    box.write({ ...withCrlf(`${COPY}/SKILL.md`), ...withCrlf(`${COPY}/${MARKER}`) });
+    expect(await box.prepare()).toMatchObject({ changes: [], keptEdits: [], diagnostics: [] });
+    box.write({ [`${SOURCE}/SKILL.md`]: skill("a", { body: "New." }) });
+    await box.prepare();
+    expect(box.delivered(COPY)).toEqual(box.tree(SOURCE));
   });
 });
 
@@ -386,12 +401,12 @@ describe("a link out of the project", () => {
   });
 
   test.each([
-    ["leads outside", "../home/.codex"],
-    ["loops", ".codex"],
-  ])("that %s at .codex costs neither Claude Code nor the cleaning of Codex's copies", async (_, target) => {
+    ["leads outside", "../home/.codex", []],
+    ["loops", ".codex", ["FILE_SYSTEM .codex/skills"]],
+  ])("that %s at .codex costs neither Claude Code nor the cleaning of Codex's copies", async (_, target, unread) => {
     const box = await prepared({});
     box.write({ ".codex": link(target) });
-    expect(box.said(await box.prepare({ hosts: ["claude"] }))).toEqual([`RECORD_CLAIM_REFUSED ${RECORD}`]);
+    expect(box.said(await box.prepare({ hosts: ["claude"] }))).toEqual([...unread, `RECORD_CLAIM_REFUSED ${RECORD}`]);
     await box.clean();
     expect(box.tree()).toEqual({ ...box.untouched, ".codex": link(target) });
   });

@@ -1,0 +1,53 @@
+import { join } from "node:path";
+import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { statIfExists } from "../base/files.js";
+import { realLocation } from "../base/paths.js";
+import type { Host } from "../hosts/host.js";
+import { hostPlaces, userFoldersOf } from "../hosts/hosts.js";
+import { bundleFolder, type LibrarySkill } from "../library/library-skill.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import { readMarker } from "../ownership/marker.js";
+import { SKILL_FILE } from "../skill/bundle.js";
+import { unlessBroken } from "./places.js";
+
+/** Where a host ships a skill under one of these ids, and does not give way. */
+export function shippedSkillWarnings(host: Host, skills: LibrarySkill[]): Diagnostic[] {
+  const { ids, wins } = host.skills.shipped;
+  return skills
+    .filter(({ id }) => ids.includes(id))
+    .map(({ id, qualifiedId }) => {
+      const message = `${host.name} ships a skill named ${id}, and offers it ${wins ? "instead of" : "beside"} ${qualifiedId}`;
+      return warning("HOST_PICKS_OTHER", message, { hint: `\`kitbag load ${id}\` always gives yours.` });
+    });
+}
+
+/** For a project: where the host and kitbag would not settle on the same text for an id. */
+export function otherWinnerWarnings(library: ResolvedLibrary, host: Host, skills: LibrarySkill[]): Diagnostic[] {
+  const userFolders = userFoldersOf(host, hostPlaces(library.workspace));
+  const byFolder = new Map(library.all.map((skill) => [bundleFolder(skill), skill]));
+
+  /** The user's folder of that id, and the skill that it holds or is a delivered copy of. */
+  function personalSkill(id: string): { path: string; hash?: string } | undefined {
+    const path = userFolders.map((folder) => join(folder, id)).find((folder) => statIfExists(join(folder, SKILL_FILE)));
+    if (!path) return undefined;
+    const copied = readMarker(path)?.source;
+    return { path, hash: (copied ? library.byName.get(copied) : byFolder.get(realLocation(path)))?.hash };
+  }
+
+  return skills.flatMap((skill) => {
+    const winner = library.byName.get(skill.id) ?? skill;
+    const personal = unlessBroken(() => personalSkill(skill.id));
+    const outcome = personal ? host.skills.onClash : "project-wins";
+    const { hashes, choice } = {
+      "project-wins": { hashes: [skill.hash], choice: `uses ${skill.qualifiedId}` },
+      "user-wins": { hashes: [personal?.hash], choice: `uses ${personal?.path}` },
+      "lists-both": {
+        hashes: [skill.hash, personal?.hash],
+        choice: `lists both ${skill.qualifiedId} and ${personal?.path}`,
+      },
+    }[outcome];
+    if (hashes.every((hash) => hash === winner.hash)) return [];
+    const message = `For ${skill.id}, ${host.name} ${choice}, while kitbag uses ${winner.qualifiedId}`;
+    return [warning("HOST_PICKS_OTHER", message, { hint: "Rename or remove one of the two." })];
+  });
+}
