@@ -43,7 +43,9 @@ function pathsInBundle(resources: string[]): Set<string> {
   return paths;
 }
 
-/** Links in the body of a skill in `folder` that lead to none of its resources. Examples in code blocks are no links. */
+/**
+ * Links in the body of a skill in `folder` that lead to none of its resources. Examples in code blocks are no links.
+ */
 export function brokenLinks(document: MarkdownDocument, folder: string, resources: string[]): Diagnostic[] {
   const { body, bodyLine: firstLine } = document;
   const present = pathsInBundle(resources);

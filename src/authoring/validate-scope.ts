@@ -54,7 +54,10 @@ function scansOfId(library: ResolvedLibrary, subject: string): Scan[] {
   });
 }
 
-/** What `validate` looks at: a path or an id; else the skill that one stands in; else the project; else one's own skills. */
+/**
+ * What `validate` looks at: a path or an id; else the skill that one stands in; else the project; else one's own
+ * skills.
+ */
 export async function scansToValidate(library: ResolvedLibrary, subject: string | undefined): Promise<Scan[]> {
   const { cwd, project, folders } = library.workspace;
   if (subject !== undefined) {

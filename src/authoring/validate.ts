@@ -92,7 +92,8 @@ export async function validate(options: ValidateOptions = {}): Promise<ValidateR
     });
   }
 
-  // Dependencies are looked for among the skills being checked first, then in the library. Trust is no fault of a skill's.
+  // Dependencies are looked for among the skills being checked first, then in the library. Trust is no fault
+  // of a skill's.
   const others = [...visible.byName].map(([name, skill]) => [name, { ...skill, trusted: true }] as const);
   const library = { ...visible, byName: new Map([...others, ...own.byName]), scans };
   const checked = own.all.map((skill) => ({ skill, problems: checkSkill(library, skill, strict) }));

@@ -67,7 +67,9 @@ export function leadsOutside(root: string, path: string): boolean {
   return !isInside(root, realLocation(path));
 }
 
-/** A repository decides where its links point, so kitbag neither reads settings nor writes through one that leaves it. */
+/**
+ * A repository decides where its links point, so kitbag neither reads settings nor writes through one that leaves it.
+ */
 export function refuseLinkOutside(root: string, path: string): void {
   if (!leadsOutside(root, path)) return;
   throw new UserError("LINK_OUTSIDE", "A link on this path leads outside the repository", {

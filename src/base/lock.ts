@@ -33,7 +33,9 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** The live tickets for one subject. No name is ever used twice, so deleting a dead ticket cannot hit a new holder's. */
+/**
+ * The live tickets for one subject. No name is ever used twice, so deleting a dead ticket cannot hit a new holder's.
+ */
 function liveTickets(folder: string, key: string, ownSpace: string): string[] {
   return listFolder(folder).flatMap(({ name }) => {
     const [ticketKey, space, pid] = name.split("-");
@@ -83,7 +85,8 @@ function touch(ticket: string): void {
 }
 
 /**
- * Runs `work` while no other kitbag holds the lock on `subject`. Not re-entrant. A killed holder's lock is free at once.
+ * Runs `work` while no other kitbag holds the lock on `subject`. Not re-entrant. A killed holder's lock is
+ * free at once.
  * The holder proves that it lives from a timer, so long synchronous work must pause now and then (see `pacer`).
  */
 export async function withLock<T>(

@@ -1,14 +1,13 @@
 import { CommanderError } from "commander";
 import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
 import { isSystemError, toDiagnostic, UsageError, UserError } from "../base/errors.js";
-
 import type { CommonFlags } from "./command.js";
 import { createProgram } from "./program.js";
 import { createTerminal } from "./terminal.js";
 
 const EXIT = { failure: 1, usage: 2 };
 
-/** Undefined once the folder has been deleted.  */
+/** Undefined once the folder has been deleted. */
 function workingDirectory(): string | undefined {
   try {
     return process.cwd();

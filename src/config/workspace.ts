@@ -37,7 +37,9 @@ export interface Workspace {
   diagnostics: Diagnostic[];
 }
 
-/** With `global`, the project's settings are not read: the operator's own affairs must not hang on a repository's file. */
+/**
+ * With `global`, the project's settings are not read: the operator's own affairs must not hang on a repository's file.
+ */
 export function openWorkspace(options: WorkspaceOptions & { global?: boolean } = {}): Workspace {
   const env = options.env ?? process.env;
   const cwd = realLocation(resolve(options.cwd ?? "."));

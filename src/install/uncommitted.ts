@@ -19,7 +19,8 @@ export async function uncommittedWarning(
 ): Promise<Diagnostic | undefined> {
   const isNewestCommit = spec.ref === undefined && commit === undefined;
   if (!isNewestCommit || !isLocalPath(fetchUrl) || !statIfExists(join(fetchUrl, ".git"))) return undefined;
-  // Our clone looks at the source's files, because git run in the source would obey its settings, which can name commands.
+  // Our clone looks at the source's files, because git run in the source would obey its settings, which can
+  // name commands.
   const { stdout } = await tryGit(
     [
       `--work-tree=${fetchUrl}`,

@@ -47,7 +47,10 @@ async function updateOne(
   });
 }
 
-/** Fast-forwards packages to the newest commit of their ref. One that fails is an error diagnostic, and stays as it was. */
+/**
+ * Fast-forwards packages to the newest commit of their ref. One that fails is an error diagnostic, and stays as it
+ * was.
+ */
 export async function updatePackages(options: UpdateOptions): Promise<UpdateResult> {
   const workspace = openWorkspace(options);
   const chosen =

@@ -36,7 +36,10 @@ export function shadowWarning(winner: LibrarySkill, loser: LibrarySkill): Diagno
   });
 }
 
-/** Gives each id to the first candidate that has it. One file reached twice, in one scope or under one id, is one skill. */
+/**
+ * Gives each id to the first candidate that has it. One file reached twice, in one scope or under one id, is one
+ * skill.
+ */
 export function rank(candidates: Candidate[]): Ranking {
   const seen = new Set<string>();
   const byName = new Map<string, LibrarySkill>();

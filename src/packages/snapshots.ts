@@ -54,7 +54,10 @@ export function restoreSnapshot(workspace: Workspace, name: string, pin: Pin, fe
   return withLockedCommit(workspace, name, pin, fetchUrl, (clone) => keepSnapshot(workspace, pin, clone));
 }
 
-/** Replaces a snapshot that was altered, as by a script run from its bundle. Gives the folder that keeps the altered one. */
+/**
+ * Replaces a snapshot that was altered, as by a script run from its bundle. Gives the folder that keeps the altered
+ * one.
+ */
 export function repairSnapshot(workspace: Workspace, name: string, pin: Pin, fetchUrl: string): Promise<string> {
   return withLockedCommit(workspace, name, pin, fetchUrl, (clone) => {
     const aside = alteredFolder(workspace.folders, pin.commit);

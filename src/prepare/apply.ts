@@ -14,7 +14,8 @@ import type { WantedFile } from "./host-copy.js";
 import type { Plan } from "./plan.js";
 import type { FolderChange } from "./plan-skill.js";
 
-// Inside the skills folder, since a rename is atomic only within one file system; hidden and two deep, so no host lists it.
+// Inside the skills folder, since a rename is atomic only within one file system; hidden and two deep, so no
+// host lists it.
 const STAGING_FOLDER = ".kitbag-staging";
 const PROGRESS_EVERY = 500;
 
@@ -56,7 +57,10 @@ function swapFolder(change: FolderChange, staging: string): void {
   } else if (marker) renameSync(staged, folder);
 }
 
-/** The user's files never move, so no crash can strand them. The next run takes a file that is already right as its own. */
+/**
+ * The user's files never move, so no crash can strand them. The next run takes a file that is already right as its
+ * own.
+ */
 function changeFiles(change: FolderChange, staging: string): void {
   const { action, folder, write, remove, marker } = change;
   const replace = (path: string, file: WantedFile | { text: string }): void => {

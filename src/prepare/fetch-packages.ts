@@ -47,7 +47,11 @@ async function verifyPackage(
   if (!pin || !folder) return [];
   if (options.frozen || options.dryRun) checkSnapshot(name, pin, folder);
   else if (treeHash(folder) !== pin.hash) {
-    const path = await repairSnapshot(workspace, name, pin, fetchUrlOf(workspace, projectPackage));
+    const path = await repairSnapshot(workspace, name, pin, fetchUrlOf(workspace, projectPackage)).catch((error) => {
+      // Offline, the altered files are the cause to name, not the fetch.
+      if (error.code === "FETCH_FAILED") checkSnapshot(name, pin, folder);
+      throw error;
+    });
     const message = `The stored files of ${name} had been changed, so they were moved here and fetched again`;
     return [
       warning("STORE_REPAIRED", message, { path, hint: "To adapt a skill, `kitbag export` it into .kitbag/skills." }),
@@ -56,7 +60,10 @@ async function verifyPackage(
   return [];
 }
 
-/** Brings the accepted packages into the store and the lock. A failed fetch is an error diagnostic, or with `frozen` throws. */
+/**
+ * Brings the accepted packages into the store and the lock. A failed fetch is an error diagnostic, or with `frozen`
+ * throws.
+ */
 export async function fetchPackages(workspace: Workspace, options: FetchOptions): Promise<Diagnostic[]> {
   const { judge, trusted } = trustJudge(workspace);
   const diagnostics: Diagnostic[] = [];

@@ -34,7 +34,9 @@ function searchedFolders(host: Host, folders: string[]): Map<string, number> {
   return levels;
 }
 
-/** Gives the test of whether a host finds a skill by itself in one of `folders`, so that a copy would only double it. */
+/**
+ * Gives the test of whether a host finds a skill by itself in one of `folders`, so that a copy would only double it.
+ */
 export function findsInPlace(host: Host, folders: string[]): (skill: LibrarySkill) => boolean {
   const levels = searchedFolders(host, folders);
   function isListed(path: string): boolean {

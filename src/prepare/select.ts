@@ -14,7 +14,9 @@ export interface Selection {
   skills: LibrarySkill[];
   /** Would be delivered, if they were trusted. */
   untrusted: LibrarySkill[];
-  /** Why an earlier copy stays as it is, if it does: its source cannot be used just now, or is not this run's business. */
+  /**
+   * Why an earlier copy stays as it is, if it does: its source cannot be used just now, or is not this run's business.
+   */
   leaves(marker: Marker): "unusable" | "other-business" | undefined;
   diagnostics: Diagnostic[];
 }

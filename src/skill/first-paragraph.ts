@@ -9,7 +9,9 @@ const TABLE_ROW = /^\|/;
 const RULE = /^[*_]{3,}\s*$/;
 const NOT_PROSE = [HEADING, UNDERLINE, TABLE_ROW, RULE];
 
-/** The first prose of a Markdown text, past headings, comments, tables and code; if it has none, whatever it does have. */
+/**
+ * The first prose of a Markdown text, past headings, comments, tables and code; if it has none, whatever it does have.
+ */
 export function firstParagraph(body: string): string {
   let paragraph: string[] = [];
   let openFence: string | undefined;

@@ -119,3 +119,10 @@ test("remove takes a package's copies though the record is missing", async () =>
   await author.remove("kit");
   expect(author.delivered()).toEqual([]);
 });
+
+test("an edit in the store that cannot be repaired is named as the cause", async () => {
+  const { author, kit } = await team();
+  const path = writeTree(join(author.store, ".commits", kit.first), skills("planted"));
+  rmSync(kit.path, { recursive: true });
+  await expect(prepare(author.options)).rejects.toMatchObject({ code: "CONTENT_MISMATCH", path });
+});
