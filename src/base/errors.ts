@@ -58,3 +58,13 @@ export function toDiagnostic(error: unknown, fallbackPath?: string): Diagnostic 
   }
   throw error;
 }
+
+/** For a look at something that this run may not need. A run that does need it reports the fault. */
+export function unlessBroken<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof UserError || isSystemError(error)) return undefined;
+    throw error;
+  }
+}

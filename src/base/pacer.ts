@@ -1,11 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 const PAUSE_EVERY_MS = 500;
+const REPORT_EVERY_STEPS = 500;
 
-/** Await the result inside a long synchronous loop, so that timers such as a lock's heartbeat still fire. */
-export function pacer(): () => Promise<void> {
+/**
+ * Await the result after each step of a long synchronous loop, so that timers such as a lock's heartbeat still fire.
+ * `report` hears now and then how many steps are done.
+ */
+export function pacer(report?: (done: number) => void): () => Promise<void> {
   let lastPause = performance.now();
+  let done = 0;
   return async () => {
+    if (++done % REPORT_EVERY_STEPS === 0) report?.(done);
     if (performance.now() - lastPause < PAUSE_EVERY_MS) return;
     await sleep(0);
     lastPause = performance.now();

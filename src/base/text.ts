@@ -44,3 +44,7 @@ export function shellWord(word: string): string {
 export function slugify(text: string): string {
   return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join("-");
 }
+
+export function shortCommit(commit: string): string {
+  return commit.slice(0, 7);
+}

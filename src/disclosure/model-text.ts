@@ -1,5 +1,5 @@
 import { sha256 } from "../base/hash.js";
-import { count, nameSome, oneLine, printable, shellWord } from "../base/text.js";
+import { count, nameSome, oneLine, printable, shellWord, shortCommit } from "../base/text.js";
 import type { Provenance } from "../library/digest.js";
 import type { StackedSkill, StackResource } from "./types.js";
 
@@ -20,7 +20,7 @@ export function markUntrusted(text: string): string {
 /** `package kit, https://… at 1a2b3c4, trusted`. */
 export function describeOrigin({ layer, source, trusted, package: from }: Provenance): string {
   const place = from
-    ? `${layer} ${from.name}, ${source} at ${from.commit?.slice(0, 7) ?? "no commit"}`
+    ? `${layer} ${from.name}, ${source} at ${from.commit ? shortCommit(from.commit) : "no commit"}`
     : `${layer}, ${source}`;
   return oneLine(`${place}, ${trusted ? "trusted" : "untrusted"}`);
 }

@@ -1,6 +1,5 @@
 import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import { resolveLibrary } from "../library/resolve.js";
-import { readGlobalPackages } from "../packages/global-packages.js";
 import type { InstalledPackage, PackageList } from "./types.js";
 
 /** The project's packages, then the global ones, in order of precedence. Fetches nothing. */
@@ -26,7 +25,7 @@ export async function listPackages(options: WorkspaceOptions & { global?: boolea
       skills: idsOf(name, false),
     };
   });
-  const global = (await readGlobalPackages(workspace)).map(
+  const global = library.globalPackages.map(
     ({ name, url, ref, path, commit }): InstalledPackage => ({
       name,
       global: true,

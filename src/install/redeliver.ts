@@ -2,7 +2,7 @@ import { openWorkspace, type Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
 import { configuredHosts, deliver } from "../prepare/deliver.js";
-import { preparedHosts } from "../prepare/plan.js";
+import { preparedHosts } from "../prepare/owned.js";
 import { selectGlobalPackages } from "../prepare/select.js";
 import { targetOf } from "../prepare/target.js";
 import type { DeliveryResult } from "../prepare/types.js";

@@ -15,8 +15,6 @@ export interface CacheUse {
   listedAt: number;
 }
 
-const PROGRESS_EVERY = 500;
-
 // The change time moves on every write, and unlike the modification time no tool can set it back.
 function stamp({ size, mtimeMs, ctimeMs, ino }: Stats): string {
   return `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
@@ -43,9 +41,8 @@ export async function readEntries(
   const previous: Cache = (path && readCache<Cache>(path, inputs)) || new Map();
   const next: Cache = new Map();
   const readings = new Map<SkillEntry, SkillReading>();
-  const pause = pacer();
+  const pause = pacer(() => onProgress?.(`Reading skills: ${readings.size}/${entries.length}`));
   let parser: typeof import("../skill/read-skill.js") | undefined;
-  let parsed = 0;
   let added = false;
 
   for (const entry of entries) {
@@ -63,7 +60,6 @@ export async function readEntries(
       next.set(entry.relativePath, { signature, reading });
       added = true;
     }
-    if (++parsed % PROGRESS_EVERY === 0) onProgress?.(`Reading skills: ${readings.size}/${entries.length}`);
     await pause();
   }
 

@@ -2,7 +2,7 @@ import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { groupBy } from "../base/records.js";
 import { nameSome } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
-import { readGlobalPackages } from "../packages/global-packages.js";
+import { type GlobalPackage, readGlobalPackages } from "../packages/global-packages.js";
 import { type ProjectPackage, readProjectPackages } from "../packages/project-packages.js";
 import { judgeSkills } from "./judge-skills.js";
 import { type Ranking, rank } from "./precedence.js";
@@ -21,16 +21,17 @@ export interface ResolvedLibrary extends Ranking {
   requests: TrustRequest[];
   /** The project's packages, whether or not their skills are in the library. */
   projectPackages: (ProjectPackage & { accepted: boolean })[];
+  globalPackages: GlobalPackage[];
 }
 
 const NO_REPOSITORY: TrustJudge = { trusted: false, judge: (request) => ({ ...request, accepted: false }) };
 
-async function sourcesOf(
+function sourcesOf(
   workspace: Workspace,
   view: LibraryView,
   trust: TrustJudge,
-  projectPackages: ResolvedLibrary["projectPackages"],
-): Promise<Source[]> {
+  { projectPackages, globalPackages }: Pick<ResolvedLibrary, "projectPackages" | "globalPackages">,
+): Source[] {
   if (view === "built-in") return [builtInSource()];
   return [
     ...(view === "everything" ? repositorySources(workspace, trust.trusted) : []),
@@ -40,7 +41,7 @@ async function sourcesOf(
         ? [packageSource({ name, url: spec.url, commit: pin?.commit, global: false }, folder, spec)]
         : [],
     ),
-    ...(await readGlobalPackages(workspace)).map(({ name, url, commit, folder, ...part }) =>
+    ...globalPackages.map(({ name, url, commit, folder, ...part }) =>
       packageSource({ name, url, commit, global: true }, folder, part),
     ),
     builtInSource(),
@@ -85,8 +86,10 @@ export async function resolveLibrary(workspace: Workspace, view: LibraryView = "
     return { ...projectPackage, accepted: request.accepted };
   });
 
+  const globalPackages = view === "built-in" ? [] : await readGlobalPackages(workspace);
+
   const scans: Scan[] = [];
-  for (const source of await sourcesOf(workspace, view, trust, projectPackages)) {
+  for (const source of sourcesOf(workspace, view, trust, { projectPackages, globalPackages })) {
     const scan = await scanSource(workspace, source);
     scans.push(scan);
     requests.push(...linkRequests(workspace, scan).map(trust.judge));
@@ -102,6 +105,7 @@ export async function resolveLibrary(workspace: Workspace, view: LibraryView = "
     repositoryTrusted: trust.trusted,
     requests: [...groupBy(asked, (request) => JSON.stringify(request)).values()].map(([request]) => request),
     projectPackages,
+    globalPackages,
   };
   library.diagnostics = [
     ...workspace.diagnostics,

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { stemmer as stem } from "stemmer";
 import { readCache, writeCache } from "../base/cache-file.js";
-import { isSystemError, UserError } from "../base/errors.js";
+import { unlessBroken } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
+import { pacer } from "../base/pacer.js";
 import type { Workspace } from "../config/workspace.js";
 import type { Scan, ScannedSkill } from "../library/scan.js";
 import { isStopWord, wordsOf } from "./words.js";
@@ -12,7 +13,6 @@ export const FIELDS = ["name", "description", "body"] as const;
 /** A field's count takes ten bits of a packed number; BM25 has long since saturated by then. */
 const COUNT_BITS = 10;
 const MOST_COUNTED = 2 ** COUNT_BITS - 1;
-const PROGRESS_EVERY = 500;
 
 export interface IndexedSkill {
   /** Words in each field. */
@@ -65,21 +65,18 @@ async function addSkills(workspace: Workspace, index: TermIndex, skills: Scanned
     import("../skill/content-hash.js"),
   ]);
   const indexFields = indexer(index.vocabulary);
-  skills.forEach(({ entry, resources }, done) => {
-    if (done > 0 && done % PROGRESS_EVERY === 0) workspace.onProgress?.(`Indexing skills: ${done}/${skills.length}`);
-    try {
-      const { manifest } = rereadSkillFile(entry, workspace.settings);
+  const pause = pacer((done) => workspace.onProgress?.(`Indexing skills: ${done}/${skills.length}`));
+  for (const { entry, resources } of skills) {
+    // One that broke or went since the scan is for the next scan to report.
+    const manifest = unlessBroken(() => rereadSkillFile(entry, workspace.settings))?.manifest;
+    if (manifest) {
       const { id, name, description, instructions } = manifest;
+      const fields = [name === id ? id : `${id} ${name}`, description, instructions];
       // Filed under the hash of what was really read, in case the file has changed since the scan.
-      index.skills.set(
-        contentHash(manifest, resources),
-        indexFields([name === id ? id : `${id} ${name}`, description, instructions]),
-      );
-    } catch (error) {
-      // It broke or went since the scan, which the next scan reports.
-      if (!(error instanceof UserError || isSystemError(error))) throw error;
+      index.skills.set(contentHash(manifest, resources), indexFields(fields));
     }
-  });
+    await pause();
+  }
 }
 
 export async function termIndexOf(workspace: Workspace, { source, skills }: Scan): Promise<TermIndex> {

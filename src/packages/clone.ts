@@ -6,6 +6,7 @@ import { UserError } from "../base/errors.js";
 import { listFolder, statIfExists } from "../base/files.js";
 import { type GitOptions, git, tryGit } from "../base/git.js";
 import { didYouMean } from "../base/nearest.js";
+import { shortCommit } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
 import { FETCHED_REF, gitOptions, isAncestor, resolveCommit } from "./checkout.js";
 import { checkRef, isLocalPath } from "./source.js";
@@ -187,7 +188,7 @@ export async function refuseRewrittenHistory(
   inUse: string,
 ): Promise<void> {
   if (await isAncestor(inUse, clone.commit, gitOptions(workspace, clone.folder))) return;
-  const message = `${name} cannot be fast-forwarded: upstream ${clone.commit.slice(0, 7)} does not descend from ${inUse.slice(0, 7)}`;
+  const message = `${name} cannot be fast-forwarded: upstream ${shortCommit(clone.commit)} does not descend from ${shortCommit(inUse)}`;
   throw new UserError("NOT_FAST_FORWARD", `${message}, which stays in use`, {
     hint: "Its history was rewritten, or your clone has commits of its own. To take it anyway, remove it and add it again.",
   });

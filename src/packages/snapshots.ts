@@ -1,6 +1,7 @@
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isSystemError, UserError } from "../base/errors.js";
+import { shortCommit } from "../base/text.js";
 import type { PackageSpec } from "../config/settings.js";
 import type { Workspace } from "../config/workspace.js";
 import { type Clone, withClone } from "./clone.js";
@@ -26,10 +27,14 @@ export function keepSnapshot({ folders }: Workspace, { url, ref }: PackageSpec, 
 
 export function checkSnapshot(name: string, pin: Pin, folder: string): void {
   if (treeHash(folder) === pin.hash) return;
-  throw new UserError("CONTENT_MISMATCH", `The files of ${name} at ${pin.commit.slice(0, 7)} are not the pinned ones`, {
-    path: folder,
-    hint: "If that folder was edited, delete it to fetch it again; otherwise restore kitbag.lock from git.",
-  });
+  throw new UserError(
+    "CONTENT_MISMATCH",
+    `The files of ${name} at ${shortCommit(pin.commit)} are not the pinned ones`,
+    {
+      path: folder,
+      hint: "If that folder was edited, delete it to fetch it again; otherwise restore kitbag.lock from git.",
+    },
+  );
 }
 
 function withLockedCommit<T>(
@@ -41,7 +46,7 @@ function withLockedCommit<T>(
 ): Promise<T> {
   return withClone(workspace, { url: fetchUrl, ref: pin.commit }, async (clone) => {
     if (treeHash(clone.folder) === pin.hash) return use(clone);
-    const message = `${name} at ${pin.commit.slice(0, 7)} does not match the hash in the lock`;
+    const message = `${name} at ${shortCommit(pin.commit)} does not match the hash in the lock`;
     throw new UserError("CONTENT_MISMATCH", message, {
       path: workspace.project.lockFile,
       hint: "Restore kitbag.lock from git, or remove the package and add it again.",

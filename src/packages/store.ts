@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { shortCommit } from "../base/text.js";
 import type { OperatorFolders } from "../config/operator-folders.js";
 
 // Global packages are the folders beside these. No package name can start with a dot.
@@ -15,5 +16,5 @@ export function incomingFolder(folders: OperatorFolders): string {
 
 /** A new place for a snapshot that someone changed, since those changes may be their work. */
 export function alteredFolder(folders: OperatorFolders, commit: string): string {
-  return join(folders.packages, ".altered", `${commit.slice(0, 7)}-${Date.now()}`);
+  return join(folders.packages, ".altered", `${shortCommit(commit)}-${Date.now()}`);
 }

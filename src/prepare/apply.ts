@@ -17,7 +17,6 @@ import type { FolderChange } from "./plan-skill.js";
 // Inside the skills folder, since a rename is atomic only within one file system; hidden and two deep, so no
 // host lists it.
 const STAGING_FOLDER = ".kitbag-staging";
-const PROGRESS_EVERY = 500;
 
 function removeTree(path: string): void {
   rmSync(path, { recursive: true, force: true });
@@ -119,13 +118,11 @@ export async function applyPlan(workspace: Workspace, plan: Plan): Promise<strin
   const backup = backUp(workspace, folders);
   if (folders.length + settings.length > 0) saveRecord(target.recordFile, record.during);
 
-  const pause = pacer();
+  const pause = pacer((done) => workspace.onProgress?.(`Delivering skills: ${done}/${folders.length}`));
   stagingFolders.forEach(removeTree);
   [target.recordFile, ...plan.settingFiles].forEach(removeDrafts);
   try {
-    for (const [done, change] of folders.entries()) {
-      if (done > 0 && done % PROGRESS_EVERY === 0)
-        workspace.onProgress?.(`Delivering skills: ${done}/${folders.length}`);
+    for (const change of folders) {
       const staging = join(dirname(change.folder), STAGING_FOLDER);
       mkdirSync(staging, { recursive: true });
       (change.whole ? swapFolder : changeFiles)(change, staging);

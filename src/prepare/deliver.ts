@@ -1,5 +1,6 @@
 import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
 import { findOnPath } from "../base/environment.js";
+import { unlessBroken } from "../base/errors.js";
 import { realLocation } from "../base/paths.js";
 import { nameSome } from "../base/text.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
@@ -11,7 +12,6 @@ import { TRUST_HINT } from "../library/trust.js";
 import { fetchPackages } from "./fetch-packages.js";
 import { otherWinnerWarnings, shippedSkillWarnings } from "./other-winners.js";
 import { cameFrom, readOwned } from "./owned.js";
-import { unlessBroken } from "./places.js";
 import { checkHostFiles, type Plan, planDelivery } from "./plan.js";
 import { runPlan, withTargetLock } from "./run-plan.js";
 import { type Selection, selectForProject } from "./select.js";

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { unlessBroken } from "../base/errors.js";
 import { listFolder, lstatIfExists } from "../base/files.js";
 import { ancestors, realLocation } from "../base/paths.js";
 import type { Host } from "../hosts/host.js";
@@ -9,7 +10,6 @@ import { bundleFolder, type LibrarySkill } from "../library/library-skill.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { needsLoader } from "../skill/manifest.js";
 import { hidesItself } from "./host-copy.js";
-import { unlessBroken } from "./places.js";
 
 /** Each folder in which the host looks for skills, also by way of a link, with the levels that it searches below it. */
 function searchedFolders(host: Host, folders: string[]): Map<string, number> {

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { unlessBroken } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import { realLocation } from "../base/paths.js";
 import type { Host } from "../hosts/host.js";
@@ -8,7 +9,6 @@ import { bundleFolder, type LibrarySkill } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { readMarker } from "../ownership/marker.js";
 import { SKILL_FILE } from "../skill/bundle.js";
-import { unlessBroken } from "./places.js";
 
 /** Where a host ships a skill under one of these ids, and does not give way. */
 export function shippedSkillWarnings(host: Host, skills: LibrarySkill[]): Diagnostic[] {

@@ -1,4 +1,5 @@
 import { join, posix } from "node:path";
+import { unlessBroken } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import type { Host } from "../hosts/host.js";
@@ -6,7 +7,7 @@ import { HOSTS } from "../hosts/hosts.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { type Marker, markerText, readMarker } from "../ownership/marker.js";
 import { type OwnershipRecord, readRecord } from "../ownership/record.js";
-import { readersOf, settingFilesOf, skillsFolderOf, unlessBroken } from "./places.js";
+import { readersOf, settingFilesOf, skillsFolderOf } from "./places.js";
 import { currentClaim } from "./plan-setting.js";
 import type { Target } from "./target.js";
 

@@ -1,17 +1,7 @@
-import { isSystemError, UserError } from "../base/errors.js";
+import { unlessBroken } from "../base/errors.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
 import type { Target } from "./target.js";
-
-/** For a look at something that this run may not need. A run that does need it reports the fault. */
-export function unlessBroken<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof UserError || isSystemError(error)) return undefined;
-    throw error;
-  }
-}
 
 /** Undefined where kitbag refuses to write through the path. */
 export function skillsFolderOf(target: Target, host: Host): string | undefined {

@@ -1,10 +1,11 @@
 import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { unlessBroken } from "../base/errors.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS, hostPlaces } from "../hosts/hosts.js";
 import { settingsReader } from "../hosts/read-settings.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import { readRecord } from "../ownership/record.js";
-import { readersOf, settingFilesOf, skillsFolderOf, unlessBroken } from "./places.js";
+import { readersOf, settingFilesOf, skillsFolderOf } from "./places.js";
 import type { PlanContext } from "./plan-context.js";
 import { type FolderPlan, planFolder } from "./plan-folder.js";
 import { planRecord, type RecordPlan } from "./plan-record.js";
@@ -13,8 +14,6 @@ import type { FolderChange } from "./plan-skill.js";
 import { NOTHING } from "./select.js";
 import type { Target } from "./target.js";
 import type { HostDelivery } from "./types.js";
-
-export { preparedHosts } from "./owned.js";
 
 /** All that a run will write, as data, so that a dry run sees exactly what the real one does. */
 export interface Plan {

@@ -1,6 +1,6 @@
 import { hasErrors } from "../../base/diagnostics.js";
 import { groupBy } from "../../base/records.js";
-import { count, oneLine } from "../../base/text.js";
+import { count, oneLine, shortCommit } from "../../base/text.js";
 import { addPackage } from "../../install/add.js";
 import { listPackages } from "../../install/list-packages.js";
 import { removePackage } from "../../install/remove.js";
@@ -25,7 +25,7 @@ const SOMEONE_ELSES = "These are someone else's instructions. An agent will foll
 
 const DATA_FILE = /\.(xsd|xml|json|csv|txt|md)$/i;
 
-const short = (commit: string | undefined): string => commit?.slice(0, 7) ?? "";
+const short = (commit: string | undefined): string => shortCommit(commit ?? "");
 const scriptLine = (text: string): Line => [{ colour: "yellow", text: `      ${oneLine(text)}` }];
 
 function jobOptions(invocation: Invocation<JobFlags>): PackageJobOptions {
