@@ -67,6 +67,18 @@ const { metafile } = await build({
   throw error;
 });
 
+// These are copied into users' projects, so each is one readable file that needs only Node.
+await build({
+  absWorkingDir: process.cwd(),
+  entryPoints: ["src/runtime/programs/*.ts"],
+  outdir: "dist/runtime",
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node18",
+  logOverride: { "empty-glob": "silent" },
+});
+
 const cli = "dist/lib/cli.js";
 writeFileSync(cli, readFileSync(cli, "utf8").replace(/^(#!.*\n)?/, "#!/usr/bin/env node\n"));
 chmodSync(cli, 0o755);

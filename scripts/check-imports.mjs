@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 /** From floor 0 upward. */
 const FLOORS = [
   ["base", "config"],
-  ["skill", "catalog", "packages", "hosts", "ownership", "audit"],
+  ["skill", "catalog", "packages", "hosts", "ownership", "portable", "runtime", "audit"],
   ["library"],
   ["disclosure", "match", "context", "evidence"],
   ["prepare", "launch", "hooks"],
@@ -19,6 +19,12 @@ const SAME_FLOOR = [
   ["config", "base"],
   ["skill", "ownership"],
   ["packages", "ownership"],
+  ["packages", "catalog"],
+  ["hosts", "portable"],
+  ["hosts", "runtime"],
+  ["runtime", "portable"],
+  ["ownership", "portable"],
+  ["portable", "catalog"],
   ["disclosure", "match"],
   ["cli", "index.ts"],
 ];

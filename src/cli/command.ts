@@ -2,8 +2,8 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import type { WorkspaceOptions } from "../config/workspace.js";
 import type { Line, Terminal } from "./terminal.js";
 
-/** The options that every command takes, as parsed. */
-export interface CommonFlags {
+/** The options that mean the same in every command that takes them, as parsed. */
+export interface CommonFlags extends Pick<WorkspaceOptions, "config" | "gitProtocol" | "target"> {
   json?: boolean;
   trust?: boolean;
   yes?: boolean;

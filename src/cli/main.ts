@@ -30,7 +30,9 @@ const program = createProgram(async (handler, command) => {
   if (!cwd)
     throw new UserError("FOLDER_MISSING", "The working directory has been deleted", { hint: "Change to another." });
   const flags = command.opts<CommonFlags>();
-  const workspace = { cwd, env, trust: flags.trust, interactive: terminal.interactive, onProgress: terminal.progress };
+  const { trust, config, gitProtocol, target } = flags;
+  const { interactive, progress: onProgress } = terminal;
+  const workspace = { cwd, env, trust, config, gitProtocol, target, interactive, onProgress };
   const outcome = await handler({ args: command.args, flags: flags as never, workspace, terminal });
   const { json, text, failed } = outcome;
   if (flags.json) printJson(json);

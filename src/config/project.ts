@@ -29,13 +29,14 @@ function commonFolderOf(repositoryRoot: string): string {
 }
 
 /** Finds the project without starting git. The home folder is never taken for the root of one below it. */
-export function findProject(cwd: string, home: string): Project {
+export function findProject(cwd: string, home: string, namedRoot?: string): Project {
   const candidates = ancestors(cwd).filter(
     (folder) => folder === cwd || !isInside(folder, home) || !isInside(home, cwd),
   );
   const holds = (name: string) => (folder: string) => lstatIfExists(join(folder, name)) !== undefined;
   const gitRoot = candidates.find(holds(".git"));
-  const root = (gitRoot ? ancestors(cwd, gitRoot) : candidates).find(holds("kitbag.json")) ?? gitRoot ?? cwd;
+  const root =
+    namedRoot ?? (gitRoot ? ancestors(cwd, gitRoot) : candidates).find(holds("kitbag.json")) ?? gitRoot ?? cwd;
   return {
     root,
     repositoryRoot: gitRoot ?? root,

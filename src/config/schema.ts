@@ -32,6 +32,13 @@ const limit = (value: number, description: string, least = 1): Setting<number> =
   description,
 });
 
+const ids = (description: string): Setting<string[]> => ({
+  access: "open",
+  schema: z.array(z.string()),
+  default: [],
+  description,
+});
+
 const packageSpecSchema = z.strictObject({
   url: z.string().check(z.refine(isGitLocation, "expected a git URL or a path")),
   ref: z.optional(z.string().check(z.refine(isRef, "expected a branch, tag or commit"))),
@@ -53,6 +60,26 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
     default: {},
     description: "The project's packages by name. For one skill id, the first wins.",
   },
+  catalogs: {
+    access: "open",
+    schema: z.array(z.string().check(z.minLength(1))),
+    default: [],
+    description: "AIR catalogs: manifests, folders or github:// URIs. Paths start at this file's folder.",
+  },
+  root: {
+    access: "open",
+    schema: z.string(),
+    default: "",
+    description: "The catalog root whose defaults to deliver. If empty, the one that fits the repository's origin.",
+  },
+  "select.skills": ids("The catalog's skills to deliver beside the root's defaults."),
+  "select.mcpServers": ids("The catalog's MCP servers to deliver beside the root's defaults."),
+  "select.hooks": ids("The catalog's hooks to deliver beside the root's defaults."),
+  "select.plugins": ids("The catalog's plugins to deliver beside the root's defaults."),
+  "without.skills": ids("The skills to leave out of the root's defaults."),
+  "without.mcpServers": ids("The MCP servers to leave out of the root's defaults."),
+  "without.hooks": ids("The hooks to leave out of the root's defaults."),
+  "without.plugins": ids("The plugins to leave out of the root's defaults."),
   "policy.shell": permission("Whether skills that need a shell may load."),
   "policy.repoWrite": permission("Whether skills that need to write in the repository may load."),
   "policy.network": permission("Whether skills that need the network may load."),

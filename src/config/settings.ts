@@ -16,6 +16,16 @@ export interface PackageSpec {
 export interface Settings {
   hosts: string[];
   packages: Record<string, PackageSpec>;
+  catalogs: string[];
+  root: string;
+  "select.skills": string[];
+  "select.mcpServers": string[];
+  "select.hooks": string[];
+  "select.plugins": string[];
+  "without.skills": string[];
+  "without.mcpServers": string[];
+  "without.hooks": string[];
+  "without.plugins": string[];
   "policy.shell": Permission;
   "policy.repoWrite": Permission;
   "policy.network": Permission;

@@ -20,6 +20,12 @@ export interface WorkspaceOptions {
   /** Lets git ask for credentials on the terminal. */
   interactive?: boolean;
   onProgress?: (message: string) => void;
+  /** The catalog's manifest, from `cwd`. It takes the place of `AIR_CONFIG` and of the repository's catalog. */
+  config?: string;
+  /** How `github://` sources are fetched. It beats `AIR_GIT_PROTOCOL` and the manifest's `gitProtocol`. */
+  gitProtocol?: "ssh" | "https";
+  /** The folder to treat as the project's root, from `cwd`. Default: the project that `cwd` is in. */
+  target?: string;
 }
 
 /** Where kitbag is running, and with which settings. */
@@ -29,6 +35,9 @@ export interface Workspace {
   trustedForThisRun: boolean;
   interactive: boolean;
   onProgress?: (message: string) => void;
+  /** The manifests that `--config` and `AIR_CONFIG` name, as absolute paths. Neither need exist. */
+  namedCatalog: { flag?: string; variable?: string };
+  gitProtocol?: "ssh" | "https";
   folders: OperatorFolders;
   project: Project;
   settings: Settings;
@@ -42,12 +51,13 @@ export interface Workspace {
  */
 export function openWorkspace(options: WorkspaceOptions & { global?: boolean } = {}): Workspace {
   const env = options.env ?? process.env;
-  const cwd = realLocation(resolve(options.cwd ?? "."));
+  const typedIn = resolve(options.cwd ?? ".");
+  const cwd = realLocation(resolve(typedIn, options.target ?? "."));
   if (!statIfExists(cwd)?.isDirectory()) {
     throw new UserError("FOLDER_MISSING", "There is no such folder", { path: cwd, hint: "Check the path." });
   }
-  const folders = operatorFolders(cwd, env);
-  const project = findProject(cwd, folders.home);
+  const folders = operatorFolders(realLocation(typedIn), env);
+  const project = findProject(cwd, folders.home, options.target === undefined ? undefined : cwd);
   if (!options.global) refuseLinkOutside(project.repositoryRoot, project.settingsFile);
   const operatorFile = readSettingsFile(folders.settingsFile);
   const projectFile = options.global
@@ -59,6 +69,11 @@ export function openWorkspace(options: WorkspaceOptions & { global?: boolean } =
     trustedForThisRun: options.trust === true || env.KITBAG_TRUST === "1",
     interactive: options.interactive === true,
     onProgress: options.onProgress,
+    namedCatalog: {
+      flag: options.config === undefined ? undefined : resolve(typedIn, options.config),
+      variable: env.AIR_CONFIG ? resolve(typedIn, env.AIR_CONFIG) : undefined,
+    },
+    gitProtocol: options.gitProtocol,
     folders,
     project,
     declared: { operator: operatorFile.values, project: projectFile.values },

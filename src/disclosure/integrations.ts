@@ -2,9 +2,10 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import { findOnPath } from "../base/environment.js";
 import { localEntries } from "../catalog/indexes.js";
 import { operatorCatalog, repositoryCatalog } from "../catalog/locate.js";
-import type { Host, McpServer } from "../hosts/host.js";
+import type { Host } from "../hosts/host.js";
 import { HOSTS, hostPlaces } from "../hosts/hosts.js";
 import { settingsReader } from "../hosts/read-settings.js";
+import type { McpServer } from "../hosts/server-support.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import type { IntegrationStatus } from "./types.js";
 

@@ -1,35 +1,30 @@
-import type { Environment } from "../base/environment.js";
+import type { HookSupport } from "./hook-support.js";
+import type { HostPath, HostPlaces, Scope, SettingsReader } from "./places.js";
+import type { ServerSupport } from "./server-support.js";
 
 export type Support = "supported" | "degraded" | "operator-controlled" | "unsupported";
 
-/** Where a host's settings are looked for. */
-export interface HostPlaces {
-  home: string;
-  env: Environment;
-  projectRoot: string;
-  repositoryRoot: string;
-  /** The main working tree when the repository is a linked worktree; else the same as `repositoryRoot`. */
-  mainRepositoryRoot: string;
-}
-
-/** Gives the content of a JSON or TOML settings file, or undefined when there is none to read. */
-export type SettingsReader = (path: string) => unknown;
-
 /** A TOML key that the host needs before it shows skills properly. */
 export interface SkillSetting {
-  projectFile: string;
-  userFile(places: HostPlaces): string;
+  file: HostPath;
   at: [table: string, key: string];
   value: boolean;
   /** What goes wrong without it, as a clause. */
   without: string;
-  /** What the user must do before the host heeds the project's file, if anything is left to do. */
-  stepLeft(places: HostPlaces, read: SettingsReader): { message: string; hint: string } | undefined;
 }
 
-export interface McpServer {
-  name: string;
-  file: string;
+/** What a run has delivered to a host. */
+export interface Arrivals {
+  scope: Scope;
+  skills: boolean;
+  servers: boolean;
+  hooks: boolean;
+}
+
+/** Something that only the user may do, such as granting the host's own trust. */
+export interface Step {
+  message: string;
+  hint: string;
 }
 
 /** All that differs between coding agents. No code outside this folder asks which host it has. */
@@ -38,11 +33,14 @@ export interface Host {
   name: string;
   program: string;
   /** Set in the commands that the host runs. */
-  sessionVariable: string;
+  sessionVariable?: string;
   configFolder(places: HostPlaces): string;
   skills: {
-    projectFolder: string;
-    userFolder(places: HostPlaces): string;
+    folder: HostPath;
+    /** A folder that no other host reads, for a hidden skill that another reader of `folder` would show. */
+    privateFolder?: HostPath;
+    /** The project folder that AIR's adapter fills, if AIR has one for this host. It is one of the two above. */
+    airFolder?: string;
     /** Further folders that it reads, and that kitbag only reads too. */
     alsoReads: { project: string[]; user(places: HostPlaces): string[] };
     /** Skills that come with the host and do not give way to one of the same id: they win, or are listed beside it. */
@@ -53,6 +51,8 @@ export interface Host {
     followsLinkedFile: boolean;
     /** What it does when the project and the user each have a skill of one name. */
     onClash: "user-wins" | "project-wins" | "lists-both";
+    /** Whether it can keep a hidden skill from its model: by `disable-model-invocation`, or else by `hiddenBy`. */
+    canHide: boolean;
     /** For a host that ignores `disable-model-invocation`: the YAML file and keys in the bundle that hide a skill. */
     hiddenBy?: { file: string; at: [section: string, key: string]; value: boolean };
     settings: SkillSetting[];
@@ -61,9 +61,9 @@ export interface Host {
   capabilities: Readonly<Record<string, Support>>;
   /** Integrations that are the host's own tools, with the tool's name. */
   tools: Readonly<Record<string, string>>;
-  mcp: {
-    /** Where a user adds a server. */
-    where: string;
-    enabledServers(places: HostPlaces, read: SettingsReader): McpServer[];
-  };
+  mcp: ServerSupport;
+  /** Absent where kitbag delivers no hooks. */
+  hooks?: HookSupport;
+  /** What the user must still do before the host heeds what arrived. kitbag never does it for them. */
+  stepsLeft(arrivals: Arrivals, places: HostPlaces, read: SettingsReader): Step[];
 }

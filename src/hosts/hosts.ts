@@ -4,11 +4,17 @@ import { UsageError, UserError } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import { didYouMean } from "../base/nearest.js";
 import type { Workspace } from "../config/workspace.js";
-import { claude } from "./claude.js";
-import { codex } from "./codex.js";
-import type { Host, HostPlaces } from "./host.js";
+import { claude } from "./claude/host.js";
+import { codex } from "./codex/host.js";
+import { copilot } from "./copilot/host.js";
+import { cursor } from "./cursor/host.js";
+import { gemini } from "./gemini/host.js";
+import type { Host } from "./host.js";
+import { opencode } from "./opencode/host.js";
+import { pi } from "./pi/host.js";
+import type { HostPlaces } from "./places.js";
 
-export const HOSTS: readonly Host[] = [claude, codex];
+export const HOSTS: readonly Host[] = [claude, codex, pi, gemini, opencode, cursor, copilot];
 
 /** The named hosts in kitbag's fixed order. `settingsFile` says where the names came from, if not from an argument. */
 export function hostsNamed(ids: readonly string[], settingsFile?: string): Host[] {
@@ -26,16 +32,19 @@ export function hostsNamed(ids: readonly string[], settingsFile?: string): Host[
 
 /** The host that was named, else the one whose session this is running in. One host started from another is neither. */
 export function currentHost(id: string | undefined, env: Environment): Host | undefined {
-  const hosts = id === undefined ? HOSTS.filter(({ sessionVariable }) => env[sessionVariable]) : hostsNamed([id]);
+  const hosts =
+    id === undefined
+      ? HOSTS.filter(({ sessionVariable }) => sessionVariable && env[sessionVariable])
+      : hostsNamed([id]);
   return hosts.length === 1 ? hosts[0] : undefined;
 }
 
 export function projectFoldersOf({ skills }: Host): string[] {
-  return [skills.projectFolder, ...skills.alsoReads.project];
+  return [skills.folder.project, ...skills.alsoReads.project];
 }
 
 export function userFoldersOf({ skills }: Host, places: HostPlaces): string[] {
-  return [skills.userFolder(places), ...skills.alsoReads.user(places)];
+  return [skills.folder.user(places), ...skills.alsoReads.user(places)];
 }
 
 export function hostPlaces({ env, folders, project }: Workspace): HostPlaces {

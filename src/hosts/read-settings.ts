@@ -4,7 +4,7 @@ import { readTextIfExists, refuseLinkOutside } from "../base/files.js";
 import { parseJsonc } from "../base/jsonc.js";
 import { isInside } from "../base/paths.js";
 import { parseToml } from "../base/toml.js";
-import type { HostPlaces, SettingsReader } from "./host.js";
+import type { HostPlaces, SettingsReader } from "./places.js";
 
 /** For looking only: a file that cannot be read becomes a warning in `diagnostics`, and counts as absent. */
 export function settingsReader({ repositoryRoot, home }: HostPlaces, diagnostics: Diagnostic[]): SettingsReader {

@@ -22,6 +22,8 @@ export interface Provenance {
   /** The skill's own folder or file. */
   path: string;
   package?: PackageOrigin;
+  /** Set for a skill that a catalog lists. */
+  catalog?: true;
   hash: string;
 }
 

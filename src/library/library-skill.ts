@@ -25,6 +25,7 @@ export function provenanceOf(skill: LibrarySkill): Provenance {
     source: source.package?.url ?? source.folder,
     path: skill.entry.path,
     ...(source.package && { package: source.package }),
+    ...(source.catalog && { catalog: true }),
     hash: skill.hash,
   };
 }

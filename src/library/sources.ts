@@ -21,6 +21,8 @@ export interface Source {
   /** Only these ids, and what they depend on. */
   only?: string[];
   package?: PackageOrigin;
+  /** Set for the skills that a catalog lists. */
+  catalog?: true;
 }
 
 export const OWN_SKILLS_FOLDER = ".kitbag/skills";

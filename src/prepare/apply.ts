@@ -8,9 +8,9 @@ import { removeDrafts, removeIfEmpty, writeAtomically, writeIfChanged } from "..
 import type { Workspace } from "../config/workspace.js";
 import { MARKER_FILE } from "../ownership/marker.js";
 import { claimedPaths, type OwnershipRecord, recordText } from "../ownership/record.js";
+import type { WantedFile } from "../portable/files.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { readContents } from "./folder-contents.js";
-import type { WantedFile } from "./host-copy.js";
 import type { Plan } from "./plan.js";
 import type { FolderChange } from "./plan-skill.js";
 

@@ -3,7 +3,7 @@ import { HOSTS, hostsNamed } from "../hosts/hosts.js";
 import { readOwned } from "./owned.js";
 import { planDelivery } from "./plan.js";
 import { runPlan, withTargetLock } from "./run-plan.js";
-import { NOTHING } from "./select.js";
+import { NOTHING } from "./selection.js";
 import { targetOf } from "./target.js";
 import type { CleanOptions, DeliveryResult } from "./types.js";
 

@@ -14,7 +14,8 @@ import { otherWinnerWarnings, shippedSkillWarnings } from "./other-winners.js";
 import { cameFrom, readOwned } from "./owned.js";
 import { checkHostFiles, type Plan, planDelivery } from "./plan.js";
 import { runPlan, withTargetLock } from "./run-plan.js";
-import { type Selection, selectForProject } from "./select.js";
+import { selectForProject } from "./select.js";
+import type { Selection } from "./selection.js";
 import { targetOf } from "./target.js";
 import type { DeliveryResult, PrepareOptions } from "./types.js";
 

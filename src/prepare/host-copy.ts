@@ -1,12 +1,12 @@
 import { dirname, join } from "node:path";
 import { UserError } from "../base/errors.js";
 import { isExecutable, readTextIfExists } from "../base/files.js";
-import { sha256 } from "../base/hash.js";
 import { entriesAt, isRecord, valueAt } from "../base/records.js";
 import { shellWord } from "../base/text.js";
 import type { Limits } from "../config/settings.js";
 import type { Host } from "../hosts/host.js";
 import type { LibrarySkill } from "../library/library-skill.js";
+import { generated, type WantedFile } from "../portable/files.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { parseDocument } from "../skill/front-matter.js";
 import { needsLoader } from "../skill/manifest.js";
@@ -15,8 +15,6 @@ import { fitsHostNameLimit, LONGEST_HOST_NAME, rereadSkillFile } from "../skill/
 import { renderSkillFile, specFrontMatter } from "../skill/render.js";
 import { formatYaml, parseYaml } from "../skill/yaml.js";
 
-export type WantedFile = { hash: string; executable: boolean } & ({ copyOf: string } | { text: string });
-
 /** The files of one skill as a host's folder should hold them. */
 export interface HostCopy {
   form: "copy" | "stub";
@@ -24,10 +22,6 @@ export interface HostCopy {
 }
 
 type HiddenBy = NonNullable<Host["skills"]["hiddenBy"]>;
-
-function generated(text: string): WantedFile {
-  return { text, hash: sha256(text), executable: false };
-}
 
 function identity({ header }: LibrarySkill, name: string): Record<string, unknown> {
   return { name, description: header.description, ...(!header.implicitActivation && { [HIDING_KEY]: true }) };

@@ -1,6 +1,6 @@
 import type { Workspace } from "../config/workspace.js";
 import type { OwnershipRecord } from "../ownership/record.js";
-import type { Selection } from "./select.js";
+import type { Selection } from "./selection.js";
 import type { Target } from "./target.js";
 
 export interface PlanContext {

@@ -106,7 +106,7 @@ function planRemoval({ record, force, wereEmpty }: FolderContext, slot: Slot): S
 
 function planSlot(context: FolderContext, slot: Slot): SlotPlan {
   const { path, key, marker, skill } = slot;
-  const reasonToLeave = marker && context.selection.leaves(marker);
+  const reasonToLeave = marker && context.selection.leaves("skill", marker);
   if (marker && reasonToLeave) {
     const note = info("COPY_KEPT", `This earlier copy stays while ${marker.source} cannot be used`, { path });
     return { claim: context.record.skills[key], diagnostics: reasonToLeave === "unusable" ? [note] : [] };

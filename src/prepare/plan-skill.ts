@@ -5,9 +5,9 @@ import { sha256 } from "../base/hash.js";
 import { ancestors } from "../base/paths.js";
 import { sortedRecord } from "../base/records.js";
 import { type Marker, markerText } from "../ownership/marker.js";
+import type { WantedFile } from "../portable/files.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { readContents } from "./folder-contents.js";
-import type { WantedFile } from "./host-copy.js";
 
 /** What to do to one skill's folder. */
 export interface FolderChange {

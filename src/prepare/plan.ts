@@ -11,7 +11,7 @@ import { type FolderPlan, planFolder } from "./plan-folder.js";
 import { planRecord, type RecordPlan } from "./plan-record.js";
 import { planSetting, planSettingRemoval, type SettingChange, type SettingPlan } from "./plan-setting.js";
 import type { FolderChange } from "./plan-skill.js";
-import { NOTHING } from "./select.js";
+import { NOTHING } from "./selection.js";
 import type { Target } from "./target.js";
 import type { HostDelivery } from "./types.js";
 
@@ -47,8 +47,9 @@ function planSettings({ workspace, target }: PlanContext, host: Host, isWanted: 
   return host.skills.settings.map((setting) => {
     const plan = planSetting(target, setting);
     if (!plan.inForce || target.scope === "global") return plan;
-    const step = setting.stepLeft(places, settingsReader(places, plan.diagnostics));
-    if (step) plan.diagnostics.push(warning("HOST_NEEDS_TRUST", step.message, { hint: step.hint }));
+    const arrivals = { scope: target.scope, skills: true, servers: false, hooks: false };
+    for (const step of host.stepsLeft(arrivals, places, settingsReader(places, plan.diagnostics)))
+      plan.diagnostics.push(warning("HOST_NEEDS_TRUST", step.message, { hint: step.hint }));
     return plan;
   });
 }

@@ -1,29 +1,15 @@
 import { basename } from "node:path";
-import { asWarning, type Diagnostic, hasErrors } from "../base/diagnostics.js";
+import { asWarning, hasErrors } from "../base/diagnostics.js";
 import { groupBy } from "../base/records.js";
 import { compareText } from "../base/text.js";
-import type { LibrarySkill } from "../library/library-skill.js";
 import { shadowWarning } from "../library/precedence.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { allDiagnostics, type Scan } from "../library/scan.js";
 import type { Source } from "../library/sources.js";
-import type { Marker } from "../ownership/marker.js";
+import type { Origin } from "../portable/artifact.js";
+import type { Selection } from "./selection.js";
 
-export interface Selection {
-  /** One for each id, sorted. */
-  skills: LibrarySkill[];
-  /** Would be delivered, if they were trusted. */
-  untrusted: LibrarySkill[];
-  /**
-   * Why an earlier copy stays as it is, if it does: its source cannot be used just now, or is not this run's business.
-   */
-  leaves(marker: Marker): "unusable" | "other-business" | undefined;
-  diagnostics: Diagnostic[];
-}
-
-export const NOTHING: Selection = { skills: [], untrusted: [], leaves: () => undefined, diagnostics: [] };
-
-function scopeOf({ source }: Marker): string {
+function scopeOf({ source }: Origin): string {
   return source.slice(1, source.indexOf("/"));
 }
 
@@ -59,7 +45,9 @@ function select(
   return {
     skills: skills.sort((a, b) => compareText(a.id, b.id)),
     untrusted,
-    leaves(marker) {
+    hooks: [],
+    servers: [],
+    leaves(_kind, marker) {
       if (selected.has(marker.source)) return undefined;
       if (otherScopes.includes(scopeOf(marker))) return "other-business";
       return unusable.has(marker.source) || unreadScopes.includes(scopeOf(marker)) ? "unusable" : undefined;

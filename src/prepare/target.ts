@@ -35,10 +35,10 @@ function projectTarget(workspace: Workspace): Target {
     scope: "project",
     root,
     recordFile: inProject(".kitbag/prepared.json"),
-    skillsFolder: (host) => inProject(host.skills.projectFolder),
+    skillsFolder: (host) => inProject(host.skills.folder.project),
     foldersReadBy: (host) =>
       ancestors(root, repositoryRoot).flatMap((parent) => projectFoldersOf(host).map((folder) => join(parent, folder))),
-    settingFile: (setting) => inProject(setting.projectFile),
+    settingFile: (setting) => inProject(setting.file.project),
     relative: (path) => portableRelative(root, path),
   };
 }
@@ -49,9 +49,9 @@ function globalTarget(workspace: Workspace): Target {
     scope: "global",
     root: places.home,
     recordFile: join(workspace.folders.state, "prepared.json"),
-    skillsFolder: (host) => realLocation(host.skills.userFolder(places)),
+    skillsFolder: (host) => realLocation(host.skills.folder.user(places)),
     foldersReadBy: (host) => userFoldersOf(host, places),
-    settingFile: (setting) => realLocation(setting.userFile(places)),
+    settingFile: (setting) => realLocation(setting.file.user(places)),
     relative: (path) => portableRelative(places.home, path),
   };
 }

@@ -1,11 +1,8 @@
 import { join } from "node:path";
-import { entriesAt, stringsAt, valueAt } from "../base/records.js";
-import type { Host, HostPlaces, McpServer, SettingsReader } from "./host.js";
-import { TERMINAL_AGENT_CAPABILITIES } from "./terminal-agent.js";
-
-function configFolder({ env, home }: HostPlaces): string {
-  return env.CLAUDE_CONFIG_DIR || join(home, ".claude");
-}
+import { entriesAt, stringsAt, valueAt } from "../../base/records.js";
+import type { HostPlaces, SettingsReader } from "../places.js";
+import type { McpServer, ServerSupport } from "../server-support.js";
+import { configFolder, ownPath } from "./paths.js";
 
 function enabledServers(places: HostPlaces, read: SettingsReader): McpServer[] {
   const userFile = join(places.env.CLAUDE_CONFIG_DIR || places.home, ".claude.json");
@@ -29,23 +26,11 @@ function enabledServers(places: HostPlaces, read: SettingsReader): McpServer[] {
   ].filter(({ name }) => !disabled.includes(name));
 }
 
-export const claude: Host = {
-  id: "claude",
-  name: "Claude Code",
-  program: "claude",
-  sessionVariable: "CLAUDECODE",
-  configFolder,
-  skills: {
-    projectFolder: ".claude/skills",
-    userFolder: (places) => join(configFolder(places), "skills"),
-    alsoReads: { project: [], user: () => [] },
-    shipped: { ids: ["claude-api", "workflow-authoring"], wins: true },
-    depth: 1,
-    followsLinkedFile: true,
-    onClash: "user-wins",
-    settings: [],
-  },
-  capabilities: TERMINAL_AGENT_CAPABILITIES,
-  tools: { "web.search": "WebSearch", "web.fetch": "WebFetch" },
-  mcp: { where: "mcpServers in .mcp.json or ~/.claude.json", enabledServers },
+export const servers: ServerSupport = {
+  file: { project: ".mcp.json", user: (places) => join(places.env.CLAUDE_CONFIG_DIR || places.home, ".claude.json") },
+  key: "mcpServers",
+  folder: ownPath("servers"),
+  translate: () => ({ gaps: ["kitbag cannot translate servers yet"] }),
+  where: "mcpServers in .mcp.json or ~/.claude.json",
+  enabledServers,
 };

@@ -1,0 +1,38 @@
+import type { Declare } from "../declare.js";
+import { collect } from "../options.js";
+
+const packages = () => import("../commands/packages.js");
+const project = () => import("../commands/project.js");
+const noPrepare = ["--no-prepare", "leave the hosts' files as they are"] as const;
+
+export function declareBringIn(command: Declare): void {
+  command("init", "Write kitbag.json with the installed hosts", async () => (await project()).init).option(
+    "--host <host>",
+    "use this host (repeatable)",
+    collect,
+  );
+  command("add <source>", "Add a git repository of skills", async () => (await packages()).add, "accept what it brings")
+    .option("--host <host>", "deliver to this host (repeatable)", collect)
+    .option("--skill <id>", "take only this skill (repeatable)", collect)
+    .option("--name <name>", "the package's name (default: the repository's)")
+    .option("--ref <ref>", "a branch, tag or commit")
+    .option("-g, --global", "add it for yourself, in every project")
+    .option(...noPrepare);
+  command("packages", "List the packages", async () => (await packages()).packages).option(
+    "-g, --global",
+    "only global ones",
+  );
+  command("update [name]", "Fast-forward packages", async () => (await packages()).update, "accept the changes")
+    .option("-g, --global", "only global packages")
+    .option(...noPrepare);
+  command("remove <name>", "Remove a package and its copies", async () => (await packages()).remove)
+    .option("-g, --global", "the global package of that name")
+    .option("--force", "delete a global package even if you changed its clone")
+    .option(...noPrepare);
+  command(
+    "trust",
+    "Review and accept what the repository asks for",
+    async () => (await project()).trust,
+    "accept it all",
+  ).option("--revoke", "take your trust back");
+}

@@ -1,0 +1,22 @@
+import { InvalidArgumentError } from "commander";
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [
+    ...earlier,
+    ...value
+      .split(",")
+      .map((item) => item.trim())
+      .filter(Boolean),
+  ];
+}
+
+export function wholeNumber(least: number): (value: string) => number {
+  return (value) => {
+    if (/^\d{1,15}$/.test(value) && Number(value) >= least) return Number(value);
+    throw new InvalidArgumentError(`Give a whole number from ${least}.`);
+  };
+}
+
+export const BUILT_IN_ONLY = ["--built-in-only", "only the skills that ship with kitbag"] as const;
+export const GATING_HOST = ["--host <host>", "check against this host (default: the one that runs this)"] as const;
+export const CONFIG = ["--config <file>", "use this catalog (default: AIR_CONFIG, else the repository's)"] as const;

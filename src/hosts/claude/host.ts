@@ -1,0 +1,29 @@
+import type { Host } from "../host.js";
+import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
+import { hooks } from "./hooks.js";
+import { configFolder, ownPath } from "./paths.js";
+import { servers } from "./servers.js";
+
+export const claude: Host = {
+  id: "claude",
+  name: "Claude Code",
+  program: "claude",
+  sessionVariable: "CLAUDECODE",
+  configFolder,
+  skills: {
+    folder: ownPath("skills"),
+    airFolder: ".claude/skills",
+    alsoReads: { project: [], user: () => [] },
+    shipped: { ids: ["claude-api", "workflow-authoring"], wins: true },
+    depth: 1,
+    followsLinkedFile: true,
+    onClash: "user-wins",
+    canHide: true,
+    settings: [],
+  },
+  capabilities: TERMINAL_AGENT_CAPABILITIES,
+  tools: { "web.search": "WebSearch", "web.fetch": "WebFetch" },
+  mcp: servers,
+  hooks,
+  stepsLeft: () => [],
+};

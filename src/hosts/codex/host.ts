@@ -1,0 +1,34 @@
+import { join } from "node:path";
+import type { Host } from "../host.js";
+import { SHARED_SKILLS_FOLDER } from "../shared-skills.js";
+import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
+import { hooks } from "./hooks.js";
+import { configFolder, ownPath } from "./paths.js";
+import { servers } from "./servers.js";
+import { SHOW_DESCRIPTIONS, stepsLeft } from "./trust.js";
+
+export const codex: Host = {
+  id: "codex",
+  name: "Codex",
+  program: "codex",
+  sessionVariable: "CODEX_THREAD_ID",
+  configFolder,
+  skills: {
+    folder: SHARED_SKILLS_FOLDER,
+    privateFolder: ownPath("skills"),
+    airFolder: ".agents/skills",
+    alsoReads: { project: [".codex/skills"], user: (places) => [join(configFolder(places), "skills")] },
+    shipped: { ids: ["imagegen", "openai-docs", "skill-creator", "skill-installer"], wins: false },
+    depth: 6,
+    followsLinkedFile: false,
+    onClash: "lists-both",
+    canHide: true,
+    hiddenBy: { file: "agents/openai.yaml", at: ["policy", "allow_implicit_invocation"], value: false },
+    settings: [SHOW_DESCRIPTIONS],
+  },
+  capabilities: TERMINAL_AGENT_CAPABILITIES,
+  tools: { "web.search": "web_search" },
+  mcp: servers,
+  hooks,
+  stepsLeft,
+};

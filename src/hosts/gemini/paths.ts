@@ -1,0 +1,11 @@
+import { join } from "node:path";
+import type { HostPath, HostPlaces } from "../places.js";
+
+export function configFolder({ env, home }: HostPlaces): string {
+  return join(env.GEMINI_CLI_HOME || home, ".gemini");
+}
+
+/** A path below the host's own folder, in a project or among the user's files. */
+export function ownPath(path: string): HostPath {
+  return { project: `.gemini/${path}`, user: (places) => join(configFolder(places), path) };
+}

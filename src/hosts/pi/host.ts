@@ -1,0 +1,31 @@
+import { join } from "node:path";
+import type { Host } from "../host.js";
+import { SHARED_SKILLS_FOLDER } from "../shared-skills.js";
+import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
+import { hooks } from "./hooks.js";
+import { configFolder, ownPath } from "./paths.js";
+import { servers } from "./servers.js";
+
+export const pi: Host = {
+  id: "pi",
+  name: "Pi",
+  program: "pi",
+  configFolder,
+  skills: {
+    folder: SHARED_SKILLS_FOLDER,
+    privateFolder: ownPath("skills"),
+    airFolder: ".pi/skills",
+    alsoReads: { project: [".pi/skills"], user: (places) => [join(configFolder(places), "skills")] },
+    shipped: { ids: [], wins: false },
+    depth: 6,
+    followsLinkedFile: true,
+    onClash: "project-wins",
+    canHide: true,
+    settings: [],
+  },
+  capabilities: TERMINAL_AGENT_CAPABILITIES,
+  tools: {},
+  mcp: servers,
+  hooks,
+  stepsLeft: () => [],
+};

@@ -1,0 +1,7 @@
+import { readFileSync } from "node:fs";
+
+/** The built text of `src/runtime/programs/<name>.ts`. */
+export function runtimeText(name: string): string {
+  // Source files and built files both lie two folders below the package's root.
+  return readFileSync(new URL(`../../dist/runtime/${name}.js`, import.meta.url), "utf8");
+}

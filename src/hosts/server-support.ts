@@ -1,0 +1,33 @@
+import type { Server } from "../portable/artifact.js";
+import type { WantedFiles } from "../portable/files.js";
+import type { HostPath, HostPlaces, Scope, SettingsReader } from "./places.js";
+
+/** A server that a host's settings turn on. */
+export interface McpServer {
+  name: string;
+  file: string;
+}
+
+/** One server as one host needs it. */
+export interface HostServer {
+  /** The value for its key in the settings. Absent when it cannot run on this host. */
+  entry?: Record<string, unknown>;
+  /** All of its folder, if it needs one: for a launcher, or for its own files. */
+  files?: WantedFiles;
+  /** What this host cannot do of it, each as a clause: "it cannot read the OAuth client secret from a variable". */
+  gaps: string[];
+}
+
+export interface ServerSupport {
+  /** JSON, or TOML if its name says so. */
+  file: HostPath;
+  /** The top-level key that holds the servers by id. */
+  key: string;
+  /** Holds one folder for each server that needs one, named by its id. */
+  folder: HostPath;
+  /** Pure: its result holds no absolute path and nothing from the environment. */
+  translate(server: Server, scope: Scope): HostServer;
+  /** Where a user adds a server. */
+  where: string;
+  enabledServers(places: HostPlaces, read: SettingsReader): McpServer[];
+}

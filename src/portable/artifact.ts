@@ -1,0 +1,60 @@
+import type { WantedFiles } from "./files.js";
+import type { Template } from "./template.js";
+
+/** Where something that is delivered came from. Markers and the record keep it. */
+export interface Origin {
+  /** Its qualified id. */
+  source: string;
+  /** Set for what a catalog's selection brought, since some runs concern only that, and others only the rest. */
+  catalog?: true;
+}
+
+/** One command, and when it runs. */
+export interface HookHandler {
+  /** As written: AIR's name for the event, or a host's. */
+  event: string;
+  /** A regular expression over Claude Code's tool names, or whatever else the event is matched by. */
+  matcher?: string;
+  /** Shell text. A leading `./` starts at the hook's folder, which `$CLAUDE_PLUGIN_ROOT` names too. */
+  command: string;
+  args: Template[];
+  env: Record<string, Template>;
+  timeoutSeconds?: number;
+}
+
+/** A hook as no host in particular wants it. A catalog's has one handler; a Claude Code plugin's may have several. */
+export interface Hook extends Origin {
+  id: string;
+  files: WantedFiles;
+  handlers: HookHandler[];
+}
+
+export interface StdioServer {
+  type: "stdio";
+  command: Template;
+  args: Template[];
+  env: Record<string, Template>;
+  /** The server's own files, if it brings any. `${CLAUDE_PLUGIN_ROOT}` stands for their folder. */
+  files?: WantedFiles;
+}
+
+export interface OAuthClient {
+  clientId?: Template;
+  clientSecret?: Template;
+  scopes?: string[];
+  redirectUri?: string;
+  authServerMetadataUrl?: string;
+}
+
+export interface RemoteServer {
+  type: "http" | "sse";
+  url: Template;
+  headers: Record<string, Template>;
+  oauth?: OAuthClient;
+}
+
+/** An MCP server as no host in particular wants it. */
+export type Server = Origin & { id: string } & (StdioServer | RemoteServer);
+
+/** The variable that stands for the folder of a hook's or a server's own files. */
+export const FOLDER_VARIABLE = "CLAUDE_PLUGIN_ROOT";

@@ -1,0 +1,29 @@
+import type { Diagnostic } from "../base/diagnostics.js";
+import type { LibrarySkill } from "../library/library-skill.js";
+import type { Hook, Origin, Server } from "../portable/artifact.js";
+
+export type DeliveredKind = "skill" | "hook" | "server";
+
+/** What a run is to deliver, to whichever hosts. Each list has one item for each id, and is sorted by it. */
+export interface Selection {
+  skills: LibrarySkill[];
+  /** Would be delivered, if they were trusted. */
+  untrusted: LibrarySkill[];
+  hooks: Hook[];
+  servers: Server[];
+  /**
+   * Why something delivered earlier stays as it is, if it does: its source cannot be used just now, or is not this
+   * run's business.
+   */
+  leaves(kind: DeliveredKind, origin: Origin): "unusable" | "other-business" | undefined;
+  diagnostics: Diagnostic[];
+}
+
+export const NOTHING: Selection = {
+  skills: [],
+  untrusted: [],
+  hooks: [],
+  servers: [],
+  leaves: () => undefined,
+  diagnostics: [],
+};
