@@ -7,10 +7,10 @@ import { fileURLToPath } from "node:url";
 const FLOORS = [
   ["base", "config"],
   ["skill", "catalog", "packages", "hosts", "ownership", "portable", "runtime", "audit"],
-  ["library"],
+  ["library", "plugins"],
   ["disclosure", "match", "context", "evidence"],
   ["prepare", "launch", "hooks"],
-  ["install", "probe", "doctor", "authoring", "scripts", "workflow", "frontend", "report"],
+  ["install", "air", "probe", "doctor", "authoring", "scripts", "workflow", "frontend", "report"],
   ["cli", "mcp", "index.ts"],
 ];
 
@@ -25,6 +25,7 @@ const SAME_FLOOR = [
   ["runtime", "portable"],
   ["ownership", "portable"],
   ["portable", "catalog"],
+  ["library", "plugins"],
   ["disclosure", "match"],
   ["cli", "index.ts"],
 ];
