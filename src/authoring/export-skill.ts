@@ -9,7 +9,7 @@ import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import { openSkill } from "../disclosure/stack.js";
 import type { Provenance } from "../library/digest.js";
 import { diagnosticsAbout, findSkill } from "../library/find.js";
-import { type LibrarySkill, provenanceOf } from "../library/library-skill.js";
+import { type LibrarySkill, provenanceOf, resourceFile } from "../library/library-skill.js";
 import { resolveLibrary } from "../library/resolve.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { parseDocument } from "../skill/front-matter.js";
@@ -40,7 +40,7 @@ function writeBundle(folder: string, skill: LibrarySkill, text: string): void {
     writeFileSync(join(staged, SKILL_FILE), text);
     for (const { path } of skill.resources) {
       mkdirSync(dirname(join(staged, path)), { recursive: true });
-      copyFileSync(join(dirname(skill.entry.file), path), join(staged, path));
+      copyFileSync(resourceFile(skill, path), join(staged, path));
     }
     removeIfEmpty(folder);
     renameSync(staged, folder);

@@ -8,7 +8,7 @@ import { didYouMean } from "../base/nearest.js";
 import { staysBelow } from "../base/paths.js";
 import { nameSome, shellWord } from "../base/text.js";
 import { findSkill } from "../library/find.js";
-import { bundleFolder, type LibrarySkill, provenanceOf } from "../library/library-skill.js";
+import { bundleFolder, type LibrarySkill, provenanceOf, resourceFile } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { markUntrusted } from "./model-text.js";
 import type { ResourcePage } from "./types.js";
@@ -16,13 +16,14 @@ import type { ResourcePage } from "./types.js";
 function locate(skill: LibrarySkill, typed: string): { path: string; file: string } {
   const folder = bundleFolder(skill);
   const path = posix.normalize(typed.replaceAll("\\", "/"));
-  if (!staysBelow(typed) || (folder && leadsOutside(folder, join(folder, path)))) {
+  const isOwnPath = folder && !skill.entry.elsewhere?.has(path);
+  if (!staysBelow(typed) || (isOwnPath && leadsOutside(folder, join(folder, path)))) {
     throw new UserError("PATH_OUTSIDE_BUNDLE", `${typed} leads outside the bundle of ${skill.id}`, {
       hint: "Give a path from the skill's folder, with no `..` and no link that leaves it.",
     });
   }
   const paths = skill.resources.map((resource) => resource.path);
-  if (folder && paths.includes(path)) return { path, file: join(folder, path) };
+  if (paths.includes(path)) return { path, file: resourceFile(skill, path) };
 
   const listing = paths.length > 0 ? `It has ${nameSome(paths)}.` : "It has none.";
   throw new UserError("RESOURCE_NOT_FOUND", `${skill.id} has no resource ${typed}`, {

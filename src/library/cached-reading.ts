@@ -20,8 +20,9 @@ function stamp({ size, mtimeMs, ctimeMs, ino }: Stats): string {
   return `${size}:${mtimeMs}:${ctimeMs}:${ino}`;
 }
 
-function signatureOf({ name, file, stats, files }: SkillEntry): string {
-  return [name, file, stamp(stats), ...files.map((resource) => `${resource.path}:${stamp(resource.stats)}`)].join("\0");
+function signatureOf({ name, file, stats, files, listedDescription = "" }: SkillEntry): string {
+  const resources = files.map((resource) => `${resource.path}:${stamp(resource.stats)}`);
+  return [name, file, listedDescription, stamp(stats), ...resources].join("\0");
 }
 
 /** A second edit within one tick of the file system's clock leaves the same stamp, so young files are not cached. */

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { oneLine } from "../base/text.js";
+import { fileOfResource } from "../skill/entry.js";
 import { scriptsOf } from "../skill/skill.js";
 import type { Provenance, SkillDigest } from "./digest.js";
 import type { ScannedSkill } from "./scan.js";
@@ -12,6 +13,11 @@ export interface LibrarySkill extends ScannedSkill {
 /** The real folder that resource paths start from. Undefined for a skill that is a single file. */
 export function bundleFolder({ entry }: ScannedSkill): string | undefined {
   return entry.form === "bundle" ? dirname(entry.file) : undefined;
+}
+
+/** The file that holds a resource. A catalog's references lie outside the skill's folder. */
+export function resourceFile({ entry }: ScannedSkill, path: string): string {
+  return fileOfResource(entry, path);
 }
 
 export function provenanceOf(skill: LibrarySkill): Provenance {

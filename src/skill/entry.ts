@@ -1,5 +1,5 @@
 import { realpathSync, type Stats, statSync } from "node:fs";
-import { basename, extname } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
 import type { BundleFile } from "./bundle.js";
 
@@ -24,7 +24,15 @@ export interface SkillEntry {
   file: string;
   stats: Stats;
   files: BundleFile[];
+  /** For a catalog's skill: the real files of the resources that lie outside its folder, by resource path. */
+  elsewhere?: Map<string, string>;
+  /** For a catalog's skill: what the index says of it, which serves if the front matter has no description. */
+  listedDescription?: string;
   diagnostics: Diagnostic[];
+}
+
+export function fileOfResource({ file, elsewhere }: SkillEntry, path: string): string {
+  return elsewhere?.get(path) ?? join(dirname(file), path);
 }
 
 /** The entry for one file that the user pointed at; undefined if its name rules it out. */

@@ -94,6 +94,7 @@ function foreignMetadata(data: Record<string, unknown>): Record<string, string> 
 export function manifestFromMarkdown(
   id: string,
   document: MarkdownDocument,
+  listedDescription?: string,
 ): { manifest: Manifest; diagnostics: Diagnostic[] } {
   const { data } = document;
   refuseMisplacedKeys(document, data);
@@ -110,7 +111,7 @@ export function manifestFromMarkdown(
 
   const diagnostics = [...document.diagnostics];
   const instructions = document.body.trim();
-  const declared = optionalText(data.description);
+  const declared = optionalText(data.description) ?? optionalText(listedDescription);
   const description = declared ?? firstParagraph(instructions);
   const hint = "Add front matter with a `description` that says when to use the skill.";
   if (!description) throw new UserError("SKILL_EMPTY", "The skill has neither description nor instructions", { hint });

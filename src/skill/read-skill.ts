@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
 import { isExecutable } from "../base/files.js";
@@ -8,7 +7,7 @@ import { isRecord } from "../base/records.js";
 import { compareText } from "../base/text.js";
 import type { Limits } from "../config/settings.js";
 import { contentHash } from "./content-hash.js";
-import type { SkillEntry } from "./entry.js";
+import { fileOfResource, type SkillEntry } from "./entry.js";
 import { refuseOverLimit } from "./limits.js";
 import type { Resource, ResourceKind } from "./manifest.js";
 import { HIDING_KEY } from "./markdown-skill.js";
@@ -31,7 +30,8 @@ export interface SkillReading {
   diagnostics: Diagnostic[];
 }
 
-function readResources({ file, files }: SkillEntry, limits: Limits): Resource[] {
+function readResources(entry: SkillEntry, limits: Limits): Resource[] {
+  const { files } = entry;
   refuseOverLimit(limits, "limits.bundleFiles", "The bundle", files.length);
   for (const { path, stats } of files) refuseOverLimit(limits, "limits.resourceBytes", path, stats.size);
   const totalBytes = files.reduce((sum, { stats }) => sum + stats.size, 0);
@@ -41,7 +41,7 @@ function readResources({ file, files }: SkillEntry, limits: Limits): Resource[] 
       kind: KIND_BY_FOLDER.get(path.slice(0, path.indexOf("/") + 1)) ?? "other",
       path,
       bytes: stats.size,
-      hash: sha256(readFileSync(join(dirname(file), path))),
+      hash: sha256(readFileSync(fileOfResource(entry, path))),
       executable: isExecutable(stats),
     }))
     .sort((a, b) => compareText(a.path, b.path));

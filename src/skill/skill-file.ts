@@ -39,7 +39,7 @@ function parseSkillFile(entry: SkillEntry, bytes: Buffer): SkillFile | undefined
   if (entry.form === "flat") return { manifest: manifestFromFlatFile(text, entry.file), text, diagnostics: [] };
   const document = parseDocument(text);
   if (entry.mustDeclareItself && !(document.data.name && document.data.description)) return undefined;
-  return { ...manifestFromMarkdown(idOf(entry, document), document), text, document };
+  return { ...manifestFromMarkdown(idOf(entry, document), document, entry.listedDescription), text, document };
 }
 
 /** Reads the manifest as it is on disk now. Throws if it is refused; undefined if the file is no skill. */
