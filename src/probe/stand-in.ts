@@ -3,10 +3,11 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { anthropicMessages } from "./protocols/anthropic-messages.js";
+import { gemini } from "./protocols/gemini.js";
 import { openaiResponses } from "./protocols/openai-responses.js";
 import type { Frame, Protocol, Reply } from "./protocols/protocol.js";
 
-const PROTOCOLS: readonly Protocol[] = [anthropicMessages, openaiResponses];
+const PROTOCOLS: readonly Protocol[] = [anthropicMessages, openaiResponses, gemini];
 
 export const MAX_BODY_BYTES = 32 * 1024 * 1024;
 

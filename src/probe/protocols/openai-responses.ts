@@ -9,9 +9,16 @@ function itemOf(reply: Reply, id: string) {
       content: [{ type: "output_text", text: reply.text }],
     };
   }
+  const call_id = `call_${id}`;
+  // The search that loads deferred tools is called like a tool, but has an item type of its own.
+  if (reply.tool === "tool_search" && !reply.namespace) {
+    return { type: "tool_search_call", call_id, execution: "client", arguments: reply.input };
+  }
+  if (typeof reply.input === "string")
+    return { type: "custom_tool_call", call_id, name: reply.tool, input: reply.input };
   return {
     type: "function_call",
-    call_id: `call_${id}`,
+    call_id,
     name: reply.tool,
     namespace: reply.namespace,
     arguments: JSON.stringify(reply.input),

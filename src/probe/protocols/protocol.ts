@@ -4,7 +4,8 @@ export interface TextReply {
 
 export interface ToolCall {
   tool: string;
-  input: Record<string, unknown>;
+  /** Text for a tool that takes no JSON, such as Codex's `apply_patch`. */
+  input: Record<string, unknown> | string;
   /** For a tool that the host declares inside a group, as Codex does for MCP servers. */
   namespace?: string;
 }

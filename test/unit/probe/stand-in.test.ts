@@ -65,6 +65,35 @@ test("a tool call is streamed in the protocol of the request", async () => {
   ]);
 });
 
+test("a search for deferred tools, and a call that takes text, have their own items in Responses", async () => {
+  const replies = [
+    { tool: "tool_search", input: { query: "ping" } },
+    { tool: "tool_search", namespace: "mcp__net", input: {} },
+    { tool: "apply_patch", input: "*** Begin Patch" },
+  ];
+  const standIn = await start(() => replies.shift());
+  const nextItem = async () => (await events(standIn, "/v1/responses"))[1].item;
+  expect([await nextItem(), await nextItem(), await nextItem()]).toMatchObject([
+    { type: "tool_search_call", execution: "client", arguments: { query: "ping" } },
+    { type: "function_call", name: "tool_search", namespace: "mcp__net" },
+    { type: "custom_tool_call", name: "apply_patch", input: "*** Begin Patch" },
+  ]);
+});
+
+test.each([
+  [{ text: "one\n\ntwo" }, { text: "one\n\ntwo" }],
+  [
+    { tool: "ping", input: { times: 2 } },
+    { functionCall: { id: expect.any(String), name: "ping", args: { times: 2 } } },
+  ],
+])("Gemini gets %j as one frame with no event name", async (reply, part) => {
+  const standIn = await start(() => reply);
+  const response = await post(standIn, "/v1beta/models/gemini-2.5-pro:streamGenerateContent?alt=sse");
+  const [, data] = /^data: (.*)\n\n$/.exec(await response.text());
+  expect(JSON.parse(data).candidates).toEqual([{ content: { role: "model", parts: [part] }, finishReason: "STOP" }]);
+  expect(standIn.requests).toMatchObject([{ protocol: "gemini" }]);
+});
+
 test.each([
   ["/v1/messages", (frame) => frame.content_block.id],
   ["/v1/responses", (frame) => frame.item.call_id],
@@ -77,6 +106,7 @@ test.each([
 
 test.each([
   ["another path", 404, "/v1/messages/count_tokens", { method: "POST", body: "{}" }],
+  ["another Gemini method", 404, "/v1beta/models/m:countTokens", { method: "POST", body: "{}" }],
   ["another method", 404, "/v1/messages", { method: "GET" }],
   ["broken JSON", 400, "/v1/messages", { method: "POST", body: "{" }],
   ["null", 400, "/v1/responses", { method: "POST", body: "null" }],

@@ -1,0 +1,54 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { text as readText } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+import { entriesAt } from "../../../src/base/records.js";
+import { startStandIn } from "../../../src/probe/stand-in.js";
+import { say } from "./scripts.js";
+
+export const PINNED = fileURLToPath(new URL("../../hosts/pinned/node_modules", import.meta.url));
+export const PINNED_BIN = join(PINNED, ".bin");
+
+// Below the test timeout, so that a stuck host is ended and its output shown.
+const HOST_TIMEOUT_MS = 90_000;
+
+/** The names under `key` in those of the files that exist. */
+export const namesIn = (files, key, parse) =>
+  files
+    .filter((file) => existsSync(file))
+    .flatMap((file) => entriesAt(parse(readFileSync(file, "utf8"), file), [key]).map(([name]) => name));
+
+/**
+ * `home` should be a folder inside a temporary tree, because TMPDIR is made beside it.
+ * `launch` gets the stand-in's URL, and gives `args`, `env` and optionally the `node` to start with.
+ */
+export async function runHost(name, { home, project, cwd = project, script = say(), path = [], env }, launch) {
+  // Codex warns when TMPDIR is above HOME.
+  const TMPDIR = `${home}-tmp`;
+  for (const dir of [home, TMPDIR]) mkdirSync(dir, { recursive: true });
+  const PATH = [path, dirname(process.execPath), "/usr/bin", "/bin"].flat().join(delimiter);
+
+  const standIn = await startStandIn(script);
+  try {
+    const launched = launch(standIn.url);
+    const [program, ...args] = [launched.node ?? [], join(PINNED_BIN, name), launched.args].flat();
+    const child = spawn(program, args, {
+      cwd,
+      env: { HOME: home, PATH, TMPDIR, ...launched.env, ...env },
+      stdio: ["ignore", "pipe", "pipe"],
+      timeout: HOST_TIMEOUT_MS,
+    });
+    const [stdout, stderr, [code, signal]] = await Promise.all([
+      readText(child.stdout),
+      readText(child.stderr),
+      once(child, "close"),
+    ]);
+    if (code !== 0) throw new Error(`${name} ended with ${signal ?? `exit code ${code}`}\n${stdout}\n${stderr}`);
+    return { requests: standIn.requests, stdout, stderr };
+  } finally {
+    // When the script threw, its error replaces the host's, which is only the symptom.
+    await standIn.close();
+  }
+}
