@@ -9,6 +9,8 @@ export interface GitOptions {
   env: Environment;
   /** Each `key=value` holds for this command, and is written nowhere. */
   settings?: string[];
+  /** Blotted out of whatever git or a server says. */
+  secrets?: string[];
   /** Lets git ask for a password on the terminal. */
   interactive?: boolean;
   /** Gets each line of git's progress. */
@@ -52,6 +54,7 @@ const REPOSITORY_VARIABLES = new Set([
 ]);
 
 const PROGRESS_LINE = /^(remote: )?[^:]+: +\d+(% \(|, )/;
+const LONGEST_PROGRESS_LINE = 200;
 const CHATTER = /^Cloning into|^remote: Total /;
 
 /** Runs git and reports how it went. Throws only when git cannot be started. */
@@ -61,6 +64,8 @@ export function tryGit(args: string[], options: GitOptions): Promise<GitResult> 
   const env = Object.fromEntries(Object.entries(options.env).filter(([name]) => !REPOSITORY_VARIABLES.has(name)));
   if (!options.interactive) env.GIT_TERMINAL_PROMPT = "0";
   const settings = [...FIXED_SETTINGS, ...(options.settings ?? [])].flatMap((setting) => ["-c", setting]);
+  const shown = (text: string): string =>
+    (options.secrets ?? []).reduce((rest, secret) => rest.replaceAll(secret, "***"), withoutCredentials(text));
 
   return new Promise((resolve, reject) => {
     const child = spawn(program, [...settings, ...args], {
@@ -75,14 +80,19 @@ export function tryGit(args: string[], options: GitOptions): Promise<GitResult> 
     });
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       stderr += text;
-      const latest = text.split(/[\r\n]+/).findLast((line) => PROGRESS_LINE.test(line));
-      if (latest) options.onProgress?.(latest.trim());
+      // Only whole lines, since half a secret would not be recognised.
+      const whole = stderr
+        .slice(-text.length - LONGEST_PROGRESS_LINE)
+        .split(/[\r\n]+/)
+        .slice(1, -1);
+      const latest = whole.findLast((line) => PROGRESS_LINE.test(line));
+      if (latest) options.onProgress?.(shown(latest.trim()));
     });
     child.on("error", reject).on("close", (status) => {
       const lines = stderr
         .split(/[\r\n]+/)
         .filter((line) => line.trim() && !PROGRESS_LINE.test(line) && !CHATTER.test(line));
-      resolve({ ok: status === 0, stdout: stdout.trim(), reason: withoutCredentials(lines.join(" ")) });
+      resolve({ ok: status === 0, stdout: stdout.trim(), reason: shown(lines.join(" ")) });
     });
   });
 }

@@ -32,6 +32,11 @@ export interface CloneRequest {
   withHistory?: boolean;
 }
 
+/** A workspace whose fetches carry a login. */
+export interface Fetcher extends Workspace {
+  login?: Required<Pick<GitOptions, "settings" | "secrets">>;
+}
+
 export function isCommitId(ref: string): boolean {
   return /^[0-9a-f]{7,64}$/i.test(ref);
 }
@@ -39,6 +44,7 @@ export function isCommitId(ref: string): boolean {
 function fetchFailed(url: string, reason: string): UserError {
   return new UserError("FETCH_FAILED", `Cannot fetch ${withoutCredentials(url)}: ${reason}`, {
     hint: "Check the address, your network and your git credentials: kitbag needs what `git clone` needs.",
+    cause: reason,
   });
 }
 
@@ -59,16 +65,18 @@ export function locationOf({ project }: Workspace, url: string): string {
 }
 
 /** git saves the address that it is given, so it is given one without credentials, and a rule that puts them back. */
-function reach(workspace: Workspace, url: string, cwd: string): { address: string; options: GitOptions } {
+function reach(workspace: Fetcher, url: string, cwd: string): { address: string; options: GitOptions } {
   const address = withoutCredentials(url);
-  const settings = address === url ? [] : [`url.${url.replaceAll("=", "%3D")}.insteadOf=${address}`];
+  const rule = address === url ? [] : [`url.${url.replaceAll("=", "%3D")}.insteadOf=${address}`];
+  const settings = [...rule, ...(workspace.login?.settings ?? [])];
+  const secrets = workspace.login?.secrets;
   const options = gitOptions(workspace, cwd);
   const env = { ...options.env, GIT_ATTR_NOSYSTEM: "1" };
-  return { address: locationOf(workspace, address), options: { ...options, env, settings } };
+  return { address: locationOf(workspace, address), options: { ...options, env, settings, secrets } };
 }
 
 /** The commit of `HEAD` and of each branch and tag of a remote, by short name. A branch hides a tag, as in a clone. */
-export async function remoteRefs(workspace: Workspace, url: string): Promise<Map<string, string>> {
+export async function remoteRefs(workspace: Fetcher, url: string): Promise<Map<string, string>> {
   const scratch = incomingFolder(workspace.folders);
   mkdirSync(scratch, { recursive: true });
   const patterns = ["HEAD", "refs/heads/*", "refs/tags/*"];
@@ -114,7 +122,7 @@ async function fetchCommit(url: string, id: string, options: GitOptions): Promis
   return resolveCommit(id, options);
 }
 
-async function cloneInto(workspace: Workspace, folder: string, request: CloneRequest): Promise<string> {
+async function cloneInto(workspace: Fetcher, folder: string, request: CloneRequest): Promise<string> {
   const { url, ref } = request;
   const { address, options } = reach(workspace, url, folder);
   const isUnnamed = ref === undefined || ref === "HEAD";
@@ -155,7 +163,7 @@ async function cloneInto(workspace: Workspace, folder: string, request: CloneReq
 
 /** Clones into a scratch folder, which is deleted afterwards unless `use` has moved it. Nothing in the clone runs. */
 export async function withClone<T>(
-  workspace: Workspace,
+  workspace: Fetcher,
   request: CloneRequest,
   use: (clone: Clone) => Promise<T>,
 ): Promise<T> {
@@ -186,10 +194,9 @@ export async function refuseRewrittenHistory(
   name: string,
   clone: Clone,
   inUse: string,
+  hint = "Its history was rewritten, or your clone has commits of its own. To take it anyway, remove it and add it again.",
 ): Promise<void> {
   if (await isAncestor(inUse, clone.commit, gitOptions(workspace, clone.folder))) return;
   const message = `${name} cannot be fast-forwarded: upstream ${shortCommit(clone.commit)} does not descend from ${shortCommit(inUse)}`;
-  throw new UserError("NOT_FAST_FORWARD", `${message}, which stays in use`, {
-    hint: "Its history was rewritten, or your clone has commits of its own. To take it anyway, remove it and add it again.",
-  });
+  throw new UserError("NOT_FAST_FORWARD", `${message}, which stays in use`, { hint });
 }

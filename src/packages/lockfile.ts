@@ -1,45 +1,81 @@
+import { join } from "node:path";
 import * as z from "zod/mini";
 import { refuseLinkOutside } from "../base/files.js";
 import { sortedRecord } from "../base/records.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
 import type { Project } from "../config/project.js";
 import type { PackageSpec } from "../config/settings.js";
+import type { Workspace } from "../config/workspace.js";
 
-/** The commit that a package's `url` and `ref` resolved to, and the hash of its files. */
-export interface Pin {
-  url: string;
-  ref?: string;
+/** A commit, and the hash of its files. */
+export interface CatalogPin {
   commit: string;
   hash: string;
 }
 
+/** What a package's `url` and `ref` resolved to. */
+export interface Pin extends CatalogPin {
+  url: string;
+  ref?: string;
+}
+
 export type Pins = Map<string, Pin>;
 
-const FORMAT: StoredFormat<{ packages: Record<string, Pin> }> = {
+export interface Lock {
+  packages: Pins;
+  /** By `github://owner/repo[@ref]`, which names no protocol, so that everyone writes the same bytes. */
+  catalogs: Map<string, CatalogPin>;
+}
+
+/** The project's `kitbag.lock`, or the one that holds the remote catalogs which no project pins. */
+export type LockOwner = "project" | "operator";
+
+const content = {
+  commit: z.string().check(z.regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "expected a full commit id")),
+  hash: z.string(),
+};
+
+const FORMAT: StoredFormat<{ packages: Record<string, Pin>; catalogs?: Record<string, CatalogPin> }> = {
   code: "LOCKFILE",
   version: 1,
   schema: z.object({
-    packages: z.record(
-      z.string(),
-      z.object({
-        url: z.string(),
-        ref: z.optional(z.string()),
-        commit: z.string().check(z.regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "expected a full commit id")),
-        hash: z.string(),
-      }),
-    ),
+    packages: z.record(z.string(), z.object({ url: z.string(), ref: z.optional(z.string()), ...content })),
+    catalogs: z.optional(z.record(z.string(), z.object(content))),
   }),
   hint: "Restore it from git, or delete it to resolve the packages again.",
 };
 
-export function readPins(project: Project): Pins {
-  refuseLinkOutside(project.repositoryRoot, project.lockFile);
-  return new Map(Object.entries(readStored(FORMAT, project.lockFile)?.packages ?? {}));
+function readLockAt(path: string): Lock {
+  const { packages = {}, catalogs = {} } = readStored(FORMAT, path) ?? {};
+  return { packages: new Map(Object.entries(packages)), catalogs: new Map(Object.entries(catalogs)) };
 }
 
-export function lockfileText(pins: Pins): string {
-  const entries = [...pins].map(([name, { url, ref, commit, hash }]) => [name, { url, ref, commit, hash }] as const);
-  return storedText(FORMAT, { packages: sortedRecord(entries) });
+export function readProjectLock(project: Project): Lock {
+  refuseLinkOutside(project.repositoryRoot, project.lockFile);
+  return readLockAt(project.lockFile);
+}
+
+export function lockPath({ project, folders }: Workspace, owner: LockOwner): string {
+  return owner === "project" ? project.lockFile : join(folders.state, "catalogs.lock");
+}
+
+export function readLock(workspace: Workspace, owner: LockOwner): Lock {
+  return owner === "project" ? readProjectLock(workspace.project) : readLockAt(lockPath(workspace, owner));
+}
+
+export function readPins(project: Project): Pins {
+  return readProjectLock(project).packages;
+}
+
+export function lockfileText(lock: Lock): string {
+  const packages = [...lock.packages].map(
+    ([name, { url, ref, commit, hash }]) => [name, { url, ref, commit, hash }] as const,
+  );
+  const catalogs = [...lock.catalogs].map(([name, { commit, hash }]) => [name, { commit, hash }] as const);
+  return storedText(FORMAT, {
+    packages: sortedRecord(packages),
+    catalogs: catalogs.length > 0 ? sortedRecord(catalogs) : undefined,
+  });
 }
 
 /** A pin stops counting once kitbag.json asks for another URL or ref. */

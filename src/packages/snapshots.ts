@@ -1,10 +1,11 @@
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { isSystemError, UserError } from "../base/errors.js";
 import { shortCommit } from "../base/text.js";
 import type { PackageSpec } from "../config/settings.js";
 import type { Workspace } from "../config/workspace.js";
-import { type Clone, withClone } from "./clone.js";
+import { type Clone, type Fetcher, withClone } from "./clone.js";
 import type { Pin } from "./lockfile.js";
 import { alteredFolder, snapshotFolder } from "./store.js";
 import { treeHash } from "./tree-hash.js";
@@ -38,7 +39,7 @@ export function checkSnapshot(name: string, pin: Pin, folder: string): void {
 }
 
 function withLockedCommit<T>(
-  workspace: Workspace,
+  workspace: Fetcher,
   name: string,
   pin: Pin,
   fetchUrl: string,
@@ -49,13 +50,13 @@ function withLockedCommit<T>(
     const message = `${name} at ${shortCommit(pin.commit)} does not match the hash in the lock`;
     throw new UserError("CONTENT_MISMATCH", message, {
       path: workspace.project.lockFile,
-      hint: "Restore kitbag.lock from git, or remove the package and add it again.",
+      hint: "Restore kitbag.lock from git, or delete this pin from it to take the newest commit.",
     });
   });
 }
 
 /** Fetches a locked commit into the store. Content that differs from the lock never gets there. */
-export function restoreSnapshot(workspace: Workspace, name: string, pin: Pin, fetchUrl: string): Promise<Pin> {
+export function restoreSnapshot(workspace: Fetcher, name: string, pin: Pin, fetchUrl: string): Promise<Pin> {
   return withLockedCommit(workspace, name, pin, fetchUrl, (clone) => keepSnapshot(workspace, pin, clone));
 }
 
@@ -63,7 +64,7 @@ export function restoreSnapshot(workspace: Workspace, name: string, pin: Pin, fe
  * Replaces a snapshot that was altered, as by a script run from its bundle. Gives the folder that keeps the altered
  * one.
  */
-export function repairSnapshot(workspace: Workspace, name: string, pin: Pin, fetchUrl: string): Promise<string> {
+function repairSnapshot(workspace: Fetcher, name: string, pin: Pin, fetchUrl: string): Promise<string> {
   return withLockedCommit(workspace, name, pin, fetchUrl, (clone) => {
     const aside = alteredFolder(workspace.folders, pin.commit);
     mkdirSync(dirname(aside), { recursive: true });
@@ -71,4 +72,25 @@ export function repairSnapshot(workspace: Workspace, name: string, pin: Pin, fet
     keepSnapshot(workspace, pin, clone);
     return aside;
   });
+}
+
+/** Throws rather than let anything but the locked content be used. Without `repair`, it starts no git. */
+export async function verifySnapshot(
+  workspace: Fetcher,
+  name: string,
+  pin: Pin,
+  { fetchUrl, repair }: { fetchUrl: string; repair: boolean },
+): Promise<Diagnostic[]> {
+  const folder = snapshotFolder(workspace.folders, pin.commit);
+  if (!repair) checkSnapshot(name, pin, folder);
+  if (!repair || treeHash(folder) === pin.hash) return [];
+  const path = await repairSnapshot(workspace, name, pin, fetchUrl).catch((error) => {
+    // Offline, the altered files are the cause to name, not the fetch.
+    if (error.code === "FETCH_FAILED") checkSnapshot(name, pin, folder);
+    throw error;
+  });
+  const message = `The stored files of ${name} had been changed, so they were moved here and fetched again`;
+  return [
+    warning("STORE_REPAIRED", message, { path, hint: "To adapt a skill, `kitbag export` it into .kitbag/skills." }),
+  ];
 }

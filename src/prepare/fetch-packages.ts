@@ -1,12 +1,11 @@
-import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
+import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
 import type { Workspace } from "../config/workspace.js";
 import { packageRequest, replaceTrust, TRUST_HINT, trustJudge } from "../library/trust.js";
 import { withClone } from "../packages/clone.js";
 import { readPins } from "../packages/lockfile.js";
 import { fetchUrlOf, type ProjectPackage, readProjectPackages } from "../packages/project-packages.js";
-import { checkSnapshot, keepSnapshot, repairSnapshot, restoreSnapshot } from "../packages/snapshots.js";
-import { treeHash } from "../packages/tree-hash.js";
+import { keepSnapshot, restoreSnapshot, verifySnapshot } from "../packages/snapshots.js";
 import { editPins } from "../packages/write-pins.js";
 
 interface FetchOptions {
@@ -37,29 +36,6 @@ async function fetchPackage(
   }
 }
 
-/** Throws rather than let anything but the locked content be delivered. */
-async function verifyPackage(
-  workspace: Workspace,
-  projectPackage: ProjectPackage,
-  options: FetchOptions,
-): Promise<Diagnostic[]> {
-  const { name, pin, folder } = projectPackage;
-  if (!pin || !folder) return [];
-  if (options.frozen || options.dryRun) checkSnapshot(name, pin, folder);
-  else if (treeHash(folder) !== pin.hash) {
-    const path = await repairSnapshot(workspace, name, pin, fetchUrlOf(workspace, projectPackage)).catch((error) => {
-      // Offline, the altered files are the cause to name, not the fetch.
-      if (error.code === "FETCH_FAILED") checkSnapshot(name, pin, folder);
-      throw error;
-    });
-    const message = `The stored files of ${name} had been changed, so they were moved here and fetched again`;
-    return [
-      warning("STORE_REPAIRED", message, { path, hint: "To adapt a skill, `kitbag export` it into .kitbag/skills." }),
-    ];
-  }
-  return [];
-}
-
 /**
  * Brings the accepted packages into the store and the lock. A failed fetch is an error diagnostic, or with `frozen`
  * throws.
@@ -75,7 +51,9 @@ export async function fetchPackages(workspace: Workspace, options: FetchOptions)
       diagnostics.push(errorDiagnostic("HELD_BACK", message, { hint: TRUST_HINT }));
       continue;
     }
-    diagnostics.push(...(await verifyPackage(workspace, projectPackage, options)));
+    const { name, pin, folder } = projectPackage;
+    const how = { fetchUrl: fetchUrlOf(workspace, projectPackage), repair: !options.frozen && !options.dryRun };
+    if (pin && folder) diagnostics.push(...(await verifySnapshot(workspace, name, pin, how)));
     try {
       await fetchPackage(workspace, projectPackage, options);
     } catch (error) {

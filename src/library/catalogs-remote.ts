@@ -1,0 +1,130 @@
+import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
+import { toDiagnostic, UserError } from "../base/errors.js";
+import { statIfExists } from "../base/files.js";
+import { sha256 } from "../base/hash.js";
+import type { CatalogPlace } from "../catalog/locate.js";
+import type { Workspace } from "../config/workspace.js";
+import type { GithubSource } from "../packages/github.js";
+import { type CatalogPin, type LockOwner, lockPath, readLock } from "../packages/lockfile.js";
+import { sightingFile, snapshotFolder } from "../packages/store.js";
+import { replaceTrust, TRUST_HINT, type TrustJudge } from "./trust.js";
+import type { TrustRequest } from "./trust-request.js";
+
+export interface OpenOptions {
+  /** Fetches what the store lacks, verifies the rest against its pin, and pins what has no pin yet. */
+  fetch?: boolean;
+  /**
+   * `project` uses kitbag.lock alone, and is the only way to write it; the caller holds the project's lock.
+   * `operator` uses the operator's lock, though a repository's own catalog still follows kitbag.lock where that has a
+   * pin. By default a named catalog does so too, and so shows what `prepare` delivered.
+   */
+  lock?: LockOwner;
+  frozen?: boolean;
+  dryRun?: boolean;
+}
+
+export interface Opening {
+  workspace: Workspace;
+  place: CatalogPlace;
+  trust: TrustJudge;
+  options: OpenOptions;
+}
+
+export interface CatalogRemote extends GithubSource {
+  pin?: CatalogPin;
+  /** The lock that has the pin, or would get it. */
+  lock: LockOwner;
+  /** Absent when it was left out. */
+  folder?: string;
+  /** Only a repository's catalog has to ask. */
+  request?: TrustRequest;
+  diagnostics: Diagnostic[];
+}
+
+type Pinned = Pick<CatalogRemote, "pin" | "lock">;
+
+export function remoteRequest({ name, remote }: GithubSource, pin?: CatalogPin): Omit<TrustRequest, "accepted"> {
+  const version = pin?.commit ?? `the newest commit of ${remote.ref ?? "its default branch"}`;
+  return {
+    kind: "package",
+    name,
+    summary: `a catalog at ${version}, with any hooks and MCP servers in it`,
+    fingerprint: sha256(JSON.stringify([name, pin?.commit])).slice(0, 32),
+  };
+}
+
+/** A repository's lock may not choose a commit for the operator's catalog until kitbag has seen it on the ref. */
+function needsHistoryCheck({ workspace, place }: Opening, { name }: GithubSource, { pin, lock }: Pinned): boolean {
+  if (!pin || lock !== "project" || place.owner === "repository" || workspace.trustedForThisRun) return false;
+  return !statIfExists(sightingFile(workspace.folders, name, pin.commit));
+}
+
+function findPin(opening: Opening, source: GithubSource): Pinned {
+  const { workspace, place, options } = opening;
+  const pinIn = (lock: LockOwner): Pinned => ({ lock, pin: readLock(workspace, lock).catalogs.get(source.name) });
+  const followsProject = place.owner === "repository" || (place.owner === "named" && options.lock === undefined);
+  if (options.lock !== "project" && !followsProject) return pinIn("operator");
+  const inProject = pinIn("project");
+  if (inProject.pin && (options.fetch || !needsHistoryCheck(opening, source, inProject))) return inProject;
+  return options.lock === "project" ? { lock: "project" } : pinIn("operator");
+}
+
+async function pinNewest(opening: Opening, source: GithubSource, lock: LockOwner): Promise<CatalogPin> {
+  const { workspace, place, options } = opening;
+  if (options.frozen || options.dryRun) {
+    throw new UserError("LOCK_OUTDATED", `The lock has no commit for ${source.name}`, {
+      path: lockPath(workspace, lock),
+      hint: `Run this once without --frozen, --check or --dry-run${lock === "project" ? ", and commit the lock" : ""}.`,
+    });
+  }
+  const { fetchNewest } = await import("../packages/github-snapshots.js");
+  const { editCatalogPins } = await import("../packages/write-pins.js");
+  const newest = await fetchNewest(workspace, source);
+  if (place.owner === "repository" && lock === "project" && !workspace.trustedForThisRun) {
+    await replaceTrust(workspace, remoteRequest(source), remoteRequest(source, newest));
+  }
+  return editCatalogPins(workspace, lock, (pins) => {
+    // Another run may have been quicker, and is using its commit by now.
+    const pin = pins.get(source.name) ?? newest;
+    pins.set(source.name, pin);
+    return pin;
+  });
+}
+
+async function fetchRemote(opening: Opening, found: CatalogRemote): Promise<CatalogRemote> {
+  const { workspace, options } = opening;
+  const { checkPinInHistory, fetchPinned } = await import("../packages/github-snapshots.js");
+  try {
+    if (found.pin && needsHistoryCheck(opening, found, found)) await checkPinInHistory(workspace, found, found.pin);
+    const pin = found.pin ?? (await pinNewest(opening, found, found.lock));
+    const diagnostics = await fetchPinned(workspace, found, pin, { repair: !options.frozen && !options.dryRun });
+    return { ...found, pin, folder: snapshotFolder(workspace.folders, pin.commit), diagnostics };
+  } catch (error) {
+    if (options.frozen) throw error;
+    return { ...found, diagnostics: [toDiagnostic(error)] };
+  }
+}
+
+function heldBack({ trust, options }: Opening, { name }: GithubSource): Diagnostic {
+  const reason = trust.trusted ? "you have not accepted this version of it" : "this repository is not trusted";
+  const report = options.fetch ? errorDiagnostic : warning;
+  return report("HELD_BACK", `The catalog ${name} was held back, as ${reason}`, { hint: TRUST_HINT });
+}
+
+/** Finds one remote's pin and files, as far as trust and the options allow. */
+export async function openRemote(opening: Opening, source: GithubSource): Promise<CatalogRemote> {
+  const { workspace, place, trust, options } = opening;
+  const { pin, lock } = findPin(opening, source);
+  // The operator's own pin is no request of the repository's.
+  const asked = remoteRequest(source, lock === "project" ? pin : undefined);
+  const request = place.owner === "repository" ? trust.judge(asked) : undefined;
+  const found = { ...source, pin, lock, request, diagnostics: [] };
+  if (request && !(request.accepted && trust.trusted)) return { ...found, diagnostics: [heldBack(opening, source)] };
+  if (options.fetch) return fetchRemote(opening, found);
+
+  const folder = pin && snapshotFolder(workspace.folders, pin.commit);
+  if (folder && statIfExists(folder)) return { ...found, folder };
+  const message = `The catalog ${source.name} is not fetched yet, so its artifacts are missing`;
+  const hint = `Run \`kitbag ${place.owner === "personal" ? "update --global" : "prepare"}\`.`;
+  return { ...found, diagnostics: [warning("CATALOG_NOT_FETCHED", message, { hint })] };
+}

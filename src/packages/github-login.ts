@@ -1,0 +1,81 @@
+import { mkdirSync } from "node:fs";
+import { UserError } from "../base/errors.js";
+import { git } from "../base/git.js";
+import type { Workspace } from "../config/workspace.js";
+import { gitOptions } from "./checkout.js";
+import type { Fetcher } from "./clone.js";
+import type { GithubSource } from "./github.js";
+import { incomingFolder } from "./store.js";
+
+const USER = "x-access-token";
+
+// The shell reads the token from its environment and prints it with a built-in, so no command line ever holds it.
+const HELPER = `!f() { test "$1" != get || printf 'username=${USER}\\npassword=%s\\n' "$AIR_GITHUB_TOKEN"; }; f`;
+
+// Traces can hold headers and the environment. Git's settings can turn these three on too, and the variables win.
+const TRACING = /^GIT_(TRACE|CURL_VERBOSE)/i;
+const TRACING_OFF = { GIT_TRACE2: "0", GIT_TRACE2_EVENT: "0", GIT_TRACE2_PERF: "0" };
+
+/** Where git really goes, after the user's `insteadOf` rules. */
+async function rewritten(workspace: Workspace, url: string): Promise<string> {
+  const scratch = incomingFolder(workspace.folders);
+  mkdirSync(scratch, { recursive: true });
+  return git(["ls-remote", "--get-url", "--", url], gitOptions(workspace, scratch));
+}
+
+/** Lets git answer the source's own server, and no other, with `AIR_GITHUB_TOKEN`. */
+async function logIn(outer: Workspace, { protocol, url }: GithubSource): Promise<Fetcher> {
+  const token = outer.env.AIR_GITHUB_TOKEN?.trim();
+  if (!token || protocol !== "https") return outer;
+  if (/[\s\p{Cc}]/u.test(token)) {
+    throw new UserError("TOKEN_INVALID", "AIR_GITHUB_TOKEN holds a space or a line break", {
+      hint: "Set it to the token alone.",
+    });
+  }
+  const untraced = Object.fromEntries(Object.entries(outer.env).filter(([name]) => !TRACING.test(name)));
+  const workspace = { ...outer, env: { ...untraced, ...TRACING_OFF, AIR_GITHUB_TOKEN: token } };
+  const address = await rewritten(workspace, url);
+  if (!/^https?:/i.test(address) || !URL.canParse(address)) return workspace;
+
+  const { origin, pathname } = new URL(address);
+  const settings = [
+    // The empty value drops the user's own helpers, which git would ask to store the token.
+    `credential.${origin}.helper=`,
+    `credential.${origin}.helper=${HELPER}`,
+    // Once git has a password, it also gives it to a server that it was redirected to. The longest URL's rule wins.
+    "http.followRedirects=false",
+    `http.${origin}${pathname.replaceAll("=", "%3D")}.followRedirects=false`,
+  ];
+  const encoded = Buffer.from(`${USER}:${token}`).toString("base64").replace(/=+$/, "");
+  return { ...workspace, login: { settings, secrets: [encoded, token, encodeURIComponent(token)] } };
+}
+
+function fetchHint({ protocol }: GithubSource, { login }: Fetcher, reason: string): string {
+  if (protocol === "ssh") return "Check your network and ssh key, or fetch over https with --git-protocol https.";
+  if (!login) return "Check the name and your network. For a private repository, set AIR_GITHUB_TOKEN.";
+  return /: 30\d\b/.test(reason)
+    ? "The server redirects, and AIR_GITHUB_TOKEN follows no redirect. If the repository has moved, use its new name."
+    : "Check the name and your network, and that AIR_GITHUB_TOKEN may read this repository.";
+}
+
+/** Runs git work on a source with the operator's token, and words its failures for a catalog. */
+export async function withGithub<T>(
+  workspace: Workspace,
+  source: GithubSource,
+  work: (fetcher: Fetcher) => Promise<T>,
+): Promise<T> {
+  const fetcher = await logIn(workspace, source);
+  try {
+    return await work(fetcher);
+  } catch (cause) {
+    if (!(cause instanceof UserError)) throw cause;
+    if (cause.code === "REF_NOT_FOUND" && source.remote.ref === undefined) {
+      throw new UserError(cause.code, cause.message, { hint: `Name a branch, as in ${source.name}@main.`, cause });
+    }
+    if (cause.code !== "FETCH_FAILED") throw cause;
+    const reason = String(cause.cause);
+    // AIR's callers try again when they see the first three words.
+    const message = `Failed to clone ${source.name} from ${source.url}: ${reason}`;
+    throw new UserError(cause.code, message, { hint: fetchHint(source, fetcher, reason), cause });
+  }
+}
