@@ -1,0 +1,42 @@
+import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { findBody } from "./bodies.js";
+import { type Catalog, type CatalogInput, KINDS } from "./catalog.js";
+import { applyExclusions } from "./exclude.js";
+import { findIndexes } from "./find-indexes.js";
+import { listIds, sharedShortIds } from "./ids.js";
+import { NOUNS } from "./kinds.js";
+import { linkIds } from "./link-ids.js";
+import { loadEntries } from "./load-entries.js";
+import { placesOf } from "./places.js";
+import { fillPlugin, flattenPlugins } from "./plugins.js";
+
+function sharedIdWarnings(items: Catalog["items"]): Diagnostic[] {
+  return KINDS.flatMap((kind) =>
+    sharedShortIds(items[kind].values()).map((group) =>
+      warning("ID_SHARED", `The ${NOUNS[kind]} id "${group[0].id}" is in several scopes: ${listIds(group)}`, {
+        path: group[0].index,
+        hint: 'Name each by its qualified id, or drop all but one with "exclude".',
+      }),
+    ),
+  );
+}
+
+/**
+ * Composes the sources into one catalog, by AIR's rules and in AIR's order. What AIR calls fatal is thrown. An item
+ * whose body is missing or out of bounds stays, with no `body`.
+ */
+export async function resolveCatalog(input: CatalogInput): Promise<Catalog> {
+  const diagnostics: Diagnostic[] = [];
+  const places = placesOf(input.locate, diagnostics);
+  const { indexes, exclusions, mayBeUnread } = await findIndexes(input, places, diagnostics);
+  const { drafts, items } = await loadEntries(indexes, places, diagnostics);
+  const excluded = applyExclusions(items, exclusions, mayBeUnread, diagnostics);
+
+  const kept = drafts.filter(({ kind, item }) => items[kind].has(item.qualifiedId));
+  const plugins = kept.filter(({ kind }) => kind === "plugins");
+  for (const plugin of plugins) fillPlugin(plugin, places, diagnostics);
+  for (const draft of kept) findBody(draft, places, diagnostics);
+  linkIds(kept, { items, excluded, mayBeUnread, diagnostics });
+  flattenPlugins(plugins);
+  return { items, diagnostics: [...diagnostics, ...sharedIdWarnings(items)] };
+}
