@@ -10,7 +10,9 @@ const { values: options } = parseArgs({ options: { hosts: { type: "boolean" } } 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
 // A lifecycle script inherits the outer command's settings, such as `install -g` or `pack --dry-run`.
-const NPM_CI = "npm ci --global=false --location=project --prefix=. --dry-run=false --include=dev --include=optional";
+const THIS_FOLDER = "--global=false --location=project --prefix=. --dry-run=false";
+// The oldest Node that Pi runs on, and the one that it gets when this one is older.
+const PI_NODE = { oldest: "22.19", pinned: "22.22.3" };
 
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
 
@@ -32,15 +34,36 @@ function run(command, args, spawnOptions) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-function install(what, dir, flag) {
+// On Windows, npm is a .cmd file, which only a shell can start.
+const npm = (dir, command) => run(`npm ${command} ${THIS_FOLDER}`, [], { cwd: dir, shell: true });
+
+function install(what, dir) {
   if (isInstalled(dir)) return;
   console.error(`Installing ${what}...`);
-  // On Windows, npm is a .cmd file, which only a shell can start.
-  run(`${NPM_CI} --no-audit --no-fund ${flag}`, [], { cwd: dir, shell: true });
+  // Scripts would run this file again, and compile native modules that no host needs in the tests.
+  npm(dir, "ci --ignore-scripts --include=dev --include=optional --no-audit --no-fund --loglevel=error");
 }
 
-// With scripts, this install would run `prepare`, and so this file, again.
-install("the development tools", root, "--ignore-scripts");
+function provideNodeForPi(prefix) {
+  const isNewEnough = process.versions.node.localeCompare(PI_NODE.oldest, "en", { numeric: true }) >= 0;
+  if (isNewEnough || existsSync(join(prefix, "bin/node"))) return;
+  if (spawnSync("micromamba", ["--version"]).error) {
+    console.error(
+      `The tests run Pi, which needs Node ${PI_NODE.oldest} or newer. This is Node ${process.versions.node}.`,
+    );
+    console.error("Use a newer Node, or put micromamba on PATH and a Node is installed for Pi alone.");
+    process.exit(1);
+  }
+  console.error(`Installing Node ${PI_NODE.pinned} for Pi...`);
+  run("micromamba", ["create", "-y", "-p", prefix, "-c", "conda-forge", `nodejs=${PI_NODE.pinned}`]);
+}
+
+install("the development tools", root);
 run(process.execPath, [join(root, "scripts/build.mjs")]);
-// Claude Code's postinstall puts its binary in place.
-if (options.hosts) install("the pinned hosts", join(root, "test/hosts/pinned"), "--ignore-scripts=false");
+if (options.hosts) {
+  const pinned = join(root, "test/hosts/pinned");
+  install("the pinned hosts", pinned);
+  // Their install scripts put their binaries in place. Done every time, since it is quick and may have been cut short.
+  npm(pinned, "rebuild @anthropic-ai/claude-code opencode-ai --ignore-scripts=false --loglevel=error");
+  provideNodeForPi(join(pinned, "node_modules/.node"));
+}
