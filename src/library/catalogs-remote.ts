@@ -111,18 +111,25 @@ function heldBack({ trust, options }: Opening, { name }: GithubSource): Diagnost
   return report("HELD_BACK", `The catalog ${name} was held back, as ${reason}`, { hint: TRUST_HINT });
 }
 
-/** Finds one remote's pin and files, as far as trust and the options allow. */
-export async function openRemote(opening: Opening, source: GithubSource): Promise<CatalogRemote> {
-  const { workspace, place, trust, options } = opening;
+/** A remote with its pin, but no folder yet. It has a diagnostic if it is held back, and must then not be fetched. */
+export function findRemote(opening: Opening, source: GithubSource): CatalogRemote {
+  const { place, trust } = opening;
   const { pin, lock } = findPin(opening, source);
   // The operator's own pin is no request of the repository's.
   const asked = remoteRequest(source, lock === "project" ? pin : undefined);
   const request = place.owner === "repository" ? trust.judge(asked) : undefined;
-  const found = { ...source, pin, lock, request, diagnostics: [] };
-  if (request && !(request.accepted && trust.trusted)) return { ...found, diagnostics: [heldBack(opening, source)] };
+  const isAllowed = !request || (request.accepted && trust.trusted);
+  return { ...source, pin, lock, request, diagnostics: isAllowed ? [] : [heldBack(opening, source)] };
+}
+
+/** Finds one remote's files, as far as trust and the options allow. */
+export async function openRemote(opening: Opening, source: GithubSource): Promise<CatalogRemote> {
+  const { workspace, place, options } = opening;
+  const found = findRemote(opening, source);
+  if (found.diagnostics.length > 0) return found;
   if (options.fetch) return fetchRemote(opening, found);
 
-  const folder = pin && snapshotFolder(workspace.folders, pin.commit);
+  const folder = found.pin && snapshotFolder(workspace.folders, found.pin.commit);
   if (folder && statIfExists(folder)) return { ...found, folder };
   const message = `The catalog ${source.name} is not fetched yet, so its artifacts are missing`;
   const hint = `Run \`kitbag ${place.owner === "personal" ? "update --global" : "prepare"}\`.`;
