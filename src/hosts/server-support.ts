@@ -8,6 +8,14 @@ export interface McpServer {
   file: string;
 }
 
+/** Values that a host damages on their way to the server. */
+export interface ValueLimit {
+  variables: string[];
+  breaks: RegExp;
+  /** Says what `breaks` matches, after "which". */
+  which: string;
+}
+
 /** One server as one host needs it. */
 export interface HostServer {
   /** The value for its key in the settings. Absent when it cannot run on this host. */
@@ -16,6 +24,8 @@ export interface HostServer {
   files?: WantedFiles;
   /** What this host cannot do of it, each as a clause: "it cannot read the OAuth client secret from a variable". */
   gaps: string[];
+  /** `valueGaps` holds an environment against it. */
+  valueLimit?: ValueLimit;
 }
 
 export interface ServerSupport {

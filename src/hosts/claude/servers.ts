@@ -1,8 +1,37 @@
 import { join } from "node:path";
 import { entriesAt, stringsAt, valueAt } from "../../base/records.js";
 import type { HostPlaces, SettingsReader } from "../places.js";
+import { compact, field, portOf, type ServerDialect, translateServer } from "../server-dialect.js";
+import { braced, plainText, speller, spellRemote, spellStdio } from "../server-spelling.js";
 import type { McpServer, ServerSupport } from "../server-support.js";
 import { configFolder, ownPath } from "./paths.js";
+
+const text = speller({ variable: braced, expands: /\$\{[A-Za-z_]\w*(?:\}|:-)/ });
+
+const dialect: ServerDialect = {
+  folder: ownPath("servers"),
+  homeVariable: "CLAUDE_CONFIG_DIR",
+  stdio(server) {
+    const spelled = spellStdio(server, text);
+    return spelled && compact(spelled);
+  },
+  remote(server, oauth) {
+    const spelled = spellRemote(server, text);
+    return spelled && compact({ type: server.type, ...spelled, oauth });
+  },
+  oauth: {
+    clientId: field("clientId", text),
+    clientSecret: field("clientSecret", text),
+    // AIR writes a list, for which Claude Code skips the whole server.
+    scopes: field("scopes", plainText),
+    redirectUri(value) {
+      const callbackPort = portOf(plainText(value) ?? "");
+      return callbackPort ? { callbackPort } : undefined;
+    },
+    authServerMetadataUrl: field("authServerMetadataUrl", plainText),
+  },
+  launch: (args) => ({ command: "node", args }),
+};
 
 function enabledServers(places: HostPlaces, read: SettingsReader): McpServer[] {
   const userFile = join(places.env.CLAUDE_CONFIG_DIR || places.home, ".claude.json");
@@ -29,8 +58,8 @@ function enabledServers(places: HostPlaces, read: SettingsReader): McpServer[] {
 export const servers: ServerSupport = {
   file: { project: ".mcp.json", user: (places) => join(places.env.CLAUDE_CONFIG_DIR || places.home, ".claude.json") },
   key: "mcpServers",
-  folder: ownPath("servers"),
-  translate: () => ({ gaps: ["kitbag cannot translate servers yet"] }),
+  folder: dialect.folder,
+  translate: (server, scope) => translateServer(server, dialect, scope),
   where: "mcpServers in .mcp.json or ~/.claude.json",
   enabledServers,
 };

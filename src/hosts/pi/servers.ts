@@ -1,11 +1,51 @@
+import { join } from "node:path";
+import { variablesOf } from "../../portable/template.js";
+import { compact, field, type ServerDialect, translateServer } from "../server-dialect.js";
+import { listedServers } from "../server-listing.js";
+import { braced, plainText, speller, spellRemote, spellStdio, withoutFallback } from "../server-spelling.js";
 import type { ServerSupport } from "../server-support.js";
+import { namesOf } from "../server-variables.js";
 import { ownPath } from "./paths.js";
 
-export const servers: ServerSupport = {
-  file: ownPath("mcp.json"),
-  key: "mcpServers",
+const FILE = ownPath("mcp.json");
+
+/** In a command and its arguments, Pi expands only `~`. */
+const word = speller({ expands: /^~(?:$|[/\\])/ });
+/** Pi would run a value that starts with `!` as a command. */
+const value = speller({ variable: withoutFallback(braced), escaped: (text) => text.replace(/\$|^!/g, "$$$&") });
+
+const dialect: ServerDialect = {
   folder: ownPath("servers"),
-  translate: () => ({ gaps: ["kitbag cannot translate servers yet"] }),
-  where: "mcpServers in its settings",
-  enabledServers: () => [],
+  homeVariable: "PI_CODING_AGENT_DIR",
+  ids: { pattern: /^[\w-]+$/, allowed: "letters, digits, _ and -" },
+  stdio(server) {
+    const spelled = spellStdio(server, word, value);
+    return spelled && compact(spelled);
+  },
+  remote(server, oauth) {
+    const spelled = spellRemote(server, plainText, value);
+    return spelled && server.type === "http" ? compact({ ...spelled, oauth }) : undefined;
+  },
+  oauth: {
+    clientId: field("clientId", plainText),
+    clientSecret: field("clientSecret", value),
+    scopes: field("scope", plainText),
+    redirectUri: field("callbackUrl", plainText),
+    authServerMetadataUrl: field("authServerMetadataUrl", plainText),
+  },
+  launch: (args) => ({ command: "node", args }),
+  valueLimit(server, isLaunched) {
+    const values = isLaunched ? [] : Object.values(server.type === "stdio" ? server.env : server.headers);
+    return { variables: namesOf(values.flatMap(variablesOf)), breaks: /^$/, which: "is empty" };
+  },
+};
+
+export const servers: ServerSupport = {
+  file: FILE,
+  key: "mcpServers",
+  folder: dialect.folder,
+  translate: (server, scope) => translateServer(server, dialect, scope),
+  where: "mcpServers in .pi/mcp.json or ~/.pi/agent/mcp.json",
+  enabledServers: (places, read) =>
+    listedServers([join(places.projectRoot, FILE.project), FILE.user(places)], "mcpServers", read),
 };
