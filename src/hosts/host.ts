@@ -50,7 +50,7 @@ export interface Host {
     /** Whether it reads a SKILL.md that is itself a link. All hosts follow a linked folder. */
     followsLinkedFile: boolean;
     /** What it does when the project and the user each have a skill of one name. */
-    onClash: "user-wins" | "project-wins" | "lists-both";
+    onClash: "user-wins" | "project-wins" | "lists-both" | "picks-either";
     /** Whether it can keep a hidden skill from its model: by `disable-model-invocation`, or else by `hiddenBy`. */
     canHide: boolean;
     /** For a host that ignores `disable-model-invocation`: the YAML file and keys in the bundle that hide a skill. */
@@ -64,6 +64,9 @@ export interface Host {
   mcp: ServerSupport;
   /** Absent where kitbag delivers no hooks. */
   hooks?: HookSupport;
-  /** What the user must still do before the host heeds what arrived. kitbag never does it for them. */
+  /**
+   * What the user must still do before the host heeds what arrived. kitbag never does it for them.
+   * `read` must give the host's files as the run leaves them, since approvals are by server and by registration.
+   */
   stepsLeft(arrivals: Arrivals, places: HostPlaces, read: SettingsReader): Step[];
 }

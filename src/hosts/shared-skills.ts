@@ -6,3 +6,6 @@ export const SHARED_SKILLS_FOLDER: HostPath = {
   project: ".agents/skills",
   user: ({ home }) => join(home, ".agents/skills"),
 };
+
+/** For a host that searches with no limit. */
+export const ANY_DEPTH = Number.POSITIVE_INFINITY;

@@ -41,6 +41,10 @@ export function otherWinnerWarnings(library: ResolvedLibrary, host: Host, skills
     const { hashes, choice } = {
       "project-wins": { hashes: [skill.hash], choice: `uses ${skill.qualifiedId}` },
       "user-wins": { hashes: [personal?.hash], choice: `uses ${personal?.path}` },
+      "picks-either": {
+        hashes: [skill.hash, personal?.hash],
+        choice: `uses either ${skill.qualifiedId} or ${personal?.path}`,
+      },
       "lists-both": {
         hashes: [skill.hash, personal?.hash],
         choice: `lists both ${skill.qualifiedId} and ${personal?.path}`,

@@ -3,6 +3,7 @@ import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { hooks } from "./hooks.js";
 import { configFolder, ownPath } from "./paths.js";
 import { servers } from "./servers.js";
+import { stepsLeft } from "./trust.js";
 
 export const claude: Host = {
   id: "claude",
@@ -25,5 +26,5 @@ export const claude: Host = {
   tools: { "web.search": "WebSearch", "web.fetch": "WebFetch" },
   mcp: servers,
   hooks,
-  stepsLeft: () => [],
+  stepsLeft,
 };

@@ -1,23 +1,26 @@
 import { join } from "node:path";
 import type { Host } from "../host.js";
-import { SHARED_SKILLS_FOLDER } from "../shared-skills.js";
+import { ANY_DEPTH, SHARED_SKILLS_FOLDER } from "../shared-skills.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
-import { configFolder } from "./paths.js";
+import { configFolder, ownPath } from "./paths.js";
 import { servers } from "./servers.js";
+import { stepsLeft } from "./trust.js";
 
 export const copilot: Host = {
   id: "copilot",
   name: "Copilot CLI",
   program: "copilot",
+  sessionVariable: "COPILOT_CLI",
   configFolder,
   skills: {
     folder: SHARED_SKILLS_FOLDER,
+    privateFolder: ownPath("skills"),
     alsoReads: {
       project: [".github/skills", ".claude/skills"],
       user: (places) => [join(configFolder(places), "skills")],
     },
     shipped: { ids: [], wins: false },
-    depth: 1,
+    depth: ANY_DEPTH,
     followsLinkedFile: true,
     onClash: "project-wins",
     canHide: true,
@@ -26,5 +29,5 @@ export const copilot: Host = {
   capabilities: TERMINAL_AGENT_CAPABILITIES,
   tools: {},
   mcp: servers,
-  stepsLeft: () => [],
+  stepsLeft,
 };

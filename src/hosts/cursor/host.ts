@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Host } from "../host.js";
-import { SHARED_SKILLS_FOLDER } from "../shared-skills.js";
+import { ANY_DEPTH, SHARED_SKILLS_FOLDER } from "../shared-skills.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { configFolder, ownPath } from "./paths.js";
 import { servers } from "./servers.js";
@@ -9,6 +9,7 @@ export const cursor: Host = {
   id: "cursor",
   name: "Cursor",
   program: "cursor-agent",
+  sessionVariable: "CURSOR_AGENT",
   configFolder,
   skills: {
     folder: SHARED_SKILLS_FOLDER,
@@ -16,17 +17,19 @@ export const cursor: Host = {
     airFolder: ".cursor/skills",
     alsoReads: {
       project: [".cursor/skills", ".claude/skills", ".codex/skills"],
-      user: (places) => [join(configFolder(places), "skills")],
+      user: ({ home }) => [".cursor", ".claude", ".codex"].map((folder) => join(home, folder, "skills")),
     },
     shipped: { ids: [], wins: false },
-    depth: 1,
+    depth: ANY_DEPTH,
     followsLinkedFile: true,
-    onClash: "project-wins",
+    // Its documentation names no winner.
+    onClash: "picks-either",
     canHide: true,
     settings: [],
   },
   capabilities: TERMINAL_AGENT_CAPABILITIES,
   tools: {},
   mcp: servers,
+  // It asks about a server itself, and keeps the answer in no documented file.
   stepsLeft: () => [],
 };

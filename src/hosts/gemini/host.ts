@@ -3,16 +3,21 @@ import type { Host } from "../host.js";
 import { SHARED_SKILLS_FOLDER } from "../shared-skills.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { hooks } from "./hooks.js";
-import { configFolder } from "./paths.js";
+import { configFolder, homeFolder } from "./paths.js";
 import { servers } from "./servers.js";
+import { stepsLeft } from "./trust.js";
 
 export const gemini: Host = {
   id: "gemini",
   name: "Gemini CLI",
   program: "gemini",
+  sessionVariable: "GEMINI_CLI",
   configFolder,
   skills: {
-    folder: SHARED_SKILLS_FOLDER,
+    folder: {
+      project: SHARED_SKILLS_FOLDER.project,
+      user: (places) => SHARED_SKILLS_FOLDER.user({ ...places, home: homeFolder(places) }),
+    },
     alsoReads: { project: [".gemini/skills"], user: (places) => [join(configFolder(places), "skills")] },
     shipped: { ids: [], wins: false },
     depth: 1,
@@ -22,8 +27,8 @@ export const gemini: Host = {
     settings: [],
   },
   capabilities: TERMINAL_AGENT_CAPABILITIES,
-  tools: {},
+  tools: { "web.search": "google_web_search", "web.fetch": "web_fetch" },
   mcp: servers,
   hooks,
-  stepsLeft: () => [],
+  stepsLeft,
 };

@@ -1,8 +1,13 @@
 import { join } from "node:path";
 import type { HostPath, HostPlaces } from "../places.js";
 
-export function configFolder({ env, home }: HostPlaces): string {
-  return join(env.GEMINI_CLI_HOME || home, ".gemini");
+/** GEMINI_CLI_HOME stands for the whole home folder, so it moves ~/.agents too. */
+export function homeFolder({ env, home }: HostPlaces): string {
+  return env.GEMINI_CLI_HOME || home;
+}
+
+export function configFolder(places: HostPlaces): string {
+  return join(homeFolder(places), ".gemini");
 }
 
 /** A path below the host's own folder, in a project or among the user's files. */

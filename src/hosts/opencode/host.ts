@@ -1,31 +1,36 @@
 import { join } from "node:path";
 import type { Host } from "../host.js";
-import { SHARED_SKILLS_FOLDER } from "../shared-skills.js";
+import { ANY_DEPTH, SHARED_SKILLS_FOLDER } from "../shared-skills.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { hooks } from "./hooks.js";
-import { configFolder } from "./paths.js";
+import { configFolder, ownFolders } from "./paths.js";
 import { servers } from "./servers.js";
 
 export const opencode: Host = {
   id: "opencode",
   name: "OpenCode",
   program: "opencode",
+  sessionVariable: "OPENCODE",
   configFolder,
   skills: {
     folder: SHARED_SKILLS_FOLDER,
     alsoReads: {
-      project: [".claude/skills", ".opencode/skills"],
-      user: (places) => [join(configFolder(places), "skills")],
+      project: [".claude/skills", ".opencode/skills", ".opencode/skill"],
+      user: (places) => [
+        join(places.home, ".claude/skills"),
+        ...ownFolders(places).flatMap((folder) => [join(folder, "skills"), join(folder, "skill")]),
+      ],
     },
     shipped: { ids: [], wins: false },
-    depth: 6,
+    depth: ANY_DEPTH,
     followsLinkedFile: true,
-    onClash: "project-wins",
+    // It reads all files at once, and keeps whichever it finishes last.
+    onClash: "picks-either",
     canHide: false,
     settings: [],
   },
   capabilities: TERMINAL_AGENT_CAPABILITIES,
-  tools: {},
+  tools: { "web.fetch": "webfetch" },
   mcp: servers,
   hooks,
   stepsLeft: () => [],

@@ -5,6 +5,12 @@ export function configFolder({ env, home }: HostPlaces): string {
   return join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode");
 }
 
+/** All the user's folders that it loads. OPENCODE_CONFIG_DIR adds one, and replaces none. */
+export function ownFolders(places: HostPlaces): string[] {
+  const added = places.env.OPENCODE_CONFIG_DIR;
+  return [configFolder(places), join(places.home, ".opencode"), ...(added ? [added] : [])];
+}
+
 /** A path below the host's own folder, in a project or among the user's files. */
 export function ownPath(path: string): HostPath {
   return { project: `.opencode/${path}`, user: (places) => join(configFolder(places), path) };

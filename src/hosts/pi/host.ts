@@ -1,15 +1,17 @@
 import { join } from "node:path";
 import type { Host } from "../host.js";
-import { SHARED_SKILLS_FOLDER } from "../shared-skills.js";
+import { ANY_DEPTH, SHARED_SKILLS_FOLDER } from "../shared-skills.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { hooks } from "./hooks.js";
 import { configFolder, ownPath } from "./paths.js";
 import { servers } from "./servers.js";
+import { stepsLeft } from "./trust.js";
 
 export const pi: Host = {
   id: "pi",
   name: "Pi",
   program: "pi",
+  sessionVariable: "PI_CODING_AGENT",
   configFolder,
   skills: {
     folder: SHARED_SKILLS_FOLDER,
@@ -17,15 +19,15 @@ export const pi: Host = {
     airFolder: ".pi/skills",
     alsoReads: { project: [".pi/skills"], user: (places) => [join(configFolder(places), "skills")] },
     shipped: { ids: [], wins: false },
-    depth: 6,
+    depth: ANY_DEPTH,
     followsLinkedFile: true,
     onClash: "project-wins",
     canHide: true,
     settings: [],
   },
-  capabilities: TERMINAL_AGENT_CAPABILITIES,
+  capabilities: { ...TERMINAL_AGENT_CAPABILITIES, "agent.spawn": "unsupported" },
   tools: {},
   mcp: servers,
   hooks,
-  stepsLeft: () => [],
+  stepsLeft,
 };
