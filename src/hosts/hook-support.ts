@@ -2,8 +2,7 @@ import type { Hook } from "../portable/artifact.js";
 import type { WantedFiles } from "../portable/files.js";
 import type { HostPath, Scope } from "./places.js";
 
-/** Says in a hook's delivered folder what to run. It arrives last and leaves first. */
-export const HOOK_SPEC_FILE = ".kitbag-hook.json";
+export { HOOK_SPEC_FILE } from "../runtime/hooks/spec.js";
 
 /** One item of `{ "hooks": { <event>: [{ matcher, "hooks": [<item>] }] } }`. */
 export interface HookRegistration {

@@ -1,9 +1,23 @@
-import type { HookSupport } from "../hook-support.js";
+import { hookIdOf, RUNNER } from "../hook-command.js";
+import { claudeEvents } from "../hook-events.js";
+import type { HookRegistration, HookSupport } from "../hook-support.js";
+import { GRACE_SECONDS, type Registering, translator } from "../hook-translate.js";
+import { runtimeText } from "../runtime-text.js";
 import { ownPath } from "./paths.js";
+
+// Copilot CLI runs these hooks too. It may not set the variable, and it denies a tool whose hook cannot start.
+const FOLDERS = { project: `\${CLAUDE_PROJECT_DIR:-.}/.claude`, global: `\${CLAUDE_CONFIG_DIR:-$HOME/.claude}` };
+const OR_WARN = ` || echo '{"systemMessage":"kitbag: a hook did not run. It needs node and ${RUNNER}."}'`;
+
+function register({ handler: { event, matcher, timeoutSeconds }, scope, args }: Registering): HookRegistration[] {
+  const command = `node "${FOLDERS[scope]}/hooks/${RUNNER}" ${args}${event === "PreToolUse" ? OR_WARN : ""}`;
+  const timeout = Math.ceil(timeoutSeconds) + GRACE_SECONDS;
+  return [{ event, ...(matcher && { matcher }), item: { type: "command", command, timeout } }];
+}
 
 export const hooks: HookSupport = {
   folder: ownPath("hooks"),
-  program: { file: ownPath("hooks/kitbag-run.mjs"), text: () => "" },
-  registry: { file: ownPath("settings.json"), hookIdOf: () => undefined },
-  translate: () => ({ registrations: [], gaps: ["kitbag cannot translate hooks yet"] }),
+  program: { file: ownPath(`hooks/${RUNNER}`), text: () => runtimeText("hooks-claude") },
+  registry: { file: ownPath("settings.json"), hookIdOf },
+  translate: translator({ events: claudeEvents, register }),
 };

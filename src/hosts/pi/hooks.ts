@@ -1,8 +1,24 @@
+import { PI_TOOLS } from "../../runtime/hooks/pi-dialect.js";
 import type { HookSupport } from "../hook-support.js";
+import { translator } from "../hook-translate.js";
+import { runtimeText } from "../runtime-text.js";
 import { ownPath } from "./paths.js";
 
+const EVENTS = [
+  "SessionStart",
+  "SessionEnd",
+  "UserPromptSubmit",
+  "PreToolUse",
+  "PostToolUse",
+  "PostToolUseFailure",
+  "Stop",
+  "PreCompact",
+  "PostCompact",
+];
+
 export const hooks: HookSupport = {
+  // Pi warns about a folder named `hooks`, which its extensions once lived in.
   folder: ownPath("kitbag-hooks"),
-  program: { file: ownPath("extensions/kitbag.js"), text: () => "" },
-  translate: () => ({ registrations: [], gaps: ["kitbag cannot translate hooks yet"] }),
+  program: { file: ownPath("extensions/kitbag.js"), text: () => runtimeText("hooks-pi") },
+  translate: translator({ events: () => EVENTS, tools: PI_TOOLS }),
 };

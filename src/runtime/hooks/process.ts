@@ -1,0 +1,90 @@
+import { spawn, spawnSync } from "node:child_process";
+
+const MAX_STDOUT_BYTES = 16 * 1024 * 1024;
+const MAX_STDERR_BYTES = 64 * 1024;
+/** How long output may still arrive after the body has exited. A background child can hold its pipes for good. */
+const LINGER_MS = 250;
+
+export interface Launch {
+  command: string;
+  args: string[];
+  env: NodeJS.ProcessEnv;
+  cwd: string;
+  stdin: string;
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+}
+
+export interface Outcome {
+  code: number | null;
+  stdout: string;
+  stderr: string;
+  /** Why it did not end by itself, as a clause. */
+  failure?: string;
+}
+
+function descendants(root: number): number[] {
+  const table = spawnSync("ps", ["-A", "-o", "pid=", "-o", "ppid="], { encoding: "utf8", timeout: 2000 }).stdout ?? "";
+  const rows = table.split("\n").map((row) => row.trim().split(/\s+/).map(Number));
+  const family = new Set([root]);
+  for (const member of family) for (const [pid, parent] of rows) if (pid && parent === member) family.add(pid);
+  return [...family];
+}
+
+function endTree(root: number): void {
+  if (process.platform === "win32") {
+    spawnSync("taskkill", ["/pid", String(root), "/t", "/f"]);
+    return;
+  }
+  // The group holds orphans too, and the descendants those that started a group of their own.
+  for (const pid of [-root, ...descendants(root)]) {
+    try {
+      process.kill(pid, "SIGKILL");
+    } catch {
+      // It has ended already, or runs as another user.
+    }
+  }
+}
+
+/** Runs shell text as Claude Code does, with `args` as further words that no shell reads. */
+export function runBody({ command, args, env, cwd, stdin, timeoutSeconds, signal }: Launch): Promise<Outcome> {
+  return new Promise((resolve) => {
+    const onWindows = process.platform === "win32";
+    const script = args.length > 0 ? `${command} "$@"` : command;
+    const options = { cwd, env, detached: !onWindows, windowsHide: true };
+    const child = spawn(onWindows ? "bash" : "/bin/sh", ["-c", script, "sh", ...args], options);
+    const output = { stdout: "", stderr: "" };
+    let timer = setTimeout(() => stop(`was stopped after ${timeoutSeconds} s`), timeoutSeconds * 1000);
+    const cancel = (): void => stop("was cancelled");
+
+    function finish(failure?: string): void {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", cancel);
+      child.removeAllListeners("exit").unref();
+      for (const stream of child.stdio) stream?.destroy();
+      resolve({ code: child.exitCode, ...output, failure });
+    }
+    function stop(failure: string): void {
+      if (child.pid && child.exitCode === null && child.signalCode === null) endTree(child.pid);
+      finish(failure);
+    }
+    const ended = (): void => finish(child.signalCode ? `was ended by ${child.signalCode}` : undefined);
+
+    signal?.addEventListener("abort", cancel);
+    child.on("error", (error) => finish(`could not start: ${error.message}`));
+    child.on("close", ended).on("exit", () => {
+      clearTimeout(timer);
+      // The immediate lets what is already in the pipes be read first, however busy the machine.
+      timer = setTimeout(() => setImmediate(ended), LINGER_MS);
+    });
+    child.stdout.setEncoding("utf8").on("data", (text: string) => {
+      output.stdout += text;
+      if (output.stdout.length > MAX_STDOUT_BYTES) stop("was stopped for printing more than 16 MiB");
+    });
+    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+      if (output.stderr.length < MAX_STDERR_BYTES) output.stderr += text;
+    });
+    // A body need not read its input.
+    child.stdin.on("error", () => undefined).end(stdin);
+  });
+}
