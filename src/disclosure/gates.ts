@@ -4,7 +4,6 @@ import type { Host } from "../hosts/host.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import type { Manifest } from "../skill/manifest.js";
 import { capabilityStatus } from "./capabilities.js";
-import { findIntegrations } from "./integrations.js";
 
 function checkCapabilities({ workspace }: ResolvedLibrary, manifest: Manifest, host: Host | undefined): Diagnostic[] {
   const unsupported = (ids: Manifest["requiredCapabilities"]): string[] =>
@@ -24,11 +23,16 @@ function checkCapabilities({ workspace }: ResolvedLibrary, manifest: Manifest, h
   );
 }
 
-function checkIntegrations(library: ResolvedLibrary, manifests: Manifest[], host: Host | undefined): Diagnostic[] {
+async function checkIntegrations(
+  library: ResolvedLibrary,
+  manifests: Manifest[],
+  host: Host | undefined,
+): Promise<Diagnostic[]> {
   const required = manifests.flatMap(({ id, requiredIntegrations }) =>
     requiredIntegrations.map((name) => ({ id, name })),
   );
   if (required.length === 0) return [];
+  const { findIntegrations } = await import("./integrations.js");
   const { statusOf, diagnostics } = findIntegrations(library, host);
   const notes = required.map(({ id, name }) => {
     const { status, reason, hint } = statusOf(name);
@@ -46,9 +50,13 @@ function checkIntegrations(library: ResolvedLibrary, manifests: Manifest[], host
 }
 
 /** Throws if any skill of a stack needs what the host, the policy or the settings do not give. */
-export function checkGates(library: ResolvedLibrary, manifests: Manifest[], host: Host | undefined): Diagnostic[] {
+export async function checkGates(
+  library: ResolvedLibrary,
+  manifests: Manifest[],
+  host: Host | undefined,
+): Promise<Diagnostic[]> {
   return [
     ...manifests.flatMap((manifest) => checkCapabilities(library, manifest, host)),
-    ...checkIntegrations(library, manifests, host),
+    ...(await checkIntegrations(library, manifests, host)),
   ];
 }

@@ -1,11 +1,10 @@
-import type { Diagnostic } from "../base/diagnostics.js";
+import { asWarning, type Diagnostic } from "../base/diagnostics.js";
 import { findOnPath } from "../base/environment.js";
-import { localEntries } from "../catalog/indexes.js";
-import { operatorCatalog, repositoryCatalog } from "../catalog/locate.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS, hostPlaces } from "../hosts/hosts.js";
 import { settingsReader } from "../hosts/read-settings.js";
 import type { McpServer } from "../hosts/server-support.js";
+import { packageParts } from "../library/package-parts.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import type { IntegrationStatus } from "./types.js";
 
@@ -28,17 +27,28 @@ export interface Integrations {
   diagnostics: Diagnostic[];
 }
 
-function enabledServers(library: ResolvedLibrary, hosts: readonly Host[], diagnostics: Diagnostic[]): McpServer[] {
-  const { workspace, repositoryTrusted } = library;
-  const places = hostPlaces(workspace);
-  const read = settingsReader(places, diagnostics);
-  const catalogs = [repositoryTrusted ? repositoryCatalog(workspace) : undefined, operatorCatalog(workspace)];
+/** The servers that `prepare` could deliver, and that are accepted. */
+function offeredServers({ workspace, catalogs, scans, repositoryTrusted }: ResolvedLibrary): McpServer[] {
+  const listed = [catalogs.project, catalogs.personal].flatMap((opened) => {
+    if (!opened || (opened.place.owner === "repository" && !repositoryTrusted)) return [];
+    return [...opened.catalog.items.mcp.values()].filter(
+      (item) => opened.parts.server(item).request?.accepted !== false,
+    );
+  });
   return [
-    ...hosts.flatMap((host) => host.mcp.enabledServers(places, read)),
-    ...catalogs
-      .flatMap((path) => (path ? localEntries(path, "mcp", read) : []))
-      .map(({ id, file }) => ({ name: id, file })),
+    ...listed.map(({ id, index }) => ({ name: id, file: index })),
+    ...packageParts(workspace, scans).flatMap(({ source, servers }) =>
+      servers.map(({ id }) => ({ name: id, file: `package ${source.scope}` })),
+    ),
   ];
+}
+
+function enabledServers(library: ResolvedLibrary, hosts: readonly Host[], diagnostics: Diagnostic[]): McpServer[] {
+  const places = hostPlaces(library.workspace);
+  const read = settingsReader(places, diagnostics);
+  const broken = [library.catalogs.project, library.catalogs.personal].filter((catalog) => catalog?.broken);
+  diagnostics.push(...broken.flatMap((catalog) => catalog?.diagnostics.map(asWarning) ?? []));
+  return [...hosts.flatMap((host) => host.mcp.enabledServers(places, read)), ...offeredServers(library)];
 }
 
 /** Reads settings only: nothing is started or contacted. With no host, any host's servers and tools count. */

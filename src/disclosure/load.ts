@@ -17,7 +17,7 @@ export async function loadSkill(
 ): Promise<LoadedSkill> {
   const top = findSkill(library, reference);
   const opened = resolveStack(library, top);
-  const gateNotes = checkGates(
+  const gateNotes = await checkGates(
     library,
     opened.map(({ manifest }) => manifest),
     host,

@@ -3,7 +3,6 @@ import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
 import { configuredHosts, deliver } from "../prepare/deliver.js";
 import { preparedHosts } from "../prepare/owned.js";
-import { selectGlobalPackages } from "../prepare/select.js";
 import { targetOf } from "../prepare/target.js";
 import type { DeliveryResult } from "../prepare/types.js";
 import type { PackageJobOptions } from "./types.js";
@@ -14,7 +13,7 @@ export function hostsInUse(workspace: Workspace, global: boolean | undefined, mo
   return HOSTS.filter((host) => hosts.includes(host));
 }
 
-/** Brings the hosts' files in line after a package has changed. */
+/** Brings the hosts' files in line after a package has changed. What a catalog delivered stays as it is. */
 export async function redeliver(
   options: PackageJobOptions,
   removedPackage?: string,
@@ -22,6 +21,6 @@ export async function redeliver(
   const { cwd, env, trust, interactive, onProgress, global, confirmTrust } = options;
   const deliverTo = options.prepare === false ? [] : hostsInUse(openWorkspace(options), global);
   if (deliverTo.length === 0) return undefined;
-  const scope = { deliverTo, withdrawFrom: [], selectGlobal: selectGlobalPackages, removedPackage };
-  return deliver({ cwd, env, trust, interactive, onProgress, global, confirmTrust }, scope);
+  const scope = { deliverTo, withdrawFrom: [], concern: "packages" as const, removedPackage };
+  return (await deliver({ cwd, env, trust, interactive, onProgress, global, confirmTrust }, scope)).result;
 }

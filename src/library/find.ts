@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/nearest.js";
 import { parseSkillReference } from "../skill/ids.js";
 import type { LibrarySkill } from "./library-skill.js";
-import { shadowWarning } from "./precedence.js";
+import { shadowWarnings } from "./precedence.js";
 import type { ResolvedLibrary } from "./resolve.js";
 import type { RefusedSkill } from "./scan.js";
 
@@ -17,17 +17,24 @@ function isFromElsewhere({ source }: RefusedSkill): boolean {
 
 function notFound(library: ResolvedLibrary, name: string, id: string): UserError {
   const refused = refusedAs(library, id);
-  const refusal = (refused.find(isFromElsewhere) ?? refused[0])?.diagnostics[0];
+  const unread = refused.find(isFromElsewhere) ?? refused[0];
+  const refusal = unread?.diagnostics[0];
   if (refusal) return new UserError(refusal.code, refusal.message, refusal);
+  if (unread) {
+    const details = { path: unread.path, hint: "`kitbag list` says why." };
+    return new UserError("BODY_MISSING", `The catalog lists ${id}, but its SKILL.md is out of reach`, details);
+  }
 
   const names = name.startsWith("@")
     ? library.all.map((skill) => skill.qualifiedId)
     : library.skills.map((skill) => skill.id);
   const namesakes = library.all.filter((skill) => skill.id === id || skill.header.name === name);
   const absent = library.projectPackages.find(({ accepted, folder }) => !accepted || !folder);
+  const partial = [library.catalogs.project, library.catalogs.personal].find((catalog) => catalog?.complete === false);
   const hints = [
     namesakes[0] ? `Did you mean ${namesakes[0].qualifiedId}?` : didYouMean(name, names),
     absent && `Package ${absent.name} is not in use yet: run \`kitbag ${absent.accepted ? "prepare" : "trust"}\`.`,
+    partial && `Not all of the catalog ${partial.place.sources[0]} could be read: \`kitbag list\` says why.`,
   ];
   return new UserError("SKILL_NOT_FOUND", `There is no skill "${name}"`, {
     hint: hints.filter(Boolean).join(" ") || 'Search with `kitbag match "<task>"`, or see `kitbag list`.',
@@ -59,7 +66,7 @@ export function diagnosticsAbout(library: ResolvedLibrary, skill: LibrarySkill):
   return [
     ...skill.diagnostics,
     ...refusedAs(library, skill.id).flatMap(({ diagnostics }) => diagnostics),
-    ...losers.map((loser) => shadowWarning(winner, loser)),
+    ...shadowWarnings(winner, losers),
   ].map(asWarning);
 }
 

@@ -1,21 +1,38 @@
 import { groupBy } from "../base/records.js";
 import type { Candidate } from "./precedence.js";
-import type { Scan } from "./scan.js";
+import type { Scan, ScannedSkill } from "./scan.js";
+import { PERSONAL_CATALOG } from "./sources.js";
 import { skillRequests, type TrustJudge } from "./trust.js";
 import type { TrustRequest } from "./trust-request.js";
 
-/** Every skill in order of precedence, with what each asks for. One with anything unaccepted ranks last. */
-export function judgeSkills(scans: Scan[], trust: TrustJudge): (Candidate & { requests: TrustRequest[] })[] {
-  const skills = scans.flatMap((scan) => scan.skills);
-  const protectedById = groupBy(
-    skills.filter(({ source }) => source.layer === "operator" || source.layer === "builtin"),
-    ({ id }) => id,
+type Judged = Candidate & { requests: TrustRequest[] };
+
+/** A catalog that is named for one run is not: it would hold back skills that were accepted without it. */
+function isProtected({ source }: ScannedSkill): boolean {
+  if (source.catalog && source.label !== PERSONAL_CATALOG) return false;
+  return source.layer === "operator" || source.layer === "builtin";
+}
+
+/** Where a catalog lists a skill that a folder holds too, the catalog's has the references, so it goes first. */
+function listedFirst(judged: Judged[]): Judged[] {
+  const identity = ({ skill, trusted }: Judged): string => [skill.id, skill.entry.file, trusted].join("\0");
+  const listed = groupBy(
+    judged.filter(({ skill }) => skill.source.catalog),
+    identity,
   );
+  if (listed.size === 0) return judged;
+  return [...new Set(judged.flatMap((candidate) => [...(listed.get(identity(candidate)) ?? []), candidate]))];
+}
+
+/** Every skill in order of precedence, with what each asks for. One with anything unaccepted ranks last. */
+export function judgeSkills(scans: Scan[], trust: TrustJudge): Judged[] {
+  const skills = scans.flatMap((scan) => scan.skills);
+  const protectedById = groupBy(skills.filter(isProtected), ({ id }) => id);
   const judged = skills.map((skill) => {
     const [holder] = protectedById.get(skill.id) ?? [];
-    const overridden = holder?.hash === skill.hash ? undefined : holder;
+    const overridden = holder?.hash === skill.hash || holder?.entry.file === skill.entry.file ? undefined : holder;
     const requests = skill.source.layer === "repository" ? skillRequests(skill, overridden).map(trust.judge) : [];
     return { skill, requests, trusted: requests.every(({ accepted }) => accepted) };
   });
-  return judged.sort((a, b) => Number(b.trusted) - Number(a.trusted));
+  return listedFirst(judged.sort((a, b) => Number(b.trusted) - Number(a.trusted)));
 }

@@ -1,28 +1,41 @@
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { groupBy } from "../base/records.js";
 import { nameSome } from "../base/text.js";
+import { type CatalogPlace, catalogPlaces } from "../catalog/locate.js";
 import type { Workspace } from "../config/workspace.js";
 import { type GlobalPackage, readGlobalPackages } from "../packages/global-packages.js";
 import { type ProjectPackage, readProjectPackages } from "../packages/project-packages.js";
+import type { OpenOptions } from "./catalogs-remote.js";
+import type { Layer } from "./digest.js";
 import { judgeSkills } from "./judge-skills.js";
+import type { LibraryCatalog } from "./library-catalog.js";
 import { type Ranking, rank } from "./precedence.js";
 import { allDiagnostics, type Scan, scanSource } from "./scan.js";
 import { builtInSource, operatorSources, packageSource, repositorySources, type Source } from "./sources.js";
-import { catalogRequests, linkRequests, packageRequest, type TrustJudge, trustJudge } from "./trust.js";
+import { linkRequests, packageRequest, type TrustJudge, trustJudge } from "./trust.js";
 import type { TrustRequest } from "./trust-request.js";
 
 /** `personal` leaves out the repository and its packages. */
 export type LibraryView = "everything" | "personal" | "built-in";
 
-export interface ResolvedLibrary extends Ranking {
+interface LibraryReading {
   workspace: Workspace;
+  trust: TrustJudge;
+  /** In order of precedence. */
   scans: Scan[];
-  repositoryTrusted: boolean;
-  requests: TrustRequest[];
+  /** `project` is the catalog that was named, or else the repository's. `diagnostics` are about finding them. */
+  catalogs: { project?: LibraryCatalog; personal?: LibraryCatalog; diagnostics: Diagnostic[] };
   /** The project's packages, whether or not their skills are in the library. */
   projectPackages: (ProjectPackage & { accepted: boolean })[];
   globalPackages: GlobalPackage[];
 }
+
+export interface ResolvedLibrary extends LibraryReading, Ranking {
+  repositoryTrusted: boolean;
+  requests: TrustRequest[];
+}
+
+const LAYERS: Layer[] = ["repository", "operator", "package", "builtin"];
 
 const NO_REPOSITORY: TrustJudge = { trusted: false, judge: (request) => ({ ...request, accepted: false }) };
 
@@ -75,43 +88,119 @@ function waitingDiagnostics({ repositoryTrusted, requests, projectPackages }: Re
   return diagnostics;
 }
 
-/** Everything visible from the working directory, resolved by layer and trust. Fetches nothing. */
-export async function resolveLibrary(workspace: Workspace, view: LibraryView = "everything"): Promise<ResolvedLibrary> {
-  const hasRepository = view === "everything";
-  const trust = hasRepository ? trustJudge(workspace) : NO_REPOSITORY;
-  const requests = hasRepository ? catalogRequests(workspace).map(trust.judge) : [];
-  const projectPackages = (hasRepository ? readProjectPackages(workspace) : []).map((projectPackage) => {
-    const request = trust.judge(packageRequest(projectPackage));
-    requests.push(request);
-    return { ...projectPackage, accepted: request.accepted };
-  });
-
-  const globalPackages = view === "built-in" ? [] : await readGlobalPackages(workspace);
-
-  const scans: Scan[] = [];
-  for (const source of sourcesOf(workspace, view, trust, { projectPackages, globalPackages })) {
-    const scan = await scanSource(workspace, source);
-    scans.push(scan);
-    requests.push(...linkRequests(workspace, scan).map(trust.judge));
-  }
+/** Applies trust and precedence to what was read. */
+function settle(read: LibraryReading): ResolvedLibrary {
+  const { workspace, scans, trust, catalogs } = read;
   const judged = judgeSkills(scans, trust);
   const ranking = rank(judged);
-  const asked = [...requests, ...judged.flatMap((candidate) => candidate.requests)];
-
+  const opened = [catalogs.project, catalogs.personal].flatMap((catalog) => catalog ?? []);
+  const asked = [
+    ...opened.flatMap(({ requests }) => requests),
+    ...read.projectPackages.map((projectPackage) => trust.judge(packageRequest(projectPackage))),
+    ...scans.flatMap((scan) => linkRequests(workspace, scan).map(trust.judge)),
+    ...judged.flatMap((candidate) => candidate.requests),
+  ];
   const library: ResolvedLibrary = {
+    ...read,
     ...ranking,
-    workspace,
-    scans,
     repositoryTrusted: trust.trusted,
     requests: [...groupBy(asked, (request) => JSON.stringify(request)).values()].map(([request]) => request),
-    projectPackages,
-    globalPackages,
   };
   library.diagnostics = [
     ...workspace.diagnostics,
+    ...catalogs.diagnostics,
+    ...opened.flatMap(({ diagnostics, catalog }) => [...diagnostics, ...catalog.diagnostics]),
     ...waitingDiagnostics(library),
     ...scans.flatMap(allDiagnostics),
     ...ranking.diagnostics,
   ];
   return library;
+}
+
+async function readCatalog(
+  workspace: Workspace,
+  place: CatalogPlace | undefined,
+  trust: TrustJudge,
+  options: OpenOptions = {},
+): Promise<LibraryCatalog | undefined> {
+  return place && (await import("./library-catalog.js")).readLibraryCatalog(workspace, place, trust, options);
+}
+
+async function readCatalogs(
+  workspace: Workspace,
+  view: LibraryView,
+  trust: TrustJudge,
+  fetching: OpenOptions,
+): Promise<LibraryReading["catalogs"]> {
+  if (view === "built-in") return { diagnostics: [] };
+  const { project, personal, diagnostics } = catalogPlaces(workspace);
+  if (view === "everything") {
+    return {
+      project: await readCatalog(workspace, project, trust, fetching.fetch ? { ...fetching, lock: "project" } : {}),
+      personal: await readCatalog(workspace, personal, trust),
+      diagnostics,
+    };
+  }
+  const named = project?.owner === "named" ? project : undefined;
+  return {
+    project: await readCatalog(workspace, named, trust, { ...fetching, lock: "operator" }),
+    personal: await readCatalog(workspace, personal, trust, named ? {} : { ...fetching, lock: "operator" }),
+    diagnostics,
+  };
+}
+
+/** Within a layer, folders come before catalogs, and what is the project's before what is the operator's. */
+function inOrder(scans: Scan[]): Scan[] {
+  const place = ({ source }: Scan): number =>
+    LAYERS.indexOf(source.layer) * 2 + Number(source.package?.global === true);
+  return scans.sort((a, b) => place(a) - place(b));
+}
+
+/**
+ * Everything visible from the working directory, resolved by layer and trust. `fetching` applies to the one catalog
+ * that `prepare` would deliver from in this view; without it nothing is fetched.
+ */
+export async function resolveLibrary(
+  workspace: Workspace,
+  view: LibraryView = "everything",
+  fetching: OpenOptions = {},
+): Promise<ResolvedLibrary> {
+  const hasRepository = view === "everything";
+  const trust = hasRepository ? trustJudge(workspace) : NO_REPOSITORY;
+  const projectPackages = (hasRepository ? readProjectPackages(workspace) : []).map((projectPackage) => ({
+    ...projectPackage,
+    accepted: trust.judge(packageRequest(projectPackage)).accepted,
+  }));
+  const globalPackages = view === "built-in" ? [] : await readGlobalPackages(workspace);
+  const catalogs = await readCatalogs(workspace, view, trust, fetching);
+
+  const scans: Scan[] = [];
+  for (const source of sourcesOf(workspace, view, trust, { projectPackages, globalPackages }))
+    scans.push(await scanSource(workspace, source));
+  scans.push(...(catalogs.project?.scans ?? []), ...(catalogs.personal?.scans ?? []));
+  return settle({ workspace, trust, scans: inOrder(scans), catalogs, projectPackages, globalPackages });
+}
+
+/** A library of one catalog and nothing else. Its remotes are pinned in the operator's lock. */
+export async function resolveCatalogAlone(
+  workspace: Workspace,
+  place: CatalogPlace,
+  fetching: OpenOptions,
+): Promise<ResolvedLibrary> {
+  const trust = place.owner === "repository" ? trustJudge(workspace) : NO_REPOSITORY;
+  const project = await readCatalog(workspace, place, trust, { ...fetching, lock: "operator" });
+  const scans = inOrder([...(project?.scans ?? [])]);
+  const catalogs = { project, diagnostics: [] };
+  return settle({ workspace, trust, scans, catalogs, projectPackages: [], globalPackages: [] });
+}
+
+/** The library as it would be without the skills at these paths, but for those that a catalog lists. */
+export function withoutSkillsAt(library: ResolvedLibrary, paths: Set<string>): ResolvedLibrary {
+  if (paths.size === 0) return library;
+  const thin = (scan: Scan): Scan => ({
+    ...scan,
+    skills: scan.skills.filter(({ entry }) => !paths.has(entry.path)),
+    refused: scan.refused.filter(({ path }) => !paths.has(path)),
+  });
+  return settle({ ...library, scans: library.scans.map((scan) => (scan.source.catalog ? scan : thin(scan))) });
 }

@@ -21,10 +21,12 @@ export interface Source {
   /** Only these ids, and what they depend on. */
   only?: string[];
   package?: PackageOrigin;
-  /** Set for the skills that a catalog lists. */
+  /** Set for the skills that a catalog lists. Its `folder` is then the catalog's manifest or folder. */
   catalog?: true;
 }
 
+/** The label of the operator's standing catalog. The project's, or the one that is named, has none. */
+export const PERSONAL_CATALOG = "personal";
 export const OWN_SKILLS_FOLDER = ".kitbag/skills";
 const PROJECT_FOLDERS = [OWN_SKILLS_FOLDER, ".agents/skills", ".claude/skills", ".zirv/skills", ".revolve/skills"];
 export const REPOSITORY_FOLDERS = [...new Set([...PROJECT_FOLDERS, ...HOSTS.flatMap(projectFoldersOf)])];

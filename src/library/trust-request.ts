@@ -3,9 +3,9 @@ export interface TrustRequest {
   /**
    * Trusting the repository covers each `skill`, `catalog`, `link` that leaves it, and skills `folder` in another part
    * of it. The others have a `fingerprint`, and are asked about again when that changes: a skill's `scripts`, a
-   * `package` pin, and an `override` of an operator or built-in id. Later releases may add kinds.
+   * `package` pin, a catalog's `hook` or MCP `server`, and an `override` of an operator or built-in id. Later releases may add kinds.
    */
-  kind: "skill" | "scripts" | "override" | "package" | "catalog" | "link" | "folder";
+  kind: "skill" | "scripts" | "override" | "package" | "hook" | "server" | "catalog" | "link" | "folder";
   name: string;
   /** What it is, in one line. */
   summary: string;

@@ -1,8 +1,7 @@
-import { lstatIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { portableRelative, realLocation } from "../base/paths.js";
 import { oneLine } from "../base/text.js";
-import { repositoryCatalog } from "../catalog/locate.js";
+import type { CatalogPlace } from "../catalog/locate.js";
 import type { Workspace } from "../config/workspace.js";
 import type { ProjectPackage } from "../packages/project-packages.js";
 import { scriptsOf } from "../skill/skill.js";
@@ -23,7 +22,7 @@ export interface TrustJudge {
 }
 
 const keyOf = ({ kind, name }: Request): string => `${kind}:${name}`;
-const fingerprintOf = (facts: unknown): string => sha256(JSON.stringify(facts)).slice(0, 32);
+export const fingerprintOf = (facts: unknown): string => sha256(JSON.stringify(facts)).slice(0, 32);
 
 export function trustJudge(workspace: Workspace): TrustJudge {
   if (workspace.trustedForThisRun) return { trusted: true, judge: (request) => ({ ...request, accepted: true }) };
@@ -61,14 +60,19 @@ export function packageRequest({ name, spec, pin }: ProjectPackage): Request {
   return {
     kind: "package",
     name,
-    summary: `${spec.url} at ${pin?.commit ?? `the newest commit of ${spec.ref ?? "its default branch"}`}`,
+    summary: `${spec.url} at ${pin?.commit ?? `the newest commit of ${spec.ref ?? "its default branch"}`}, with any hooks and MCP servers in it`,
     fingerprint: fingerprintOf([spec.url, spec.ref, spec.path, spec.skills, pin?.commit]),
   };
 }
 
-export function catalogRequests(workspace: Workspace): Request[] {
-  if (!lstatIfExists(repositoryCatalog(workspace))) return [];
-  return [{ kind: "catalog", name: "air.json", summary: "its MCP servers count as integrations" }];
+/** A remote source is asked about by its pin instead. */
+export function catalogRequests({ project }: Workspace, { owner, sources }: CatalogPlace): Request[] {
+  const paths = owner === "repository" ? sources.filter((source) => !source.includes("://")) : [];
+  return paths.map((path) => ({
+    kind: "catalog",
+    name: portableRelative(project.repositoryRoot, path) || ".",
+    summary: "it chooses what `prepare` delivers, and may read files outside the repository",
+  }));
 }
 
 /** The links that a scan of the untrusted repository did not follow. */

@@ -3,29 +3,39 @@ import { findOnPath } from "../base/environment.js";
 import { unlessBroken } from "../base/errors.js";
 import { realLocation } from "../base/paths.js";
 import { nameSome } from "../base/text.js";
+import type { ChosenArtifacts } from "../catalog/catalog.js";
+import type { CatalogPlace } from "../catalog/locate.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { hostsNamed } from "../hosts/hosts.js";
 import { askForTrust, awaitsTrust } from "../library/ask-trust.js";
-import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
+import { type ResolvedLibrary, resolveCatalogAlone, resolveLibrary } from "../library/resolve.js";
 import { TRUST_HINT } from "../library/trust.js";
 import { fetchPackages } from "./fetch-packages.js";
+import type { PrepareOptions } from "./options.js";
 import { otherWinnerWarnings, shippedSkillWarnings } from "./other-winners.js";
 import { cameFrom, readOwned } from "./owned.js";
 import { checkHostFiles, type Plan, planDelivery } from "./plan.js";
 import { runPlan, withTargetLock } from "./run-plan.js";
-import { selectForProject } from "./select.js";
+import { type Concern, type Selected, select } from "./select.js";
 import type { Selection } from "./selection.js";
-import { targetOf } from "./target.js";
-import type { DeliveryResult, PrepareOptions } from "./types.js";
+import { type Target, targetOf } from "./target.js";
+import type { DeliveryResult } from "./types.js";
 
 export interface DeliveryScope {
   deliverTo: Host[];
   withdrawFrom: Host[];
-  /** What to deliver when the target is the user's folders. */
-  selectGlobal: (library: ResolvedLibrary) => Selection;
+  concern: Concern;
+  /** The one catalog of a run that concerns nothing else. The project's settings and lock are then not read. */
+  place?: CatalogPlace;
   /** A package that has just left the library, and whose copies must go. */
   removedPackage?: string;
+}
+
+export interface Delivery {
+  result: DeliveryResult;
+  chosen: ChosenArtifacts;
+  selection: Selection;
 }
 
 /** A project's output must not depend on the operator, so each target has the hosts of its own settings file. */
@@ -61,27 +71,59 @@ function isAboutLinkToFill({ code, path }: Diagnostic, plan: Plan): boolean {
 }
 
 /** Sees the library from the project's root, so that the output is the same from any folder in it. */
-function openAtRoot(options: PrepareOptions): Workspace {
-  const workspace = openWorkspace(options);
+function openAtRoot(options: PrepareOptions, { place }: DeliveryScope): Workspace {
+  const workspace = openWorkspace({ ...options, global: options.global || place !== undefined });
   return { ...workspace, cwd: workspace.project.root };
 }
 
+async function selectFor(
+  workspace: Workspace,
+  options: PrepareOptions,
+  scope: DeliveryScope,
+  fetch: boolean,
+): Promise<Selected> {
+  const { global, frozen, dryRun } = options;
+  const fetching = { fetch: fetch && scope.concern !== "packages", frozen, dryRun };
+  const library = await (scope.place
+    ? resolveCatalogAlone(workspace, scope.place, fetching)
+    : resolveLibrary(workspace, global ? "personal" : "everything", fetching));
+  return select(library, scope.concern, options);
+}
+
+async function askIfNeeded(
+  workspace: Workspace,
+  target: Target,
+  options: PrepareOptions,
+  scope: DeliveryScope,
+): Promise<void> {
+  if (!options.confirmTrust || options.global || options.dryRun) return;
+  let { library, catalog } = await selectFor(workspace, options, scope, false);
+  // Only the whole catalog tells which of the repository's skills are mere copies of its own.
+  if (awaitsTrust(library) && catalog?.place.owner === "named" && !catalog.complete)
+    ({ library } = await withTargetLock(workspace, target, () => selectFor(workspace, options, scope, true)));
+  if (awaitsTrust(library)) await askForTrust(library, options.confirmTrust);
+}
+
+function nothingWritten({ root }: Target, diagnostics: Diagnostic[], dryRun = false): DeliveryResult {
+  return { root, dryRun, hosts: [], changes: [], keptEdits: [], diagnostics };
+}
+
 /** Asks for trust, fetches, plans and applies. */
-export async function deliver(options: PrepareOptions, scope: DeliveryScope): Promise<DeliveryResult> {
-  const outer = openAtRoot(options);
+export async function deliver(options: PrepareOptions, scope: DeliveryScope): Promise<Delivery> {
+  const outer = openAtRoot(options, scope);
   const target = targetOf(outer, options.global);
   checkHostFiles(target, scope.deliverTo);
-  if (options.confirmTrust && !options.global && !options.dryRun) {
-    const library = await resolveLibrary(outer);
-    if (awaitsTrust(library)) await askForTrust(library, options.confirmTrust);
-  }
+  await askIfNeeded(outer, target, options, scope);
 
-  const work = async (): Promise<DeliveryResult> => {
+  const work = async (): Promise<Delivery> => {
     // Read again, since another run may have changed the settings while this one waited.
-    const workspace = openAtRoot(options);
-    const fetchDiagnostics = options.global ? [] : await fetchPackages(workspace, options);
-    const library = await resolveLibrary(workspace, options.global ? "personal" : "everything");
-    const selection = options.global ? scope.selectGlobal(library) : selectForProject(library);
+    const workspace = openAtRoot(options, scope);
+    const fetchDiagnostics = options.global || scope.place ? [] : await fetchPackages(workspace, options);
+    const { library, chosen, selection, blocked } = await selectFor(workspace, options, scope, true);
+    if (blocked) {
+      const diagnostics = [...workspace.diagnostics, ...fetchDiagnostics, ...selection.diagnostics];
+      return { result: nothingWritten(target, diagnostics, options.dryRun), chosen, selection };
+    }
     const context = {
       workspace,
       target,
@@ -95,11 +137,11 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
       ...selection.diagnostics.filter((diagnostic) => !isAboutLinkToFill(diagnostic, plan)),
       ...planDiagnostics(library, plan),
       ...scope.deliverTo.flatMap((host) => shippedSkillWarnings(host, selection.skills)),
-      ...(options.global
+      ...(options.global || scope.place
         ? []
         : scope.deliverTo.flatMap((host) => otherWinnerWarnings(library, host, selection.skills))),
     ];
-    return runPlan(workspace, plan, diagnostics, options.dryRun);
+    return { result: await runPlan(workspace, plan, diagnostics, options.dryRun), chosen, selection };
   };
   return withTargetLock(outer, target, work, options.dryRun);
 }

@@ -2,19 +2,21 @@ import { UserError } from "../base/errors.js";
 import { openWorkspace } from "../config/workspace.js";
 import { hostsNamed } from "../hosts/hosts.js";
 import { configuredHosts, deliver } from "./deliver.js";
+import type { PrepareOptions } from "./options.js";
 import { preparedHosts } from "./owned.js";
-import { selectPersonal } from "./select.js";
 import { targetOf } from "./target.js";
-import type { DeliveryResult, PrepareOptions } from "./types.js";
+import type { DeliveryResult } from "./types.js";
 
 /**
- * Delivers the project's packages and the trusted repository's own skills to each host that lacks them.
+ * Delivers the trusted repository's own skills, the project's packages, and what is chosen from its catalog.
  * Named hosts are the only ones touched. With none named, a host that has left the settings loses its copies.
- * Rejects, having written nothing, if a host's settings file is broken.
+ * Rejects, having written nothing, if a host's settings file is broken. A catalog that cannot be delivered as asked
+ * also leaves the hosts' files alone, and each of its faults is an error diagnostic.
  */
 export async function prepare(options: PrepareOptions = {}): Promise<DeliveryResult> {
   const named = hostsNamed(options.hosts ?? []);
-  if (named.length > 0) return deliver(options, { deliverTo: named, withdrawFrom: [], selectGlobal: selectPersonal });
+  if (named.length > 0)
+    return (await deliver(options, { deliverTo: named, withdrawFrom: [], concern: "everything" })).result;
 
   const workspace = openWorkspace(options);
   const configured = configuredHosts(workspace, options.global);
@@ -27,5 +29,5 @@ export async function prepare(options: PrepareOptions = {}): Promise<DeliveryRes
     });
   }
   const withdrawFrom = earlier.filter((host) => !deliverTo.includes(host));
-  return deliver(options, { deliverTo, withdrawFrom, selectGlobal: selectPersonal });
+  return (await deliver(options, { deliverTo, withdrawFrom, concern: "everything" })).result;
 }

@@ -1,82 +1,99 @@
-import { basename } from "node:path";
-import { asWarning, hasErrors } from "../base/diagnostics.js";
-import { groupBy } from "../base/records.js";
-import { compareText } from "../base/text.js";
-import { shadowWarning } from "../library/precedence.js";
-import type { ResolvedLibrary } from "../library/resolve.js";
-import { allDiagnostics, type Scan } from "../library/scan.js";
+import { asWarning, type Diagnostic } from "../base/diagnostics.js";
+import { packageParts } from "../library/package-parts.js";
+import { type ResolvedLibrary, withoutSkillsAt } from "../library/resolve.js";
 import type { Source } from "../library/sources.js";
 import type { Origin } from "../portable/artifact.js";
+import type { PrepareOptions } from "./options.js";
+import { type Choice, choose, nothingChosen } from "./select-catalog.js";
+import { selectParts } from "./select-parts.js";
+import { doublesOfChosen, selectSkills } from "./select-skills.js";
 import type { Selection } from "./selection.js";
+
+/** What a run looks after: `packages` is all but what a catalog brings, and `catalog` is only that. */
+export type Concern = "everything" | "packages" | "catalog";
+
+export interface Selected extends Omit<Choice, "diagnostics"> {
+  /** Less the repository's doubles of the chosen skills. */
+  library: ResolvedLibrary;
+  selection: Selection;
+  /** The catalog cannot be delivered as asked, so nothing may be written. The selection's errors say why. */
+  blocked: boolean;
+}
+
+const LENIENT_CODES = ["DANGLING_ID", "BODY_MISSING"];
 
 function scopeOf({ source }: Origin): string {
   return source.slice(1, source.indexOf("/"));
 }
 
-/** Whether skills may be missing whose ids are unknown: a flat manifest, or a package's root, names itself. */
-function hidesUnknownIds({ source, refused, diagnostics }: Scan): boolean {
-  return hasErrors(diagnostics) || refused.some(({ path }) => path === source.folder || /\.(ya?ml|toml)$/i.test(path));
+function isAboutUnreadPart({ severity, code }: Diagnostic): boolean {
+  return severity !== "info" && code !== "PLUGIN_ID_TAKEN";
 }
 
-/** The qualified ids of what is there but cannot be read, such as a link into a submodule that is not checked out. */
-function unreadIds({ source, refused, diagnostics }: Scan): string[] {
-  const links = diagnostics.flatMap(({ code, path }) => (code.startsWith("LINK_") && path ? [path] : []));
-  const ids = [...refused.map(({ id }) => id), ...links.map((path) => basename(path, ".md"))];
-  return ids.map((id) => `@${source.scope}/${id}`);
+/** The operator's skills play no part in a project, so every clone agrees. */
+function sourcesFor(concern: Concern, global = false): (source: Source) => boolean {
+  if (!global) return (source) => source.layer === "repository" || source.package?.global === false;
+  // A change to a global package is no reason to copy the operator's own skills about.
+  return ({ layer }) => concern === "everything" || layer === "package";
 }
 
-function select(
-  library: ResolvedLibrary,
-  includes: (source: Source) => boolean,
-  { absentScopes = [], otherScopes = [] }: { absentScopes?: string[]; otherScopes?: string[] } = {},
-): Selection {
-  const scans = library.scans.filter(({ source }) => includes(source));
-  const candidates = library.all.filter(({ source }) => includes(source));
-  const groups = [...groupBy(candidates, ({ id }) => id).values()];
-  const untrusted = candidates.filter(({ trusted }) => !trusted);
-  const unusable = new Set([
-    ...untrusted.map(({ id, source }) => `@${source.scope}/${id}`),
-    ...scans.flatMap(unreadIds),
-  ]);
-  const unreadScopes = [...absentScopes, ...scans.filter(hidesUnknownIds).map(({ source }) => source.scope)];
-  const skills = groups.map(([first]) => first).filter(({ trusted }) => trusted);
-  const selected = new Set(skills.map(({ qualifiedId }) => qualifiedId));
+function isOtherBusiness(origin: Origin, concern: Concern, global = false): boolean {
+  if (concern === "catalog") return !origin.catalog;
+  return concern === "packages" && (origin.catalog || (global && ["operator", "builtin"].includes(scopeOf(origin))));
+}
 
-  return {
-    skills: skills.sort((a, b) => compareText(a.id, b.id)),
-    untrusted,
-    hooks: [],
-    servers: [],
-    leaves(_kind, marker) {
-      if (selected.has(marker.source)) return undefined;
-      if (otherScopes.includes(scopeOf(marker))) return "other-business";
-      return unusable.has(marker.source) || unreadScopes.includes(scopeOf(marker)) ? "unusable" : undefined;
-    },
-    diagnostics: [
-      // A package's lesser faults were shown when it was added, and are not the user's to mend.
-      ...scans.flatMap((scan) =>
-        scan.source.package ? scan.refused.flatMap((skill) => skill.diagnostics) : allDiagnostics(scan),
-      ),
-      ...groups.flatMap(([winner, ...losers]) => losers.map((loser) => shadowWarning(winner, loser))),
-    ].map(asWarning),
+/** What a run is to deliver from a library of the view that fits its target. */
+export async function select(whole: ResolvedLibrary, concern: Concern, options: PrepareOptions): Promise<Selected> {
+  const { global } = options;
+  const choice: Choice =
+    concern === "packages" ? { chosen: nothingChosen(), diagnostics: [] } : await choose(whole, options);
+  const { catalog, chosen } = choice;
+  const library = withoutSkillsAt(whole, doublesOfChosen(whole, choice));
+  const includes = sourcesFor(concern, global);
+  const skill = selectSkills(library, includes, choice);
+  const packages = packageParts(
+    library.workspace,
+    library.scans.filter(({ source }) => includes(source)),
+  );
+  const { hook, server } = selectParts(library, packages, choice);
+
+  const takenByOperator = (id: string): boolean =>
+    library.all.some((other) => other.id === id && other.source.layer === "operator" && !other.source.catalog);
+  const skills =
+    global && concern === "packages" ? skill.skills.filter(({ id }) => !takenByOperator(id)) : skill.skills;
+  const delivered = {
+    skill: new Set(skills.map(({ qualifiedId }) => qualifiedId)),
+    hook: new Set(hook.parts.map(({ source }) => source)),
+    server: new Set(server.parts.map(({ source }) => source)),
   };
-}
-
-/** The repository's own skills and the project's packages. The operator's play no part, so every clone agrees. */
-export function selectForProject(library: ResolvedLibrary): Selection {
+  const unusable = { skill: new Set(skill.unusable), hook: new Set(hook.unusable), server: new Set(server.unusable) };
   const absent = library.projectPackages.filter(({ accepted, folder }) => !accepted || !folder).map(({ name }) => name);
-  return select(library, (source) => source.layer === "repository" || source.package?.global === false, {
-    absentScopes: absent,
-  });
-}
+  const faulty = packages
+    .filter(({ diagnostics }) => diagnostics.some(isAboutUnreadPart))
+    .map(({ source }) => source.scope);
+  const isCatalogWhole =
+    !catalog || (catalog.complete && (catalog.place.owner !== "repository" || library.repositoryTrusted));
 
-export function selectPersonal(library: ResolvedLibrary): Selection {
-  return select(library, () => true);
-}
-
-/** For a change to a global package, which is no reason to copy the operator's own skills about. */
-export function selectGlobalPackages(library: ResolvedLibrary): Selection {
-  const selection = select(library, ({ layer }) => layer === "package", { otherScopes: ["operator", "builtin"] });
-  const winners = new Set(library.skills);
-  return { ...selection, skills: selection.skills.filter((skill) => winners.has(skill)) };
+  const soften = (diagnostic: Diagnostic): Diagnostic =>
+    options.lenient && LENIENT_CODES.includes(diagnostic.code) ? asWarning(diagnostic) : diagnostic;
+  const diagnostics = [
+    ...[choice, skill, hook, server].flatMap(({ diagnostics }) => diagnostics.map(soften)),
+    ...packages.flatMap(({ diagnostics }) => diagnostics.filter(({ severity }) => severity !== "info")),
+  ];
+  const selection: Selection = {
+    skills,
+    untrusted: skill.untrusted,
+    hooks: hook.parts,
+    servers: server.parts,
+    leaves(kind, origin) {
+      if (delivered[kind].has(origin.source)) return undefined;
+      if (isOtherBusiness(origin, concern, global)) return "other-business";
+      const unreadScopes = [...absent, ...(kind === "skill" ? skill.unreadScopes : faulty)];
+      const isUnread = origin.catalog ? !isCatalogWhole : unreadScopes.includes(scopeOf(origin));
+      return isUnread || unusable[kind].has(origin.source) ? "unusable" : undefined;
+    },
+    diagnostics,
+  };
+  const blocked = diagnostics.some(({ severity, code }) => severity === "error" && code !== "HELD_BACK");
+  return { library, catalog, chosen, selection, blocked };
 }

@@ -1,5 +1,5 @@
 import { type Dirent, type Stats, statSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { basename, join, relative, sep } from "node:path";
 import { type Diagnostic, info, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
@@ -29,6 +29,18 @@ export interface BundleListing {
 
 export function findSkillFile(entries: Dirent[]): Dirent | undefined {
   return entries.find((entry) => entry.name.toLowerCase() === "skill.md" && !entry.isDirectory());
+}
+
+export function notAFile(path: string): Diagnostic {
+  return warning("NOT_A_FILE", "Not a regular file, so it was left out", { path });
+}
+
+/** Whether its name rules this out as a resource. If someone could miss it, `diagnostics` gets a note. */
+export function isLeftOut(path: string, diagnostics: Diagnostic[]): boolean {
+  const name = basename(path);
+  if (LITTER.has(name) || name === MARKER_FILE || name === ".git") return true;
+  if (TOOL_FOLDERS.has(name)) diagnostics.push(info("FOLDER_SKIPPED", "Installed dependencies are left out", { path }));
+  return TOOL_FOLDERS.has(name);
 }
 
 /** Lists the resources of the bundle in `folder`, a real path. `list` reads each folder below it. */
@@ -71,21 +83,14 @@ export function listBundle(
     } else if (listing.files.length <= mostFiles) {
       const stats = statSync(absolute);
       if (stats.isFile()) listing.files.push({ path, stats });
-      else
-        listing.diagnostics.push(warning("NOT_A_FILE", "Not a regular file, so it was left out", { path: absolute }));
+      else listing.diagnostics.push(notAFile(absolute));
     }
   }
 
   function visitAll(prefix: string, children: Dirent[], belowLink = false): void {
     for (const entry of children) {
-      if (LITTER.has(entry.name) || entry.name === MARKER_FILE || entry.name === ".git") continue;
       const path = prefix + entry.name;
-      if (TOOL_FOLDERS.has(entry.name)) {
-        listing.diagnostics.push(
-          info("FOLDER_SKIPPED", "Installed dependencies are left out", { path: join(folder, path) }),
-        );
-        continue;
-      }
+      if (isLeftOut(join(folder, path), listing.diagnostics)) continue;
       try {
         visit(path, entry, belowLink);
       } catch (error) {

@@ -4,25 +4,29 @@ import { prepare as prepareHosts } from "../../prepare/prepare.js";
 import type { Handler } from "../command.js";
 import { trustPrompt } from "../confirm.js";
 import { describeDelivery } from "../describe-delivery.js";
+import { type OutputFlags, outputOptions, prepareCommand } from "../prepare-flags.js";
 
 type DeliveryFlags = { global?: boolean; dryRun?: boolean; force?: boolean; host?: string[] };
 
-export const prepare: Handler<DeliveryFlags & { check?: boolean; frozen?: boolean }> = async (invocation) => {
+export const prepare: Handler<DeliveryFlags & OutputFlags & { check?: boolean; frozen?: boolean }> = async (
+  invocation,
+) => {
   const { workspace, args, flags } = invocation;
-  const { global, force, frozen, check } = flags;
+  const { force, frozen, check } = flags;
   const hosts = [...args, ...(flags.host ?? [])];
   const dryRun = flags.dryRun || check;
   const result = await prepareHosts({
     ...workspace,
+    ...outputOptions(flags),
     hosts,
-    global,
     force,
     frozen,
     dryRun,
+    diff: flags.dryRun,
     confirmTrust: trustPrompt(invocation),
   });
   if (check && result.changes.length + result.keptEdits.length > 0) {
-    const command = ["kitbag prepare", ...hosts, ...(global ? ["--global"] : [])].join(" ");
+    const command = prepareCommand(hosts, flags);
     const hint =
       result.keptEdits.length > 0
         ? `Move the edits to the skill's source, or discard them with \`${command} --force\`.`

@@ -1,21 +1,47 @@
-import { Option } from "commander";
+import { type Command, Option } from "commander";
 import type { Declare } from "../declare.js";
-import { collect } from "../options.js";
+import { CONFIG, collect } from "../options.js";
 
 const deliver = () => import("../commands/deliver.js");
 const dryRun = ["--dry-run", "show the changes without making them"] as const;
 const hostAsFlag = (): Option => new Option("--host <host>").argParser(collect).hideHelp();
 
+const target = ["--target <folder>", "treat this folder as the project's root"] as const;
+
+const SELECTABLE = { skill: "skills", "mcp-server": "MCP servers", hook: "hooks", plugin: "plugins" };
+
+function addSelectionFlags(command: Command): void {
+  command.optionsGroup("Choosing from a catalog:").option(...CONFIG);
+  command.option("--root <id>", "deliver this root's defaults (default: the root that fits the repository)");
+  for (const [flag, noun] of Object.entries(SELECTABLE)) {
+    command.option(`--${flag} <id...>`, `add these ${noun}`, collect);
+    command.option(`--without-${flag} <id...>`, `leave these ${noun} out`, collect);
+  }
+  command
+    .option("--without-defaults", "start from nothing")
+    .option("--no-subagent-merge", "leave out the defaults of the root's subagent roots")
+    .option("--lenient", "only warn of a dangling id or a missing body")
+    .option("--secrets-file <file>", "write the values in this JSON file into the hosts' files")
+    .addOption(new Option("--git-protocol <protocol>", "how to fetch github:// sources").choices(["ssh", "https"]));
+}
+
 export function declareDeliver(command: Declare): void {
-  command("prepare [host...]", "Deliver the project's skills to hosts", async () => (await deliver()).prepare)
+  const prepare = command(
+    "prepare [host...]",
+    "Deliver skills, hooks and MCP servers to hosts",
+    async () => (await deliver()).prepare,
+  )
     .addOption(hostAsFlag())
+    .option(...target)
     .option("-g, --global", "deliver your own skills to the hosts' user folders")
     .option(...dryRun)
     .option("--check", "change nothing, and exit 1 if anything would change")
     .option("--frozen", "verify packages against kitbag.lock, and never change it")
     .option("--force", "replace delivered files that you edited, after a backup");
+  addSelectionFlags(prepare);
   command("clean [host...]", "Remove what prepare wrote", async () => (await deliver()).clean)
     .addOption(hostAsFlag())
+    .option(...target)
     .option("-g, --global", "from the hosts' user folders")
     .option(...dryRun)
     .option("--force", "also remove delivered files that you edited, after a backup");

@@ -1,12 +1,12 @@
 import type { Declare } from "../declare.js";
-import { GATING_HOST, wholeNumber } from "../options.js";
+import { CONFIG, GATING_HOST, wholeNumber } from "../options.js";
 
 const inspect = () => import("../commands/inspect.js");
 
 export function declareInspect(command: Declare): void {
-  command("capabilities", "Show what skills may require here", async () => (await inspect()).capabilities).option(
-    ...GATING_HOST,
-  );
+  command("capabilities", "Show what skills may require here", async () => (await inspect()).capabilities)
+    .option(...GATING_HOST)
+    .option(...CONFIG);
   command("journal", "Show which skills were loaded", async () => (await inspect()).journal).option(
     "--limit <count>",
     "only the newest",

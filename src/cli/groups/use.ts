@@ -1,23 +1,27 @@
 import type { Declare } from "../declare.js";
-import { BUILT_IN_ONLY, GATING_HOST, wholeNumber } from "../options.js";
+import { BUILT_IN_ONLY, CONFIG, GATING_HOST, wholeNumber } from "../options.js";
 
 const use = () => import("../commands/use.js");
 
 export function declareUse(command: Declare): void {
   command("list", "List every skill", async () => (await use()).list)
     .option("--full", "add instructions and resources")
+    .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
-  command("show <id>", "Inspect a skill, without gates or journal", async () => (await use()).show).option(
-    ...BUILT_IN_ONLY,
-  );
+  command("show <id>", "Inspect a skill, without gates or journal", async () => (await use()).show)
+    .option(...CONFIG)
+    .option(...BUILT_IN_ONLY);
   command("match <task...>", "Rank the skills for a task", async () => (await use()).match)
     .option("--phase <phase>", "favour skills of this phase")
     .option("--limit <count>", "the most to show (default: 5)", wholeNumber(1))
+    .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
   command("load <id>", "Print a skill's instructions for a model", async () => (await use()).load)
     .option(...GATING_HOST)
+    .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
   command("read <id> <path>", "Print one of a skill's resources", async () => (await use()).read)
     .option("--offset <byte>", "continue from here", wholeNumber(0))
+    .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
 }

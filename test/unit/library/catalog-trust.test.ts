@@ -1,0 +1,77 @@
+import { expect, test } from "vitest";
+import { openLibrary } from "../../../src/disclosure/open-library.js";
+import { trustRepository } from "../../../src/library/review-trust.js";
+import { accept, sandbox } from "../../support/sandbox.js";
+import { executable, writeTree } from "../../support/tree.js";
+import { catalog, withNamedCatalog } from "./catalog-support.js";
+
+const DB = { command: "npx", args: ["db mcp"], env: { URL: "${DB_URL}" } };
+const WIKI = { type: "sse", command: undefined, url: "https://wiki.example/mcp", headers: { Key: "${KEY}" } };
+const TEAM = {
+  hooks: { guard: { references: ["rules"] } },
+  references: { rules: { path: "RULES.md" } },
+  mcp: { db: DB, wiki: WIKI },
+  files: { "RULES.md": "Rules" },
+};
+
+const review = async (options) => (await trustRepository({ ...options, confirm: async () => false })).requests;
+const pending = async (options) =>
+  (await review(options)).filter(({ accepted }) => !accepted).map(({ kind, name }) => `${kind} ${name}`);
+
+test("a repository's hooks and servers are shown with what they run or reach", async () => {
+  const box = sandbox({ project: catalog(TEAM) });
+  expect(await review(box.options)).toMatchObject([
+    { kind: "catalog", name: "air.json" },
+    { kind: "hook", name: "guard", summary: "on pre_tool_call runs node ./run.mjs" },
+    { kind: "server", name: "db", summary: "runs URL='${DB_URL}' npx 'db mcp'" },
+    { kind: "server", name: "wiki", summary: "connects to https://wiki.example/mcp, sending Key: ${KEY}" },
+  ]);
+});
+
+const servers = (mcp) => catalog({ ...TEAM, mcp: { ...TEAM.mcp, ...mcp } });
+
+test.each([
+  ["a hook's script", { "hooks/guard/run.mjs": "// other" }, ["hook guard"]],
+  ["a hook's new file", { "hooks/guard/lib/more": executable("") }, ["hook guard"]],
+  ["a hook's reference", { "RULES.md": "Other" }, ["hook guard"]],
+  [
+    "a hook's x-config",
+    catalog({ ...TEAM, hooks: { guard: { references: ["rules"], "x-config": { a: 1 } } } }),
+    ["hook guard"],
+  ],
+  ["a server's argument", servers({ db: { ...DB, args: ["other"] } }), ["server db"]],
+  ["a server's variable", servers({ db: { ...DB, env: { URL: "${TOKEN}" } } }), ["server db"]],
+  ["a server's URL", servers({ wiki: { ...WIKI, url: "https://other.example" } }), ["server wiki"]],
+  ["a server's header", servers({ wiki: { ...WIKI, headers: { Key: "${TOKEN}" } } }), ["server wiki"]],
+  ["a description", servers({ db: { ...DB, description: "Reworded." } }), []],
+])("after a change to %s, just what would run differently is asked about", async (_name, change, asked) => {
+  const box = sandbox({ project: catalog(TEAM) });
+  await trustRepository({ ...box.options, confirm: accept });
+  writeTree(box.project, change);
+  expect(await pending(box.options)).toEqual(asked);
+});
+
+test("a worktree needs no second answer", async () => {
+  const box = sandbox({ project: catalog(TEAM) });
+  await trustRepository({ ...box.options, confirm: accept });
+  box.git(box.project, "add", "--all");
+  box.git(box.project, "commit", "--message", "Catalog");
+  box.git(box.project, "worktree", "add", "../second");
+  expect(await pending({ ...box.options, cwd: `${box.root}/second` })).toEqual([]);
+});
+
+test("named and personal catalogs ask for nothing", async () => {
+  const box = withNamedCatalog(TEAM, { home: catalog({ hooks: { mine: {} }, skills: { x: {} } }, ".air/") });
+  expect(await review(box.named)).toEqual([]);
+});
+
+test("a repository's server counts as an integration only while it is accepted", async () => {
+  const box = sandbox({ project: catalog(TEAM) });
+  const hasDb = async () =>
+    (await (await openLibrary(box.options)).capabilities()).integrations.some(({ id }) => id === "db");
+  expect(await hasDb()).toBe(false);
+  await trustRepository({ ...box.options, confirm: accept });
+  expect(await hasDb()).toBe(true);
+  writeTree(box.project, servers({ db: { command: "other" } }));
+  expect(await hasDb()).toBe(false);
+});
