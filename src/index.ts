@@ -23,6 +23,7 @@ export type * from "./library/digest.js";
 export { revokeTrust, type TrustResult, trustRepository } from "./library/review-trust.js";
 export type * from "./library/trust-request.js";
 export { clean } from "./prepare/clean.js";
+export type { PrepareOptions } from "./prepare/options.js";
 export { prepare } from "./prepare/prepare.js";
 export type * from "./prepare/types.js";
 export type { Capability, Phase, Resource, ResourceKind } from "./skill/manifest.js";

@@ -4,6 +4,9 @@ import type { Node } from "jsonc-parser";
 import { UserError } from "./errors.js";
 import { childOf, jsonValueOf, lineAt, memberOf, parseJsoncTree } from "./jsonc.js";
 
+/** Keys, and positions in arrays. */
+export type JsonPath = readonly (string | number)[];
+
 interface Style {
   eol: string;
   /** One level of indentation. */
@@ -12,9 +15,9 @@ interface Style {
 
 /**
  * Sets one value and creates missing parents; a parent that is not an object is a `JSON_INVALID` error.
- * An array that keeps an item or holds comments is edited item by item. Any other value is replaced whole.
+ * A position past the end of an array appends. An array that keeps an item or holds comments is edited item by item. Any other value is replaced whole.
  */
-export function setJsonValue(text: string, at: string[], value: unknown, path: string): string {
+export function setJsonValue(text: string, at: JsonPath, value: unknown, path: string): string {
   const wanted: unknown = JSON.parse(JSON.stringify(value));
   const root = parseJsoncTree(text, path);
   const style = styleOf(text, root);
@@ -25,35 +28,41 @@ export function setJsonValue(text: string, at: string[], value: unknown, path: s
 
   let node = root;
   for (const [depth, key] of at.entries()) {
-    if (node.type !== "object") {
+    if (node.type !== (typeof key === "number" ? "array" : "object")) {
       const name = depth === 0 ? "The top level" : `"${at.slice(0, depth).join(".")}"`;
-      throw new UserError("JSON_INVALID", `${name} must be an object`, {
+      const shape = typeof key === "number" ? "a list" : "an object";
+      throw new UserError("JSON_INVALID", `${name} must be ${shape}`, {
         path,
         line: lineAt(text, node.offset),
-        hint: "Make it an object, or remove it.",
+        hint: `Make it ${shape}, or remove it.`,
       });
     }
     const child = childOf(node, key);
-    if (!child) return append(text, node, style, nest(at.slice(depth + 1), wanted), key);
+    if (!child)
+      return append(text, node, style, nest(at.slice(depth + 1), wanted), typeof key === "string" ? key : undefined);
     node = child;
   }
 
   if (isDeepStrictEqual(jsonValueOf(node), wanted)) return text;
   if (node.type === "array" && Array.isArray(wanted)) {
-    const edited = editArray(text, node, wanted, style, (current) => find(current, at, path));
+    const edited = editArray(text, node, wanted, style, (current) => findJsonNode(current, at, path));
     if (edited !== undefined) return edited;
   }
   return splice(text, node.offset, endOf(node), render(wanted, style, ownIndent(text, node)));
 }
 
 /** Removes one key with its value; the comments around it stay, and so does its parent. A missing key is no error. */
-export function removeJsonValue(text: string, at: string[], path: string): string {
-  const node = find(text, at, path);
+export function removeJsonValue(text: string, at: JsonPath, path: string): string {
+  const node = findJsonNode(text, at, path);
   return node ? cut(text, memberOf(node)) : text;
 }
 
-function find(text: string, at: string[], path: string): Node | undefined {
-  return at.reduce((node, key) => node && childOf(node, key), parseJsoncTree(text, path));
+export function findJsonNode(text: string, at: JsonPath, path: string): Node | undefined {
+  return at.reduce<Node | undefined>((node, key) => node && childOf(node, key), parseJsoncTree(text, path));
+}
+
+export function holdsComments(text: string, node: Node): boolean {
+  return /\/[/*]/.test(text.slice(node.offset, endOf(node)).replace(/"(?:[^"\\]|\\.)*"|(\/[/*])/g, "$1"));
 }
 
 /** Cuts the items that are not wanted and appends the missing ones. Undefined when there is nothing to keep. */
@@ -191,8 +200,8 @@ function isContainer(value: unknown): value is object {
   return typeof value === "object" && value !== null;
 }
 
-function nest(keys: string[], value: unknown): unknown {
-  return keys.reduceRight((inner, key) => ({ [key]: inner }), value);
+function nest(keys: JsonPath, value: unknown): unknown {
+  return keys.reduceRight<unknown>((inner, key) => (typeof key === "number" ? [inner] : { [key]: inner }), value);
 }
 
 function styleOf(text: string, root: Node | undefined): Style {

@@ -19,6 +19,11 @@ import { realLocation } from "./paths.js";
 
 const DRAFT_ENDING = /\.kitbag-[0-9a-f]{12}\.tmp$/;
 
+/** Beside `path`: a rename is atomic only within one file system. `removeDrafts` knows the name. */
+export function draftName(path: string): string {
+  return `${path}.kitbag-${randomBytes(6).toString("hex")}.tmp`;
+}
+
 function keepOwnerAndMode(descriptor: number, { uid, gid, mode }: Stats): void {
   try {
     fchownSync(descriptor, uid, gid);
@@ -29,18 +34,45 @@ function keepOwnerAndMode(descriptor: number, { uid, gid, mode }: Stats): void {
   fchmodSync(descriptor, mode);
 }
 
+/** The new content of a file, written in full but not yet in its place. */
+export interface Draft {
+  commit(): void;
+  discard(): void;
+}
+
+export interface WriteOptions {
+  /** Whether to wait for the disk. Default: true. */
+  durable?: boolean;
+  /** For a file that does not exist yet. */
+  mode?: number;
+}
+
 /**
- * Replaces a file whole or not at all, making its folder and keeping its mode and any link to it.
+ * Readies the replacement of a file, making its folder and keeping its mode and any link to it.
  * The npm libraries for this ignore a short write, and so on a full disk put half a file in place.
  */
-export function writeAtomically(path: string, content: string | Uint8Array, { durable = true } = {}): void {
+export function draftFile(
+  path: string,
+  content: string | Uint8Array,
+  { durable = true, mode }: WriteOptions = {},
+): Draft {
   const file = realLocation(path);
   const replaced = statIfExists(file);
-  // Beside the file: a rename is atomic only within one file system.
-  const draft = `${file}.kitbag-${randomBytes(6).toString("hex")}.tmp`;
+  const draft = draftName(file);
+  const discard = (): void => rmSync(draft, { force: true });
+  const orDiscard = (step: () => void): void => {
+    try {
+      step();
+    } catch (error) {
+      discard();
+      if (isSystemError(error)) error.path = path;
+      throw error;
+    }
+  };
+
   mkdirSync(dirname(file), { recursive: true });
-  const descriptor = openSync(draft, "wx", replaced?.mode);
-  try {
+  const descriptor = openSync(draft, "wx", replaced?.mode ?? mode);
+  orDiscard(() => {
     try {
       if (replaced) keepOwnerAndMode(descriptor, replaced);
       writeFileSync(descriptor, content);
@@ -48,18 +80,20 @@ export function writeAtomically(path: string, content: string | Uint8Array, { du
     } finally {
       closeSync(descriptor);
     }
-    renameSync(draft, file);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    if (isSystemError(error)) error.path = path;
-    throw error;
-  }
+  });
+  return { commit: () => orDiscard(() => renameSync(draft, file)), discard };
 }
 
-/** Deletes what a killed `writeAtomically` left beside `file`, a real path. The caller must be its only writer. */
+/** Replaces a file whole or not at all. */
+export function writeAtomically(path: string, content: string | Uint8Array, options?: WriteOptions): void {
+  draftFile(path, content, options).commit();
+}
+
+/** Deletes what a killed writer left beside `file`, a real path. The caller must be its only writer. */
 export function removeDrafts(file: string): void {
   for (const { name } of listFolder(dirname(file))) {
-    if (DRAFT_ENDING.test(name) && name.replace(DRAFT_ENDING, "") === basename(file)) rmSync(join(dirname(file), name));
+    if (DRAFT_ENDING.test(name) && name.replace(DRAFT_ENDING, "") === basename(file))
+      rmSync(join(dirname(file), name), { recursive: true });
   }
 }
 

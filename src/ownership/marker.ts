@@ -2,17 +2,24 @@ import { basename, join } from "node:path";
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
+import type { Ownership } from "../portable/artifact.js";
 
 export const MARKER_FILE = ".kitbag-delivered.json";
 
+export const OWNERSHIP_FIELDS = {
+  source: z.string(),
+  catalog: z.optional(z.literal(true)),
+  secrets: z.optional(z.literal(true)),
+};
+
 /** Says that a folder is kitbag's output, and which of its files kitbag wrote. */
-export interface Marker {
+export interface Marker extends Ownership {
   id: string;
-  /** The qualified id of the skill that was copied. */
-  source: string;
   scope: "project" | "global";
   /** The hash of each file as it was written. */
   files: Record<string, string>;
+  /** While files are replaced one by one: the hashes that they are about to have. */
+  incoming?: Record<string, string>;
 }
 
 const FORMAT: StoredFormat<Marker> = {
@@ -20,9 +27,10 @@ const FORMAT: StoredFormat<Marker> = {
   version: 1,
   schema: z.object({
     id: z.string(),
-    source: z.string(),
+    ...OWNERSHIP_FIELDS,
     scope: z.enum(["project", "global"]),
     files: z.record(z.string(), z.string()),
+    incoming: z.optional(z.record(z.string(), z.string())),
   }),
   hint: "Delete the folder to have it delivered again, or only this file to make the folder your own.",
 };
@@ -43,6 +51,6 @@ export function isDeliveredCopy(folder: string): boolean {
   }
 }
 
-export function markerText(marker: Marker): string {
-  return storedText(FORMAT, marker);
+export function markerText({ id, source, catalog, secrets, scope, files, incoming }: Marker): string {
+  return storedText(FORMAT, { id, source, catalog, secrets, scope, files, incoming });
 }

@@ -9,6 +9,11 @@ export interface Origin {
   catalog?: true;
 }
 
+export interface Ownership extends Origin {
+  /** Set where values from a secrets file stand in place of variables, so that no diff shows them. */
+  secrets?: true;
+}
+
 /** One command, and when it runs. */
 export interface HookHandler {
   /** As written: AIR's name for the event, or a host's. */
@@ -23,7 +28,7 @@ export interface HookHandler {
 }
 
 /** A hook as no host in particular wants it. A catalog's has one handler; a Claude Code plugin's may have several. */
-export interface Hook extends Origin {
+export interface Hook extends Ownership {
   id: string;
   files: WantedFiles;
   handlers: HookHandler[];
@@ -54,7 +59,7 @@ export interface RemoteServer {
 }
 
 /** An MCP server as no host in particular wants it. */
-export type Server = Origin & { id: string } & (StdioServer | RemoteServer);
+export type Server = Ownership & { id: string } & (StdioServer | RemoteServer);
 
 /** The variable that stands for the folder of a hook's or a server's own files. */
 export const FOLDER_VARIABLE = "CLAUDE_PLUGIN_ROOT";

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
 import { findOnPath } from "../base/environment.js";
 import { unlessBroken } from "../base/errors.js";
@@ -14,9 +15,9 @@ import { TRUST_HINT } from "../library/trust.js";
 import { fetchPackages } from "./fetch-packages.js";
 import type { PrepareOptions } from "./options.js";
 import { otherWinnerWarnings, shippedSkillWarnings } from "./other-winners.js";
-import { cameFrom, readOwned } from "./owned.js";
-import { checkHostFiles, type Plan, planDelivery } from "./plan.js";
-import { runPlan, withTargetLock } from "./run-plan.js";
+import { cameFrom } from "./owned.js";
+import { checkHostFiles, type Plan } from "./plan.js";
+import { planAndApply, withTargetLock } from "./run-plan.js";
 import { type Concern, type Selected, select } from "./select.js";
 import type { Selection } from "./selection.js";
 import { type Target, targetOf } from "./target.js";
@@ -67,7 +68,7 @@ function planDiagnostics(library: ResolvedLibrary, plan: Plan): Diagnostic[] {
 /** A link to a skills folder that is about to be made needs no mending. */
 function isAboutLinkToFill({ code, path }: Diagnostic, plan: Plan): boolean {
   const leadsTo = code === "LINK_BROKEN" && path && unlessBroken(() => realLocation(path));
-  return plan.skillsFolders.some((folder) => folder === leadsTo);
+  return plan.swept.folders.some((folder) => folder === leadsTo);
 }
 
 /** Sees the library from the project's root, so that the output is the same from any folder in it. */
@@ -105,7 +106,7 @@ async function askIfNeeded(
 }
 
 function nothingWritten({ root }: Target, diagnostics: Diagnostic[], dryRun = false): DeliveryResult {
-  return { root, dryRun, hosts: [], changes: [], keptEdits: [], diagnostics };
+  return { root, dryRun, hosts: [], changes: [], keptEdits: [], unsetVariables: [], diagnostics };
 }
 
 /** Asks for trust, fetches, plans and applies. */
@@ -119,20 +120,27 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
     // Read again, since another run may have changed the settings while this one waited.
     const workspace = openAtRoot(options, scope);
     const fetchDiagnostics = options.global || scope.place ? [] : await fetchPackages(workspace, options);
-    const { library, chosen, selection, blocked } = await selectFor(workspace, options, scope, true);
+    const { library, catalog, chosen, selection, blocked } = await selectFor(workspace, options, scope, true);
     if (blocked) {
       const diagnostics = [...workspace.diagnostics, ...fetchDiagnostics, ...selection.diagnostics];
       return { result: nothingWritten(target, diagnostics, options.dryRun), chosen, selection };
     }
-    const context = {
+    const { plan, result } = await planAndApply({
       workspace,
       target,
       selection,
-      record: readOwned(target, cameFrom(library, scope.removedPackage)),
-      force: options.force === true,
-    };
-    const plan = await planDelivery(context, scope.deliverTo, scope.withdrawFrom);
+      deliverTo: scope.deliverTo,
+      withdrawFrom: scope.withdrawFrom,
+      isOwnCopy: cameFrom(library, scope.removedPackage),
+      airLayout: scope.place !== undefined,
+      catalog: catalog?.catalog,
+      force: options.force,
+      dryRun: options.dryRun,
+      diff: options.diff,
+      secretsFile: options.secretsFile && resolve(options.cwd ?? ".", options.secretsFile),
+    });
     const diagnostics = [
+      ...workspace.diagnostics,
       ...fetchDiagnostics,
       ...selection.diagnostics.filter((diagnostic) => !isAboutLinkToFill(diagnostic, plan)),
       ...planDiagnostics(library, plan),
@@ -141,7 +149,7 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
         ? []
         : scope.deliverTo.flatMap((host) => otherWinnerWarnings(library, host, selection.skills))),
     ];
-    return { result: await runPlan(workspace, plan, diagnostics, options.dryRun), chosen, selection };
+    return { result: { ...result, diagnostics: [...diagnostics, ...result.diagnostics] }, chosen, selection };
   };
   return withTargetLock(outer, target, work, options.dryRun);
 }

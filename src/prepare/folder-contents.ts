@@ -1,10 +1,14 @@
 import type { Stats } from "node:fs";
 import { join } from "node:path";
-import { listFolder, lstatIfExists } from "../base/files.js";
+import { isExecutable, listFolder, lstatIfExists } from "../base/files.js";
 import { LITTER } from "../ownership/litter.js";
 import { MARKER_FILE } from "../ownership/marker.js";
+import type { DeliveredKind } from "./selection.js";
 
-/** What a skill's folder in a host holds, less litter and the marker. Links are not followed. */
+/** What a hook or a server may leave beside itself as it runs. */
+const LEFTOVER = /\.(log|jsonl|txt|pid|lock|tmp)$/i;
+
+/** What a delivered folder holds, less litter and the marker. Links are not followed. */
 export interface FolderContents {
   /** Everything but folders, by portable relative path. */
   files: Map<string, Stats>;
@@ -34,9 +38,11 @@ export function readContents(folder: string): FolderContents {
   return { files, emptyFolders, stamp: JSON.stringify([own?.mode, stamps, emptyFolders]) };
 }
 
-/** Whether an unmarked path is somebody's skill, or not even a folder. Leftover notes are neither. */
-export function isForeign(folder: string): boolean {
+/** Whether an unmarked path is somebody's own skill or program, or not even a folder. Leftover notes are neither. */
+export function isForeign(kind: DeliveredKind, folder: string): boolean {
   const stats = lstatIfExists(folder);
   if (!stats) return false;
-  return !stats.isDirectory() || [...readContents(folder).files.keys()].some((path) => /(^|\/)skill\.md$/i.test(path));
+  const isWork = ([path, file]: [string, Stats]): boolean =>
+    kind === "skill" ? /(^|\/)skill\.md$/i.test(path) : isExecutable(file) || !LEFTOVER.test(path);
+  return !stats.isDirectory() || [...readContents(folder).files].some(isWork);
 }

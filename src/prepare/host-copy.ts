@@ -5,8 +5,8 @@ import { entriesAt, isRecord, valueAt } from "../base/records.js";
 import { shellWord } from "../base/text.js";
 import type { Limits } from "../config/settings.js";
 import type { Host } from "../hosts/host.js";
-import type { LibrarySkill } from "../library/library-skill.js";
-import { generated, type WantedFile } from "../portable/files.js";
+import { type LibrarySkill, resourceFile } from "../library/library-skill.js";
+import { generated, type WantedFiles } from "../portable/files.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { parseDocument } from "../skill/front-matter.js";
 import { needsLoader } from "../skill/manifest.js";
@@ -14,12 +14,6 @@ import { HIDING_KEY } from "../skill/markdown-skill.js";
 import { fitsHostNameLimit, LONGEST_HOST_NAME, rereadSkillFile } from "../skill/read-skill.js";
 import { renderSkillFile, specFrontMatter } from "../skill/render.js";
 import { formatYaml, parseYaml } from "../skill/yaml.js";
-
-/** The files of one skill as a host's folder should hold them. */
-export interface HostCopy {
-  form: "copy" | "stub";
-  files: Map<string, WantedFile>;
-}
 
 type HiddenBy = NonNullable<Host["skills"]["hiddenBy"]>;
 
@@ -68,28 +62,31 @@ function hidingText(skill: LibrarySkill, hiddenBy: HiddenBy): string {
   return formatYaml(Object.fromEntries([...entriesAt(data, []), [section, sectionData]]));
 }
 
-/** Bytes are kept unless a host would misread them, or `nameIsShared` and one skill would hide another. */
-export function hostCopy(skill: LibrarySkill, readers: Host[], nameIsShared: boolean, limits: Limits): HostCopy {
+/**
+ * The files of a skill as its readers need them. Bytes are kept unless a host would misread them, or `nameIsShared`
+ * and one skill would hide another.
+ */
+export function hostCopy(skill: LibrarySkill, readers: Host[], nameIsShared: boolean, limits: Limits): WantedFiles {
   const { entry, declaredName } = skill;
   const keepsName = declaredName && !nameIsShared && fitsHostNameLimit(declaredName);
   const name = keepsName ? declaredName : [...skill.id].slice(0, LONGEST_HOST_NAME).join("");
-  const form = needsLoader(skill.header) ? "stub" : "copy";
-  const files = new Map<string, WantedFile>();
+  const isStub = needsLoader(skill.header);
+  const files: WantedFiles = new Map();
   const hidings = readers.flatMap((host) => host.skills.hiddenBy ?? []);
 
   for (const { path, hash, executable } of skill.resources) {
     // A stub keeps only the file by which its author may have hidden the skill.
-    if (form === "stub" && !hidings.some(({ file }) => file === path)) continue;
-    files.set(path, { copyOf: join(dirname(entry.file), path), hash, executable });
+    if (isStub && !hidings.some(({ file }) => file === path)) continue;
+    files.set(path, { copyOf: resourceFile(skill, path), hash, executable });
   }
   for (const hiddenBy of skill.header.implicitActivation ? [] : hidings) {
     if (!hidesItself(skill, hiddenBy)) files.set(hiddenBy.file, generated(hidingText(skill, hiddenBy)));
   }
 
   // Last, so that a host never finds the skill before its files.
-  if (form === "stub") files.set(SKILL_FILE, generated(stubText(skill, name)));
+  if (isStub) files.set(SKILL_FILE, generated(stubText(skill, name)));
   else if (!skill.portable || name !== declaredName)
     files.set(SKILL_FILE, generated(rewrittenText(skill, name, limits)));
   else files.set(SKILL_FILE, { copyOf: entry.file, hash: skill.fileHash, executable: isExecutable(entry.stats) });
-  return { form, files };
+  return files;
 }

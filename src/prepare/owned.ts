@@ -1,14 +1,25 @@
-import { join, posix } from "node:path";
+import { join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
-import { listFolder } from "../base/files.js";
+import { listFolder, readTextIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
+import { groupBy } from "../base/records.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
+import type { HostPath } from "../hosts/places.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { type Marker, markerText, readMarker } from "../ownership/marker.js";
-import { type OwnershipRecord, readRecord } from "../ownership/record.js";
-import { readersOf, settingFilesOf, skillsFolderOf } from "./places.js";
-import { currentClaim } from "./plan-setting.js";
+import {
+  type Claims,
+  claimedPaths,
+  mergeClaims,
+  type OwnedSetting,
+  type OwnershipRecord,
+  readRecord,
+} from "../ownership/record.js";
+import { sealState } from "../ownership/sealed-file.js";
+import { foldersOf, reachable, type Section, sectionsOf, skillsFoldersOf, spellingsOf } from "./places.js";
+import { UNPROVEN } from "./plan-entry.js";
+import { claimOnSetting } from "./plan-setting.js";
 import type { Target } from "./target.js";
 
 type MarkerTest = (marker: Marker) => boolean;
@@ -26,10 +37,10 @@ export function cameFrom({ scans, projectPackages }: ResolvedLibrary, removedPac
   return (marker) => known.has(marker.source) || packages.some((name) => name && marker.source.startsWith(`@${name}/`));
 }
 
-function markedFolders(target: Target, skillsFolder: string, isOwn: MarkerTest): [string, string][] {
-  const entries = unlessBroken(() => listFolder(skillsFolder)) ?? [];
+function markedFolders(target: Target, parent: string, isOwn: MarkerTest): [string, string][] {
+  const entries = unlessBroken(() => listFolder(parent)) ?? [];
   return entries.flatMap((entry) => {
-    const folder = join(skillsFolder, entry.name);
+    const folder = join(parent, entry.name);
     const marker = entry.isDirectory() ? unlessBroken(() => readMarker(folder)) : undefined;
     return marker?.scope === target.scope && isOwn(marker)
       ? [[target.relative(folder), sha256(markerText(marker))]]
@@ -37,32 +48,65 @@ function markedFolders(target: Target, skillsFolder: string, isOwn: MarkerTest):
   });
 }
 
-/** For every host, or a run for one would write a record that disowns the others' copies. */
-function recordFromMarks(target: Target, isOwn: MarkerTest): OwnershipRecord {
-  const folders = new Set(HOSTS.flatMap((host) => skillsFolderOf(target, host) ?? []));
-  const settings = HOSTS.flatMap((host) => host.skills.settings);
+/** Gives what `find` makes of the file under each of its names. One that is broken holds nothing. */
+function inFile<T>(target: Target, path: HostPath, find: (file: string, text: string) => T[]): T[] {
+  return spellingsOf(target, path).flatMap(
+    (file) => unlessBroken(() => find(file, readTextIfExists(file) ?? "")) ?? [],
+  );
+}
+
+function markedEntries(target: Target, { file, key, formatOf }: Section): OwnedSetting[] {
+  return inFile(target, file, (path, text) => {
+    const format = formatOf(path);
+    const marked = format.mayHoldMarks(text) ? [...format.read(text)].filter(([, entry]) => entry.marked) : [];
+    return marked.map(([name]) => ({ file: target.relative(path), at: [key, name], hash: UNPROVEN }));
+  });
+}
+
+/** In the places that are this host's alone. */
+function marksOf(target: Target, host: Host, isOwn: MarkerTest): Claims {
+  const folders = foldersOf(host).filter((folder) => folder !== host.skills.folder);
+  const isOwnIn = (folder: HostPath): MarkerTest => (skillsFoldersOf(host).includes(folder) ? isOwn : () => true);
+  const isSealed = (file: string, text: string): string[] =>
+    sealState(text) === "foreign" ? [] : [target.relative(file)];
   return {
-    skills: Object.fromEntries([...folders].flatMap((folder) => markedFolders(target, folder, isOwn))),
-    settings: settings.flatMap((setting) => unlessBroken(() => currentClaim(target, setting)) ?? []),
-    wereEmpty: [],
+    folders: Object.fromEntries(
+      folders.flatMap((folder) =>
+        spellingsOf(target, folder).flatMap((path) => markedFolders(target, path, isOwnIn(folder))),
+      ),
+    ),
+    files: host.hooks ? inFile(target, host.hooks.program.file, isSealed) : [],
+    settings: [
+      ...sectionsOf(host).flatMap((section) => markedEntries(target, section)),
+      ...host.skills.settings.flatMap((setting) =>
+        inFile(target, setting.file, (file, text) => claimOnSetting(target, setting, file, text)),
+      ),
+    ],
+    holders: [],
   };
 }
 
+/** For every host, or a run for one would write a record that disowns the others' copies. */
+function recordFromMarks(target: Target, isOwn: MarkerTest, named: Host[]): OwnershipRecord {
+  const own = HOSTS.map((host) => marksOf(target, host, isOwn));
+  const hosts = HOSTS.filter((_, index) => own[index] && claimedPaths(own[index]).length > 0);
+  const copies: Partial<Claims>[] = [];
+  for (const [folder, users] of groupBy(HOSTS, ({ skills }) => reachable(target, skills.folder) ?? "")) {
+    const folders = folder ? markedFolders(target, folder, isOwn) : [];
+    copies.push({ folders: Object.fromEntries(folders) });
+    // Copies in a shared folder do not say whom they are for.
+    const likely = users.filter((host) => [...hosts, ...named, ...target.hosts].includes(host));
+    if (folders.length > 0) hosts.push(...(likely.length > 0 ? likely : [users[0]]));
+  }
+  return { ...mergeClaims([...own, ...copies]), hosts: hosts.map(({ id }) => id), wereEmpty: [] };
+}
+
 /** What earlier runs delivered: by the record, or where there is none, by the marks on the files themselves. */
-export function readOwned(target: Target, isOwn: MarkerTest = () => true): OwnershipRecord {
-  return readRecord(target.recordFile) ?? recordFromMarks(target, isOwn);
+export function readOwned(target: Target, isOwn: MarkerTest = () => true, named: Host[] = []): OwnershipRecord {
+  return readRecord(target.recordFile) ?? recordFromMarks(target, isOwn, named);
 }
 
 /** The hosts that an earlier run delivered to. */
-export function preparedHosts(target: Target): Host[] {
-  const { skills, settings } = readOwned(target);
-  const folders = new Set(Object.keys(skills).map((path) => posix.dirname(path)));
-  const files = new Set(settings.map(({ file }) => file));
-  return HOSTS.filter((host) => {
-    if (settingFilesOf(target, [host]).some((file) => files.has(target.relative(file)))) return true;
-    const folder = skillsFolderOf(target, host);
-    if (!folder || !folders.has(target.relative(folder))) return false;
-    // Copies in a shared folder may be for its other reader, and are no reason to start on this host's settings.
-    return host.skills.settings.length === 0 || readersOf(target, folder).length === 1;
-  });
+export function preparedHosts(target: Target, { hosts }: OwnershipRecord = readOwned(target)): Host[] {
+  return HOSTS.filter(({ id }) => hosts.includes(id));
 }

@@ -1,163 +1,123 @@
 import { join } from "node:path";
-import { type Diagnostic, info, warning } from "../base/diagnostics.js";
+import { info, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
-import { pacer } from "../base/pacer.js";
-import { groupBy } from "../base/records.js";
 import { nameSome } from "../base/text.js";
-import type { Host } from "../hosts/host.js";
-import { type LibrarySkill, provenanceOf } from "../library/library-skill.js";
 import { MARKER_FILE, type Marker, readMarker } from "../ownership/marker.js";
+import type { Origin, Ownership } from "../portable/artifact.js";
+import type { WantedFiles } from "../portable/files.js";
+import { compareFolder, type FolderComparison } from "./compare-folder.js";
 import { isForeign } from "./folder-contents.js";
-import { hostCopy } from "./host-copy.js";
-import { findsInPlace, inPlaceWarnings } from "./in-place.js";
+import { placeName } from "./places.js";
 import type { PlanContext } from "./plan-context.js";
-import { type FolderChange, planSkill, type SkillPlan } from "./plan-skill.js";
-import type { DeliveredSkill } from "./types.js";
+import type { DeliveredKind } from "./selection.js";
 
-/** The plan for one skills folder, which several hosts may read. */
-export interface FolderPlan {
-  skills: DeliveredSkill[];
-  changes: FolderChange[];
-  /** The record's claims on this folder once the changes are made. */
-  claims: Map<string, string>;
-  keptEdits: string[];
-  /** Untrusted skills that a reader of this folder goes without. */
-  withheld: LibrarySkill[];
-  diagnostics: Diagnostic[];
-}
-
-interface FolderContext extends PlanContext {
-  readers: Host[];
-  isInPlace(skill: LibrarySkill): boolean;
-  sharedNames: Set<string>;
-  wereEmpty: Set<string>;
-}
-
-/** One name in the skills folder: what kitbag has there, and the skill that belongs there. */
-interface Slot {
+/** One name in a folder of skills, hooks or servers. */
+export interface Slot {
+  kind: DeliveredKind;
+  id: string;
   path: string;
   /** The path as the record spells it. */
   key: string;
   marker?: Marker;
-  skill?: LibrarySkill;
 }
 
-interface SlotPlan {
-  delivered?: DeliveredSkill;
-  change?: FolderChange;
-  claim?: string;
-  keptEdits?: string[];
-  diagnostics: Diagnostic[];
+/** One for each of `ids` and each other folder in `folder`. One whose marker is damaged is reported and left out. */
+export function* slotsOf(
+  context: PlanContext,
+  kind: DeliveredKind,
+  folder: string,
+  ids: Iterable<string>,
+): Generator<Slot> {
+  const { target, draft } = context;
+  draft.visited.add(placeName(target, folder));
+  const present = new Set(listFolder(folder).flatMap((entry) => (entry.isDirectory() ? [entry.name] : [])));
+  for (const id of new Set([...ids, ...present])) {
+    const path = join(folder, id);
+    const slot: Slot = { kind, id, path, key: target.relative(path) };
+    const marker = attempt(context, slot, () => ({ found: present.has(id) ? readMarker(path) : undefined }));
+    if (marker) yield { ...slot, marker: marker.found?.scope === target.scope ? marker.found : undefined };
+  }
 }
 
-/** Some hosts list skills by `name`, so a name that another skill has as its name or id would hide one of them. */
-function sharedNames(skills: LibrarySkill[]): Set<string> {
-  const names = skills.flatMap(({ id, declaredName = id }) => [...new Set([id, declaredName])]);
-  return new Set([...groupBy(names, (name) => name)].filter(([, users]) => users.length > 1).map(([name]) => name));
+/** On a fault, reports it and leaves the slot as it is. */
+export function attempt<T>(context: PlanContext, slot: Slot, plan: () => T): T | undefined {
+  try {
+    return plan();
+  } catch (error) {
+    context.draft.diagnostics.push(toDiagnostic(error, slot.path));
+    keepFolder(context, slot);
+    return undefined;
+  }
 }
 
-function slotPlan({ path, key }: Slot, skillPlan: SkillPlan, conflictMessage: string): SlotPlan {
-  const { change, marker, edited, conflicts, added } = skillPlan;
-  const hint = marker && `Pass --force to discard it after a backup. To own the skill, delete its ${MARKER_FILE}.`;
+export function keepFolder({ record, draft }: PlanContext, { key }: Slot): void {
+  const claim = Object.hasOwn(record.folders, key) ? record.folders[key] : undefined;
+  if (claim !== undefined) draft.claims.folders[key] = claim;
+}
+
+/** Whether what came from `origin` stays as it is in this run, and if that is news, says so. */
+export function isLeftAlone({ selection, draft }: PlanContext, slot: Slot, origin: Origin, rival?: string): boolean {
+  const reason = selection.leaves(slot.kind, origin);
+  const details = { path: slot.path };
+  if (reason === "unusable") {
+    draft.diagnostics.push(info("COPY_KEPT", `This earlier copy stays while ${origin.source} cannot be used`, details));
+  } else if (reason && rival) {
+    const hint = "Run `kitbag prepare` to settle which of them belongs here.";
+    draft.diagnostics.push(
+      warning("COPY_KEPT", `${origin.source} is here, so ${rival} was not delivered`, { ...details, hint }),
+    );
+  }
+  return reason !== undefined;
+}
+
+function note({ draft }: PlanContext, { kind, path, key }: Slot, comparison: FolderComparison, conflict: string): void {
+  const { change, marker, edited, conflicts, added } = comparison;
+  const toOwn = kind === "skill" ? ` To own the skill, delete its ${MARKER_FILE}.` : "";
+  const hint = marker && `Pass --force to discard it after a backup.${toOwn}`;
   const about = (file: string) => ({ path: join(path, file), hint });
-  const diagnostics = [
+  draft.diagnostics.push(
     ...edited.map((file) => warning("FILE_EDITED", "Your edit of this delivered file was kept", about(file))),
-    ...conflicts.map((file) => warning("FILE_CONFLICT", conflictMessage, about(file))),
-  ];
+    ...conflicts.map((file) => warning("FILE_CONFLICT", conflict, about(file))),
+  );
   if (change && added.length > 0) {
-    diagnostics.push(info("FILES_KEPT", `Your own files were kept: ${nameSome(added)}`, { path }));
+    draft.diagnostics.push(info("FILES_KEPT", `Your own files were kept: ${nameSome(added)}`, { path }));
   }
-  const keptEdits = [...edited, ...conflicts].map((file) => `${key}/${file}`);
-  return { change, claim: marker && sha256(marker), keptEdits, diagnostics };
+  draft.keptEdits.push(...[...edited, ...conflicts].map((file) => `${key}/${file}`));
+  if (change) draft.folders.push(change);
+  if (marker) draft.claims.folders[key] = sha256(marker);
 }
 
-function planCopy(context: FolderContext, slot: Slot, skill: LibrarySkill): SlotPlan {
-  const { path, marker } = slot;
-  if (!marker && isForeign(path)) {
-    const message = `This is yours, so ${skill.qualifiedId} was not delivered here`;
+/** False when the user's own folder stands there. */
+export function fillFolder(context: PlanContext, slot: Slot, owner: Ownership, files: () => WantedFiles): boolean {
+  const { kind, id, path, marker } = slot;
+  if (!marker && isForeign(kind, path)) {
+    const message = `This is yours, so ${owner.source} was not delivered here`;
     const hint = "Rename or remove yours to get the other.";
-    return { diagnostics: [warning("FOLDER_NOT_OURS", message, { path, hint })] };
+    context.draft.diagnostics.push(warning("FOLDER_NOT_OURS", message, { path, hint }));
+    return false;
   }
-  const nameIsShared = context.sharedNames.has(skill.declaredName ?? skill.id);
-  const { form, files } = hostCopy(skill, context.readers, nameIsShared, context.workspace.settings);
-  const wanted = { id: skill.id, source: skill.qualifiedId, scope: context.target.scope, files };
-  const skillPlan = planSkill(path, marker, wanted, context.force);
-  return {
-    ...slotPlan(slot, skillPlan, "Your version was kept, though the source now has something else here"),
-    delivered: { ...provenanceOf(skill), form },
-  };
+  const wanted = { ...owner, id, scope: context.target.scope, files: files() };
+  if (owner.secrets) context.draft.holdingSecrets.add(`${slot.key}/`);
+  const comparison = compareFolder(kind, path, marker, wanted, context.force === true);
+  note(context, slot, comparison, "Your version was kept, though the source now has something else here");
+  return true;
 }
 
-function planRemoval({ record, force, wereEmpty }: FolderContext, slot: Slot): SlotPlan {
-  const { path, key, marker } = slot;
-  if (!marker) return { diagnostics: [] };
-  if (!Object.hasOwn(record.skills, key)) {
+/** Plans the removal of kitbag's files from the slot. False when they stay, as another project's. */
+export function emptyFolder(context: PlanContext, slot: Slot): boolean {
+  const { kind, path, key, marker } = slot;
+  if (!marker) return true;
+  if (!Object.hasOwn(context.record.folders, key)) {
     const message = "This copy was delivered elsewhere, so it was left alone";
     const hint = `Delete the folder, or delete its ${MARKER_FILE} to make it your own.`;
-    return { diagnostics: [warning("COPY_UNCLAIMED", message, { path, hint })] };
+    context.draft.diagnostics.push(warning("COPY_UNCLAIMED", message, { path, hint }));
+    return false;
   }
-  const skillPlan = planSkill(path, marker, undefined, force);
+  const comparison = compareFolder(kind, path, marker, undefined, context.force === true);
   // The folder itself is the user's, so only its files go.
-  if (skillPlan.change && wereEmpty.has(key)) skillPlan.change.whole = false;
-  return slotPlan(slot, skillPlan, "You edited this, so it was not removed");
-}
-
-function planSlot(context: FolderContext, slot: Slot): SlotPlan {
-  const { path, key, marker, skill } = slot;
-  const reasonToLeave = marker && context.selection.leaves("skill", marker);
-  if (marker && reasonToLeave) {
-    const note = info("COPY_KEPT", `This earlier copy stays while ${marker.source} cannot be used`, { path });
-    return { claim: context.record.skills[key], diagnostics: reasonToLeave === "unusable" ? [note] : [] };
-  }
-  if (!skill) return planRemoval(context, slot);
-  if (!context.isInPlace(skill)) return planCopy(context, slot, skill);
-
-  const removal = planRemoval(context, slot);
-  return {
-    ...removal,
-    delivered: { ...provenanceOf(skill), form: "in-place" },
-    diagnostics: [...removal.diagnostics, ...context.readers.flatMap((host) => inPlaceWarnings(host, skill))],
-  };
-}
-
-export async function planFolder(planContext: PlanContext, folder: string, readers: Host[]): Promise<FolderPlan> {
-  const { target, selection, record } = planContext;
-  const finders = readers.map((host) => findsInPlace(host, target.foldersReadBy(host)));
-  const isInPlace = (skill: LibrarySkill): boolean => finders.every((finds) => finds(skill));
-  const context: FolderContext = {
-    ...planContext,
-    readers,
-    isInPlace,
-    sharedNames: sharedNames([...selection.skills, ...selection.untrusted.filter(isInPlace)]),
-    wereEmpty: new Set(record.wereEmpty),
-  };
-  const selected = new Map(selection.skills.map((skill) => [skill.id, skill]));
-  const present = new Set(listFolder(folder).flatMap((entry) => (entry.isDirectory() ? [entry.name] : [])));
-
-  const slots = new Map<string, SlotPlan>();
-  const pause = pacer();
-  for (const id of new Set([...selected.keys(), ...present])) {
-    const path = join(folder, id);
-    const key = target.relative(path);
-    try {
-      const found = present.has(id) ? readMarker(path) : undefined;
-      const marker = found?.scope === target.scope ? found : undefined;
-      slots.set(key, planSlot(context, { path, key, marker, skill: selected.get(id) }));
-    } catch (error) {
-      slots.set(key, { claim: record.skills[key], diagnostics: [toDiagnostic(error, path)] });
-    }
-    await pause();
-  }
-
-  const plans = [...slots.values()];
-  return {
-    skills: plans.flatMap(({ delivered }) => delivered ?? []),
-    changes: plans.flatMap(({ change }) => change ?? []),
-    claims: new Map([...slots].flatMap(([key, { claim }]) => (claim ? [[key, claim]] : []))),
-    keptEdits: plans.flatMap(({ keptEdits }) => keptEdits ?? []),
-    withheld: selection.untrusted.filter((skill) => !isInPlace(skill)),
-    diagnostics: plans.flatMap(({ diagnostics }) => diagnostics),
-  };
+  if (comparison.change && context.record.wereEmpty.includes(key)) comparison.change.whole = false;
+  note(context, slot, comparison, "You edited this, so it was not removed");
+  return true;
 }

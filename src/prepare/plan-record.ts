@@ -3,12 +3,11 @@ import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { listFolder, statIfExists } from "../base/files.js";
 import { ancestors } from "../base/paths.js";
 import { nameSome } from "../base/text.js";
-import { claimedPaths, type OwnedSetting, type OwnershipRecord } from "../ownership/record.js";
+import { HOSTS } from "../hosts/hosts.js";
+import { type Claims, claimedPaths, mergeClaims, type OwnershipRecord } from "../ownership/record.js";
 import { placesOf } from "./places.js";
 import type { PlanContext } from "./plan-context.js";
 import type { Target } from "./target.js";
-
-type Claims = Pick<OwnershipRecord, "skills" | "settings">;
 
 export interface RecordPlan {
   /** Written first, so that a run that dies part-way has claimed all that it made. */
@@ -16,6 +15,8 @@ export interface RecordPlan {
   after: OwnershipRecord;
   /** What kitbag made to hold its files and no longer uses, to delete if empty. Deepest first. */
   disposable: string[];
+  /** What this run makes to hold its files, to delete if it gets nowhere. Deepest first. */
+  fresh: string[];
   diagnostics: Diagnostic[];
 }
 
@@ -24,19 +25,21 @@ function isEmpty(path: string): boolean {
   return stats !== undefined && (stats.isDirectory() ? listFolder(path).length === 0 : stats.size === 0);
 }
 
-/** The claims that lie in `places`, which are skills folders and settings files. */
-function claimsIn(target: Target, { skills, settings }: Claims, places: string[]): Claims {
-  const keys = places.map((place) => target.relative(place) || ".");
+/** The claims that lie in `places`, each of which is a `placeName`. */
+function claimsIn({ folders, files, settings, holders }: Claims, places: string[]): Claims {
   return {
-    skills: Object.fromEntries(Object.entries(skills).filter(([path]) => keys.includes(posix.dirname(path)))),
-    settings: settings.filter(({ file }) => keys.includes(file)),
+    folders: Object.fromEntries(Object.entries(folders).filter(([path]) => places.includes(posix.dirname(path)))),
+    files: files.filter((file) => places.includes(file)),
+    settings: settings.filter(({ file, at }) => at.length === 2 && places.includes(`${file}\0${at[0]}`)),
+    holders,
   };
 }
 
-function merge(older: Claims, newer: Claims): Claims {
-  const keyOf = ({ file, at }: OwnedSetting): string => [file, ...at].join("\0");
-  const settings = new Map([...older.settings, ...newer.settings].map((setting) => [keyOf(setting), setting]));
-  return { skills: { ...older.skills, ...newer.skills }, settings: [...settings.values()] };
+function withoutIdleHolders(claims: Claims): Claims {
+  return {
+    ...claims,
+    holders: claims.holders.filter(({ file }) => claims.settings.some((claim) => claim.file === file)),
+  };
 }
 
 /** Every path that must exist for these claims: their own, the record's, and the folders above those. */
@@ -54,27 +57,36 @@ function refusalOf(target: Target, claims: Claims, accepted: Claims): Diagnostic
   return refused.length > 0 ? [warning("RECORD_CLAIM_REFUSED", message, { path: target.recordFile })] : [];
 }
 
-/** `planned` are the skills folders and settings files that this run looked at; `claims` is what it owns in them. */
-export function planRecord({ target, record }: PlanContext, planned: string[], claims: Claims): RecordPlan {
-  const places = placesOf(target);
-  const leftAlone = places.filter((place) => !planned.includes(place));
-  const before = claimsIn(target, record, places);
-  const after = merge(claimsIn(target, record, leftAlone), claims);
+export function planRecord({ target, record, draft, deliverTo, staying }: PlanContext): RecordPlan {
+  const places = HOSTS.flatMap((host) => placesOf(target, host));
+  const before = withoutIdleHolders(claimsIn(record, places));
+  const leftAlone = claimsIn(
+    record,
+    places.filter((place) => !draft.visited.has(place)),
+  );
+  const after = withoutIdleHolders(mergeClaims([{ ...leftAlone, holders: [] }, draft.claims]));
 
   const [usedBefore, usedAfter] = [pathsUsedBy(target, before), pathsUsedBy(target, after)];
   const absolute = (path: string): string => resolve(target.root, path);
+  const newlyUsed = [...usedAfter].filter((path) => !usedBefore.has(path));
   const wereEmpty = new Set([
     ...record.wereEmpty.filter((path) => usedBefore.has(path)),
-    ...[...usedAfter].filter((path) => !usedBefore.has(path) && isEmpty(absolute(path))),
+    ...newlyUsed.filter((path) => isEmpty(absolute(path))),
   ]);
-  // A skill's folder goes with its files, on its marker's word and never on the record's alone.
-  const holders = [...usedBefore].filter((path) => !Object.hasOwn(before.skills, path));
-  const disposable = holders.filter((path) => !usedAfter.has(path) && !wereEmpty.has(path));
+  const deepestFirst = (paths: string[]): string[] =>
+    paths
+      .filter((path) => !wereEmpty.has(path))
+      .map(absolute)
+      .sort((a, b) => b.length - a.length);
+  // A delivered folder goes with its files, on its marker's word and never on the record's alone.
+  const holders = [...usedBefore].filter((path) => !Object.hasOwn(before.folders, path));
 
+  const hosts = [...staying, ...deliverTo].map(({ id }) => id);
   return {
-    during: { ...merge(before, after), wereEmpty: [...wereEmpty] },
-    after: { ...after, wereEmpty: [...wereEmpty].filter((path) => usedAfter.has(path)) },
-    disposable: disposable.map(absolute).sort((a, b) => b.length - a.length),
+    during: { ...mergeClaims([before, after]), hosts: [...record.hosts, ...hosts], wereEmpty: [...wereEmpty] },
+    after: { ...after, hosts, wereEmpty: [...wereEmpty].filter((path) => usedAfter.has(path)) },
+    disposable: deepestFirst(holders.filter((path) => !usedAfter.has(path))),
+    fresh: deepestFirst(newlyUsed),
     diagnostics: refusalOf(target, record, before),
   };
 }

@@ -1,98 +1,123 @@
+import { dirname } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { unlessBroken } from "../base/errors.js";
+import { readTextIfExists } from "../base/files.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS, hostPlaces } from "../hosts/hosts.js";
 import { settingsReader } from "../hosts/read-settings.js";
 import type { LibrarySkill } from "../library/library-skill.js";
-import { readRecord } from "../ownership/record.js";
-import { readersOf, settingFilesOf, skillsFolderOf } from "./places.js";
-import type { PlanContext } from "./plan-context.js";
-import { type FolderPlan, planFolder } from "./plan-folder.js";
+import { mergeClaims, readRecord } from "../ownership/record.js";
+import { readTomlEntry } from "../ownership/toml-entry.js";
+import type { FolderChange } from "./compare-folder.js";
+import { preparedHosts, readOwned } from "./owned.js";
+import { foldersOf, reachable, sectionsOf, settingsFileOf } from "./places.js";
+import type { PlanContext, PlanDraft, PlanRequest } from "./plan-context.js";
+import { planHooks, planServers } from "./plan-host.js";
+import type { ProgramChange } from "./plan-program.js";
 import { planRecord, type RecordPlan } from "./plan-record.js";
-import { planSetting, planSettingRemoval, type SettingChange, type SettingPlan } from "./plan-setting.js";
-import type { FolderChange } from "./plan-skill.js";
+import { planSetting, planSettingRemoval } from "./plan-setting.js";
+import { planSkills, type SkillsPlan } from "./plan-skills.js";
 import { NOTHING } from "./selection.js";
+import { finishDrafts, type SettingsDraft } from "./settings-draft.js";
 import type { Target } from "./target.js";
 import type { HostDelivery } from "./types.js";
 
 /** All that a run will write, as data, so that a dry run sees exactly what the real one does. */
 export interface Plan {
   target: Target;
-  skillsFolders: string[];
-  settingFiles: string[];
+  /** The folders and files of the run's hosts, where a killed run may have left something. */
+  swept: { folders: string[]; files: string[] };
   folders: FolderChange[];
-  settings: SettingChange[];
+  programs: ProgramChange[];
+  settings: SettingsDraft[];
   record: RecordPlan;
   hosts: HostDelivery[];
   keptEdits: string[];
+  holdingSecrets: string[];
   withheld: LibrarySkill[];
   diagnostics: Diagnostic[];
 }
 
-/** Throws what planning would throw for a broken or misdirected host file, before a job changes anything else. */
+/** Throws for a broken or misdirected host file, before a job changes anything else. */
 export function checkHostFiles(target: Target, hosts: Host[]): void {
-  readRecord(target.recordFile);
+  const record = readRecord(target.recordFile);
   for (const host of hosts) {
-    target.skillsFolder(host);
-    for (const setting of host.skills.settings) planSetting(target, setting);
+    target.pathOf(host.skills.folder);
+    for (const { file, at } of host.skills.settings) {
+      const path = target.pathOf(file);
+      readTomlEntry(readTextIfExists(path) ?? "", at, path);
+    }
+    for (const { file, formatOf } of sectionsOf(host)) {
+      // A link out of the project matters only once there is something to write through it.
+      const path = unlessBroken(() => settingsFileOf(target, file, record));
+      if (path) formatOf(path).read(readTextIfExists(path) ?? "");
+    }
   }
 }
 
-function planSettings({ workspace, target }: PlanContext, host: Host, isWanted: boolean): SettingPlan[] {
-  if (!isWanted) {
-    const reachable = host.skills.settings.filter((setting) => unlessBroken(() => target.settingFile(setting)));
-    return reachable.map((setting) => planSettingRemoval(target, setting));
-  }
+function noteStepsLeft({ workspace, target, draft }: PlanContext, host: Host, delivery: HostDelivery): void {
+  const has = (kind: "skills" | "hooks" | "servers"): boolean => delivery[kind].length > 0;
+  const arrivals = { scope: target.scope, skills: has("skills"), hooks: has("hooks"), servers: has("servers") };
   const places = hostPlaces(workspace);
-  return host.skills.settings.map((setting) => {
-    const plan = planSetting(target, setting);
-    if (!plan.inForce || target.scope === "global") return plan;
-    const arrivals = { scope: target.scope, skills: true, servers: false, hooks: false };
-    for (const step of host.stepsLeft(arrivals, places, settingsReader(places, plan.diagnostics)))
-      plan.diagnostics.push(warning("HOST_NEEDS_TRUST", step.message, { hint: step.hint }));
-    return plan;
-  });
+  for (const { message, hint } of host.stepsLeft(arrivals, places, settingsReader(places, draft.diagnostics))) {
+    draft.diagnostics.push(warning("HOST_NEEDS_TRUST", message, { hint }));
+  }
+}
+
+function planHost(context: PlanContext, host: Host, skillsPlan: SkillsPlan): HostDelivery[] {
+  const { target, draft, record } = context;
+  const served = skillsPlan.byHost.get(host);
+  const scoped = served ? context : { ...context, selection: NOTHING };
+  const hasCopies = served && Object.keys(draft.claims.folders).some((path) => path.startsWith(`${served.folder}/`));
+  const needsSettings = hasCopies || (served?.skills.length ?? 0) > 0;
+  for (const setting of host.skills.settings) (needsSettings ? planSetting : planSettingRemoval)(context, setting);
+  const [servers, hooks] = [planServers(scoped, host).delivered, planHooks(scoped, host).delivered];
+  if (!served) return [];
+
+  const files = [servers.length > 0 && host.mcp.file, hooks.length > 0 && host.hooks?.registry?.file];
+  const settingsFiles = files.flatMap((file) => (file ? target.relative(settingsFileOf(target, file, record)) : []));
+  const delivery = { host: host.id, ...served, hooks, servers, settingsFiles: [...new Set(settingsFiles)] };
+  noteStepsLeft(context, host, delivery);
+  return [delivery];
 }
 
 /** Plans the selection for the hosts in `deliverTo`, and the removal of kitbag's files for those in `withdrawFrom`. */
-export async function planDelivery(context: PlanContext, deliverTo: Host[], withdrawFrom: Host[]): Promise<Plan> {
-  const { target } = context;
+export async function planDelivery(request: PlanRequest): Promise<Plan> {
+  const { target, deliverTo, withdrawFrom } = request;
   const hosts = HOSTS.filter((host) => deliverTo.includes(host) || withdrawFrom.includes(host));
-  const deliveredFolders = deliverTo.map(target.skillsFolder);
-  const skillsFolders = [...new Set(hosts.flatMap((host) => skillsFolderOf(target, host) ?? []))];
-  const settingFiles = settingFilesOf(target, hosts);
+  const record = readOwned(target, request.isOwnCopy, deliverTo);
+  const staying = preparedHosts(target, record).filter((host) => !hosts.includes(host));
+  const draft: PlanDraft = {
+    folders: [],
+    programs: [],
+    settings: new Map(),
+    visited: new Set(),
+    claims: mergeClaims([]),
+    keptEdits: [],
+    holdingSecrets: new Set(),
+    diagnostics: [],
+  };
+  const context = { ...request, record, staying, draft };
 
-  // A link can make two hosts' folders one, so the plan is by folder, and for every host that reads it.
-  const byFolder = new Map<string, FolderPlan>();
-  for (const folder of skillsFolders) {
-    const selection = deliveredFolders.includes(folder) ? context.selection : NOTHING;
-    byFolder.set(folder, await planFolder({ ...context, selection }, folder, readersOf(target, folder)));
-  }
-  const folderPlans = [...byFolder.values()];
-
-  const settingPlans: SettingPlan[] = [];
-  const deliveries: HostDelivery[] = [];
-  for (const host of hosts) {
-    const folder = deliverTo.includes(host) ? target.skillsFolder(host) : undefined;
-    const plan = folder && byFolder.get(folder);
-    if (plan) deliveries.push({ host: host.id, folder: target.relative(folder), skills: plan.skills });
-    settingPlans.push(...planSettings(context, host, Boolean(plan && plan.skills.length + plan.claims.size > 0)));
-  }
-
-  const record = planRecord(context, [...skillsFolders, ...settingFiles], {
-    skills: Object.fromEntries(folderPlans.flatMap((plan) => [...plan.claims])),
-    settings: settingPlans.flatMap(({ claim }) => claim ?? []),
-  });
+  const skillsPlan = await planSkills(context);
+  const deliveries = hosts.flatMap((host) => planHost(context, host, skillsPlan));
+  finishDrafts(context);
+  const recordPlan = planRecord(context);
+  const programs = hosts.flatMap(({ hooks }) => (hooks && reachable(target, hooks.program.file)) ?? []);
   return {
     target,
-    skillsFolders,
-    settingFiles,
-    folders: folderPlans.flatMap(({ changes }) => changes),
-    settings: settingPlans.flatMap(({ change }) => change ?? []),
-    record,
+    swept: {
+      folders: hosts.flatMap(foldersOf).flatMap((folder) => reachable(target, folder) ?? []),
+      files: [dirname(target.recordFile), target.recordFile, ...draft.settings.keys(), ...programs],
+    },
+    folders: draft.folders,
+    programs: draft.programs,
+    settings: [...draft.settings.values()].filter(({ was, text }) => text !== was),
+    record: recordPlan,
     hosts: deliveries,
-    keptEdits: folderPlans.flatMap(({ keptEdits }) => keptEdits),
-    withheld: [...new Set(folderPlans.flatMap(({ withheld }) => withheld))],
-    diagnostics: [...folderPlans, ...settingPlans, record].flatMap(({ diagnostics }) => diagnostics),
+    keptEdits: draft.keptEdits,
+    holdingSecrets: [...draft.holdingSecrets],
+    withheld: skillsPlan.withheld,
+    diagnostics: [...draft.diagnostics, ...recordPlan.diagnostics],
   };
 }

@@ -1,10 +1,20 @@
-import type { Diagnostic } from "../base/diagnostics.js";
 import { withLock } from "../base/lock.js";
 import type { Workspace } from "../config/workspace.js";
 import { applyPlan } from "./apply.js";
-import type { Plan } from "./plan.js";
+import { changesOf } from "./changes.js";
+import { type Plan, planDelivery } from "./plan.js";
+import type { PlanRequest } from "./plan-context.js";
+import { exposedSecrets, readSecrets } from "./secrets.js";
 import type { Target } from "./target.js";
 import type { DeliveryResult } from "./types.js";
+import { unsetVariables, withSecrets } from "./variables.js";
+
+export interface RunRequest extends PlanRequest {
+  dryRun?: boolean;
+  diff?: boolean;
+  /** An absolute path. */
+  secretsFile?: string;
+}
 
 /** Serialises every change to one project, or to the user's folders. A dry run changes nothing, so takes no lock. */
 export function withTargetLock<T>(
@@ -16,29 +26,26 @@ export function withTargetLock<T>(
   return dryRun ? work() : withLock(workspace.folders.state, target.root, work, workspace.onProgress);
 }
 
-export async function runPlan(
-  workspace: Workspace,
-  plan: Plan,
-  diagnostics: Diagnostic[],
-  dryRun = false,
-): Promise<DeliveryResult> {
-  const { target } = plan;
+/** The caller holds the target's lock, and adds the diagnostics of the workspace and the selection. */
+export async function planAndApply(request: RunRequest): Promise<{ plan: Plan; result: DeliveryResult }> {
+  const { workspace, target, selection, secretsFile, dryRun = false } = request;
+  const secrets = secretsFile === undefined ? undefined : readSecrets(secretsFile);
+  const plan = await planDelivery({ ...request, selection: secrets ? withSecrets(selection, secrets) : selection });
+  const unset = unsetVariables(selection, workspace.env, secrets);
+  const exposed = await exposedSecrets(request, plan);
+  const changes = changesOf(plan, request.diff);
   const backup = dryRun ? undefined : await applyPlan(workspace, plan);
-  return {
+  const { hosts, keptEdits } = plan;
+  const diagnostics = [...plan.diagnostics, ...unset.diagnostics, ...exposed];
+  const result = {
     root: target.root,
     dryRun,
-    hosts: plan.hosts,
-    changes: [
-      ...plan.folders.map(({ action, folder }) => ({ action, kind: "skill" as const, path: target.relative(folder) })),
-      ...plan.settings.map(({ action, file, key }) => ({
-        action,
-        kind: "setting" as const,
-        path: target.relative(file),
-        key,
-      })),
-    ],
-    keptEdits: plan.keptEdits,
+    hosts,
+    changes,
+    keptEdits,
+    unsetVariables: unset.names,
     backup,
-    diagnostics: [...workspace.diagnostics, ...diagnostics, ...plan.diagnostics],
+    diagnostics,
   };
+  return { plan, result };
 }

@@ -1,23 +1,28 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { UserError } from "../base/errors.js";
 import { refuseLinkOutside } from "../base/files.js";
 import { ancestors, portableRelative, realLocation } from "../base/paths.js";
 import { refuseHomeAsProject, type Workspace } from "../config/workspace.js";
-import type { Host, SkillSetting } from "../hosts/host.js";
-import { hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
-import type { Marker } from "../ownership/marker.js";
+import type { Host } from "../hosts/host.js";
+import { HOSTS, hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
+import type { HostPath, Scope } from "../hosts/places.js";
 
 /** Where delivery writes: a project, or the hosts' user folders. Its paths are real, with links resolved. */
 export interface Target {
-  scope: Marker["scope"];
+  scope: Scope;
   root: string;
   recordFile: string;
-  skillsFolder(host: Host): string;
+  /** Those that its settings name. */
+  hosts: Host[];
+  /** With `name`, a file of that name beside it. Throws where a link leads somewhere that kitbag does not write. */
+  pathOf(path: HostPath, name?: string): string;
   /** Every folder in which the host finds skills by itself when it starts here. */
   foldersReadBy(host: Host): string[];
-  settingFile(setting: SkillSetting): string;
   relative(path: string): string;
 }
+
+const knownHosts = (ids: string[] = []): Host[] => HOSTS.filter(({ id }) => ids.includes(id));
+const beside = (path: string, name?: string): string => (name ? join(dirname(path), name) : path);
 
 function projectTarget(workspace: Workspace): Target {
   refuseHomeAsProject(workspace);
@@ -35,10 +40,10 @@ function projectTarget(workspace: Workspace): Target {
     scope: "project",
     root,
     recordFile: inProject(".kitbag/prepared.json"),
-    skillsFolder: (host) => inProject(host.skills.folder.project),
+    hosts: knownHosts(workspace.declared.project.hosts),
+    pathOf: (path, name) => inProject(beside(path.project, name)),
     foldersReadBy: (host) =>
       ancestors(root, repositoryRoot).flatMap((parent) => projectFoldersOf(host).map((folder) => join(parent, folder))),
-    settingFile: (setting) => inProject(setting.file.project),
     relative: (path) => portableRelative(root, path),
   };
 }
@@ -49,9 +54,9 @@ function globalTarget(workspace: Workspace): Target {
     scope: "global",
     root: places.home,
     recordFile: join(workspace.folders.state, "prepared.json"),
-    skillsFolder: (host) => realLocation(host.skills.folder.user(places)),
+    hosts: knownHosts(workspace.declared.operator.hosts),
+    pathOf: (path, name) => realLocation(beside(path.user(places), name)),
     foldersReadBy: (host) => userFoldersOf(host, places),
-    settingFile: (setting) => realLocation(setting.file.user(places)),
     relative: (path) => portableRelative(places.home, path),
   };
 }

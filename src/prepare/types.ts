@@ -1,7 +1,6 @@
 import type { Diagnostic } from "../base/diagnostics.js";
 import type { WorkspaceOptions } from "../config/workspace.js";
 import type { Provenance } from "../library/digest.js";
-import type { ConfirmTrust } from "../library/trust-request.js";
 
 export interface CleanOptions extends WorkspaceOptions {
   /** Default for `clean`: all. For `prepare`: those in the settings. */
@@ -10,20 +9,26 @@ export interface CleanOptions extends WorkspaceOptions {
   global?: boolean;
   /** Reports the changes without making them. */
   dryRun?: boolean;
+  /** Gives changes their `diff`. */
+  diff?: boolean;
   /** Replaces or removes delivered files that were edited, after a backup. */
   force?: boolean;
 }
 
-export interface PrepareOptions extends CleanOptions {
-  /** Verifies every package against the lock, and fails before writing rather than change it. */
-  frozen?: boolean;
-  /** Without it, whatever is not yet trusted is held back, with an error diagnostic. */
-  confirmTrust?: ConfirmTrust;
-}
-
 export interface DeliveredSkill extends Provenance {
+  /** The folder that the host reads, from the project's root or from the home folder. */
+  folder: string;
   /** A `stub` calls `kitbag load`. `in-place` means that the host reads the source itself. */
   form: "copy" | "stub" | "in-place";
+}
+
+/** A hook or an MCP server. */
+export interface DeliveredPart {
+  id: string;
+  /** Its qualified id. */
+  source: string;
+  /** The folder of its files, if it has any, from the project's root or from the home folder. */
+  folder?: string;
 }
 
 export interface HostDelivery {
@@ -31,16 +36,22 @@ export interface HostDelivery {
   /** From the project's root, or from the home folder. */
   folder: string;
   skills: DeliveredSkill[];
+  hooks: DeliveredPart[];
+  servers: DeliveredPart[];
+  /** The files that register those hooks and servers. */
+  settingsFiles: string[];
 }
 
 export interface Change {
   action: "add" | "update" | "remove";
-  /** Later releases may add kinds. */
-  kind: "skill" | "setting";
+  /** The folder of a skill, hook or server, a generated file, or a settings entry. Later releases may add kinds. */
+  kind: "skill" | "hook" | "server" | "file" | "setting";
   /** From the project's root, or from the home folder. */
   path: string;
   /** For a setting: its dotted key. */
   key?: string;
+  /** In unified form, when asked for. Absent where there is nothing to show, or secrets could be. */
+  diff?: string;
 }
 
 export interface DeliveryResult {
@@ -51,6 +62,8 @@ export interface DeliveryResult {
   changes: Change[];
   /** Delivered files that were edited, and so differ from what `prepare` would write. */
   keptEdits: string[];
+  /** Those that a selected hook or server needs, and the environment lacks. */
+  unsetVariables: string[];
   /** Where `force` saved the files that it replaced. */
   backup?: string;
   /** One with severity `error` means that something was held back. */

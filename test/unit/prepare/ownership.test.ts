@@ -5,9 +5,8 @@ import { sha256 } from "../../../src/base/hash.js";
 import { openWorkspace } from "../../../src/config/workspace.js";
 import { HOSTS } from "../../../src/hosts/hosts.js";
 import { applyPlan } from "../../../src/prepare/apply.js";
-import { readOwned } from "../../../src/prepare/owned.js";
 import { planDelivery } from "../../../src/prepare/plan.js";
-import { NOTHING } from "../../../src/prepare/select.js";
+import { NOTHING } from "../../../src/prepare/selection.js";
 import { targetOf } from "../../../src/prepare/target.js";
 import { codes } from "../../support/sandbox.js";
 import { executable, link, readTree, skill, tempTree } from "../../support/tree.js";
@@ -284,8 +283,13 @@ describe("clean", () => {
       const box = await prepared({});
       const workspace = openWorkspace(box.options);
       const target = targetOf(workspace);
-      const context = { workspace, target, selection: NOTHING, record: readOwned(target), force: false };
-      const plan = await planDelivery(context, [], [...HOSTS]);
+      const plan = await planDelivery({
+        workspace,
+        target,
+        selection: NOTHING,
+        deliverTo: [],
+        withdrawFrom: [...HOSTS],
+      });
       box.write({ [path]: "# Saved just now\n" });
 
       await expect(applyPlan(workspace, plan)).rejects.toMatchObject({ code: "CHANGED_MEANWHILE" });
@@ -313,8 +317,8 @@ describe("the record", () => {
 
   test.each([
     ["", "RECORD_INVALID"],
-    ['{ "version": 1, "skills": [', "RECORD_INVALID"],
-    ['{ "version": 1, "skills": 3 }', "RECORD_INVALID"],
+    ['{ "version": 1, "folders": [', "RECORD_INVALID"],
+    ['{ "version": 1, "folders": 3 }', "RECORD_INVALID"],
     ['{ "version": 2 }', "RECORD_NEWER"],
   ])("%j stops both commands before they write", async (text, code) => {
     const box = await prepared();
@@ -336,13 +340,23 @@ describe("the record", () => {
     });
     const before = readTree(box.root);
     const paths = ["src", "empty", "../home", box.home, ".claude/skills/mine", ".claude/skills/planned"];
-    const skills = Object.fromEntries([...paths, ".claude/skills/../../empty"].map((path) => [path, "x"]));
+    const folders = Object.fromEntries([...paths, ".claude/skills/../../empty"].map((path) => [path, "x"]));
     const settings = [
       { file: "empty.txt", at: [], hash: "x" },
       { file: CODEX_CONFIG, at: ["sandbox_mode"], hash: sha256('"read-only"') },
       { file: CODEX_CONFIG, at: ["features", "omit_skill_descriptions"], hash: sha256("false") },
     ];
-    box.write({ [RECORD]: JSON.stringify({ version: 1, skills, settings, wereEmpty: [] }) });
+    box.write({
+      [RECORD]: JSON.stringify({
+        version: 1,
+        hosts: [],
+        folders,
+        files: ["empty.txt"],
+        settings,
+        holders: [],
+        wereEmpty: [],
+      }),
+    });
 
     const result = await box.clean({ force: true });
     expect(box.said(result)).toEqual([`RECORD_CLAIM_REFUSED ${RECORD}`]);

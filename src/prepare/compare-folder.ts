@@ -4,27 +4,39 @@ import { isExecutable } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { ancestors } from "../base/paths.js";
 import { sortedRecord } from "../base/records.js";
+import { HOOK_SPEC_FILE } from "../hosts/hook-support.js";
 import { type Marker, markerText } from "../ownership/marker.js";
-import type { WantedFile } from "../portable/files.js";
+import type { WantedFile, WantedFiles } from "../portable/files.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { readContents } from "./folder-contents.js";
+import type { DeliveredKind } from "./selection.js";
 
-/** What to do to one skill's folder. */
+/** The file that makes a folder count for a host. It arrives last and leaves first. */
+export const ENTRY_FILES: Partial<Record<DeliveredKind, string>> = { skill: SKILL_FILE, hook: HOOK_SPEC_FILE };
+
+/** What to do to the folder of one skill, hook or server. */
 export interface FolderChange {
   action: "add" | "update" | "remove";
+  kind: DeliveredKind;
   folder: string;
   /** Of the contents that the plan was made for. */
   stamp: string;
-  /** With nothing of the user's in it, the folder is swapped whole. Otherwise it stays, and single files change. */
+  /** Whether the folder is swapped whole. Otherwise it stays, and single files change. */
   whole: boolean;
-  write: Map<string, WantedFile>;
+  write: WantedFiles;
   remove: string[];
+  /** The files that end up different, where `write` may hold all. */
+  changed: string[];
   backUp: string[];
   /** Absent when the folder stops being kitbag's. */
   marker?: string;
+  /** Stands while single files change, and owns both their old and their new content. */
+  interimMarker?: string;
+  /** Whether values from a secrets file are in it, before or afterwards. */
+  secrets: boolean;
 }
 
-export interface SkillPlan {
+export interface FolderComparison {
   change?: FolderChange;
   /** The marker's text once the change is made. */
   marker?: string;
@@ -36,8 +48,8 @@ export interface SkillPlan {
   added: string[];
 }
 
-export interface WantedSkill extends Omit<Marker, "files"> {
-  files: Map<string, WantedFile>;
+export interface WantedFolder extends Omit<Marker, "files"> {
+  files: WantedFiles;
 }
 
 function foldersAbove(path: string): string[] {
@@ -45,7 +57,7 @@ function foldersAbove(path: string): string[] {
 }
 
 /** Gives the test of whether a path cannot exist beside one of `paths`, on a file system that ignores letter case. */
-function collidesWith(paths: string[]): (path: string) => boolean {
+export function collidesWith(paths: string[]): (path: string) => boolean {
   const files = new Set(paths.map((path) => path.toLowerCase()));
   const folders = new Set([...files].flatMap(foldersAbove));
   return (path) => {
@@ -65,28 +77,32 @@ function hashOf(path: string, stats: Stats, known: (string | undefined)[]): stri
 }
 
 /** Compares what is in `folder` with what kitbag wrote there (`marker`) and with what it wants there now. */
-export function planSkill(
+export function compareFolder(
+  kind: DeliveredKind,
   folder: string,
   marker: Marker | undefined,
-  wanted: WantedSkill | undefined,
+  wanted: WantedFolder | undefined,
   force: boolean,
-): SkillPlan {
+): FolderComparison {
   const { files, emptyFolders, stamp } = readContents(folder);
   const written = new Map(Object.entries(marker?.files ?? {}));
+  const incoming = new Map(Object.entries(marker?.incoming ?? {}));
   const wantedFiles = wanted?.files ?? new Map<string, WantedFile>();
-  const plan: SkillPlan = { edited: [], conflicts: [], added: [] };
+  const plan: FolderComparison = { edited: [], conflicts: [], added: [] };
   const missing = new Map(wantedFiles);
   const remove: string[] = [];
   const backUp: string[] = [];
   const strangers: string[] = [];
 
   for (const [path, stats] of files) {
-    const [was, want] = [written.get(path), wantedFiles.get(path)];
-    if (!was && !want) {
+    const want = wantedFiles.get(path);
+    if (!written.has(path) && !incoming.has(path) && !want) {
       strangers.push(path);
       continue;
     }
-    const hash = hashOf(join(folder, path), stats, [was, want?.hash]);
+    const hash = hashOf(join(folder, path), stats, [written.get(path), incoming.get(path), want?.hash]);
+    if (hash === incoming.get(path)) written.set(path, hash);
+    const was = written.get(path);
     const isEdited = hash !== was && hash !== want?.hash;
     if (isEdited && !force) (was === want?.hash ? plan.edited : plan.conflicts).push(path);
     else if (hash === want?.hash && isExecutable(stats) === want.executable) missing.delete(path);
@@ -112,17 +128,29 @@ export function planSkill(
   const owned = new Map([...written].filter(([path]) => kept.has(path)));
   for (const [path, { hash }] of wantedFiles) if (write.has(path) || !missing.has(path)) owned.set(path, hash);
 
-  // An edited SKILL.md keeps its mark, or a package's text would pass for the repository's own.
-  const identity = wanted ?? (owned.has(SKILL_FILE) ? marker : undefined);
-  plan.marker =
-    identity &&
-    markerText({ id: identity.id, source: identity.source, scope: identity.scope, files: sortedRecord(owned) });
+  // An edited SKILL.md keeps its mark, or a package's text would pass for the repository's own. An edited script
+  // keeps it too, or the folder would pass for the user's own hook.
+  const identity = wanted ?? ((kind === "skill" ? owned.has(SKILL_FILE) : owned.size > 0) ? marker : undefined);
+  plan.marker = identity && markerText({ ...identity, files: sortedRecord(owned), incoming: undefined });
   if (write.size + remove.length === 0 && plan.marker === (marker && markerText(marker))) return plan;
 
-  const whole = kept.size + plan.added.length === 0;
   const action = !wanted ? "remove" : marker ? "update" : "add";
+  // Between the two renames of a swap there is no folder, which a hook or a server that is registered must never see.
+  const whole = kept.size + plan.added.length === 0 && (kind === "skill" || action !== "update");
+  const arriving = sortedRecord([...write].map(([path, { hash }]) => [path, hash]));
+  const interimMarker =
+    wanted && !whole && write.size > 0
+      ? markerText({
+          ...wanted,
+          secrets: wanted.secrets ?? marker?.secrets,
+          files: sortedRecord(written),
+          incoming: arriving,
+        })
+      : undefined;
+  const secrets = Boolean(marker?.secrets ?? wanted?.secrets);
+  const fileChanges = { write: whole ? wantedFiles : write, remove, changed: [...write.keys(), ...remove], backUp };
   return {
     ...plan,
-    change: { action, folder, stamp, whole, write: whole ? wantedFiles : write, remove, backUp, marker: plan.marker },
+    change: { action, kind, folder, stamp, whole, ...fileChanges, marker: plan.marker, interimMarker, secrets },
   };
 }

@@ -1,0 +1,77 @@
+import { copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { lstatIfExists } from "../base/files.js";
+import { ancestors } from "../base/paths.js";
+import { removeIfEmpty } from "../base/write.js";
+import { MARKER_FILE } from "../ownership/marker.js";
+import { generated, type WantedFile } from "../portable/files.js";
+import { collidesWith, ENTRY_FILES, type FolderChange } from "./compare-folder.js";
+
+// Beside the folders that it holds, since a rename is atomic only within one file system. It is hidden and they lie
+// deep in it, so no host lists them.
+export const STAGING_FOLDER = ".kitbag-staging";
+
+export const SECRET_FILE_MODE = 0o600;
+
+export function removeTree(path: string): void {
+  rmSync(path, { recursive: true, force: true });
+}
+
+/** A change whose files are all written, out of sight. Committing it only renames and deletes. */
+export interface StagedFolder {
+  change: FolderChange;
+  commit(): void;
+}
+
+/** A host sees the old folder, the new one or for an instant none, but never a mixture. */
+function swapFolder({ kind, folder, marker }: FolderChange, staging: string): void {
+  const retired = join(staging, "old");
+  const exists = lstatIfExists(folder) !== undefined;
+  if (exists) {
+    if (!marker) mkdirSync(staging, { recursive: true });
+    renameSync(folder, retired);
+  }
+  if (marker) renameSync(join(staging, "new"), folder);
+  if (exists && ENTRY_FILES[kind]) rmSync(join(retired, ENTRY_FILES[kind]), { force: true });
+}
+
+/** The user's files never move, so no crash can strand them. No file goes before those that replace it are there. */
+function changeFiles({ kind, folder, write, remove, marker, interimMarker }: FolderChange, staging: string): void {
+  const moveIn = (staged: string, path: string): void => {
+    const destination = join(folder, path);
+    // The plan found nothing of the user's in a folder that stands here.
+    if (lstatIfExists(destination)?.isDirectory()) removeTree(destination);
+    mkdirSync(dirname(destination), { recursive: true });
+    renameSync(join(staging, staged, path), destination);
+  };
+  const removeFile = (path: string): void => {
+    rmSync(join(folder, path), { force: true });
+    for (const parent of ancestors(dirname(join(folder, path)), folder)) removeIfEmpty(parent);
+  };
+  const isInTheWay = collidesWith([...write.keys()]);
+
+  if (interimMarker) moveIn("interim", MARKER_FILE);
+  for (const path of remove) if (path === ENTRY_FILES[kind] || isInTheWay(path)) removeFile(path);
+  for (const path of write.keys()) moveIn("new", path);
+  for (const path of remove) if (path !== ENTRY_FILES[kind] && !isInTheWay(path)) removeFile(path);
+  if (marker) moveIn("new", MARKER_FILE);
+  else rmSync(join(folder, MARKER_FILE), { force: true });
+}
+
+/** `index` tells the change from the run's others. */
+export function stageFolder(change: FolderChange, index: number): StagedFolder {
+  const { folder, write, marker, interimMarker, secrets } = change;
+  const staging = join(dirname(folder), STAGING_FOLDER, String(index));
+  const made = new Set<string>();
+  const place = (file: WantedFile, path: string, mode?: number): void => {
+    if (!made.has(dirname(path))) mkdirSync(dirname(path), { recursive: true });
+    made.add(dirname(path));
+    if ("text" in file) writeFileSync(path, file.text, { mode });
+    else copyFileSync(file.copyOf, path);
+  };
+
+  for (const [path, file] of write) place(file, join(staging, "new", path), secrets ? SECRET_FILE_MODE : undefined);
+  if (marker) place(generated(marker), join(staging, "new", MARKER_FILE));
+  if (interimMarker) place(generated(interimMarker), join(staging, "interim", MARKER_FILE));
+  return { change, commit: () => (change.whole ? swapFolder : changeFiles)(change, staging) };
+}
