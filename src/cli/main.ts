@@ -1,8 +1,10 @@
-import { CommanderError } from "commander";
+import { type Command, CommanderError } from "commander";
+import type { AirAnswer } from "../air/answer.js";
 import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
 import { isSystemError, toDiagnostic, UsageError, UserError } from "../base/errors.js";
-import type { CommonFlags } from "./command.js";
-import { createProgram } from "./program.js";
+import type { CommonFlags, Invocation } from "./command.js";
+import type { RunAir } from "./groups/air.js";
+import { createProgram, type Dispatch } from "./program.js";
 import { createTerminal } from "./terminal.js";
 
 const EXIT = { failure: 1, usage: 2 };
@@ -26,14 +28,19 @@ function printJson(value: { diagnostics: Diagnostic[] }): void {
   terminal.print([JSON.stringify(value, null, 2)]);
 }
 
-const program = createProgram(async (handler, command) => {
+function invocationOf(command: Command): Invocation<never> {
   if (!cwd)
     throw new UserError("FOLDER_MISSING", "The working directory has been deleted", { hint: "Change to another." });
-  const flags = command.opts<CommonFlags>();
+  const flags = command.optsWithGlobals<CommonFlags>();
   const { trust, config, gitProtocol, target } = flags;
   const { interactive, progress: onProgress } = terminal;
   const workspace = { cwd, env, trust, config, gitProtocol, target, interactive, onProgress };
-  const outcome = await handler({ args: command.args, flags: flags as never, workspace, terminal });
+  return { args: command.args, flags: flags as never, workspace, terminal };
+}
+
+const dispatch: Dispatch = async (handler, command) => {
+  const flags = command.opts<CommonFlags>();
+  const outcome = await handler(invocationOf(command));
   const { json, text, failed } = outcome;
   if (flags.json) printJson(json);
   else if (typeof text === "string") terminal.write(text);
@@ -41,10 +48,23 @@ const program = createProgram(async (handler, command) => {
   const errors = failed ? json.diagnostics.filter(({ severity }) => severity === "error") : [];
   terminal.report(flags.json ? errors : (outcome.printed ?? json.diagnostics), { brief: !outcome.listsAll });
   if (failed) process.exitCode = EXIT.failure;
-});
+};
+
+async function printForAir(answer: AirAnswer): Promise<void> {
+  (await import("./air-output.js")).printAnswer(terminal, answer);
+  if (answer.stdout === undefined) process.exitCode = EXIT.failure;
+}
+
+const runAir: RunAir = async (handler, command) => printForAir(await handler(invocationOf(command)));
+
+/** AIR has one exit code for every failure. */
+async function failAsAir(error: unknown): Promise<void> {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode;
+  else await printForAir({ diagnostics: [toDiagnostic(error)] });
+}
 
 function fail(error: unknown): void {
-  const wantsJson = argv.includes("--json");
+  const wantsJson = argv.includes("--json") || argv[2] === "resolve";
   if (error instanceof CommanderError) {
     // Commander has printed its own message, or the help that was asked for.
     if (error.exitCode === 0) return;
@@ -65,5 +85,9 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-if (argv.length === 2) program.outputHelp();
+const program = createProgram(dispatch, runAir);
+// Parsed by itself, or kitbag's own --version would answer for it.
+const air = program.commands.find((command) => command.name() === "air" && argv[2] === "air");
+if (air) await air.parseAsync(argv.slice(3), { from: "user" }).catch(failAsAir);
+else if (argv.length === 2) program.outputHelp();
 else await program.parseAsync(argv).catch(fail);

@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import type { Handler } from "./command.js";
+import { declareAir, declareResolve, type RunAir } from "./groups/air.js";
 import { declareBringIn } from "./groups/bring-in.js";
 import { declareDeliver } from "./groups/deliver.js";
 import { declareInspect } from "./groups/inspect.js";
@@ -10,7 +11,7 @@ import { declareWrite } from "./groups/write.js";
 export type Dispatch = (handler: Handler<never>, command: Command) => Promise<void>;
 
 /** Declares every command. A command's code is loaded only when it runs. */
-export function createProgram(dispatch: Dispatch): Command {
+export function createProgram(dispatch: Dispatch, runAir: RunAir): Command {
   const program = new Command("kitbag")
     .description("One kit of skills, hooks and MCP servers for every coding agent.")
     .version(PACKAGE_VERSION)
@@ -39,6 +40,8 @@ export function createProgram(dispatch: Dispatch): Command {
   declareBringIn(command);
   program.commandsGroup("Deliver:");
   declareDeliver(command);
+  declareResolve(command);
+  declareAir(program, runAir);
   program.commandsGroup("Write:");
   declareWrite(command);
   program.commandsGroup("Inspect:");

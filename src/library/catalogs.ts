@@ -27,16 +27,10 @@ export function readCatalog(
   open: (source: GithubSource) => Promise<CatalogRemote>,
   remotes = new Map<string, CatalogRemote>(),
 ): Promise<Catalog> {
-  // One at a time, since git may ask for a password.
-  let queue: Promise<unknown> = Promise.resolve();
-  const locate: CatalogInput["locate"] = (remote, protocol) => {
+  const locate: CatalogInput["locate"] = async (remote, protocol) => {
     const source = githubSource(workspace, remote, protocol);
-    const located = queue.then(async () => {
-      if (!remotes.has(source.name)) remotes.set(source.name, await open(source));
-      return remotes.get(source.name)?.folder;
-    });
-    queue = located;
-    return located;
+    if (!remotes.has(source.name)) remotes.set(source.name, await open(source));
+    return remotes.get(source.name)?.folder;
   };
   const isFenced = place.owner === "repository" && !trust.trusted;
   const boundary = isFenced ? workspace.project.repositoryRoot : undefined;

@@ -1,0 +1,100 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { AirAnswer } from "../../air/answer.js";
+import { UserError } from "../../base/errors.js";
+import type { Invocation } from "../command.js";
+import type { Declare } from "../declare.js";
+import { CONFIG } from "../options.js";
+
+export type AirHandler<Flags = object> = (invocation: Invocation<Flags>) => Promise<AirAnswer>;
+export type RunAir = (handler: AirHandler<never>, command: Command) => Promise<void>;
+
+/** The release of AIR whose interface this is. */
+const AIR_VERSION = "0.13.0";
+
+const SELECTABLE = { skill: "skills", "mcp-server": "MCP servers", hook: "hooks", plugin: "plugins" };
+
+const EQUIVALENTS: Record<string, string> = {
+  start: "Run `kitbag air prepare <adapter>`, then start the agent yourself.",
+  clean: "Use `kitbag clean`.",
+  list: "Use `kitbag list` for skills, or `kitbag resolve` for every kind.",
+  validate: "Use `kitbag validate`.",
+  init: "Use `kitbag init` for a project, and `kitbag new` for a catalog's artifacts.",
+  install: "There is nothing to install: kitbag has the adapters, the GitHub provider and secrets built in.",
+  upgrade: "Upgrade kitbag with the package manager that installed it.",
+  export: "`kitbag export` writes one skill as a portable bundle; kitbag writes no marketplace.",
+};
+
+const noScope = ["--no-scope", "short ids in place of @scope/id"] as const;
+const lenient = ["--lenient", "only warn about a dangling id or a missing body"] as const;
+
+function protocolOption(): Option {
+  return new Option("--git-protocol <protocol>", "ssh or https, for github:// sources").argParser((value) => {
+    if (value === "ssh" || value === "https") return value;
+    throw new InvalidArgumentError("Give ssh or https.");
+  });
+}
+
+export function declareResolve(command: Declare): void {
+  command("resolve", "Print the resolved catalog as JSON", async () => (await import("../commands/resolve.js")).resolve)
+    .option(...noScope)
+    .option(...CONFIG)
+    .addOption(protocolOption())
+    .option(...lenient)
+    .option("--target <folder>", "take this folder for the project");
+}
+
+export function declareAir(program: Command, run: RunAir): void {
+  const air = program
+    .command("air")
+    .description("Stand in for the AIR CLI in scripts")
+    .usage("<command>")
+    .version(AIR_VERSION, "-V, --version", "the release of AIR that this stands in for")
+    .option(...lenient)
+    .option("--trust", "trust the repository's own catalog for this run only")
+    .configureHelp({ showGlobalOptions: true })
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "Error:")) });
+
+  function command(usage: string, summary: string, name: "resolve" | "prepare" | "update"): Command {
+    return air
+      .command(usage)
+      .description(summary)
+      .option("--config <path>", "the catalog (default: AIR_CONFIG, else your own, else the repository's)")
+      .addOption(protocolOption())
+      .action(async function () {
+        await run((await import("../commands/air.js"))[name], this);
+      });
+  }
+
+  command("resolve", "Print the resolved catalog as JSON", "resolve")
+    .option(...noScope)
+    .option("--json", "changes nothing");
+
+  const prepare = command("prepare <adapter>", "Deliver the catalog's selection to one host", "prepare")
+    .option("--root <name>", "the root whose defaults to deliver (default: the one that fits the target)")
+    .option("--target <dir>", "the folder to prepare (default: the working directory)");
+  for (const [flag, noun] of Object.entries(SELECTABLE)) {
+    prepare.option(`--${flag} <id...>`, `add these ${noun}`);
+    prepare.option(`--without-${flag} <id...>`, `leave out these ${noun}`);
+  }
+  prepare
+    .option("--without-defaults", "start from nothing")
+    .option("--no-subagent-merge", "leave out the defaults of subagent roots")
+    .option("--skip-validation", "succeed although a variable is unset")
+    .option("--secrets-file <path>", "write the values in this JSON file into the host's files")
+    .option("--no-discover", "changes nothing");
+
+  command("update", "Move the catalog's github:// sources to their newest commits", "update").option(
+    "--no-auto-heal",
+    "changes nothing",
+  );
+
+  for (const [name, hint] of Object.entries(EQUIVALENTS)) {
+    air
+      .command(`${name} [anything...]`, { hidden: true })
+      .helpOption(false)
+      .allowUnknownOption()
+      .action(() => {
+        throw new UserError("AIR_COMMAND_UNSUPPORTED", `kitbag does not stand in for \`air ${name}\``, { hint });
+      });
+  }
+}
