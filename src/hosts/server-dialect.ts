@@ -19,6 +19,8 @@ export interface ServerDialect extends LauncherPlace {
   stdio(server: StdioServer): Entry | undefined;
   remote(server: RemoteServer, oauth: Entry): Entry | undefined;
   oauth: OAuthFields;
+  /** Gaps for settings that are written although the host does not heed them. */
+  unheeded?(client: OAuthClient): string[];
   /** The entry that runs `node` with `args`, and lets it see those variables. */
   launch(args: string[], variables: string[], scope: Scope): Entry;
   valueLimit?(server: Server, isLaunched: boolean): ValueLimit;
@@ -77,7 +79,7 @@ function translateNatively(server: Server, dialect: ServerDialect): HostServer |
   }
   const { settings, gaps } = translateOAuth(server.oauth ?? {}, dialect.oauth);
   const entry = dialect.remote(server, settings);
-  return entry && { entry, gaps };
+  return entry && { entry, gaps: [...gaps, ...(dialect.unheeded?.(server.oauth ?? {}) ?? [])] };
 }
 
 function translateForLauncher(server: Server, dialect: ServerDialect, scope: Scope): HostServer {

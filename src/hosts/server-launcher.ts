@@ -12,6 +12,8 @@ export interface LauncherPlace {
   folder: HostPath;
   /** The variable that moves the host's user folder. */
   homeVariable?: string;
+  /** What the last folder holds in which the host looks for a project's settings. Default: `.git`. */
+  topMarks?: string[];
   /** The host's own words for the project's root and the home folder, if it has them. */
   roots?: Record<Scope, string>;
   /** What the host's entry puts before each carried value, so that an empty one differs from an unset one. */
@@ -57,19 +59,33 @@ function userFolder(folder: HostPath, variable?: string): string {
   return portableRelative("/", folder.user(places));
 }
 
+/** Looks upward for `file`, and no further than the project, above which a stranger's file could lie. */
+function findInProject(file: string, topMarks: string[]): string {
+  const isTop = topMarks.map((name) => `has(${quoted(name)})`).join(" && ");
+  return [
+    `let d = process.cwd(), f = ${quoted(file)}, has = p => fs.existsSync(path.join(d, p));`,
+    `while (!(has(f) || ${isTop} || d == path.dirname(d))) d = path.dirname(d);`,
+  ].join(" ");
+}
+
+function findAtHome(file: string, fileIfMoved: string, variable?: string): string {
+  const usual = `let d = os.homedir(), f = ${quoted(file)};`;
+  if (!variable) return usual;
+  return `${usual} if (process.env.${variable}) d = process.env.${variable}, f = ${quoted(fileIfMoved)};`;
+}
+
 /**
  * Node's arguments. Hosts start a server in the session's folder and most have no word for the project's root,
  * so a line of JavaScript finds the launcher. `node -e` offers Node's modules by name.
  */
-export function launcherArgs(id: string, { folder, homeVariable, roots }: LauncherPlace, scope: Scope): string[] {
-  const file = (parent: string): string => `${parent}/${id}/${LAUNCHER_FILE}`;
-  const usual = file(scope === "project" ? folder.project : userFolder(folder));
-  if (roots) return [`${roots[scope]}/${usual}`];
-  const inHome = `path.join(os.homedir(), ${quoted(usual)})`;
-  const moved = `path.resolve(d, ${quoted(file(userFolder(folder, homeVariable)))})`;
-  const find = {
-    project: `let d = process.cwd(), f; while (!fs.existsSync(f = path.join(d, ${quoted(usual)})) && d != (d = path.dirname(d)));`,
-    global: homeVariable ? `let d = process.env.${homeVariable}, f = d ? ${moved} : ${inHome};` : `let f = ${inHome};`,
-  };
-  return ["-e", `${find[scope]} import(url.pathToFileURL(f))`];
+export function launcherArgs(id: string, place: LauncherPlace, scope: Scope): string[] {
+  const { folder, homeVariable, roots, topMarks = [".git"] } = place;
+  const within = (parent: string): string => `${parent}/${id}/${LAUNCHER_FILE}`;
+  const file = within(scope === "project" ? folder.project : userFolder(folder));
+  if (roots) return [`${roots[scope]}/${file}`];
+  const find =
+    scope === "project"
+      ? findInProject(file, topMarks)
+      : findAtHome(file, within(userFolder(folder, homeVariable)), homeVariable);
+  return ["-e", `${find} import(url.pathToFileURL(path.join(d, f)))`];
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { entriesAt, stringsAt, valueAt } from "../../base/records.js";
+import { variablesOf } from "../../portable/template.js";
 import type { HostPlaces, SettingsReader } from "../places.js";
 import { compact, field, portOf, type ServerDialect, translateServer } from "../server-dialect.js";
 import { braced, plainText, speller, spellRemote, spellStdio } from "../server-spelling.js";
@@ -11,6 +12,8 @@ const text = speller({ variable: braced, expands: /\$\{[A-Za-z_]\w*(?:\}|:-)/ })
 const dialect: ServerDialect = {
   folder: ownPath("servers"),
   homeVariable: "CLAUDE_CONFIG_DIR",
+  // Inside a submodule, it still reads the .mcp.json of the repository around it.
+  topMarks: [".git", ".mcp.json"],
   stdio(server) {
     const spelled = spellStdio(server, text);
     return spelled && compact(spelled);
@@ -30,6 +33,11 @@ const dialect: ServerDialect = {
     },
     authServerMetadataUrl: field("authServerMetadataUrl", plainText),
   },
+  // Both stay in the entry as AIR writes them, for callers that fill that file themselves.
+  unheeded: ({ clientId = [], clientSecret }) => [
+    ...variablesOf(clientId).map(({ name }) => `it cannot read the OAuth client id from the variable ${name}`),
+    ...(clientSecret ? ["it does not read the OAuth client secret from its settings"] : []),
+  ],
   launch: (args) => ({ command: "node", args }),
 };
 

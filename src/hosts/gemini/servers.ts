@@ -18,8 +18,14 @@ const word = speller({ variable: withoutFallback(braced), expands: /\$[\w{]/ });
 const value = speller({ variable: withoutFallback(braced), expands: /\$|%\w+%/ });
 
 /** Gemini drops from `env` the names that change how an interpreter or the loader starts. */
-const DROPPED_NAME =
-  /^(?:(?:NODE|LD|DYLD|PERL5|RUBY|CORECLR)\w+|PYTHON(?:PATH|STARTUP)|_?JAVA_\w*OPTIONS|(?:BASH_)?ENV|CLASSPATH|DOTNET_STARTUP_HOOKS|ELECTRON_RUN_AS_NODE|_FORCE_NODE_OPTIONS)$(?<!^NODE_ENV)/i;
+const DROPPED_NAMES = [
+  /^(?:NODE_(?:OPTIONS|CLI_FLAGS|PATH)|_FORCE_NODE_OPTIONS|ELECTRON_RUN_AS_NODE)$/i,
+  /^(?:PYTHON(?:PATH|STARTUP)|RUBY(?:OPT|LIB)|PERL5\w+|(?:BASH_)?ENV)$/i,
+  /^(?:JAVA_TOOL_OPTIONS|_JAVA_OPTIONS|CLASSPATH|DOTNET_STARTUP_HOOKS|CORECLR_\w+)$/i,
+  /^(?:LD_(?:PRELOAD|AUDIT|DEBUG|PROFILE|LIBRARY_PATH)|DYLD_\w+)$/i,
+];
+const isDropped = (name: string): boolean => DROPPED_NAMES.some((pattern) => pattern.test(name));
+
 /** A server does not inherit a variable with such a name. */
 const SECRET_NAME = /TOKEN|SECRET|PASSWORD|PASSWD|KEY|AUTH|CREDENTIAL|CREDS|PRIVATE|CERT/i;
 
@@ -32,7 +38,7 @@ const dialect: ServerDialect = {
   carrierMark: CARRIER_MARK,
   stdio(server) {
     const spelled = spellStdio(server, word, value);
-    return spelled && !Object.keys(server.env).some((name) => DROPPED_NAME.test(name)) ? compact(spelled) : undefined;
+    return spelled && !Object.keys(server.env).some(isDropped) ? compact(spelled) : undefined;
   },
   remote(server, oauth) {
     const spelled = spellRemote(server, word, value);

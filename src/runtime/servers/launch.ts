@@ -5,6 +5,7 @@ import { renderTemplate } from "../../portable/template.js";
 import { bridge } from "./bridge.js";
 import { hostSide } from "./host-side.js";
 import { describe, Problem } from "./problem.js";
+import { remoteAt } from "./remote.js";
 import { runCommand } from "./run-command.js";
 import { type LaunchSpec, SPEC_FILE, SPEC_VERSION } from "./spec.js";
 import { sseTransport } from "./sse.js";
@@ -37,9 +38,7 @@ async function start(folder: string, label: string): Promise<void> {
     });
   }
   requireValues([spec.url, ...Object.values(spec.headers)], values);
-  const address = fill(spec.url, values);
-  if (!/^https?:\/\//i.test(address)) throw new Problem("its URL must start with http:// or https://");
-  const remote = { url: new URL(address), headers: fillAll(spec.headers, values) };
+  const remote = remoteAt(fill(spec.url, values), fillAll(spec.headers, values));
   const host = hostSide(label);
   return bridge(host, (spec.type === "sse" ? sseTransport : httpTransport)(remote, host));
 }

@@ -11,7 +11,14 @@ export interface Remote {
   headers: Record<string, string>;
 }
 
-export interface Call {
+export function remoteAt(address: string, headers: Record<string, string>): Remote {
+  if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) throw new Problem("its URL is no HTTP address");
+  const broken = Object.entries(headers).find(([, value]) => /[^\t -~\u0080-\u00ff]/.test(value));
+  if (broken) throw new Problem(`the header ${broken[0]} holds a line break, or another character that HTTP forbids`);
+  return { url: new URL(address), headers };
+}
+
+interface Call {
   method: "GET" | "POST" | "DELETE";
   /** Where the server pointed, if not at the configured URL. */
   url?: URL;

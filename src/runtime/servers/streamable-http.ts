@@ -7,6 +7,7 @@ import { Problem } from "./problem.js";
 import { call, isEventStream, isOk, type Remote, readEvents, refusal } from "./remote.js";
 
 const RETRY_MS = 1000;
+const MAX_RETRY_MS = 60_000;
 const INITIALIZED = JSON.stringify({ jsonrpc: "2.0", method: "notifications/initialized" });
 
 /** The headers that say which session a message is part of. */
@@ -97,11 +98,13 @@ export function httpTransport(remote: Remote, host: HostSide): Transport {
   /** For as long as this session lasts. A server need not offer the stream, so a refusal ends it quietly. */
   async function listen(own: Session): Promise<void> {
     const position: Position = { retryMs: RETRY_MS };
+    let failures = 0;
     while (session === own) {
       const response = await resume(position).catch(() => undefined);
       if (response && !isEventStream(response)) return void response.resume();
       if (response) await follow(response, position);
-      await sleep(Math.max(position.retryMs, RETRY_MS));
+      failures = response ? 0 : failures + 1;
+      await sleep(Math.max(position.retryMs, Math.min(RETRY_MS * 2 ** failures, MAX_RETRY_MS)));
     }
   }
 

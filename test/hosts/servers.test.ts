@@ -1,0 +1,150 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: catalogs write variables this way
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { stringify } from "smol-toml";
+import { expect, test } from "vitest";
+import { HOSTS } from "../../src/hosts/hosts.js";
+import { mapServerTemplates } from "../../src/hosts/server-variables.js";
+import { readCatalogServer } from "../../src/portable/read-server.js";
+import { fillTemplate } from "../../src/portable/template.js";
+import { HOST_DRIVERS, inTurn, requestText } from "../support/hosts.js";
+import { reportsIn, STDIO_SERVER, startRemoteServer } from "../support/mcp-servers.js";
+import { sandbox } from "../support/sandbox.js";
+import { readTree, writeTree } from "../support/tree.js";
+
+const AWKWARD = "quince \"q\" 's' C:\\new\\table {file:none}\nsecond line é";
+const HEADER = 'medlar "q" C:\\new';
+const ENV = { SEEN_TOKEN: AWKWARD, API_KEY: HEADER, URL_TOKEN: "damson-7", EMPTY_KEY: "", PRICE: "$HOME ${PRICE} $&" };
+
+/** Given by --secrets-file, the one way for `${X}` to be literal text. */
+const LITERAL = "!echo $HOME ${HOME} $$ {env:HOME} {file:none} %PATH% \\$ \\n";
+
+const stdio = (args, env) => ({ type: "stdio", command: "node", args: [STDIO_SERVER, ...args], env });
+
+/** Each server, and what its tool must see. */
+function cases(origin) {
+  const remote = (type, path, headers) => ({ type, url: origin + path, headers });
+  const bearer = { Authorization: "Bearer ${URL_TOKEN}" };
+  const authorization = "Bearer damson-7";
+  return {
+    plain: [
+      stdio(["a b"], { SEEN_TOKEN: "${SEEN_TOKEN}", SEEN_MODE: "fast" }),
+      { args: ["a b"], env: { SEEN_TOKEN: AWKWARD, SEEN_MODE: "fast" } },
+    ],
+    renamed: [
+      stdio(["--key=${SEEN_TOKEN}", "${PRICE}"], { SEEN_TOKEN: "none", SEEN_KEY: "<${SEEN_TOKEN}>" }),
+      { args: [`--key=${AWKWARD}`, ENV.PRICE], env: { SEEN_TOKEN: "none", SEEN_KEY: `<${AWKWARD}>` } },
+    ],
+    fallbacks: [
+      stdio(["${UNSET_KEY:-spare}", "<${EMPTY_KEY:-spare}>", "${SEEN_TOKEN:-spare}"], {
+        SEEN_TOKEN: "${UNSET:-spare}",
+      }),
+      { args: ["spare", "<>", AWKWARD], env: { SEEN_TOKEN: "spare" } },
+    ],
+    literals: [
+      stdio(["${LITERAL}", "~/x"], { SEEN_TOKEN: "${LITERAL}", PYTHONPATH: "lib" }),
+      { args: [LITERAL, "~/x"], env: { SEEN_TOKEN: LITERAL, PYTHONPATH: "lib" } },
+    ],
+    escapes: [
+      stdio([], { SEEN_TOKEN: "!echo $HOME $$ \\$ $${URL_TOKEN}" }),
+      { args: [], env: { SEEN_TOKEN: "!echo $HOME $$ \\$ $damson-7" } },
+    ],
+    bearer: [remote("streamable-http", "/mcp", bearer), { query: {}, headers: { authorization } }],
+    header: [
+      remote("streamable-http", "/mcp", { "X-Seen": "${API_KEY}", "X-Seen-Too": "fixed" }),
+      { query: {}, headers: { "x-seen": HEADER, "x-seen-too": "fixed" } },
+    ],
+    address: [
+      remote("streamable-http", "/mcp?key=${URL_TOKEN}", { "X-Seen": "${LITERAL}" }),
+      { query: { key: "damson-7" }, headers: { "x-seen": LITERAL } },
+    ],
+    events: [
+      remote("sse", "/sse?key=${URL_TOKEN}", bearer),
+      { query: { key: "damson-7" }, headers: { authorization } },
+    ],
+    oauth: [
+      {
+        ...remote("streamable-http", "/mcp?open=yes"),
+        oauth: {
+          clientId: "team",
+          clientSecret: "public",
+          scopes: ["read", "write"],
+          redirectUri: "http://localhost:8765/callback",
+        },
+      },
+      { query: { open: "yes" }, headers: {} },
+    ],
+  };
+}
+
+async function prepare(box, host, project, servers, { scope = "project", env = {} } = {}) {
+  const { mcp } = HOSTS.find(({ id }) => id === host.id);
+  const at = (path) => (scope === "project" ? join(project, path.project) : path.user({ home: box.home, env }));
+  const entries = {};
+  for (const [id, entry] of Object.entries(servers)) {
+    const server = mapServerTemplates(readCatalogServer({ id, qualifiedId: id, entry, index: "x" }), (t) =>
+      fillTemplate(t, { LITERAL }),
+    );
+    const result = mcp.translate(server, scope);
+    entries[id] = result.entry;
+    for (const [name, { text }] of result.files ?? []) writeTree(at(mcp.folder), { [`${id}/${name}`]: text });
+  }
+  writeTree("/", {
+    [at(mcp.file)]: (at(mcp.file).endsWith(".toml") ? stringify : JSON.stringify)({ [mcp.key]: entries }),
+  });
+}
+
+function awkwardProject(box) {
+  const project = join(box.root, `it's a "project" $HOME`);
+  mkdirSync(join(project, "src/deep"), { recursive: true });
+  box.git(project, "init", "--quiet");
+  return project;
+}
+
+async function reportsOf(host, ids, options) {
+  const script = inTurn(ids.map((id) => host.mcpCall(id, "report")));
+  const { requests, stderr } = await host.run({ prompt: "Report", script, trusted: true, ...options });
+  const text = requestText(requests.at(-1));
+  const reports = reportsIn(text);
+  expect(reports, `${text.slice(-3000)}\n${stderr}`).toHaveLength(ids.length);
+  return Object.fromEntries(ids.map((id, index) => [id, reports[index]]));
+}
+
+const column = (table, index) => Object.fromEntries(Object.entries(table).map(([id, row]) => [id, row[index]]));
+
+/** The others read a project's settings only when started in its root. */
+const LOOKS_UPWARD = ["claude", "codex", "opencode"];
+
+test.each(HOST_DRIVERS)("$name gives values and literals intact to servers of each transport", async (host) => {
+  const box = sandbox();
+  const project = awkwardProject(box);
+  const table = cases((await startRemoteServer()).url);
+  await prepare(box, host, project, column(table, 0));
+  if (host.id === "claude") box.git(join(project, "src"), "init", "--quiet");
+
+  const cwd = LOOKS_UPWARD.includes(host.id) ? join(project, "src/deep") : project;
+  expect(await reportsOf(host, Object.keys(table), { home: box.home, project, cwd, env: ENV })).toEqual(
+    column(table, 1),
+  );
+  expect(JSON.stringify(readTree(project))).not.toMatch(new RegExp(`quince|medlar|damson|${box.root}`));
+});
+
+const HOME_VARIABLES = {
+  claude: "CLAUDE_CONFIG_DIR",
+  codex: "CODEX_HOME",
+  pi: "PI_CODING_AGENT_DIR",
+  gemini: "GEMINI_CLI_HOME",
+  opencode: "XDG_CONFIG_HOME",
+};
+
+test.each(HOST_DRIVERS)("$name finds a global launcher in a user folder that was moved", async (host) => {
+  const box = sandbox();
+  const project = awkwardProject(box);
+  const env = { ...ENV, [HOME_VARIABLES[host.id]]: join(box.root, "the host's own") };
+  const { literals, fallbacks } = cases("");
+  const table = { literals, fallbacks };
+  await prepare(box, host, project, column(table, 0), { scope: "global", env });
+
+  const cwd = join(project, "src/deep");
+  expect(await reportsOf(host, Object.keys(table), { home: box.home, project, cwd, env })).toEqual(column(table, 1));
+});
