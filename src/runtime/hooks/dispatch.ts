@@ -77,10 +77,13 @@ function isMatch({ matcher }: Handler, { event, fields }: Occasion, call: Call |
   return !field || values.some((value) => matches(matcher, value));
 }
 
+function notRun({ id }: Handler, error: unknown): Reply {
+  return { problem: problemOf(id, `did not run: ${messageOf(error)}`) };
+}
+
 /** One reply for each of the tool's calls, or a single one where there is no tool. */
 async function runHandler(handler: Handler, occasion: Occasion): Promise<Reply[]> {
   const deadline = performance.now() + handler.timeoutSeconds * 1000;
-  const failed = (error: unknown): Reply => ({ problem: problemOf(handler.id, `did not run: ${messageOf(error)}`) });
   const replies: Reply[] = [];
   let last: Reply | undefined;
   for (const call of occasion.tool?.calls ?? [undefined]) {
@@ -91,7 +94,7 @@ async function runHandler(handler: Handler, occasion: Occasion): Promise<Reply[]
       const isOutrun = occasion.event === "PreToolUse" && last.verbatim !== undefined;
       replies.push({ problem, deny: isOutrun ? `${problem}. Change less at a time.` : undefined });
     } else {
-      last = await ask(handler, occasion, call).catch(failed);
+      last = await ask(handler, occasion, call).catch((error) => notRun(handler, error));
       replies.push(last);
     }
   }
@@ -101,7 +104,9 @@ async function runHandler(handler: Handler, occasion: Occasion): Promise<Reply[]
 /** Runs the matching handlers side by side, as Claude Code does. The reply's `rewrite` is in the host's own fields. */
 export async function dispatch(handlers: Handler[], occasion: Occasion): Promise<Reply> {
   const due = handlers.filter((handler) => handler.event === occasion.event);
-  const byHandler = await Promise.all(due.map((handler) => runHandler(handler, occasion)));
+  const byHandler = await Promise.all(
+    due.map((handler) => runHandler(handler, occasion).catch((error) => [notRun(handler, error)])),
+  );
   const reply = mergeReplies(byHandler.flat());
 
   const originals = occasion.tool?.calls.map((call) => call.input) ?? [];

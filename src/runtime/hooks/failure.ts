@@ -17,7 +17,8 @@ function isAccident({ stderr }: Outcome, { command, args, env, stdin }: Launch):
   if (script === undefined) return OTHER_ERROR.test(stderr);
   // A linter's report on someone else's script reads the same.
   const isOwn = script.startsWith(`${env.CLAUDE_PLUGIN_ROOT}/`) || /^(\S*\/)?(ba|da)?sh$/.test(script);
-  return isOwn || [command, ...args].some((text) => text.includes(basename(script)));
+  const programAndScript = [...command.split(/\s+/), ...args].slice(0, 2);
+  return isOwn || programAndScript.some((word) => basename(word.replace(/["']/g, "")) === basename(script));
 }
 
 /** How the body failed, as a clause. Undefined when it answered, even with a denial. */

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { dispatch } from "./dispatch.js";
 import { GEMINI_TOOLS } from "./host-tools.js";
-import { joined, type Reply } from "./reply.js";
+import { joined, type Reply, refusal } from "./reply.js";
 import { type Answer, type Request, specificOutput } from "./runner.js";
 import { messageOf, problemOf } from "./spec.js";
 import { type Fields, fieldsOf, textOf, toolUse } from "./tools.js";
@@ -50,19 +50,24 @@ function resultOf(name: unknown, { llmContent, error }: Fields): { output: strin
 function claudeFields({ prompt_response: answer, ...fields }: Fields): Fields {
   return {
     ...fields,
+    // Without a terminal, Gemini puts the context from the session's start before the first prompt.
+    ...(typeof fields.prompt === "string" && {
+      prompt: fields.prompt.replace(/^<hook_context>[^<]*<\/hook_context>\s*/, ""),
+    }),
     ...(answer !== undefined && { last_assistant_message: answer }),
     ...(fields.reason === "exit" && { reason: "other" }),
     ...(fields.notification_type === "ToolPermission" && { notification_type: "permission_prompt" }),
   };
 }
 
-function render(event: string, hostEvent: unknown, { context, deny, ask, halt, rewrite }: Reply): Fields {
+function render(event: string, hostEvent: unknown, reply: Reply): Fields {
+  const { context, deny, halt, rewrite } = reply;
   const halted = halt && { continue: false, stopReason: halt };
   const denied = deny && { decision: "deny", reason: deny };
   if (event === "PreToolUse") {
-    if (deny) return { decision: "deny", reason: joined(deny, context), ...halted };
-    const asked = ask && { decision: "ask", reason: ask };
-    return { ...asked, ...halted, hookSpecificOutput: specificOutput(hostEvent, { tool_input: rewrite }) };
+    // Gemini has a decision `ask`, but without a terminal it then exits in mid-turn, and says nothing.
+    if (refusal(reply)) return { decision: "deny", reason: joined(refusal(reply), context), ...halted };
+    return { hookSpecificOutput: specificOutput(hostEvent, { tool_input: rewrite }) };
   }
   // After a tool, a denial would replace its output, where Claude Code adds the reason to it.
   const afterTool = hostEvent === "AfterTool";
@@ -96,14 +101,14 @@ export async function answerGemini(request: Request): Promise<Answer> {
   });
   let { problem } = reply;
   try {
-    if (isPreTool && reply.context && !reply.deny) keep(waitingFile(request), reply.context);
+    if (isPreTool && reply.context && !refusal(reply)) keep(waitingFile(request), reply.context);
   } catch (error) {
     // The rest of the reply must still arrive.
     problem = joined(problem, problemOf(handler.id, `lost its context: ${messageOf(error)}`));
   }
   return {
     // Never empty, or Gemini would read stderr as the reply.
-    stdout: { ...render(event, hostEvent, reply), systemMessage: joined(reply.ask, reply.notice, problem) },
+    stdout: { ...render(event, hostEvent, reply), systemMessage: joined(reply.notice, problem) },
     stderr: joined(reply.verbatim?.stderr, problem),
   };
 }

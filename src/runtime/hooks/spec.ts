@@ -53,10 +53,9 @@ export function findHandlers(hooksFolder: string, report: (problem: string) => v
 
 /** The folder at or above `cwd` that holds these hooks at `path`. For the user's own hooks it is `cwd`. */
 export function projectOf(cwd: string, path: string, hooksFolder: string): string {
-  const holdsHooks = (folder: string): boolean =>
-    existsSync(join(folder, path)) && realpathSync(join(folder, path)) === realpathSync(hooksFolder);
-  const root = ancestors(cwd).find(holdsHooks);
-  return root && realpathSync(root) !== realpathSync(homedir()) ? root : cwd;
+  const isSame = (a: string, b: string): boolean => [a, b].every(existsSync) && realpathSync(a) === realpathSync(b);
+  const root = ancestors(cwd).find((folder) => isSame(join(folder, path), hooksFolder));
+  return root && !isSame(root, homedir()) ? root : cwd;
 }
 
 export function messageOf(error: unknown): string {
