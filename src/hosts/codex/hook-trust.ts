@@ -61,7 +61,7 @@ function approvalSteps(registered: Registered[], places: HostPlaces, read: Setti
   return [
     {
       message: `Codex skips these hooks until you trust each of them in Codex: ${named(pending)}`,
-      hint: "Start `codex`, type /hooks and trust them. In CI, pass --dangerously-bypass-hook-trust to `codex exec`.",
+      hint: "Start `codex` and trust them when it asks, or under /hooks. In CI, pass --dangerously-bypass-hook-trust to `codex exec`.",
     },
   ];
 }
