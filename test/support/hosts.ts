@@ -4,8 +4,8 @@ import { gemini } from "./hosts/gemini.js";
 import { opencode } from "./hosts/opencode.js";
 import { pi } from "./hosts/pi.js";
 
-export { runClaude } from "./hosts/claude.js";
-export { runCodex } from "./hosts/codex.js";
+export { listClaudeServers, runClaude } from "./hosts/claude.js";
+export { listCodexHooks, runCodex } from "./hosts/codex.js";
 export { runGemini } from "./hosts/gemini.js";
 export { runOpenCode } from "./hosts/opencode.js";
 export { runPi } from "./hosts/pi.js";

@@ -7,14 +7,21 @@ export function runClaude({ prompt, trusted = false, args = [], ...options }) {
   return runHost("claude", options, (url) => ({
     // The prompt comes first, or an option that takes a list would swallow it.
     args: ["-p", prompt, "--model", "claude-opus-5-6", ...(trusted ? approveTools(options) : []), ...args],
-    env: {
-      ANTHROPIC_BASE_URL: url,
-      ANTHROPIC_API_KEY: "dummy",
-      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-      DISABLE_AUTOUPDATER: "1",
-    },
+    env: standInEnv(url),
   }));
 }
+
+/** What `claude mcp list` prints. Unlike `-p`, it heeds approvals as an interactive session does. */
+export async function listClaudeServers(options) {
+  return (await runHost("claude", options, (url) => ({ args: ["mcp", "list"], env: standInEnv(url) }))).stdout;
+}
+
+const standInEnv = (url) => ({
+  ANTHROPIC_BASE_URL: url,
+  ANTHROPIC_API_KEY: "dummy",
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  DISABLE_AUTOUPDATER: "1",
+});
 
 const serverPrefix = (server) => `mcp__${server.replace(/[^\w-]/g, "_")}`;
 

@@ -1,5 +1,6 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { stringify } from "smol-toml";
 import { parseToml } from "../../../src/base/toml.js";
 import { writeTree } from "../tree.js";
@@ -30,6 +31,33 @@ export function runCodex({ prompt, trusted = false, trustProject = trusted, args
     };
   });
 }
+
+/** The hooks that Codex itself finds, each with the `key` and `currentHash` that a user's approval records. */
+export async function listCodexHooks(options) {
+  async function talk({ stdin, stdout }) {
+    const send = (id, method, params) => stdin.write(`${JSON.stringify({ id, method, params })}\n`);
+    send(1, "initialize", { clientInfo: { name: "test", version: "1" } });
+    send(2, "hooks/list", { cwds: [options.project] });
+    const replies = [];
+    for await (const line of createInterface({ input: stdout })) {
+      replies.push(JSON.parse(line));
+      if (replies.at(-1).id === 2) stdin.end();
+    }
+    return replies.find(({ id }) => id === 2);
+  }
+  const { stdout: reply } = await runHost("codex", options, (url) => ({
+    // This command takes no profile.
+    args: ["app-server", ...asFlags(standInProfile(url))],
+    env: { MOCK_KEY: "dummy" },
+    talk,
+  }));
+  return reply.result.data[0].hooks;
+}
+
+const asFlags = (table, prefix = "") =>
+  Object.entries(table).flatMap(([key, value]) =>
+    typeof value === "object" ? asFlags(value, `${prefix}${key}.`) : ["-c", `${prefix}${key}=${JSON.stringify(value)}`],
+  );
 
 const standInProfile = (url) => ({
   model: "gpt-5.5",

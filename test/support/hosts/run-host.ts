@@ -22,7 +22,8 @@ export const namesIn = (files, key, parse) =>
 
 /**
  * `home` should be a folder inside a temporary tree, because TMPDIR is made beside it.
- * `launch` gets the stand-in's URL, and gives `args`, `env` and optionally the `node` to start with.
+ * `launch` gets the stand-in's URL, and gives `args`, `env` and optionally the `node` to start with and a
+ * function to `talk` to the process by its standard input.
  */
 export async function runHost(name, { home, project, cwd = project, script = say(), path = [], env }, launch) {
   // Codex warns when TMPDIR is above HOME.
@@ -37,11 +38,11 @@ export async function runHost(name, { home, project, cwd = project, script = say
     const child = spawn(program, args, {
       cwd,
       env: { HOME: home, PATH, TMPDIR, ...launched.env, ...env },
-      stdio: ["ignore", "pipe", "pipe"],
+      stdio: [launched.talk ? "pipe" : "ignore", "pipe", "pipe"],
       timeout: HOST_TIMEOUT_MS,
     });
     const [stdout, stderr, [code, signal]] = await Promise.all([
-      readText(child.stdout),
+      launched.talk ? launched.talk(child) : readText(child.stdout),
       readText(child.stderr),
       once(child, "close"),
     ]);
