@@ -27,6 +27,8 @@ const HIDDEN = {
   "hidden-by-field": teal("hidden-by-field", { fields: { "implicit-activation": false } }),
 };
 const SKILLS = { ...SHOWN, ...HIDDEN };
+// Entries, not the bare name: Gemini CLI also sends its model the project's file tree.
+const BODY_OR_HIDDEN_ENTRY = /Ochre|(- |<name>|skills\/)hidden-by/;
 
 const start = (host, { home, project }, options) =>
   host.run({ home, project, prompt: "hello", trusted: true, ...options });
@@ -44,7 +46,7 @@ describe.each(HOST_DRIVERS)("$name", (host) => {
     const box = await prepared(sandbox({ project: below(".kitbag/skills", SKILLS) }), ...ALL, "--trust");
     const run = await start(host, box);
     expect(offered(run)).toEqual(Object.keys(SHOWN).sort());
-    expect(requestText(run.requests[0])).not.toMatch(/Ochre|hidden-by/);
+    expect(requestText(run.requests[0])).not.toMatch(BODY_OR_HIDDEN_ENTRY);
   });
 
   test("lists the skills prepared with --global, wherever its variable has moved its folder", async () => {
@@ -59,7 +61,7 @@ describe.each(HOST_DRIVERS)("$name", (host) => {
     const env = { [variable]: join(box.home, "moved") };
     const run = await start(host, await prepared(box, host.id, "--global", { env }), { env });
     expect(offered(run)).toEqual(Object.keys(SHOWN).sort());
-    expect(requestText(run.requests[0])).not.toMatch(/Ochre|hidden-by/);
+    expect(requestText(run.requests[0])).not.toMatch(BODY_OR_HIDDEN_ENTRY);
   });
 
   test("finds skills and marks its sessions as kitbag's data says", async () => {
@@ -110,4 +112,13 @@ describe.each(HOST_DRIVERS)("$name", (host) => {
     );
     expect(marks).toEqual([data]);
   });
+});
+
+test.each([
+  ["codex", "$hidden-by-key"],
+  ["pi", "/skill:hidden-by-key"],
+])("a person can start a hidden skill in %s, though other hosts share its usual folder", async (id, prompt) => {
+  const box = await prepared(sandbox({ project: below(".kitbag/skills", SKILLS) }), ...ALL, "--trust");
+  const host = HOST_DRIVERS.find((driver) => driver.id === id);
+  expect(requestText((await start(host, box, { prompt })).requests[0])).toContain("Ochre steps.");
 });
