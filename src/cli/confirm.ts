@@ -25,7 +25,7 @@ export function notConfirmed({ terminal }: Invocation, message: string): Diagnos
 }
 
 export function describeRequests(repository: string, requests: TrustRequest[]): Line[] {
-  if (requests.length === 0) return [`${repository} has no skills or packages of its own here.`];
+  if (requests.length === 0) return [`${repository} has no skills, packages or catalog of its own here.`];
   const rows = requests.map(({ kind, name, summary, accepted }) => [
     accepted ? "accepted" : "new",
     kind,
@@ -37,7 +37,7 @@ export function describeRequests(repository: string, requests: TrustRequest[]): 
     "",
     ...table(["STATE", "KIND", "NAME", "WHAT"], rows),
     "",
-    "Trusting it lets these instructions reach your agents, and its packages be fetched.",
+    "Trusting it lets these instructions reach your agents, its packages be fetched, and its hooks and servers run.",
   ];
 }
 

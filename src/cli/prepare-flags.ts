@@ -1,4 +1,6 @@
+import { UsageError } from "../base/errors.js";
 import { shellWord } from "../base/text.js";
+import { HOSTS } from "../hosts/hosts.js";
 import type { PrepareOptions } from "../prepare/options.js";
 import type { CommonFlags } from "./command.js";
 
@@ -8,6 +10,10 @@ type IdFlag = "skill" | "mcpServer" | "hook" | "plugin";
 export type OutputFlags = Partial<Record<IdFlag | `without${Capitalize<IdFlag>}`, string[]>> &
   Pick<PrepareOptions, "global" | "root" | "withoutDefaults" | "subagentMerge" | "lenient" | "secretsFile"> &
   CommonFlags;
+
+function flagName(key: string): string {
+  return key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+}
 
 export function outputOptions(flags: OutputFlags): PrepareOptions {
   const { global, root, withoutDefaults, subagentMerge, lenient, secretsFile } = flags;
@@ -21,14 +27,27 @@ export function outputOptions(flags: OutputFlags): PrepareOptions {
   return { global, root, select, without, withoutDefaults, subagentMerge, lenient, secretsFile };
 }
 
-/** The command that writes what these flags describe. Trust is not repeated: that is given on purpose each time. */
+/** The command that writes what these flags describe. */
 export function prepareCommand(hosts: string[], flags: OutputFlags): string {
-  const left = ["json", "yes", "trust", "check", "dryRun", "force", "frozen", "host"];
+  const left = ["json", "yes", "check", "dryRun", "force", "host"];
   const words = Object.entries(flags).flatMap(([key, value]): string[] => {
-    const name = key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+    const name = flagName(key);
     if (key === "subagentMerge") return value ? [] : [`--no-${name}`];
     if (left.includes(key)) return [];
     return typeof value === "boolean" ? [`--${name}`] : [`--${name}`, ...[value].flat()];
   });
   return ["kitbag", "prepare", ...hosts, ...words].map(shellWord).join(" ");
+}
+
+/** For a run that failed on ids that `isUnknown` tells: a flag that takes a list also takes a host typed after it. */
+export function refuseHostInList(flags: OutputFlags, isUnknown: (id: string) => boolean): void {
+  for (const [key, ids] of Object.entries(flags)) {
+    const listed = Array.isArray(ids) && key !== "host" ? ids.slice(1) : [];
+    const host = listed.find((id) => HOSTS.some((known) => known.id === id) && isUnknown(id));
+    if (!host) continue;
+    const flag = `--${flagName(key)}`;
+    throw new UsageError("HOST_AFTER_LIST", `${flag} takes a list, so ${host} was read as one more id`, {
+      hint: `Name the hosts first, as in \`kitbag prepare ${host} ${flag} …\`.`,
+    });
+  }
 }

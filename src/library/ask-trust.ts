@@ -7,7 +7,11 @@ import { readTrustRecord } from "./trust-store.js";
 
 /** All that trusting the repository would accept. */
 export function everyRequest({ workspace, requests, repositoryTrusted }: ResolvedLibrary): TrustRequest[] {
-  return repositoryTrusted ? requests : [...requests, ...skillsElsewhere(workspace)];
+  if (repositoryTrusted) return requests;
+  const all = [...requests, ...skillsElsewhere(workspace)];
+  const isRepeat = ({ kind, name }: TrustRequest, index: number): boolean =>
+    kind === "catalog" && all.findIndex((other) => other.kind === kind && other.name === name) < index;
+  return all.filter((request, index) => !isRepeat(request, index));
 }
 
 /** Asks about the repository, and records a yes. */

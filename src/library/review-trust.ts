@@ -14,9 +14,9 @@ export interface TrustResult {
   diagnostics: Diagnostic[];
 }
 
-/** As it is on record, whatever `KITBAG_TRUST` says for this run. */
+/** As it is on record, whatever `KITBAG_TRUST` says for this run, and with its own catalog, whatever `AIR_CONFIG` does. */
 function recordedLibrary(options: WorkspaceOptions): Promise<ResolvedLibrary> {
-  return resolveLibrary({ ...openWorkspace(options), trustedForThisRun: false });
+  return resolveLibrary({ ...openWorkspace(options), trustedForThisRun: false, namedCatalog: {} });
 }
 
 /** Has `confirm` accept what the repository asks for, unless all is accepted already, and records that outside it. */
@@ -29,8 +29,10 @@ export async function trustRepository(options: WorkspaceOptions & { confirm: Con
   // Also right after the first yes: links are followed from then on, and can bring scripts that nobody has seen.
   if (library.repositoryTrusted && awaitsTrust(library)) await ask();
 
-  const { workspace, scans } = library;
+  const { workspace, scans, catalogs } = library;
   const faults = scans.filter(({ source }) => source.layer === "repository").flatMap(allDiagnostics);
+  // Part of it may be unread, and what is unread was not accepted.
+  if (catalogs.project) faults.push(...catalogs.project.diagnostics, ...catalogs.project.catalog.diagnostics);
   return {
     repository: workspace.project.repositoryRoot,
     trusted: library.repositoryTrusted && !awaitsTrust(library),

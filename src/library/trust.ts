@@ -65,12 +65,10 @@ export function packageRequest({ name, spec, pin }: ProjectPackage): Request {
   };
 }
 
-/** A remote source is asked about by its pin instead. */
 export function catalogRequests({ project }: Workspace, { owner, sources }: CatalogPlace): Request[] {
-  const paths = owner === "repository" ? sources.filter((source) => !source.includes("://")) : [];
-  return paths.map((path) => ({
+  return (owner === "repository" ? sources : []).map((source) => ({
     kind: "catalog",
-    name: portableRelative(project.repositoryRoot, path) || ".",
+    name: source.includes("://") ? source : portableRelative(project.repositoryRoot, source) || ".",
     summary: "it chooses what `prepare` delivers, and may read files outside the repository",
   }));
 }

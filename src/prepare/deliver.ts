@@ -1,24 +1,20 @@
 import { resolve } from "node:path";
-import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
-import { findOnPath } from "../base/environment.js";
-import { unlessBroken } from "../base/errors.js";
-import { realLocation } from "../base/paths.js";
-import { nameSome } from "../base/text.js";
+import type { Diagnostic } from "../base/diagnostics.js";
 import type { ChosenArtifacts } from "../catalog/catalog.js";
 import type { CatalogPlace } from "../catalog/locate.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { hostsNamed } from "../hosts/hosts.js";
 import { askForTrust, awaitsTrust } from "../library/ask-trust.js";
-import { type ResolvedLibrary, resolveCatalogAlone, resolveLibrary } from "../library/resolve.js";
-import { TRUST_HINT } from "../library/trust.js";
+import { resolveCatalogAlone, resolveLibrary } from "../library/resolve.js";
 import { fetchPackages } from "./fetch-packages.js";
 import type { PrepareOptions } from "./options.js";
 import { otherWinnerWarnings, shippedSkillWarnings } from "./other-winners.js";
 import { cameFrom } from "./owned.js";
-import { checkHostFiles, type Plan } from "./plan.js";
+import { checkHostFiles } from "./plan.js";
 import { planAndApply, withTargetLock } from "./run-plan.js";
 import { type Concern, type Selected, select } from "./select.js";
+import { selectionNotes } from "./select-notes.js";
 import type { Selection } from "./selection.js";
 import { type Target, targetOf } from "./target.js";
 import type { DeliveryResult } from "./types.js";
@@ -44,31 +40,6 @@ export function configuredHosts({ declared, folders, project }: Workspace, globa
   return global
     ? hostsNamed(declared.operator.hosts ?? [], folders.settingsFile)
     : hostsNamed(declared.project.hosts ?? [], project.settingsFile);
-}
-
-function planDiagnostics(library: ResolvedLibrary, plan: Plan): Diagnostic[] {
-  const diagnostics: Diagnostic[] = [];
-  if (plan.withheld.length > 0) {
-    const reason = library.repositoryTrusted
-      ? "they have new scripts or take over an id"
-      : "this repository is not trusted";
-    const message = `Skills were held back, as ${reason}: ${nameSome(plan.withheld.map(({ id }) => id))}`;
-    diagnostics.push(errorDiagnostic("HELD_BACK", message, { hint: TRUST_HINT }));
-  }
-  const stubs = new Set(
-    plan.hosts.flatMap(({ skills }) => skills.flatMap(({ id, form }) => (form === "stub" ? [id] : []))),
-  );
-  if (stubs.size > 0 && !findOnPath("kitbag", library.workspace.env)) {
-    const message = `kitbag is not on PATH, and these skills load through it: ${nameSome([...stubs])}`;
-    diagnostics.push(warning("KITBAG_NOT_ON_PATH", message, { hint: "Install kitbag globally." }));
-  }
-  return diagnostics;
-}
-
-/** A link to a skills folder that is about to be made needs no mending. */
-function isAboutLinkToFill({ code, path }: Diagnostic, plan: Plan): boolean {
-  const leadsTo = code === "LINK_BROKEN" && path && unlessBroken(() => realLocation(path));
-  return plan.swept.folders.some((folder) => folder === leadsTo);
 }
 
 /** Sees the library from the project's root, so that the output is the same from any folder in it. */
@@ -120,8 +91,9 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
     // Read again, since another run may have changed the settings while this one waited.
     const workspace = openAtRoot(options, scope);
     const fetchDiagnostics = options.global || scope.place ? [] : await fetchPackages(workspace, options);
-    const { library, catalog, chosen, selection, blocked } = await selectFor(workspace, options, scope, true);
-    if (blocked) {
+    const selected = await selectFor(workspace, options, scope, true);
+    const { library, catalog, chosen, selection } = selected;
+    if (selected.blocked) {
       const diagnostics = [...workspace.diagnostics, ...fetchDiagnostics, ...selection.diagnostics];
       return { result: nothingWritten(target, diagnostics, options.dryRun), chosen, selection };
     }
@@ -142,8 +114,7 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
     const diagnostics = [
       ...workspace.diagnostics,
       ...fetchDiagnostics,
-      ...selection.diagnostics.filter((diagnostic) => !isAboutLinkToFill(diagnostic, plan)),
-      ...planDiagnostics(library, plan),
+      ...selectionNotes(selected, plan),
       ...scope.deliverTo.flatMap((host) => shippedSkillWarnings(host, selection.skills)),
       ...(options.global || scope.place
         ? []

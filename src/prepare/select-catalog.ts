@@ -8,7 +8,7 @@ import type { LibraryCatalog } from "../library/library-catalog.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { TRUST_HINT } from "../library/trust.js";
 import type { PrepareOptions } from "./options.js";
-import { layOver, namesArtifacts, selectsAnything } from "./select-request.js";
+import { layOver, namesArtifacts, selectsAnything, unknownIds } from "./select-request.js";
 
 /** What is asked of the one catalog that a run delivers from. */
 export interface Choice {
@@ -18,8 +18,8 @@ export interface Choice {
   diagnostics: Diagnostic[];
 }
 
-export function nothingChosen(): ChosenArtifacts {
-  return { subagentRoots: [], plugins: [], skills: [], mcpServers: [], hooks: [] };
+export function noChoice(): Choice {
+  return { chosen: { subagentRoots: [], plugins: [], skills: [], mcpServers: [], hooks: [] }, diagnostics: [] };
 }
 
 function withoutCatalog({ catalogs: { personal } }: ResolvedLibrary, request: SelectionRequest): Diagnostic[] {
@@ -45,7 +45,11 @@ function emptyChoiceWarning({ catalog }: LibraryCatalog, { root }: ChosenArtifac
   });
 }
 
-function requestOf(library: ResolvedLibrary, catalog: LibraryCatalog | undefined, options: PrepareOptions) {
+function requestOf(
+  library: ResolvedLibrary,
+  catalog: LibraryCatalog | undefined,
+  options: PrepareOptions,
+): { request: SelectionRequest; diagnostics: Diagnostic[] } {
   const { declared, project } = library.workspace;
   const settings = options.global ? declared.operator : declared.project;
   // Otherwise any clone could switch on the servers of the operator's catalog, or switch off its guards.
@@ -63,7 +67,7 @@ export async function choose(library: ResolvedLibrary, options: PrepareOptions):
   const { workspace, catalogs } = library;
   const catalog = options.global ? (catalogs.project ?? catalogs.personal) : catalogs.project;
   const { request, diagnostics: notes } = requestOf(library, catalog, options);
-  const choice = { catalog, chosen: nothingChosen(), diagnostics: [...catalogs.diagnostics, ...notes] };
+  const choice = { ...noChoice(), catalog, diagnostics: [...catalogs.diagnostics, ...notes] };
   choice.diagnostics.push(...(catalog ? catalog.diagnostics : withoutCatalog(library, request)));
   if (!catalog || catalog.broken) return choice;
 
@@ -76,9 +80,10 @@ export async function choose(library: ResolvedLibrary, options: PrepareOptions):
       : undefined;
     choice.chosen = chooseArtifacts(catalog.catalog, request, detected);
   } catch (error) {
-    // The id may well be in a remote that was left out, which is an error of its own.
-    const fault = toDiagnostic(error);
-    choice.diagnostics.push(catalog.complete ? fault : asWarning(fault));
+    const unknown = unknownIds(catalog.catalog, request);
+    const faults = unknown.length > 0 ? unknown : [toDiagnostic(error)];
+    // An id may well be in a remote that was left out, which is an error of its own.
+    choice.diagnostics.push(...(catalog.complete ? faults : faults.map(asWarning)));
     return choice;
   }
   const { skills, hooks, mcpServers } = choice.chosen;

@@ -1,4 +1,7 @@
-import type { ArtifactIds, SelectionRequest } from "../catalog/catalog.js";
+import type { Diagnostic } from "../base/diagnostics.js";
+import { toDiagnostic } from "../base/errors.js";
+import type { ArtifactIds, ArtifactKind, Catalog, SelectionRequest } from "../catalog/catalog.js";
+import { itemsNamed } from "../catalog/choose.js";
 import type { Settings } from "../config/settings.js";
 
 const LISTS = ["skills", "mcpServers", "hooks", "plugins"] as const;
@@ -38,4 +41,23 @@ export function layOver(flags: SelectionRequest, declared: Partial<Settings>): S
 /** Whether a request names anything, which only a catalog could give. */
 export function namesArtifacts({ root, select }: SelectionRequest): boolean {
   return root !== undefined || LISTS.some((list) => select?.[list]?.length);
+}
+
+/** Choosing stops at the first id that names no one artifact. This finds them all. */
+export function unknownIds(catalog: Catalog, { root, select, without }: SelectionRequest): Diagnostic[] {
+  const check = (kind: ArtifactKind, ids: string[]): Diagnostic[] =>
+    [...new Set(ids)].flatMap((id) => {
+      try {
+        itemsNamed(catalog, kind, [id]);
+        return [];
+      } catch (error) {
+        return [toDiagnostic(error)];
+      }
+    });
+  return [
+    ...check("roots", root === undefined ? [] : [root]),
+    ...LISTS.flatMap((list) =>
+      check(list === "mcpServers" ? "mcp" : list, [...(select?.[list] ?? []), ...(without?.[list] ?? [])]),
+    ),
+  ];
 }

@@ -7,7 +7,6 @@ import type { LibrarySkill } from "../library/library-skill.js";
 import { scopedId, shadowWarnings } from "../library/precedence.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { allDiagnostics, type Scan } from "../library/scan.js";
-import type { Source } from "../library/sources.js";
 import type { Choice } from "./select-catalog.js";
 
 export interface SelectedSkills {
@@ -61,13 +60,8 @@ export function doublesOfChosen({ workspace, scans }: ResolvedLibrary, choice: C
   );
 }
 
-/** All the skills of the folders and packages that `includes` takes, and the chosen ones of the catalog. */
-export function selectSkills(
-  library: ResolvedLibrary,
-  includes: (source: Source) => boolean,
-  choice: Choice,
-): SelectedSkills {
-  const whole = library.scans.filter(({ source }) => !source.catalog && includes(source));
+/** All the skills of the folders and packages in `whole`, and the chosen ones of the catalog. */
+export function selectSkills(library: ResolvedLibrary, whole: Scan[], choice: Choice): SelectedSkills {
   const listed = chosenScans(choice);
   const entries = new Set([...whole, ...listed].flatMap(({ skills }) => skills.map(({ entry }) => entry)));
   const candidates = library.all.filter(({ entry }) => entries.has(entry));

@@ -1,10 +1,12 @@
 import { asWarning, type Diagnostic } from "../base/diagnostics.js";
-import { packageParts } from "../library/package-parts.js";
+import type { LibraryCatalog } from "../library/library-catalog.js";
+import type { LibrarySkill } from "../library/library-skill.js";
+import { type PackageParts, packageParts } from "../library/package-parts.js";
 import { type ResolvedLibrary, withoutSkillsAt } from "../library/resolve.js";
 import type { Source } from "../library/sources.js";
 import type { Origin } from "../portable/artifact.js";
 import type { PrepareOptions } from "./options.js";
-import { type Choice, choose, nothingChosen } from "./select-catalog.js";
+import { type Choice, choose, noChoice } from "./select-catalog.js";
 import { selectParts } from "./select-parts.js";
 import { doublesOfChosen, selectSkills } from "./select-skills.js";
 import type { Selection } from "./selection.js";
@@ -13,7 +15,9 @@ import type { Selection } from "./selection.js";
 export type Concern = "everything" | "packages" | "catalog";
 
 export interface Selected extends Omit<Choice, "diagnostics"> {
-  /** Less the repository's doubles of the chosen skills. */
+  /** The repository's skills that give way to chosen ones, as their sources or as copies of them. */
+  doubles: LibrarySkill[];
+  /** Without the doubles. */
   library: ResolvedLibrary;
   selection: Selection;
   /** The catalog cannot be delivered as asked, so nothing may be written. The selection's errors say why. */
@@ -42,58 +46,67 @@ function isOtherBusiness(origin: Origin, concern: Concern, global = false): bool
   return concern === "packages" && (origin.catalog || (global && ["operator", "builtin"].includes(scopeOf(origin))));
 }
 
+/** The scopes of the packages that may hold more than this run can see. */
+function unreadPackages(
+  { projectPackages }: ResolvedLibrary,
+  packages: PackageParts[],
+): Record<"absent" | "faulty", string[]> {
+  return {
+    absent: projectPackages.filter(({ accepted, folder }) => !accepted || !folder).map(({ name }) => name),
+    faulty: packages.filter(({ diagnostics }) => diagnostics.some(isAboutUnreadPart)).map(({ source }) => source.scope),
+  };
+}
+
+/** An untrusted repository's catalog is read no further than the repository. */
+function isReadWhole({ repositoryTrusted }: ResolvedLibrary, { complete, place }: LibraryCatalog): boolean {
+  return complete && (place.owner !== "repository" || repositoryTrusted);
+}
+
+function unlessOperatorHas({ all }: ResolvedLibrary, skills: LibrarySkill[]): LibrarySkill[] {
+  const own = new Set(all.filter(({ source }) => source.layer === "operator" && !source.catalog).map(({ id }) => id));
+  return skills.filter(({ id }) => !own.has(id));
+}
+
 /** What a run is to deliver from a library of the view that fits its target. */
 export async function select(whole: ResolvedLibrary, concern: Concern, options: PrepareOptions): Promise<Selected> {
-  const { global } = options;
-  const choice: Choice =
-    concern === "packages" ? { chosen: nothingChosen(), diagnostics: [] } : await choose(whole, options);
-  const { catalog, chosen } = choice;
-  const library = withoutSkillsAt(whole, doublesOfChosen(whole, choice));
+  const { global, lenient } = options;
+  const choice = concern === "packages" ? noChoice() : await choose(whole, options);
+  const doubles = doublesOfChosen(whole, choice);
+  const library = withoutSkillsAt(whole, doubles);
   const includes = sourcesFor(concern, global);
-  const skill = selectSkills(library, includes, choice);
-  const packages = packageParts(
-    library.workspace,
-    library.scans.filter(({ source }) => includes(source)),
-  );
+  const scans = library.scans.filter(({ source }) => !source.catalog && includes(source));
+  const packages = packageParts(library.workspace, scans);
+  const skill = selectSkills(library, scans, choice);
   const { hook, server } = selectParts(library, packages, choice);
+  const skills = global && concern === "packages" ? unlessOperatorHas(library, skill.skills) : skill.skills;
 
-  const takenByOperator = (id: string): boolean =>
-    library.all.some((other) => other.id === id && other.source.layer === "operator" && !other.source.catalog);
-  const skills =
-    global && concern === "packages" ? skill.skills.filter(({ id }) => !takenByOperator(id)) : skill.skills;
   const delivered = {
     skill: new Set(skills.map(({ qualifiedId }) => qualifiedId)),
     hook: new Set(hook.parts.map(({ source }) => source)),
     server: new Set(server.parts.map(({ source }) => source)),
   };
   const unusable = { skill: new Set(skill.unusable), hook: new Set(hook.unusable), server: new Set(server.unusable) };
-  const absent = library.projectPackages.filter(({ accepted, folder }) => !accepted || !folder).map(({ name }) => name);
-  const faulty = packages
-    .filter(({ diagnostics }) => diagnostics.some(isAboutUnreadPart))
-    .map(({ source }) => source.scope);
-  const isCatalogWhole =
-    !catalog || (catalog.complete && (catalog.place.owner !== "repository" || library.repositoryTrusted));
-
-  const soften = (diagnostic: Diagnostic): Diagnostic =>
-    options.lenient && LENIENT_CODES.includes(diagnostic.code) ? asWarning(diagnostic) : diagnostic;
-  const diagnostics = [
-    ...[choice, skill, hook, server].flatMap(({ diagnostics }) => diagnostics.map(soften)),
-    ...packages.flatMap(({ diagnostics }) => diagnostics.filter(({ severity }) => severity !== "info")),
-  ];
-  const selection: Selection = {
-    skills,
-    untrusted: skill.untrusted,
-    hooks: hook.parts,
-    servers: server.parts,
-    leaves(kind, origin) {
-      if (delivered[kind].has(origin.source)) return undefined;
-      if (isOtherBusiness(origin, concern, global)) return "other-business";
-      const unreadScopes = [...absent, ...(kind === "skill" ? skill.unreadScopes : faulty)];
-      const isUnread = origin.catalog ? !isCatalogWhole : unreadScopes.includes(scopeOf(origin));
-      return isUnread || unusable[kind].has(origin.source) ? "unusable" : undefined;
-    },
-    diagnostics,
+  const { absent, faulty } = unreadPackages(library, packages);
+  const leaves: Selection["leaves"] = (kind, origin) => {
+    if (delivered[kind].has(origin.source)) return undefined;
+    if (isOtherBusiness(origin, concern, global)) return "other-business";
+    const isUnread = origin.catalog
+      ? choice.catalog && !isReadWhole(library, choice.catalog)
+      : [...absent, ...(kind === "skill" ? skill.unreadScopes : faulty)].includes(scopeOf(origin));
+    return isUnread || unusable[kind].has(origin.source) ? "unusable" : undefined;
   };
-  const blocked = diagnostics.some(({ severity, code }) => severity === "error" && code !== "HELD_BACK");
-  return { library, catalog, chosen, selection, blocked };
+
+  const diagnostics = [
+    ...[choice, skill, hook, server].flatMap(({ diagnostics }) => diagnostics),
+    // What kitbag does not carry of a plugin was said when it was added.
+    ...packages.flatMap(({ diagnostics }) => diagnostics.filter(({ severity }) => severity !== "info")),
+  ].map((diagnostic) => (lenient && LENIENT_CODES.includes(diagnostic.code) ? asWarning(diagnostic) : diagnostic));
+  return {
+    library,
+    catalog: choice.catalog,
+    chosen: choice.chosen,
+    doubles: whole.all.filter(({ entry, source }) => !source.catalog && doubles.has(entry.path)),
+    selection: { skills, untrusted: skill.untrusted, hooks: hook.parts, servers: server.parts, leaves, diagnostics },
+    blocked: diagnostics.some(({ severity, code }) => severity === "error" && code !== "HELD_BACK"),
+  };
 }

@@ -4,7 +4,7 @@ import { prepare as prepareHosts } from "../../prepare/prepare.js";
 import type { Handler } from "../command.js";
 import { trustPrompt } from "../confirm.js";
 import { describeDelivery } from "../describe-delivery.js";
-import { type OutputFlags, outputOptions, prepareCommand } from "../prepare-flags.js";
+import { type OutputFlags, outputOptions, prepareCommand, refuseHostInList } from "../prepare-flags.js";
 
 type DeliveryFlags = { global?: boolean; dryRun?: boolean; force?: boolean; host?: string[] };
 
@@ -24,7 +24,13 @@ export const prepare: Handler<DeliveryFlags & OutputFlags & { check?: boolean; f
     dryRun,
     diff: flags.dryRun,
     confirmTrust: trustPrompt(invocation),
+  }).catch((error) => {
+    refuseHostInList(flags, () => error.code === "NO_HOSTS");
+    throw error;
   });
+  refuseHostInList(flags, (id) =>
+    result.diagnostics.some(({ code, message }) => code === "ID_UNKNOWN" && message.includes(`"${id}"`)),
+  );
   if (check && result.changes.length + result.keptEdits.length > 0) {
     const command = prepareCommand(hosts, flags);
     const hint =
@@ -33,7 +39,8 @@ export const prepare: Handler<DeliveryFlags & OutputFlags & { check?: boolean; f
         : `Run \`${command}\`.`;
     result.diagnostics.push(errorDiagnostic("DRIFT", "The hosts' files are not what `prepare` would write", { hint }));
   }
-  return { json: result, text: describeDelivery(result), failed: hasErrors(result.diagnostics) };
+  const text = result.hosts.length === 0 ? ["Nothing was written."] : describeDelivery(result);
+  return { json: result, text, failed: hasErrors(result.diagnostics) };
 };
 
 export const clean: Handler<DeliveryFlags> = async ({ workspace, args, flags }) => {

@@ -16,7 +16,8 @@ function open({ workspace, flags }: Invocation<LibraryFlags>): Promise<Library> 
 
 function origin(skill: SkillDigest): string {
   const marks = [!skill.trusted && "untrusted", !skill.implicitActivation && "hidden"].filter(Boolean);
-  const place = skill.package ? `package ${skill.package.name}` : skill.layer;
+  const remote = skill.package ? `${skill.catalog ? "catalog" : "package"} ${skill.package.name}` : undefined;
+  const place = remote ?? (skill.catalog ? `${skill.layer} catalog` : skill.layer);
   return marks.length > 0 ? `${place} (${marks.join(", ")})` : place;
 }
 
@@ -85,7 +86,7 @@ export const match: Handler<LibraryFlags & { phase?: Phase; limit?: number }> = 
     json: { matches, diagnostics: library.diagnostics },
     text: matches.length > 0 ? lines : ["No skill matches."],
     // Any of them may be why nothing matched; beside matches, only a whole source or setting that is missing matters.
-    printed: library.diagnostics.filter(({ code }) => matches.length === 0 || /^(PACKAGE|SETTING)_/.test(code)),
+    printed: library.diagnostics.filter(({ code }) => matches.length === 0 || /^(PACKAGE|CATALOG|SETTING)_/.test(code)),
   };
 };
 

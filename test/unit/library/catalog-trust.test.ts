@@ -1,5 +1,7 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: a catalog spells its variables this way
 import { expect, test } from "vitest";
 import { openLibrary } from "../../../src/disclosure/open-library.js";
+import { init } from "../../../src/install/init.js";
 import { trustRepository } from "../../../src/library/review-trust.js";
 import { accept, sandbox } from "../../support/sandbox.js";
 import { executable, writeTree } from "../../support/tree.js";
@@ -74,4 +76,14 @@ test("a repository's server counts as an integration only while it is accepted",
   expect(await hasDb()).toBe(true);
   writeTree(box.project, servers({ db: { command: "other" } }));
   expect(await hasDb()).toBe(false);
+});
+
+test("a catalog that another stands in for, or that lies further down, is not trusted unseen", async () => {
+  const box = withNamedCatalog({}, { project: { ...catalog(TEAM), ...catalog({}, "apps/web/") } });
+  box.env.AIR_CONFIG = box.config;
+  await init({ ...box.options, hosts: ["claude"] });
+  expect((await pending(box.options)).filter((request) => request.startsWith("catalog"))).toEqual([
+    "catalog air.json",
+    "catalog apps/web/air.json",
+  ]);
 });

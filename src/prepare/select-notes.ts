@@ -1,0 +1,88 @@
+import { dirname } from "node:path";
+import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
+import { findOnPath } from "../base/environment.js";
+import { unlessBroken } from "../base/errors.js";
+import { lstatIfExists } from "../base/files.js";
+import { realLocation } from "../base/paths.js";
+import { nameSome } from "../base/text.js";
+import { bundleFolder, type LibrarySkill } from "../library/library-skill.js";
+import { TRUST_HINT } from "../library/trust.js";
+import type { Plan } from "./plan.js";
+import type { Selected } from "./select.js";
+import type { DeliveredSkill } from "./types.js";
+
+function deliveredAs(form: DeliveredSkill["form"], { selection }: Selected, plan: Plan): LibrarySkill[] {
+  const ids = new Set(
+    plan.hosts.flatMap(({ skills }) => skills.flatMap((skill) => (skill.form === form ? [skill.id] : []))),
+  );
+  return selection.skills.filter(({ id }) => ids.has(id));
+}
+
+const idsOf = (skills: LibrarySkill[]): string => nameSome(skills.map(({ id }) => id));
+
+function heldBack({ library }: Selected, { withheld }: Plan): Diagnostic[] {
+  if (withheld.length === 0) return [];
+  const reason = library.repositoryTrusted
+    ? "they have new scripts or take over an id"
+    : "this repository is not trusted";
+  return [
+    errorDiagnostic("HELD_BACK", `Skills were held back, as ${reason}: ${idsOf(withheld)}`, { hint: TRUST_HINT }),
+  ];
+}
+
+/** A stub calls `kitbag load` in the host's session, where this run's flags are gone. */
+function stubWarnings(selected: Selected, plan: Plan): Diagnostic[] {
+  const { env, namedCatalog } = selected.library.workspace;
+  const stubs = deliveredAs("stub", selected, plan);
+  const listed = stubs.filter(({ source }) => source.catalog);
+  const warnings: Diagnostic[] = [];
+  if (stubs.length > 0 && !findOnPath("kitbag", env)) {
+    const message = `kitbag is not on PATH, and these skills load through it: ${idsOf(stubs)}`;
+    warnings.push(warning("KITBAG_NOT_ON_PATH", message, { hint: "Install kitbag globally." }));
+  }
+  if (listed.length > 0 && namedCatalog.flag !== undefined && namedCatalog.flag !== namedCatalog.variable) {
+    const message = `These skills load through kitbag, which must find their catalog without --config: ${idsOf(listed)}`;
+    const hint = `Unless it is the repository's or your personal one, set AIR_CONFIG to ${namedCatalog.flag} for the host.`;
+    warnings.push(warning("CATALOG_NEEDED_TO_LOAD", message, { hint }));
+  }
+  return warnings;
+}
+
+/** kitbag adds nothing to a source, so a host that reads one where it lies goes without its references. */
+function inPlaceWarnings(selected: Selected, plan: Plan): Diagnostic[] {
+  return deliveredAs("in-place", selected, plan).flatMap((skill) => {
+    const absent = [...(skill.entry.elsewhere?.keys() ?? [])].filter(
+      (path) => !lstatIfExists(`${bundleFolder(skill)}/${path}`),
+    );
+    const message = `A host reads ${skill.id} in place, without ${nameSome(absent)}`;
+    const hint = "Move the skill out of the host's folder, to have a whole copy delivered.";
+    return absent.length > 0 ? [warning("REFERENCES_NOT_COPIED", message, { path: skill.entry.path, hint })] : [];
+  });
+}
+
+/** The plan speaks of a double only in a folder that it delivers to. */
+function doubleWarnings({ doubles, selection }: Selected, plan: Plan): Diagnostic[] {
+  const winners = new Map(selection.skills.map((skill) => [skill.id, skill]));
+  return doubles.flatMap(({ id, entry, hash }) => {
+    const winner = winners.get(id);
+    if (!winner || winner.hash === hash || winner.entry.file === entry.file) return [];
+    if (plan.swept.folders.includes(realLocation(dirname(entry.path)))) return [];
+    const message = `${winner.qualifiedId} is selected, and differs from this skill of the same id`;
+    const hint = "If it is an old copy, delete it. If it is yours, rename it or move it to .kitbag/skills.";
+    return [warning("SKILL_SHADOWED", message, { path: entry.path, hint })];
+  });
+}
+
+/** A link to a skills folder that is about to be made needs no mending. */
+function isAboutLinkToFill({ code, path }: Diagnostic, plan: Plan): boolean {
+  const leadsTo = code === "LINK_BROKEN" && path && unlessBroken(() => realLocation(path));
+  return plan.swept.folders.some((folder) => folder === leadsTo);
+}
+
+/** What there is to say about a selection, now that it is known where each skill goes. */
+export function selectionNotes(selected: Selected, plan: Plan): Diagnostic[] {
+  return [
+    ...selected.selection.diagnostics.filter((diagnostic) => !isAboutLinkToFill(diagnostic, plan)),
+    ...[heldBack, stubWarnings, inPlaceWarnings, doubleWarnings].flatMap((notes) => notes(selected, plan)),
+  ];
+}
