@@ -4,7 +4,7 @@ import type { Scope } from "./places.js";
 import { type LauncherPlace, launcherArgs, launcherFiles } from "./server-launcher.js";
 import type { Speller } from "./server-spelling.js";
 import type { HostServer, ValueLimit } from "./server-support.js";
-import { namesOf, serverVariables } from "./server-variables.js";
+import { namesOf, needsFolders, serverVariables } from "./server-variables.js";
 
 type Entry = Record<string, unknown>;
 
@@ -73,8 +73,9 @@ function variableNames(template: Template): string {
 }
 
 function translateNatively(server: Server, dialect: ServerDialect): HostServer | undefined {
+  if (needsFolders(server)) return undefined;
   if (server.type === "stdio") {
-    const entry = server.files ? undefined : dialect.stdio(server);
+    const entry = dialect.stdio(server);
     return entry && { entry, gaps: [] };
   }
   const { settings, gaps } = translateOAuth(server.oauth ?? {}, dialect.oauth);
@@ -89,7 +90,7 @@ function translateForLauncher(server: Server, dialect: ServerDialect, scope: Sco
   if (signsIn && Object.keys(server.headers).length === 0) return { gaps };
   const variables = namesOf(serverVariables(signsIn ? { ...server, oauth: undefined } : server));
   const entry = dialect.launch(launcherArgs(server.id, dialect, scope), variables, scope);
-  return { entry, files: launcherFiles(server, dialect), gaps };
+  return { entry, files: launcherFiles(server, dialect, scope), gaps };
 }
 
 const isEmpty = (value: unknown): boolean =>

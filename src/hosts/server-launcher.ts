@@ -21,8 +21,9 @@ export interface LauncherPlace {
 }
 
 /** The server's own files, then the launcher, then what it is to start. */
-export function launcherFiles(server: Server, { carrierMark }: LauncherPlace): WantedFiles {
-  const head = { version: SPEC_VERSION, carrierMark } as const;
+export function launcherFiles(server: Server, { folder, carrierMark }: LauncherPlace, scope: Scope): WantedFiles {
+  const project = scope === "project" ? portableRelative(`/${folder.project}/id`, "/") : undefined;
+  const head = { version: SPEC_VERSION, project, carrierMark } as const;
   const spec: LaunchSpec =
     server.type === "stdio"
       ? {

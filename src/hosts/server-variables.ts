@@ -1,6 +1,7 @@
 import type { Environment } from "../base/environment.js";
 import { FOLDER_VARIABLE, type Server } from "../portable/artifact.js";
 import { type Template, type Variable, variablesOf } from "../portable/template.js";
+import { PROJECT_VARIABLE } from "../runtime/servers/spec.js";
 import type { HostServer } from "./server-support.js";
 
 /** Every string of the server that may hold a variable. */
@@ -26,12 +27,19 @@ export function mapServerTemplates(server: Server, change: (template: Template) 
   return { ...server, url: change(url), headers: changeAll(headers), ...(client && { oauth: client }) };
 }
 
-/** Those that come from the environment, which the folder of a server's own files does not. */
+const hasFiles = (server: Server): boolean => server.type === "stdio" && server.files !== undefined;
+const isProjectRoot = ({ name, fallback }: Variable): boolean => name === PROJECT_VARIABLE && fallback === undefined;
+
+/** Whether it must be told its own folder or the project's, which only the launcher knows. */
+export function needsFolders(server: Server): boolean {
+  return hasFiles(server) || serverTemplates(server).flatMap(variablesOf).some(isProjectRoot);
+}
+
+/** Those that come from the environment, which those two folders do not. */
 export function serverVariables(server: Server): Variable[] {
-  const hasFolder = server.type === "stdio" && server.files !== undefined;
   return serverTemplates(server)
     .flatMap(variablesOf)
-    .filter(({ name }) => !(hasFolder && name === FOLDER_VARIABLE));
+    .filter((variable) => !isProjectRoot(variable) && !(hasFiles(server) && variable.name === FOLDER_VARIABLE));
 }
 
 export function namesOf(variables: readonly Variable[]): string[] {

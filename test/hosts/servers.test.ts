@@ -1,12 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: catalogs write variables this way
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
-import { HOSTS } from "../../src/hosts/hosts.js";
-import { mapServerTemplates } from "../../src/hosts/server-variables.js";
-import { readCatalogServer } from "../../src/portable/read-server.js";
-import { fillTemplate } from "../../src/portable/template.js";
 import { HOST_DRIVERS, inTurn, requestText } from "../support/hosts.js";
 import { reportsIn, STDIO_SERVER, startRemoteServer } from "../support/mcp-servers.js";
 import { sandbox } from "../support/sandbox.js";
@@ -77,21 +72,23 @@ function cases(origin) {
   };
 }
 
-async function prepare(box, host, project, servers, { scope = "project", env = {} } = {}) {
-  const { mcp } = HOSTS.find(({ id }) => id === host.id);
-  const at = (path) => (scope === "project" ? join(project, path.project) : path.user({ home: box.home, env }));
-  const entries = {};
-  for (const [id, entry] of Object.entries(servers)) {
-    const server = mapServerTemplates(readCatalogServer({ id, qualifiedId: id, entry, index: "x" }), (t) =>
-      fillTemplate(t, { LITERAL }),
-    );
-    const result = mcp.translate(server, scope);
-    entries[id] = result.entry;
-    for (const [name, { text }] of result.files ?? []) writeTree(at(mcp.folder), { [`${id}/${name}`]: text });
-  }
-  writeTree("/", {
-    [at(mcp.file)]: (at(mcp.file).endsWith(".toml") ? stringify : JSON.stringify)({ [mcp.key]: entries }),
+async function prepare(box, host, servers, { flags = [], ...options }) {
+  writeTree(box.root, {
+    "catalog/air.json": JSON.stringify({ name: "team", mcp: ["./mcp.json"] }),
+    "catalog/mcp.json": JSON.stringify(servers),
+    "secrets.json": JSON.stringify({ LITERAL }),
   });
+  const sources = ["--config", join(box.root, "catalog/air.json"), "--secrets-file", join(box.root, "secrets.json")];
+  const result = await box.json(
+    "prepare",
+    host.id,
+    ...sources,
+    ...flags,
+    "--mcp-server",
+    ...Object.keys(servers),
+    options,
+  );
+  expect(result.status, JSON.stringify(result.diagnostics)).toBe(0);
 }
 
 function awkwardProject(box) {
@@ -118,8 +115,11 @@ const LOOKS_UPWARD = ["claude", "codex", "opencode"];
 test.each(HOST_DRIVERS)("$name gives values and literals intact to servers of each transport", async (host) => {
   const box = sandbox();
   const project = awkwardProject(box);
-  const table = cases((await startRemoteServer()).url);
-  await prepare(box, host, project, column(table, 0));
+  const table = {
+    ...cases((await startRemoteServer()).url),
+    root: [stdio(["${CLAUDE_PROJECT_DIR}"]), { args: [project], env: expect.any(Object) }],
+  };
+  await prepare(box, host, column(table, 0), { cwd: project, env: ENV });
   if (host.id === "claude") box.git(join(project, "src"), "init", "--quiet");
 
   const cwd = LOOKS_UPWARD.includes(host.id) ? join(project, "src/deep") : project;
@@ -143,7 +143,7 @@ test.each(HOST_DRIVERS)("$name finds a global launcher in a user folder that was
   const env = { ...ENV, [HOME_VARIABLES[host.id]]: join(box.root, "the host's own") };
   const { literals, fallbacks } = cases("");
   const table = { literals, fallbacks };
-  await prepare(box, host, project, column(table, 0), { scope: "global", env });
+  await prepare(box, host, column(table, 0), { flags: ["--global"], env });
 
   const cwd = join(project, "src/deep");
   expect(await reportsOf(host, Object.keys(table), { home: box.home, project, cwd, env })).toEqual(column(table, 1));

@@ -7,7 +7,7 @@ import { hostSide } from "./host-side.js";
 import { describe, Problem } from "./problem.js";
 import { remoteAt } from "./remote.js";
 import { runCommand } from "./run-command.js";
-import { type LaunchSpec, SPEC_FILE, SPEC_VERSION } from "./spec.js";
+import { type LaunchSpec, PROJECT_VARIABLE, SPEC_FILE, SPEC_VERSION } from "./spec.js";
 import { sseTransport } from "./sse.js";
 import { httpTransport } from "./streamable-http.js";
 import { fill, fillAll, readValues, requireValues } from "./values.js";
@@ -27,6 +27,7 @@ function readSpec(folder: string): LaunchSpec {
 async function start(folder: string, label: string): Promise<void> {
   const spec = readSpec(folder);
   const values = readValues(process.env, spec.carrierMark);
+  values.set(PROJECT_VARIABLE, spec.project ? join(folder, spec.project) : process.cwd());
   if (spec.type === "stdio") {
     if (spec.hasFiles) values.set(FOLDER_VARIABLE, folder);
     requireValues([spec.command, ...spec.args, ...Object.values(spec.env)], values);

@@ -139,6 +139,7 @@ test.each([
   ["a literal ~", stdio({ args: ["~/x"] }), ["pi"]],
   ["PYTHONPATH", stdio({ env: { PYTHONPATH: "lib" } }), ["gemini"]],
   ["NODE_ENV", stdio({ env: { NODE_ENV: "test" } }), []],
+  ["the project's root", stdio({ args: ["${CLAUDE_PROJECT_DIR}"] }), ALL],
   ["files of its own", stdio({ files: new Map() }), ALL],
 ])("the hosts that need the launcher for %s", (_, server, hosts) => {
   expect(hostsWhere(server, ({ files }) => files)).toEqual(hosts);

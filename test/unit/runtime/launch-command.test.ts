@@ -1,5 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: catalogs and hosts write variables this way
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { generated } from "../../../src/portable/files.js";
 import { reportsIn, STDIO_SERVER } from "../../support/mcp-servers.js";
@@ -41,6 +41,14 @@ test("a server's own files are found, whatever the environment says", async () =
   const server = stdio({ command: "node", args: ["${CLAUDE_PLUGIN_ROOT}/lib/main.cjs"], files });
   const launcher = launch(server, { env: { CLAUDE_PLUGIN_ROOT: "/elsewhere" } });
   expect(await launcher.nextLine()).toBe(launcher.folder);
+});
+
+test("the project's root is the launcher's own, or for a global one the folder where it starts", async () => {
+  const server = script("console.log(process.argv[1])", "${CLAUDE_PROJECT_DIR}");
+  const [own, global] = ["project", "global"].map((scope) =>
+    launch(server, { scope, env: { CLAUDE_PROJECT_DIR: "/elsewhere" } }),
+  );
+  expect([await own.nextLine(), await global.nextLine()]).toEqual([own.root, dirname(global.root)]);
 });
 
 test("a launcher above the repository is never run", async () => {

@@ -14,7 +14,7 @@ const PLACE = { folder: supportOf("codex").folder, homeVariable: "CODEX_HOME" };
 export function launch(server, { env, scope = "project", carrierMark, replace = {}, around = {} } = {}) {
   const root = join(tempTree(), `it's "here" 100% #1`);
   const folder = join(root, PLACE.folder.project, server.id);
-  const files = [...launcherFiles(server, { ...PLACE, carrierMark })].map(([name, { text }]) => [name, text]);
+  const files = [...launcherFiles(server, { ...PLACE, carrierMark }, scope)].map(([name, { text }]) => [name, text]);
   writeTree(folder, { ...Object.fromEntries(files), ...replace });
   writeTree(root, { "src/deep/": "", ...around });
   const child = spawn(process.execPath, launcherArgs(server.id, PLACE, scope), {
@@ -39,6 +39,7 @@ export function launch(server, { env, scope = "project", carrierMark, replace = 
   };
   return {
     child,
+    root,
     folder,
     ended,
     send,
