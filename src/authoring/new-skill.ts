@@ -1,19 +1,19 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type Diagnostic, warning } from "../base/diagnostics.js";
-import { UsageError, UserError } from "../base/errors.js";
+import type { Diagnostic } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
 import { lstatIfExists, refuseLinkOutside } from "../base/files.js";
-import { slugify } from "../base/text.js";
-import { STRICT_LIMITS } from "../config/settings.js";
+import { catalogPlaces } from "../catalog/locate.js";
 import { openWorkspace, refuseHomeAsProject, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
 import { trustIfEmpty } from "../library/ask-trust.js";
 import { resolveLibrary } from "../library/resolve.js";
 import { OWN_SKILLS_FOLDER } from "../library/sources.js";
 import { trustJudge } from "../library/trust.js";
 import { SKILL_FILE } from "../skill/bundle.js";
-import { isSpecName, SPEC_NAME_RULE } from "../skill/ids.js";
-import { refuseOverLimit } from "../skill/limits.js";
-import { renderSkillFile } from "../skill/render.js";
+import { namesakeWarnings, untrustedWarning } from "./accept-new.js";
+import { newArtifact } from "./new-artifact.js";
+import { refuseStrayOptions } from "./new-options.js";
+import { skillOutline } from "./skill-outline.js";
 
 export interface NewSkillOptions extends WorkspaceOptions {
   description?: string;
@@ -21,30 +21,24 @@ export interface NewSkillOptions extends WorkspaceOptions {
   global?: boolean;
   /** Puts it in this skills folder. */
   dir?: string;
+  /** The catalog's roots that have it by default, or `*` for all. */
+  roots?: string[];
+  /** The catalog's references that it gets. */
+  references?: string[];
 }
 
 export interface NewSkillResult {
   id: string;
   /** The new SKILL.md. */
   path: string;
+  /** The index that now lists it, if it went into a catalog. */
+  index?: string;
+  /** Every file that was made or edited. */
+  written: string[];
   diagnostics: Diagnostic[];
 }
 
-const OUTLINE = `Say in a sentence or two what goes wrong without this skill.
-
-## Method
-
-1. List the steps in order, with the traps that a newcomer would miss.
-2. Put long detail in a references folder, and link to it from the step that needs it.
-
-## When to stop
-
-Say what to report at the end, and when to ask instead of guessing.`;
-
 function skillsFolder(workspace: Workspace, { global, dir }: NewSkillOptions): string {
-  if (global && dir !== undefined) {
-    throw new UsageError("OPTIONS_CONFLICT", "--global and --dir name two different folders", { hint: "Choose one." });
-  }
   if (dir !== undefined) return resolve(workspace.cwd, dir);
   if (global) return workspace.folders.skills;
   refuseHomeAsProject(workspace);
@@ -53,18 +47,20 @@ function skillsFolder(workspace: Workspace, { global, dir }: NewSkillOptions): s
   return folder;
 }
 
-/** Writes the outline of a skill that passes strict validation. Never overwrites anything. */
+function belongsInCatalog(workspace: Workspace, { config, global, dir, roots, references }: NewSkillOptions): boolean {
+  if (config !== undefined || roots !== undefined || references !== undefined) return true;
+  return !global && dir === undefined && catalogPlaces(workspace).project !== undefined;
+}
+
+/**
+ * Writes the outline of a skill that passes strict validation, and registers it if the project has a catalog.
+ * Never overwrites anything.
+ */
 export async function newSkill(id: string, options: NewSkillOptions = {}): Promise<NewSkillResult> {
-  if (!isSpecName(id)) {
-    const suggestion = isSpecName(slugify(id)) ? ` Try ${slugify(id)}.` : "";
-    throw new UsageError("ID_INVALID", `"${id}" cannot be a new skill's id`, {
-      hint: `Use ${SPEC_NAME_RULE}.${suggestion}`,
-    });
-  }
-  const description =
-    options.description?.trim() || `Say when to use ${id}, and what it does. A model chooses by this line.`;
-  refuseOverLimit(STRICT_LIMITS, "limits.descriptionCharacters", "The description", [...description].length);
+  refuseStrayOptions("skill", options);
+  const { text } = skillOutline(id, options.description);
   const workspace = openWorkspace(options);
+  if (belongsInCatalog(workspace, options)) return newArtifact("skill", id, options);
   const folder = join(skillsFolder(workspace, options), id);
   const obstacle = [folder, `${folder}.md`].find(lstatIfExists);
   if (obstacle)
@@ -78,17 +74,9 @@ export async function newSkill(id: string, options: NewSkillOptions = {}): Promi
   if (isInProject) await trustIfEmpty(library);
   const path = join(folder, SKILL_FILE);
   mkdirSync(folder, { recursive: true });
-  writeFileSync(path, renderSkillFile({ name: id, description }, OUTLINE), { flag: "wx" });
+  writeFileSync(path, text, { flag: "wx" });
 
-  const diagnostics = [...workspace.diagnostics];
-  const namesake = library.skills.find((skill) => skill.id === id);
-  if (namesake)
-    diagnostics.push(
-      warning("SKILL_SHADOWED", `${namesake.qualifiedId} has the same id`, { path: namesake.entry.path }),
-    );
-  if (isInProject && !trustJudge(workspace).trusted) {
-    const message = "No host gets the skill while this repository is not trusted";
-    diagnostics.push(warning("REPOSITORY_UNTRUSTED", message, { hint: "Run `kitbag trust`." }));
-  }
-  return { id, path, diagnostics };
+  const diagnostics = [...workspace.diagnostics, ...namesakeWarnings(library, id)];
+  if (isInProject && !trustJudge(workspace).trusted) diagnostics.push(untrustedWarning("skills"));
+  return { id, path, written: [path], diagnostics };
 }

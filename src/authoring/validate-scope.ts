@@ -3,11 +3,13 @@ import { UserError } from "../base/errors.js";
 import { listFolder, lstatIfExists, refuseLinkOutside, statIfExists } from "../base/files.js";
 import { didYouMean } from "../base/nearest.js";
 import { isInside, realLocation } from "../base/paths.js";
+import { LOCAL_SCOPE } from "../catalog/ids.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { type Scan, scanEntries, scanSource } from "../library/scan.js";
 import { type Source, untrustedBoundary } from "../library/sources.js";
 import { findSkillFile } from "../skill/bundle.js";
 import { singleFileEntry } from "../skill/entry.js";
+import type { CatalogScope } from "./validate-catalog-scope.js";
 
 function sourceAt({ workspace, repositoryTrusted }: ResolvedLibrary, folder: string): Source {
   const { repositoryRoot } = workspace.project;
@@ -72,4 +74,30 @@ export async function scansToValidate(library: ResolvedLibrary, subject: string 
     if (holdsSkills(scan)) return [scan];
   }
   return library.scans.filter(({ source }) => source.layer === "operator");
+}
+
+/** The catalog's skills, with their references, and then the others that lie in the same place. */
+export async function scansWithCatalog(
+  library: ResolvedLibrary,
+  subject: string | undefined,
+  { opened, items, withOtherSkills }: CatalogScope,
+): Promise<Scan[]> {
+  const ids = new Set(items.flatMap(({ kind, item }) => (kind === "skills" ? item.id : [])));
+  const listed = opened.scans
+    .filter(({ source }) => source.scope === LOCAL_SCOPE)
+    .map((scan) => ({
+      ...scan,
+      skills: scan.skills.filter(({ id }) => ids.has(id)),
+      refused: scan.refused.filter(({ id }) => ids.has(id)),
+    }));
+  const { cwd, project, folders } = library.workspace;
+  const standsIn = findSkillFile(listFolder(cwd)) ? cwd : project.root;
+  const path = subject === undefined ? standsIn : resolve(cwd, subject);
+  if (!withOtherSkills || path === folders.home || !statIfExists(path)?.isDirectory()) return listed;
+
+  const bodies = new Set(items.flatMap(({ item }) => (item.body === undefined ? [] : realLocation(item.body))));
+  const isOther = (skillPath: string): boolean => !bodies.has(realLocation(skillPath));
+  const around = await scanPath(library, path);
+  const skills = around.skills.filter(({ entry }) => isOther(entry.path));
+  return [...listed, { ...around, skills, refused: around.refused.filter((skill) => isOther(skill.path)) }];
 }

@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import { type Diagnostic, errorDiagnostic, hasErrors } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
 import { count, oneLine } from "../base/text.js";
+import type { ArtifactKind } from "../catalog/catalog.js";
 import { STRICT_LIMITS, STRICT_LISTING_BYTES } from "../config/settings.js";
 import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import { resolveStack } from "../disclosure/stack.js";
@@ -14,14 +15,19 @@ import { parseDocument } from "../skill/front-matter.js";
 import { refuseOverLimit } from "../skill/limits.js";
 import { readSkill, rereadSkillFile } from "../skill/read-skill.js";
 import type { SkillFile } from "../skill/skill-file.js";
+import { checkCatalog } from "./check-catalog.js";
 import { brokenLinks } from "./link-check.js";
 import { specProblems } from "./spec-check.js";
-import { scansToValidate } from "./validate-scope.js";
+import { catalogToValidate } from "./validate-catalog-scope.js";
+import { scansToValidate, scansWithCatalog } from "./validate-scope.js";
 
 export interface ValidateOptions extends WorkspaceOptions {
-  /** A skill, a folder of skills, or an id. Default: the project's skills or, if it has none, the operator's. */
+  /**
+   * A skill, a folder of skills, a catalog, a part of one, or an id. Default: the project's skills and catalog or, if
+   * it has neither, the operator's skills.
+   */
   path?: string;
-  /** Also applies the Agent Skills specification and the strict limits. */
+  /** Also applies the Agent Skills specification and the strict limits, and makes errors of what breaks AIR's schemas. */
   strict?: boolean;
 }
 
@@ -29,6 +35,8 @@ export interface ValidateResult {
   /** False if any diagnostic is an error. */
   valid: boolean;
   skills: { id: string; path: string; valid: boolean }[];
+  /** A catalog's other entries. `path` is the body or, for one without, the index. */
+  artifacts: { kind: Exclude<ArtifactKind, "skills">; id: string; path: string; valid: boolean }[];
   diagnostics: Diagnostic[];
 }
 
@@ -75,16 +83,23 @@ function listingProblems(skills: LibrarySkill[]): Diagnostic[] {
   ];
 }
 
-/** Checks that skills load, and that their links and dependencies lead somewhere. Rejects if it finds no skill. */
+/**
+ * Checks that skills load and that their links and dependencies lead somewhere, and that a catalog resolves and its
+ * hooks and servers could run. Rejects if it finds neither a skill nor a catalog.
+ */
 export async function validate(options: ValidateOptions = {}): Promise<ValidateResult> {
   const strict = options.strict === true;
   const workspace = openWorkspace(options);
   const visible = await resolveLibrary(workspace);
-  const scans = await scansToValidate(visible, options.path);
+  const scope = await catalogToValidate(visible, options.path);
+  const catalog = scope && (await checkCatalog(scope, workspace.settings, strict));
+  const scans = scope
+    ? await scansWithCatalog(visible, options.path, scope)
+    : await scansToValidate(visible, options.path);
   const own = rank(scans.flatMap(({ skills }) => skills).map((skill) => ({ skill, trusted: true })));
   const refused = scans.flatMap((scan) => scan.refused);
-  if (own.all.length + refused.length === 0) {
-    throw new UserError("NO_SKILLS", "There is no skill to validate", {
+  if (!scope && own.all.length + refused.length === 0) {
+    throw new UserError("NO_SKILLS", "There is no skill or catalog to validate", {
       path: options.path ?? workspace.project.root,
       hint:
         scans.flatMap(allDiagnostics)[0]?.message ??
@@ -97,8 +112,15 @@ export async function validate(options: ValidateOptions = {}): Promise<ValidateR
   const others = [...visible.byName].map(([name, skill]) => [name, { ...skill, trusted: true }] as const);
   const library = { ...visible, byName: new Map([...others, ...own.byName]), scans };
   const checked = own.all.map((skill) => ({ skill, problems: checkSkill(library, skill, strict) }));
+  const entries = catalog?.items ?? [];
+  const faulty = new Set(
+    entries.flatMap(({ kind, item, problems }) => (kind === "skills" && hasErrors(problems) ? item.id : [])),
+  );
   const diagnostics = [
     ...workspace.diagnostics,
+    ...visible.catalogs.diagnostics,
+    ...(catalog?.diagnostics ?? []),
+    ...entries.flatMap(({ problems }) => problems),
     ...scans.flatMap(allDiagnostics),
     ...own.diagnostics,
     ...checked.flatMap(({ problems }) => problems),
@@ -108,9 +130,12 @@ export async function validate(options: ValidateOptions = {}): Promise<ValidateR
     ...checked.map(({ skill, problems }) => ({
       id: skill.id,
       path: skill.entry.path,
-      valid: !hasErrors([...skill.diagnostics, ...problems]),
+      valid: !hasErrors([...skill.diagnostics, ...problems]) && !(skill.source.catalog && faulty.has(skill.id)),
     })),
     ...refused.map(({ id, path }) => ({ id, path, valid: false })),
   ];
-  return { valid: !hasErrors(diagnostics), skills, diagnostics };
+  const artifacts = entries.flatMap(({ kind, item, problems }) =>
+    kind === "skills" ? [] : [{ kind, id: item.id, path: item.body ?? item.index, valid: !hasErrors(problems) }],
+  );
+  return { valid: !hasErrors(diagnostics), skills, artifacts, diagnostics };
 }

@@ -36,10 +36,12 @@ export interface Catalog {
   items: Record<ArtifactKind, Map<string, CatalogItem>>;
   /** A dangling id and a missing body are errors here, and the rest of the catalog stands. */
   diagnostics: Diagnostic[];
+  /** Those of the diagnostics that are about one item. */
+  faults?: Map<CatalogItem, Diagnostic[]>;
 }
 
 export interface CatalogInput {
-  /** Each is a manifest, a folder (its `air.json`, else it is scanned) or a `github://` URI. Paths are absolute. */
+  /** A manifest, an index or a folder (its `air.json`, else it is scanned), or its `github://` URI. Paths are absolute. */
   sources: string[];
   /** The real folder that local files may not lead out of, for an untrusted repository's catalog. */
   boundary?: string;

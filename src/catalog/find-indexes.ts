@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
@@ -8,8 +8,10 @@ import { type Exclusion, fitsPattern, readExclusions } from "./exclude.js";
 import { qualify, shortId } from "./ids.js";
 import { isStringList, type JsonFile, readJsonFile } from "./json-file.js";
 import { MANIFEST_FILE } from "./kinds.js";
-import { type Place, type Places, scopeOf, type Where } from "./places.js";
-import { scanFolder } from "./scan.js";
+import { type Place, type Places, placesOf, scopeOf, type Where } from "./places.js";
+import { indexKindOf, scanFolder } from "./scan.js";
+
+const CREATE_IT = "Create it, or take it off the list.";
 
 export interface Index {
   kind: ArtifactKind;
@@ -22,8 +24,18 @@ export interface FoundIndexes {
   /** In load order, each once. */
   indexes: Index[];
   exclusions: Exclusion[];
+  /** The folders that were scanned. */
+  folders: Place[];
+  /** The indexes that are listed, and not there yet. */
+  missing: Omit<Index, "file">[];
   /** Whether an id or pattern may name something in a source that was left out, which has been reported already. */
   mayBeUnread(kind: ArtifactKind, written: string): boolean;
+}
+
+/** Told by its content, since a manifest may have any name. In an index, each value is an object. */
+export function isManifest({ path, data }: JsonFile): boolean {
+  const hasList = ["catalogs", "extensions", ...KINDS].some((key) => Array.isArray(data[key]));
+  return hasList || typeof data.name === "string" || basename(path) === MANIFEST_FILE;
 }
 
 function pathsIn(manifest: JsonFile, key: string): { written: string; where: Where }[] {
@@ -41,7 +53,13 @@ export async function findIndexes(
   places: Places,
   diagnostics: Diagnostic[],
 ): Promise<FoundIndexes> {
-  const found: Omit<FoundIndexes, "mayBeUnread"> = { manifests: [], indexes: [], exclusions: [] };
+  const found: Omit<FoundIndexes, "mayBeUnread"> = {
+    manifests: [],
+    indexes: [],
+    exclusions: [],
+    folders: [],
+    missing: [],
+  };
   const unread: { scope: string; kind?: ArtifactKind }[] = [];
   const seen = new Set<string>();
 
@@ -59,6 +77,7 @@ export async function findIndexes(
 
   async function addFolder(folder: Place): Promise<void> {
     if (!isNew("folder", folder)) return;
+    found.folders.push(folder);
     for (const { kind, file } of await scanFolder(folder.path, diagnostics)) {
       const place = { ...folder, path: file.path };
       if (isNew(kind, place)) found.indexes.push({ kind, file, place });
@@ -70,7 +89,7 @@ export async function findIndexes(
     if (!folder) return;
     const stats = statIfExists(folder.path);
     if (stats?.isDirectory()) return addFolder(folder);
-    const hint = stats ? "Name its folder, or list an index under its kind." : "Create it, or take it off the list.";
+    const hint = stats ? "Name its folder, or list an index under its kind." : CREATE_IT;
     const message = `The catalog folder ${written} ${stats ? "is a file" : "does not exist"}, so it counts as empty`;
     diagnostics.push(warning("INDEX_MISSING", message, { ...where(), hint }));
   }
@@ -85,10 +104,12 @@ export async function findIndexes(
       });
     }
     const file = readJsonFile(place.path);
-    const message = `The index ${written} does not exist, so it counts as empty`;
     if (file) found.indexes.push({ kind, file, place });
-    else
-      diagnostics.push(warning("INDEX_MISSING", message, { ...where(), hint: "Create it, or take it off the list." }));
+    else {
+      found.missing.push({ kind, place });
+      const message = `The index ${written} does not exist, so it counts as empty`;
+      diagnostics.push(warning("INDEX_MISSING", message, { ...where(), hint: CREATE_IT }));
+    }
   }
 
   async function addManifest(place: Place): Promise<void> {
@@ -100,6 +121,9 @@ export async function findIndexes(
         hint: `Name an ${MANIFEST_FILE}, or a folder of indexes.`,
       });
     }
+    // Read as a manifest, an index that was named by itself would be an empty catalog.
+    const ownKind = isManifest(file) ? undefined : indexKindOf(file.path, file.data.$schema);
+    if (ownKind) return addListedIndex(ownKind, place.path, place, () => undefined);
     found.manifests.push({ file, place });
     found.exclusions = found.exclusions.concat(readExclusions(file));
     const protocol = (["ssh", "https"] as const).find((name) => name === file.data.gitProtocol) ?? place.protocol;
@@ -128,4 +152,10 @@ export async function findIndexes(
         kind === wanted && (!written.startsWith("@") || fitsPattern(written, qualify(scope, shortId(written)))),
     );
   return { ...found, mayBeUnread };
+}
+
+/** What the sources hold on this machine's own folders: no remote is read, and no fault short of a fatal one is told. */
+export function findLocalIndexes(input: Pick<CatalogInput, "sources" | "boundary">): Promise<FoundIndexes> {
+  const withoutRemotes = placesOf(async () => undefined, []);
+  return findIndexes(input, withoutRemotes, []);
 }

@@ -26,8 +26,11 @@ function dropHandWrittenLists({ item, at }: Draft, diagnostics: Diagnostic[]): v
   for (const field of fields) delete item.entry[field];
 }
 
-/** Qualifies every list of ids, and turns `default_in_roots` into the roots' own lists. */
-export function linkIds(drafts: Draft[], { items, excluded, mayBeUnread, diagnostics }: LinkContext): void {
+/** `link` qualifies one item's lists of ids. `finish` then turns each `default_in_roots` into the roots' own lists. */
+export function linkerOf({ items, excluded, mayBeUnread, diagnostics }: LinkContext): {
+  link(draft: Draft): void;
+  finish(): void;
+} {
   const find = perKind((kind) => finderOf(items[kind]));
   const findExcluded = perKind((kind) => finderOf(excluded[kind]));
   const ambiguous: { message: string; position: Position }[] = [];
@@ -69,7 +72,8 @@ export function linkIds(drafts: Draft[], { items, excluded, mayBeUnread, diagnos
   }
 
   const defaults = new Map([...items.roots.values()].map((root) => [root, perKind(() => new Set<string>())]));
-  for (const draft of drafts) {
+
+  function link(draft: Draft): void {
     const { kind, item } = draft;
     if (kind === "roots") dropHandWrittenLists(draft, diagnostics);
     for (const [field, listed] of Object.entries(ID_LISTS[kind])) {
@@ -83,13 +87,17 @@ export function linkIds(drafts: Draft[], { items, excluded, mayBeUnread, diagnos
     delete item.entry.default_in_roots;
   }
 
-  if (ambiguous[0]) {
-    const message = ambiguous.map((fault) => fault.message).join("\n");
-    throw new UserError("ID_AMBIGUOUS", message, { ...ambiguous[0].position, hint: "Write the qualified id." });
-  }
-  for (const [root, ids] of defaults) {
-    for (const [field, kind] of Object.entries(ID_LISTS.roots)) {
-      if (ids[kind].size > 0) root.entry[field] = [...ids[kind]].sort(compareText);
+  function finish(): void {
+    if (ambiguous[0]) {
+      const message = ambiguous.map((fault) => fault.message).join("\n");
+      throw new UserError("ID_AMBIGUOUS", message, { ...ambiguous[0].position, hint: "Write the qualified id." });
+    }
+    for (const [root, ids] of defaults) {
+      for (const [field, kind] of Object.entries(ID_LISTS.roots)) {
+        if (ids[kind].size > 0) root.entry[field] = [...ids[kind]].sort(compareText);
+      }
     }
   }
+
+  return { link, finish };
 }

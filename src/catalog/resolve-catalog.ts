@@ -1,11 +1,11 @@
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { findBody } from "./bodies.js";
-import { type Catalog, type CatalogInput, KINDS } from "./catalog.js";
+import { type Catalog, type CatalogInput, type CatalogItem, KINDS } from "./catalog.js";
 import { applyExclusions } from "./exclude.js";
 import { findIndexes } from "./find-indexes.js";
 import { listIds, sharedShortIds } from "./ids.js";
 import { NOUNS } from "./kinds.js";
-import { linkIds } from "./link-ids.js";
+import { linkerOf } from "./link-ids.js";
 import { loadEntries } from "./load-entries.js";
 import { placesOf } from "./places.js";
 import { fillPlugin, flattenPlugins } from "./plugins.js";
@@ -33,10 +33,16 @@ export async function resolveCatalog(input: CatalogInput): Promise<Catalog> {
   const excluded = applyExclusions(items, exclusions, mayBeUnread, diagnostics);
 
   const kept = drafts.filter(({ kind, item }) => items[kind].has(item.qualifiedId));
-  const plugins = kept.filter(({ kind }) => kind === "plugins");
-  for (const plugin of plugins) fillPlugin(plugin, places, diagnostics);
-  for (const draft of kept) findBody(draft, places, diagnostics);
-  linkIds(kept, { items, excluded, mayBeUnread, diagnostics });
-  flattenPlugins(plugins);
-  return { items, diagnostics: [...diagnostics, ...sharedIdWarnings(items)] };
+  const linker = linkerOf({ items, excluded, mayBeUnread, diagnostics });
+  const faults = new Map<CatalogItem, Diagnostic[]>();
+  for (const draft of kept) {
+    const earlier = diagnostics.length;
+    if (draft.kind === "plugins") fillPlugin(draft, places, diagnostics);
+    else findBody(draft, places, diagnostics);
+    linker.link(draft);
+    if (diagnostics.length > earlier) faults.set(draft.item, diagnostics.slice(earlier));
+  }
+  linker.finish();
+  flattenPlugins(kept.filter(({ kind }) => kind === "plugins"));
+  return { items, diagnostics: [...diagnostics, ...sharedIdWarnings(items)], faults };
 }

@@ -43,11 +43,40 @@ test("validate names each fault by file and line, and exits 1", async () => {
 
 test.each([
   [["new", "Ship It"], "Try ship-it."],
-  [["new", "hook", "ship"], '"hook" is no kind'],
+  [["new", "agent", "ship"], '"agent" is no kind'],
+  [["new", "hook"], "needs an id"],
+  [["new", "root", "web", "--mcp-server", "db"], "--mcp-server does not apply"],
   [["new", "ship", "--global", "--dir", "skills"], "Choose one"],
   [["export", "ship"], "--dir"],
 ])("%j is wrong usage, and writes nothing", async (args, advice) => {
   const { kitbag, project } = sandbox();
   expect(await kitbag(...args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(advice) });
   expect(readTree(project)).toEqual({});
+});
+
+test("a catalog made by `new` alone validates, and is delivered without a question", async () => {
+  const { kitbag, project } = sandbox();
+  expect(await kitbag("new", "root", "web")).toMatchObject({
+    status: 0,
+    stdout: `Wrote ${project}/air.json\nRegistered web in ${project}/roots.json\n`,
+    stderr: "",
+  });
+  for (const args of [
+    ["reference", "style"],
+    ["ship", "--reference", "style"],
+    ["hook", "guard", "--matcher", "Bash"],
+    ["server", "db", "--root", "web"],
+    ["plugin", "kit", "--skill", "ship", "--hook", "guard", "--root", "*"],
+  ]) {
+    expect(await kitbag("new", ...args)).toMatchObject({ status: 0, stderr: "" });
+  }
+  expect(await kitbag("validate", "--strict")).toMatchObject({
+    status: 0,
+    stdout: "1 skill, 1 reference, 1 MCP server, 1 plugin, 1 root, 1 hook checked: all valid.\n",
+    stderr: "",
+  });
+  expect(await kitbag("prepare", "claude", "--root", "web")).toMatchObject({ status: 0 });
+  expect(Object.keys(readTree(project))).toEqual(
+    expect.arrayContaining([".claude/skills/ship/references/style.md", ".claude/hooks/guard/hook.mjs", ".mcp.json"]),
+  );
 });

@@ -1,34 +1,53 @@
 import { exportSkill } from "../../authoring/export-skill.js";
+import { newArtifact } from "../../authoring/new-artifact.js";
+import { isKindName, kindNamed } from "../../authoring/new-options.js";
 import { newSkill } from "../../authoring/new-skill.js";
+import type { NewArtifactOptions } from "../../authoring/new-types.js";
 import { validate as validateSkills } from "../../authoring/validate.js";
 import { UsageError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
+import { KINDS } from "../../catalog/catalog.js";
+import { NOUNS } from "../../catalog/kinds.js";
 import { describeOrigin } from "../../disclosure/model-text.js";
 import type { Handler } from "../command.js";
 
-export const create: Handler<{ description?: string; global?: boolean; dir?: string }> = async ({
-  workspace,
-  args,
-  flags,
-}) => {
-  const [kind, ...words] = args.length > 1 ? args : ["skill", ...args];
-  if (kind !== "skill") {
-    throw new UsageError("KIND_UNKNOWN", `"${kind}" is no kind that kitbag can start`, {
-      hint: "Run `kitbag new <id>`, with hyphens between the id's words.",
+type NewFlags = Omit<NewArtifactOptions, "roots" | "references" | "skills" | "mcpServers" | "hooks" | "plugins"> &
+  Partial<Record<"root" | "reference" | "skill" | "mcpServer" | "hook" | "plugin", string[]>>;
+
+export const create: Handler<NewFlags> = async ({ workspace, args, flags }) => {
+  const [first = "", ...words] = args;
+  if (words.length === 0 && isKindName(first)) {
+    throw new UsageError("ID_MISSING", `The new ${first} needs an id`, {
+      hint: `Run \`kitbag new ${first} <id>\`, or \`kitbag new skill ${first}\` for a skill of that name.`,
     });
   }
-  const { description, global, dir } = flags;
-  const result = await newSkill(words.join(" "), { ...workspace, description, global, dir });
-  return { json: result, text: [`Wrote ${result.path}`] };
+  const [kind, id] = words.length > 0 ? [kindNamed(first), words.join(" ")] : (["skill", first] as const);
+  const {
+    root: roots,
+    reference: references,
+    skill: skills,
+    mcpServer: mcpServers,
+    hook: hooks,
+    plugin: plugins,
+  } = flags;
+  const options = { ...flags, ...workspace, roots, references, skills, mcpServers, hooks, plugins };
+  const result = kind === "skill" ? { kind, ...(await newSkill(id, options)) } : await newArtifact(kind, id, options);
+  const text = result.written.map((path) => (path === result.index ? `Registered ${id} in ${path}` : `Wrote ${path}`));
+  return { json: result, text };
 };
 
 export const validate: Handler<{ strict?: boolean }> = async ({ workspace, args, flags }) => {
   const result = await validateSkills({ ...workspace, path: args[0], strict: flags.strict });
-  const invalid = result.skills.filter(({ valid }) => !valid).length;
+  const checked = [...result.skills.map((skill) => ({ ...skill, kind: "skills" as const })), ...result.artifacts];
+  const amounts = KINDS.map((kind) => ({ kind, amount: checked.filter((item) => item.kind === kind).length }))
+    .filter(({ amount }) => amount > 0)
+    .map(({ kind, amount }) => count(amount, NOUNS[kind]));
+  const invalid = checked.filter(({ valid }) => !valid).length;
   const verdict = result.valid ? "all valid" : invalid > 0 ? `${invalid} not valid` : "not valid together";
+  const bare = result.valid ? "The catalog is valid, and has no entries of its own." : "The catalog is not valid.";
   return {
     json: result,
-    text: [`${count(result.skills.length, "skill")} checked: ${verdict}.`],
+    text: [checked.length > 0 ? `${amounts.join(", ")} checked: ${verdict}.` : bare],
     failed: !result.valid,
     listsAll: true,
   };

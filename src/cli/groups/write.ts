@@ -1,18 +1,29 @@
 import type { Declare } from "../declare.js";
-import { BUILT_IN_ONLY } from "../options.js";
+import { BUILT_IN_ONLY, CONFIG, collect } from "../options.js";
 
 const write = () => import("../commands/write.js");
 
 export function declareWrite(command: Declare): void {
-  command("new <id...>", "Start a skill", async () => (await write()).create)
-    .usage("[options] [skill] <id>")
-    .option("--description <text>", "when to use the skill")
-    .option("-g, --global", "among your own skills instead of the project's")
-    .option("--dir <folder>", "in this skills folder");
-  command("validate [path]", "Check skills for faults", async () => (await write()).validate).option(
-    "--strict",
-    "also apply the Agent Skills spec and the strict limits",
-  );
+  command("new <id...>", "Start a skill, reference, hook, mcp, plugin or root", async () => (await write()).create)
+    .usage("[options] [kind] <id>")
+    .option("--description <text>", "what it is for, or when to use the skill")
+    .option("--root <id>", "make it a default of this root, or of all with '*'", collect)
+    .option(...CONFIG)
+    .option("-g, --global", "among your own instead of the project's")
+    .option("--dir <folder>", "put its body in this folder")
+    .option("--reference <id>", "skill, hook: give it this reference", collect)
+    .option("--command <line>", "hook, mcp: what to run (default: a new script)")
+    .option("--url <url>", "mcp: its address; root: its git remote")
+    .option("--event <name>", "hook: when it runs (default: pre_tool_call)")
+    .option("--matcher <pattern>", "hook: the tools that it runs for")
+    .option("--subdirectory <folder>", "root: its folder in the repository")
+    .option("--skill <id>", "plugin: a skill to include", collect)
+    .option("--mcp-server <id>", "plugin: an MCP server to include", collect)
+    .option("--hook <id>", "plugin: a hook to include", collect)
+    .option("--plugin <id>", "plugin: a plugin to include", collect);
+  command("validate [path]", "Check skills and catalogs for faults", async () => (await write()).validate)
+    .option("--strict", "also apply the Agent Skills spec, the strict limits and AIR's schemas")
+    .option(...CONFIG);
   command("export <id>", "Write a skill as a portable bundle", async () => (await write()).exportBundle)
     .requiredOption("--dir <folder>", "write it to <folder>/<id>")
     .option(...BUILT_IN_ONLY);
