@@ -3,8 +3,16 @@ import { dispatch } from "./dispatch.js";
 import { CODEX_TOOLS } from "./host-tools.js";
 import { joined, type Reply, refusal } from "./reply.js";
 import { type Answer, type Request, specificOutput } from "./runner.js";
-import { projectOf } from "./spec.js";
+import { type Handler, projectOf } from "./spec.js";
 import { type Fields, fieldsOf, textOf, toolUse } from "./tools.js";
+
+/** Codex kills the runner after 3 s here, which would leave a hanging body behind. */
+const SESSION_END_SECONDS = 2.5;
+
+function hurried(handler: Handler): Handler {
+  const timeoutSeconds = Math.min(handler.timeoutSeconds, SESSION_END_SECONDS);
+  return handler.event === "SessionEnd" ? { ...handler, timeoutSeconds } : handler;
+}
 
 /** Codex discards a whole reply that holds a field which its event does not take. */
 function render(event: string, reply: Reply): Fields {
@@ -46,6 +54,8 @@ function render(event: string, reply: Reply): Fields {
 }
 
 export async function answerCodex({ handler, payload, cwd, signal }: Request): Promise<Answer> {
+  // Claude Code does not count a message to a subagent as a prompt.
+  if (handler.event === "UserPromptSubmit" && payload.agent_id) return {};
   const { tool_name: name, tool_input: input, tool_response: response, ...fields } = payload;
   const tool = typeof name === "string" ? toolUse(CODEX_TOOLS, name, fieldsOf(input), cwd) : undefined;
   const output =
@@ -53,7 +63,15 @@ export async function answerCodex({ handler, payload, cwd, signal }: Request): P
       ? undefined
       : textOf(response) || (typeof response === "string" ? "" : JSON.stringify(response));
   const projectDir = projectOf(cwd, ".codex/hooks", dirname(handler.folder));
-  const reply = await dispatch([handler], { event: handler.event, cwd, projectDir, fields, tool, output, signal });
+  const reply = await dispatch([hurried(handler)], {
+    event: handler.event,
+    cwd,
+    projectDir,
+    fields,
+    tool,
+    output,
+    signal,
+  });
   return {
     stdout: { ...render(handler.event, reply), systemMessage: joined(reply.notice, reply.problem) },
     stderr: joined(reply.verbatim?.stderr, reply.problem),

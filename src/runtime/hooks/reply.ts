@@ -5,6 +5,7 @@ import { problemOf } from "./spec.js";
 import { type Call, type Fields, fieldsOf } from "./tools.js";
 
 const MAX_TEXT_CHARACTERS = 50_000;
+const DECISIONS = ["allow", "approve", "ask", "defer", "deny", "block"];
 const STDOUT_IS_CONTEXT = ["SessionStart", "UserPromptSubmit"];
 
 /** What a body asked for, in whichever dialect. */
@@ -67,7 +68,8 @@ export function readReply(outcome: Outcome, { id, event, cwd, call, output }: Qu
 
   const updated = specific.updatedInput ?? permission.updatedInput;
   const patched = call && isRecord(top.patchInput) ? patchedInput(call, top.patchInput, cwd) : undefined;
-  const isBroken = !json && /^\{\s*"/.test(stdout);
+  const isBroken = !json && /^\{\s*"|\{\s*"(hookSpecificOutput|decision|block)"\s*:/.test(stdout);
+  const unknown = decisions.find((decision) => decision && !DECISIONS.includes(String(decision)));
   const plain = !json && !isBroken && outcome.code === 0 && STDOUT_IS_CONTEXT.includes(event) && stdout;
   const added = addedText(top.content, output ?? "");
   return {
@@ -84,8 +86,11 @@ export function readReply(outcome: Outcome, { id, event, cwd, call, output }: Qu
     allow: says("allow", "approve"),
     rewrite: isRecord(updated) ? updated : patched,
     notice: capped(joined(top.systemMessage, top.notify)),
-    problem: isBroken ? problemOf(id, "printed JSON that is not valid, so its reply was ignored") : undefined,
-    verbatim: isBroken ? undefined : { ...outcome, json },
+    problem: joined(
+      isBroken && problemOf(id, "printed JSON that is not valid, or other text around it, so its reply was ignored"),
+      unknown && problemOf(id, `gave the decision ${JSON.stringify(unknown)}, which is not allow, ask, deny or block`),
+    ),
+    verbatim: isBroken ? { ...outcome, stdout: "", json: {} } : { ...outcome, json },
   };
 }
 

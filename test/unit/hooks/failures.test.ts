@@ -17,6 +17,8 @@ test.each([
   ["is killed", "kill -9 $$", {}, "was ended by SIGKILL"],
   ["floods stdout", "yes", {}, "was stopped for printing more than 16 MiB"],
   ["prints broken JSON", `echo '{"decision": '`, {}, "printed JSON that is not valid"],
+  ["logs before its reply", `echo checking; echo '{"decision":"block"}'`, {}, "printed JSON that is not valid"],
+  ["misspells its decision", `echo '{"decision":"Block"}'`, {}, 'gave the decision "Block"'],
   ["is a script that sh cannot find", "sh gone.sh", {}, "failed with exit code"],
   ["is a script that Python cannot find", "python3 gone.py", {}, "failed with exit code 2"],
   ["has a syntax error in its command", "if then", {}, "failed with exit code 2"],

@@ -119,6 +119,38 @@ describe("Claude Code", () => {
   });
 });
 
+describe("Codex", () => {
+  test("a message to a subagent is no prompt", async () => {
+    const { fire, seen } = projectRunning("codex", { event: "user_prompt_submit" });
+    await fire("UserPromptSubmit", { prompt: "sub", agent_id: "a1" });
+    await fire("UserPromptSubmit", { prompt: "main" });
+    expect(seen()).toMatchObject([{ prompt: "main" }]);
+  });
+
+  test("a body is stopped before Codex kills the runner at a session's end", async () => {
+    const { fire } = projectRunning("codex", { event: "session_end", command: "sleep 300" });
+    expect((await fire("SessionEnd")).stderr).toContain("was stopped after 2.5 s");
+  });
+
+  test.each([
+    [
+      { behavior: "deny", message: "no" },
+      { behavior: "deny", message: "no" },
+    ],
+    [{ behavior: "allow" }, { behavior: "allow" }],
+    [{ behavior: "allow", updatedInput: { command: "ls -a" } }, undefined],
+  ])("a permission request answered with %j gets %j", async (decision, expected) => {
+    const reply = await answer(
+      "codex",
+      "PermissionRequest",
+      replying(specific({ decision })),
+      "PermissionRequest",
+      bash(),
+    );
+    expect(reply.hookSpecificOutput?.decision).toEqual(expected);
+  });
+});
+
 describe("Gemini", () => {
   test("gets context from before a tool with its result, once, and the body runs once", async () => {
     const { fire, home, seen } = projectRunning(
