@@ -111,7 +111,8 @@ export function manifestFromMarkdown(
 
   const diagnostics = [...document.diagnostics];
   const instructions = document.body.trim();
-  const declared = optionalText(data.description) ?? optionalText(listedDescription);
+  // An index's description must not make a skill of an empty file.
+  const declared = optionalText(data.description) ?? (instructions ? optionalText(listedDescription) : undefined);
   const description = declared ?? firstParagraph(instructions);
   const hint = "Add front matter with a `description` that says when to use the skill.";
   if (!description) throw new UserError("SKILL_EMPTY", "The skill has neither description nor instructions", { hint });

@@ -192,3 +192,8 @@ test("a remote's skill ranks as a package, stays in its files, and keeps its id 
   });
   expect((await library.show("@acme/lib/x/x")).skill.instructions).toBe("Second.");
 });
+
+test("an empty SKILL.md is refused, though the index describes it", async () => {
+  const box = withNamedCatalog({ skills: { x: {} }, files: { "bodies/x/SKILL.md": "" } });
+  await expect((await openLibrary(box.named)).load("x")).rejects.toMatchObject({ code: "SKILL_EMPTY" });
+});
