@@ -31,7 +31,7 @@ function inline(value: unknown): string {
 }
 
 /** Takes the empty line above it too, which `set` put there. */
-function cutTable(text: string, { range: [start, end] }: AST.TOMLTable): string {
+export function cutTable(text: string, { range: [start, end] }: AST.TOMLTable): string {
   const emptyLine = /(?<=^\uFEFF?|\n)\r?\n$/.exec(text.slice(0, start));
   const rest = cutLines(text, { range: [start, end] });
   if (!emptyLine) return rest;

@@ -35,6 +35,10 @@ export interface PlanDraft {
   visited: Set<string>;
   /** What kitbag owns in those places once the changes are made. */
   claims: Claims;
+  /** Markers for folders that AIR delivered, by real path. */
+  inherited: Map<string, Marker>;
+  /** Folders that may be AIR's or the user's, of which the user has been told. */
+  disputed: Set<string>;
   keptEdits: string[];
   /** The files and folders that hold values from a secrets file afterwards, as the record spells them. */
   holdingSecrets: Set<string>;

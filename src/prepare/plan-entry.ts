@@ -6,7 +6,7 @@ import { placeName, type Section } from "./places.js";
 import type { PlanContext } from "./plan-context.js";
 import { draftOf, type SettingsDraft } from "./settings-draft.js";
 
-/** In place of a hash, for an entry that has kitbag's mark and of which there was no record. */
+/** In place of a hash, for what has kitbag's mark but was in no record, or was delivered by AIR. */
 export const UNPROVEN = "";
 
 /** One hook's or server's entry in a settings file, whether or not it is there. */
@@ -17,7 +17,7 @@ export interface Entry {
   draft: SettingsDraft;
   found?: FoundEntry;
   claims: OwnedSetting[];
-  /** `unproven` has kitbag's mark, but no record says what kitbag wrote. */
+  /** `unproven` is kitbag's, but no record says what was written, so it may hold an edit. */
   state: "absent" | "intact" | "unproven" | "edited" | "foreign";
 }
 
@@ -28,10 +28,11 @@ export interface OpenSection {
 
 function stateOf(format: EntryFormat, found: FoundEntry | undefined, claims: OwnedSetting[]): Entry["state"] {
   if (!found) return "absent";
-  if (!(found.marked ?? claims.length > 0)) return "foreign";
+  const isInherited = claims.some(({ hash, source }) => hash === UNPROVEN && source !== undefined);
+  if (!(isInherited || (found.marked ?? claims.length > 0))) return "foreign";
   if (found.annotated) return "edited";
-  if (claims.some(({ hash }) => hash === format.hash(found.value))) return "intact";
-  return claims.every(({ hash }) => hash === UNPROVEN) ? "unproven" : "edited";
+  if (found.marked !== false && claims.some(({ hash }) => hash === format.hash(found.value))) return "intact";
+  return claims.length === 0 || claims.some(({ hash }) => hash === UNPROVEN) ? "unproven" : "edited";
 }
 
 /** A broken file throws, unless nothing is wanted in it and it holds nothing of kitbag's. */
@@ -93,7 +94,7 @@ function noteChange(entry: Entry, text: string, value: unknown, secrets?: true):
 /** False when the file leaves no place for it. The entry must not be the user's own. */
 export function setEntry(context: PlanContext, entry: Entry, value: unknown, owner: Ownership): boolean {
   const { name, at, format, draft } = entry;
-  if (!holds(entry, value)) {
+  if (!holds(entry, value) || entry.found?.marked === false) {
     if (keepsEdit(context, entry, "your version was kept")) return true;
     const text = format.set(draft.text, name, value);
     if (text === undefined) {

@@ -37,7 +37,8 @@ export function* slotsOf(
     const path = join(folder, id);
     const slot: Slot = { kind, id, path, key: target.relative(path) };
     const marker = attempt(context, slot, () => ({ found: present.has(id) ? readMarker(path) : undefined }));
-    if (marker) yield { ...slot, marker: marker.found?.scope === target.scope ? marker.found : undefined };
+    if (marker)
+      yield { ...slot, marker: marker.found?.scope === target.scope ? marker.found : draft.inherited.get(path) };
   }
 }
 
@@ -95,7 +96,8 @@ export function fillFolder(context: PlanContext, slot: Slot, owner: Ownership, f
   if (!marker && isForeign(kind, path)) {
     const message = `This is yours, so ${owner.source} was not delivered here`;
     const hint = "Rename or remove yours to get the other.";
-    context.draft.diagnostics.push(warning("FOLDER_NOT_OURS", message, { path, hint }));
+    if (!context.draft.disputed.has(path))
+      context.draft.diagnostics.push(warning("FOLDER_NOT_OURS", message, { path, hint }));
     return false;
   }
   const wanted = { ...owner, id, scope: context.target.scope, files: files() };

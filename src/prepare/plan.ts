@@ -19,6 +19,7 @@ import { planSetting, planSettingRemoval } from "./plan-setting.js";
 import { planSkills, type SkillsPlan } from "./plan-skills.js";
 import { NOTHING } from "./selection.js";
 import { finishDrafts, type SettingsDraft } from "./settings-draft.js";
+import { inheritFromAir, unregisterAirHooks } from "./takeover.js";
 import type { Target } from "./target.js";
 import type { HostDelivery } from "./types.js";
 
@@ -73,6 +74,11 @@ function planHost(context: PlanContext, host: Host, skillsPlan: SkillsPlan): Hos
   for (const setting of host.skills.settings) (needsSettings ? planSetting : planSettingRemoval)(context, setting);
   const [servers, hooks] = [planServers(scoped, host).delivered, planHooks(scoped, host).delivered];
   if (!served) return [];
+  unregisterAirHooks(
+    context,
+    host,
+    hooks.map(({ id }) => id),
+  );
 
   const files = [servers.length > 0 && host.mcp.file, hooks.length > 0 && host.hooks?.registry?.file];
   const settingsFiles = files.flatMap((file) => (file ? target.relative(settingsFileOf(target, file, record)) : []));
@@ -93,12 +99,15 @@ export async function planDelivery(request: PlanRequest): Promise<Plan> {
     settings: new Map(),
     visited: new Set(),
     claims: mergeClaims([]),
+    inherited: new Map(),
+    disputed: new Set(),
     keptEdits: [],
     holdingSecrets: new Set(),
     diagnostics: [],
   };
   const context = { ...request, record, staying, draft };
 
+  for (const host of deliverTo) inheritFromAir(context, host);
   const skillsPlan = await planSkills(context);
   const deliveries = hosts.flatMap((host) => planHost(context, host, skillsPlan));
   finishDrafts(context);
