@@ -1,7 +1,6 @@
 import type { Environment } from "../base/environment.js";
-import { FOLDER_VARIABLE, type Server } from "../portable/artifact.js";
+import { FOLDER_VARIABLE, PROJECT_VARIABLE, type Server } from "../portable/artifact.js";
 import { type Template, type Variable, variablesOf } from "../portable/template.js";
-import { PROJECT_VARIABLE } from "../runtime/servers/spec.js";
 import type { HostServer } from "./server-support.js";
 
 /** Every string of the server that may hold a variable. */

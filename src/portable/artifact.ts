@@ -63,3 +63,6 @@ export type Server = Ownership & { id: string } & (StdioServer | RemoteServer);
 
 /** The variable that stands for the folder of a hook's or a server's own files. */
 export const FOLDER_VARIABLE = "CLAUDE_PLUGIN_ROOT";
+
+/** The variable that stands for the project's root, on every host. */
+export const PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR";

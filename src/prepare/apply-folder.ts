@@ -36,7 +36,8 @@ function swapFolder({ kind, folder, marker }: FolderChange, staging: string): vo
 }
 
 /** The user's files never move, so no crash can strand them. No file goes before those that replace it are there. */
-function changeFiles({ kind, folder, write, remove, marker, interimMarker }: FolderChange, staging: string): void {
+function changeFiles(change: FolderChange, staging: string): void {
+  const { kind, folder, write, remove, emptyFolders, marker, interimMarker } = change;
   const moveIn = (staged: string, path: string): void => {
     const destination = join(folder, path);
     // The plan found nothing of the user's in a folder that stands here.
@@ -44,13 +45,15 @@ function changeFiles({ kind, folder, write, remove, marker, interimMarker }: Fol
     mkdirSync(dirname(destination), { recursive: true });
     renameSync(join(staging, staged, path), destination);
   };
+  const prune = (path: string): void => ancestors(join(folder, path), folder).forEach(removeIfEmpty);
   const removeFile = (path: string): void => {
     rmSync(join(folder, path), { force: true });
-    for (const parent of ancestors(dirname(join(folder, path)), folder)) removeIfEmpty(parent);
+    prune(dirname(path));
   };
   const isInTheWay = collidesWith([...write.keys()]);
 
   if (interimMarker) moveIn("interim", MARKER_FILE);
+  emptyFolders.forEach(prune);
   for (const path of remove) if (path === ENTRY_FILES[kind] || isInTheWay(path)) removeFile(path);
   for (const path of write.keys()) moveIn("new", path);
   for (const path of remove) if (path !== ENTRY_FILES[kind] && !isInTheWay(path)) removeFile(path);

@@ -25,6 +25,8 @@ export interface FolderChange {
   whole: boolean;
   write: WantedFiles;
   remove: string[];
+  /** Those of kitbag's that a killed run has left. */
+  emptyFolders: string[];
   /** The files that end up different, where `write` may hold all. */
   changed: string[];
   backUp: string[];
@@ -116,10 +118,10 @@ export function compareFolder(
     else if (!force) plan.conflicts.push(path);
     else for (const list of [backUp, remove]) list.push(path);
   }
-  if (emptyFolders.length > 0) {
-    const isOurs = collidesWith([...written.keys(), ...wantedFiles.keys()]);
-    plan.added.push(...emptyFolders.filter((path) => !isOurs(path)).map((path) => `${path}/`));
-  }
+  const isOurs = collidesWith(
+    emptyFolders.length > 0 ? [...written.keys(), ...incoming.keys(), ...wantedFiles.keys()] : [],
+  );
+  plan.added.push(...emptyFolders.filter((path) => !isOurs(path)).map((path) => `${path}/`));
 
   // A kept file stays under the hash that kitbag wrote, so that undoing the edit hands it back.
   const kept = new Set([...plan.edited, ...plan.conflicts]);
@@ -148,7 +150,13 @@ export function compareFolder(
         })
       : undefined;
   const secrets = Boolean(marker?.secrets ?? wanted?.secrets);
-  const fileChanges = { write: whole ? wantedFiles : write, remove, changed: [...write.keys(), ...remove], backUp };
+  const fileChanges = {
+    write: whole ? wantedFiles : write,
+    remove,
+    emptyFolders: emptyFolders.filter(isOurs),
+    changed: [...write.keys(), ...remove],
+    backUp,
+  };
   return {
     ...plan,
     change: { action, kind, folder, stamp, whole, ...fileChanges, marker: plan.marker, interimMarker, secrets },

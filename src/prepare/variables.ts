@@ -5,8 +5,8 @@ import { readTextIfExists } from "../base/files.js";
 import { parseJsonc } from "../base/jsonc.js";
 import { groupBy, valueAt } from "../base/records.js";
 import { compareText, nameSome } from "../base/text.js";
-import { mapServerTemplates, serverTemplates } from "../hosts/server-variables.js";
-import { FOLDER_VARIABLE, type Hook, type Server } from "../portable/artifact.js";
+import { mapServerTemplates, serverTemplates, serverVariables } from "../hosts/server-variables.js";
+import { FOLDER_VARIABLE, type Hook, PROJECT_VARIABLE, type Server } from "../portable/artifact.js";
 import { generated } from "../portable/files.js";
 import {
   fillTemplate,
@@ -21,8 +21,7 @@ import type { Selection } from "./selection.js";
 
 const HOOK_FILE = "HOOK.json";
 
-/** Set when a hook or a server starts, by kitbag's own programs or by the host. */
-const PROVIDED = [FOLDER_VARIABLE, "CLAUDE_PROJECT_DIR"];
+const SET_FOR_HOOKS = [FOLDER_VARIABLE, PROJECT_VARIABLE];
 
 const asWritten = ({ name, fallback }: Variable): string =>
   `\${${name}${fallback === undefined ? "" : `:-${fallback}`}}`;
@@ -79,14 +78,16 @@ export function unsetVariables(
   env: Environment,
   secrets: Secrets = {},
 ): { names: string[]; diagnostics: Diagnostic[] } {
-  const usesOf = (source: string, templates: Template[]) =>
-    templates.flatMap(variablesOf).map((variable) => ({ ...variable, source }));
+  const usesOf = (source: string, variables: Variable[]) => variables.map((variable) => ({ ...variable, source }));
+  const hookVariables = (hook: Hook): Variable[] =>
+    handlerTemplates(hook)
+      .flatMap(variablesOf)
+      .filter(({ name }) => !SET_FOR_HOOKS.includes(name));
   const unset = [
-    ...servers.flatMap((server) => usesOf(server.source, serverTemplates(server))),
-    ...hooks.flatMap((hook) => usesOf(hook.source, handlerTemplates(hook))),
+    ...servers.flatMap((server) => usesOf(server.source, serverVariables(server))),
+    ...hooks.flatMap((hook) => usesOf(hook.source, hookVariables(hook))),
   ].filter(
-    ({ name, fallback }) =>
-      fallback === undefined && !Object.hasOwn(env, name) && !Object.hasOwn(secrets, name) && !PROVIDED.includes(name),
+    ({ name, fallback }) => fallback === undefined && !Object.hasOwn(env, name) && !Object.hasOwn(secrets, name),
   );
   const byName = [...groupBy(unset, ({ name }) => name)].sort(([a], [b]) => compareText(a, b));
 

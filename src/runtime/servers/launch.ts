@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { FOLDER_VARIABLE } from "../../portable/artifact.js";
+import { FOLDER_VARIABLE, PROJECT_VARIABLE } from "../../portable/artifact.js";
 import { renderTemplate } from "../../portable/template.js";
 import { bridge } from "./bridge.js";
 import { hostSide } from "./host-side.js";
 import { describe, Problem } from "./problem.js";
 import { remoteAt } from "./remote.js";
 import { runCommand } from "./run-command.js";
-import { type LaunchSpec, PROJECT_VARIABLE, SPEC_FILE, SPEC_VERSION } from "./spec.js";
+import { type LaunchSpec, SPEC_FILE, SPEC_VERSION } from "./spec.js";
 import { sseTransport } from "./sse.js";
 import { httpTransport } from "./streamable-http.js";
 import { fill, fillAll, readValues, requireValues } from "./values.js";

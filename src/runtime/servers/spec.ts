@@ -7,9 +7,6 @@ export const SPEC_VERSION = 1;
 /** Before a variable's name, names a copy of it that the host's entry makes for the launcher. */
 export const CARRIER_PREFIX = "KITBAG_VALUE_";
 
-/** Stands for the project's root, as it does for the servers of Claude Code's plugins. */
-export const PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR";
-
 export type LaunchSpec = {
   version: typeof SPEC_VERSION;
   /** The project's root, from the server's folder. Absent for a global server, whose project is where it starts. */
