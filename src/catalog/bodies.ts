@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
 import { toDiagnostic, unlessBroken } from "../base/errors.js";
-import { listFolder, statIfExists } from "../base/files.js";
+import { listFolder, lstatIfExists, statIfExists } from "../base/files.js";
 import { isRecord, valueAt } from "../base/records.js";
 import { readJsonFile } from "./json-file.js";
 import { HOOK_FILE, NOUNS } from "./kinds.js";
@@ -18,12 +18,18 @@ export function mergeConfig(under: unknown, over: unknown): unknown {
   return Object.fromEntries([...keys].map((key) => [key, mergeConfig(valueAt(under, [key]), valueAt(over, [key]))]));
 }
 
-function mainFileIn(body: string, name: string): string | undefined {
-  const file = join(body, name);
-  if (statIfExists(file)?.isFile()) return file;
+function fileAt(path: string): { path: string; isLink: boolean } | undefined {
+  const own = lstatIfExists(path);
+  const isLink = own?.isSymbolicLink() === true;
+  return (isLink ? statIfExists(path) : own)?.isFile() ? { path, isLink } : undefined;
+}
+
+function mainFileIn(body: string, name: string): ReturnType<typeof fileAt> {
+  const file = fileAt(join(body, name));
+  if (file || name !== MAIN_FILES.skills) return file;
   // As everywhere else, a skill's file may be spelled in any case.
-  const other = name === MAIN_FILES.skills && listFolder(body).find((entry) => /^skill\.md$/i.test(entry.name));
-  return other && statIfExists(join(body, other.name))?.isFile() ? join(body, other.name) : undefined;
+  const other = listFolder(body).find((entry) => /^skill\.md$/i.test(entry.name));
+  return other && fileAt(join(body, other.name));
 }
 
 function missing(draft: Draft, name: string, place?: Place): Diagnostic {
@@ -48,7 +54,7 @@ export function findBody(draft: Draft, places: Places, diagnostics: Diagnostic[]
     if (place && !admits(place)) return;
     const file = place && mainFileIn(place.path, name);
     if (!place || !file) diagnostics.push(missing(draft, name, place));
-    else if (admits({ ...place, path: file })) item.body = place.path;
+    else if (!file.isLink || admits({ ...place, path: file.path })) item.body = place.path;
   } catch (error) {
     diagnostics.push({ ...toDiagnostic(error), ...where() });
   }
