@@ -36,7 +36,7 @@ export interface NewArtifactResult {
   path: string;
   /** The index that now lists it. */
   index: string;
-  /** Every file that was made or edited. */
+  /** What was made or edited, in this order: a new manifest, the body, the index, an existing manifest. */
   written: string[];
   diagnostics: Diagnostic[];
 }

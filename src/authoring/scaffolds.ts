@@ -29,7 +29,7 @@ export interface Scaffolder {
 
 export const jsonText = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-function server(id: string, { command, url }: NewArtifactOptions): Scaffold {
+function server(id: string, { command, url, global }: NewArtifactOptions): Scaffold {
   const description = `Say what the ${id} server gives an agent.`;
   if (command !== undefined && url !== undefined) {
     throw new UsageError("OPTIONS_CONFLICT", "A server has a --command or a --url, not both", { hint: "Choose one." });
@@ -40,9 +40,10 @@ function server(id: string, { command, url }: NewArtifactOptions): Scaffold {
       description,
       body: { name: id, files: { "server.mjs": serverScript(id) } },
       fields({ body, projectRoot }) {
-        // An entry has no folder of its own: hosts start a server in the project.
+        // An entry has no folder of its own, and a host may start in any folder of the project.
         const script = join(body, "server.mjs");
-        const path = isInside(projectRoot, script) ? portableRelative(projectRoot, script) : script;
+        const inProject = `\${CLAUDE_PROJECT_DIR}/${portableRelative(projectRoot, script)}`;
+        const path = !global && isInside(projectRoot, script) ? inProject : script;
         return { type: "stdio", command: "node", args: [path] };
       },
     };

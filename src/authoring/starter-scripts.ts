@@ -1,3 +1,5 @@
+import { extname } from "node:path";
+
 const CONTRACT = "The event arrives as JSON on stdin, in Claude Code's form on every host. Print a reply, or nothing.";
 
 // It imports nothing at the top, so that it runs as either kind of module.
@@ -18,11 +20,17 @@ import("node:stream/consumers").then(async ({ json }) => {
 });
 `;
 
+const OTHER_LANGUAGES = new Map([
+  [".py", ["python3", "import json, sys\n\nevent = json.load(sys.stdin)"]],
+  [".rb", ["ruby", 'require "json"\n\nevent = JSON.parse($stdin.read)']],
+]);
+
 /** A new hook's script, in the language that its name suggests. It changes nothing until its author makes it. */
 export function hookScript(name: string): string {
   if (/\.[cm]?[jt]s$/.test(name)) return NODE_HOOK;
-  const interpreter = name.endsWith(".py") ? "python3" : name.endsWith(".rb") ? "ruby" : "sh";
-  return `#!/usr/bin/env ${interpreter}\n# ${CONTRACT}\n# To deny a tool call, print the reason to stderr and exit 2.\n`;
+  const [interpreter, reading] = OTHER_LANGUAGES.get(extname(name)) ?? ["sh", "event=$(cat)"];
+  const denying = "To deny a tool call, print the reason to stderr and exit 2.";
+  return `#!/usr/bin/env ${interpreter}\n# ${CONTRACT}\n# ${denying}\n${reading}\n`;
 }
 
 /** A stdio MCP server with one tool, which needs nothing installed. */

@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, isAbsolute } from "node:path";
 import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { isRecord } from "../base/records.js";
@@ -82,7 +82,7 @@ export async function loadEntries(
       if (typeof written !== "string") continue;
       const place = await places.find(written, folder, () => draft.at(field));
       draft.place = place.path === undefined ? "left-out" : place;
-      if (place.path !== undefined && field === "path") item.entry.path = place.path;
+      if (place.path !== undefined && field === "path" && !isAbsolute(written)) item.entry.path = place.path;
       withOrigin(item, place);
     }
   }

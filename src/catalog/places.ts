@@ -1,4 +1,4 @@
-import { isAbsolute, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
@@ -63,7 +63,8 @@ export function placesOf(locate: CatalogInput["locate"], diagnostics: Diagnostic
         throw new UserError("PATH_INVALID", "A path holds a NUL character", { ...where(), hint: "Remove it." });
       }
       const uri = parseUri(written, where);
-      if (!uri) return { ...from, path: isAbsolute(written) ? written : resolve(from.path, written) };
+      // An absolute path is normalised too: `link/..` leads the system to one place, and `join` to another.
+      if (!uri) return { ...from, path: resolve(from.path, written) };
       const { remote } = uri;
       const folder = await folderOf(remote, from.protocol);
       if (folder === undefined) return { remote };

@@ -32,7 +32,11 @@ export const create: Handler<NewFlags> = async ({ workspace, args, flags }) => {
   } = flags;
   const options = { ...flags, ...workspace, roots, references, skills, mcpServers, hooks, plugins };
   const result = kind === "skill" ? { kind, ...(await newSkill(id, options)) } : await newArtifact(kind, id, options);
-  const text = result.written.map((path) => (path === result.index ? `Registered ${id} in ${path}` : `Wrote ${path}`));
+  const registered = result.index === undefined ? result.written.length : result.written.indexOf(result.index);
+  const text = result.written.map((path, at) => {
+    if (at < registered) return `Wrote ${path}`;
+    return at === registered ? `Registered ${id} in ${path}` : `Listed that index in ${path}`;
+  });
   return { json: result, text };
 };
 

@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { newArtifact } from "../../../src/authoring/new-artifact.js";
 import { splitWords } from "../../../src/authoring/shell-words.js";
 import { shellWord } from "../../../src/base/text.js";
-import { newSkill, trustRepository, validate } from "../../../src/index.js";
+import { newSkill, prepare, trustRepository, validate } from "../../../src/index.js";
 import { accept, codes, sandbox } from "../../support/sandbox.js";
 import { link, readTree, skill, writeTree } from "../../support/tree.js";
 import { catalogFiles, json } from "../catalog/support.js";
@@ -118,9 +118,10 @@ describe("where it goes", () => {
 });
 
 describe("what it writes works", () => {
-  test("the server answers", async () => {
-    const { create, read, project, env } = projectWith({});
+  test("the server answers, as it is delivered", async () => {
+    const { create, read, project, env, options } = projectWith({});
     await create("mcp", "db");
+    await prepare({ ...options, hosts: ["claude"], select: { mcpServers: ["db"] } });
     const requests = [
       { id: 1, method: "initialize", params: { protocolVersion: "2025-06-18" } },
       { method: "notifications/initialized" },
@@ -128,9 +129,9 @@ describe("what it writes works", () => {
       { id: 3, method: "tools/call", params: { name: "echo", arguments: { text: "hi" } } },
       { id: 4, method: "prompts/list" },
     ];
-    const { command, args } = read("mcp.json").db;
+    const { command, args } = read(".mcp.json").mcpServers.db;
     const input = requests.map((request) => `${JSON.stringify(request)}\n`).join("");
-    const output = execFileSync(command, args, { cwd: project, env, input, encoding: "utf8" });
+    const output = execFileSync(command, args, { cwd: join(project, "mcp"), env, input, encoding: "utf8" });
     expect(
       output
         .trim()

@@ -3,9 +3,10 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fitsPattern } from "../../../src/catalog/exclude.js";
 import { parseGithubUri } from "../../../src/catalog/github-uri.js";
+import { resolveCatalog } from "../../../src/catalog/resolve-catalog.js";
 import { indexKindOf } from "../../../src/catalog/scan.js";
 import { codes } from "../../support/sandbox.js";
-import { link, skill, tempTree } from "../../support/tree.js";
+import { link, skill, tempTree, writeTree } from "../../support/tree.js";
 import { catalogFiles, json, resolveIndexes, resolveTree } from "./support.js";
 
 const server = (id) => json({ [id]: { command: id } });
@@ -285,6 +286,14 @@ describe("a boundary", () => {
     expect(diagnostics).toMatchObject([{ code: "PATH_OUTSIDE", severity: "error" }]);
     expect(all.filter(({ body }) => body)).toEqual([]);
     expect(JSON.stringify(all)).not.toContain("secret");
+  });
+
+  test("judges an absolute path as it will be read, and prints it as written", async () => {
+    const root = tempTree({ ...OUTSIDE, "repo/a/b/c/": "", "repo/a/out/": "", "repo/deep": link("a/b/c") });
+    const path = `${root}/repo/deep/../../out`;
+    writeTree(root, inside(catalogFiles({ skills: { a: { path } } })));
+    const { items, diagnostics } = await resolveCatalog({ sources: [`${root}/repo`], boundary: `${root}/repo` });
+    expect([items.skills.get("@local/a").entry, codes(diagnostics)]).toEqual([{ path }, ["PATH_OUTSIDE"]]);
   });
 
   test("allows links that stay inside", async () => {
