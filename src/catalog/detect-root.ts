@@ -24,7 +24,7 @@ function segmentsOf(path: unknown): string[] {
 }
 
 /** The URL of `origin` as the clone itself stores it: the user's settings, such as `insteadOf`, play no part. */
-export async function originOf(repositoryRoot: string, env: Environment): Promise<string | undefined> {
+async function originOf(repositoryRoot: string, env: Environment): Promise<string | undefined> {
   if (!lstatIfExists(join(repositoryRoot, ".git"))) return undefined;
   const { ok, stdout } = await tryGit(["config", "--local", "--get-all", "remote.origin.url"], {
     cwd: repositoryRoot,
