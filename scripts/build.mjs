@@ -1,7 +1,7 @@
 // Builds dist/: the bundles, their licences and, unless --no-types is given, the declarations.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -30,12 +30,16 @@ function licenseSection(dir) {
   return `## ${name} ${version}\n\n~~~~text\n${texts.join("\n\n")}\n~~~~\n`;
 }
 
-function licenses(metafile) {
-  const dirs = Object.values(metafile.outputs)
+function packagesIn(outputs) {
+  const dirs = outputs
     .flatMap((output) => Object.entries(output.inputs))
     .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
     .flatMap(([file]) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
-  const sections = [...new Set(dirs)].map(licenseSection).sort();
+  return [...new Set(dirs)];
+}
+
+function licenses(metafile) {
+  const sections = packagesIn(Object.values(metafile.outputs)).map(licenseSection).sort();
   return ["# Third-party licences\n\nThe files in `lib/` include code from these packages.\n", ...sections].join("\n");
 }
 
@@ -68,7 +72,7 @@ const { metafile } = await build({
 });
 
 // These are copied into users' projects, so each is one readable file that needs only Node.
-await build({
+const runtime = await build({
   absWorkingDir: process.cwd(),
   entryPoints: ["src/runtime/programs/*.ts"],
   outdir: "dist/runtime",
@@ -76,8 +80,14 @@ await build({
   format: "esm",
   platform: "node",
   target: "node18",
-  logOverride: { "empty-glob": "silent" },
+  metafile: true,
+  // The bundle's comments name each source file, and must not name where a linked one really lies.
+  preserveSymlinks: true,
 });
+for (const [file, output] of Object.entries(runtime.metafile.outputs)) {
+  const notices = packagesIn([output]).map((dir) => `\n/*\n${licenseSection(dir)}*/\n`);
+  appendFileSync(file, notices.join(""));
+}
 
 const cli = "dist/lib/cli.js";
 writeFileSync(cli, readFileSync(cli, "utf8").replace(/^(#!.*\n)?/, "#!/usr/bin/env node\n"));

@@ -1,8 +1,12 @@
+export { type ResolveOptions, type ResolveResult, resolve } from "./air/resolve.js";
 export { type ExportOptions, type ExportResult, exportSkill } from "./authoring/export-skill.js";
+export { newArtifact } from "./authoring/new-artifact.js";
 export { type NewSkillOptions, type NewSkillResult, newSkill } from "./authoring/new-skill.js";
+export type * from "./authoring/new-types.js";
 export { type ValidateOptions, type ValidateResult, validate } from "./authoring/validate.js";
 export type { Diagnostic, Severity } from "./base/diagnostics.js";
 export { UsageError, UserError } from "./base/errors.js";
+export type { ArtifactIds, SelectionRequest } from "./catalog/catalog.js";
 export type { WorkspaceOptions } from "./config/workspace.js";
 export {
   type Library,

@@ -1,4 +1,3 @@
-/*! Includes eventsource-parser, Copyright (c) Espen Hovlandsdal, under the MIT licence. */
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 import { createParser, type ParserCallbacks } from "eventsource-parser";
