@@ -52,12 +52,13 @@ test.each([
   await shell(box, box.root, "rm -rf clone");
   symlinkSync(join(box.root, "npm/bin/kitbag"), join(box.bin, "kitbag"));
 
-  const kit = box.repository("kit", readTree(join(CHECKOUT, "examples/starter-kit")));
+  const kit = box.repository("kit", readTree(join(CHECKOUT, "examples")));
   const add = readmeLine(/^kitbag add /).replace(/https:\S+/, kit.url);
   const job = await run("sh", ["-c", `${add} --yes && kitbag load kitbag-guide`], box.options);
   expect(job).toMatchObject({ status: 0, stdout: expect.stringContaining("# Skill kitbag-guide@1 (builtin") });
+  const { "skills.json": _index, ...skills } = readTree(join(kit.path, "skills"));
   for (const folder of [".claude/skills", ".agents/skills"]) {
-    expect(readTree(join(box.project, folder))).toMatchObject(readTree(join(kit.path, "skills")));
+    expect(readTree(join(box.project, folder))).toMatchObject(skills);
   }
   const { requests } = await runClaude({ home: box.home, project: box.project, prompt: "hello" });
   expect(requestText(requests[0])).toContain("Use when writing release notes");
@@ -90,7 +91,7 @@ test("in a fresh clone, npm start sets itself up, shows the main job and leaves 
   const clone = freshClone(box);
   const { stdout } = await shell(box, clone, "npm start");
   expect(stdout).toMatch(
-    /someone else's instructions.*\.agents\/skills\/flaky-test\/SKILL\.md.*# Skill release-notes@1/s,
+    /\.agents\/skills: .*run-tests.*opencode\.json.*Bearer \{env:LARDER_LOGS_TOKEN\}.*confirm that CI passes.*holds: nothing/s,
   );
   expect(box.git(clone, "status", "--porcelain")).toBe("");
 });
