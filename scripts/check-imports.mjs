@@ -5,8 +5,8 @@ import { fileURLToPath } from "node:url";
 
 /** From floor 0 upward. */
 const FLOORS = [
-  ["base", "config"],
-  ["skill", "catalog", "packages", "hosts", "ownership", "portable", "runtime", "audit"],
+  ["base", "config", "portable"],
+  ["skill", "catalog", "packages", "hosts", "ownership", "runtime", "audit"],
   ["library", "plugins"],
   ["disclosure", "match", "context", "evidence"],
   ["prepare", "launch", "hooks"],
@@ -17,14 +17,13 @@ const FLOORS = [
 /** The imports allowed within one floor, as [from, to]. */
 const SAME_FLOOR = [
   ["config", "base"],
+  ["portable", "base"],
   ["skill", "ownership"],
   ["packages", "ownership"],
   ["packages", "catalog"],
-  ["hosts", "portable"],
   ["hosts", "runtime"],
-  ["runtime", "portable"],
-  ["ownership", "portable"],
-  ["portable", "catalog"],
+  ["catalog", "skill"],
+  ["catalog", "ownership"],
   ["library", "plugins"],
   ["disclosure", "match"],
   ["cli", "index.ts"],

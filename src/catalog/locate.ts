@@ -79,13 +79,3 @@ export function operatorFirstPlace(workspace: Workspace): { place?: CatalogPlace
   const place = personalPlace(workspace) ?? repositoryPlace(workspace);
   return { place, diagnostics: fallbackWarnings(workspace, place) };
 }
-
-export function repositoryCatalog({ project }: Workspace): string {
-  return join(project.root, "air.json");
-}
-
-/** The `air.json` that the operator named, or else the one in AIR's own place. */
-export function operatorCatalog({ cwd, env, folders }: Workspace): string | undefined {
-  const candidates = [...(env.AIR_CONFIG ? [resolve(cwd, env.AIR_CONFIG)] : []), join(folders.home, ".air/air.json")];
-  return candidates.find((path) => statIfExists(path));
-}

@@ -1,10 +1,9 @@
 import { dirname } from "node:path";
-import { type Diagnostic, warning } from "../base/diagnostics.js";
+import type { Diagnostic } from "../base/diagnostics.js";
 import { unlessBroken } from "../base/errors.js";
 import { readTextIfExists } from "../base/files.js";
 import type { Host } from "../hosts/host.js";
-import { HOSTS, hostPlaces } from "../hosts/hosts.js";
-import { settingsReader } from "../hosts/read-settings.js";
+import { HOSTS } from "../hosts/hosts.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import { mergeClaims, readRecord } from "../ownership/record.js";
 import { readTomlEntry } from "../ownership/toml-entry.js";
@@ -19,6 +18,7 @@ import { planSetting, planSettingRemoval } from "./plan-setting.js";
 import { planSkills, type SkillsPlan } from "./plan-skills.js";
 import { NOTHING } from "./selection.js";
 import { finishDrafts, type SettingsDraft } from "./settings-draft.js";
+import { noteStepsLeft } from "./steps-left.js";
 import { inheritFromAir, unregisterAirHooks } from "./takeover.js";
 import type { Target } from "./target.js";
 import type { HostDelivery } from "./types.js";
@@ -53,15 +53,6 @@ export function checkHostFiles(target: Target, hosts: Host[]): void {
       const path = unlessBroken(() => settingsFileOf(target, file, record));
       if (path) formatOf(path).read(readTextIfExists(path) ?? "");
     }
-  }
-}
-
-function noteStepsLeft({ workspace, target, draft }: PlanContext, host: Host, delivery: HostDelivery): void {
-  const has = (kind: "skills" | "hooks" | "servers"): boolean => delivery[kind].length > 0;
-  const arrivals = { scope: target.scope, skills: has("skills"), hooks: has("hooks"), servers: has("servers") };
-  const places = hostPlaces(workspace);
-  for (const { message, hint } of host.stepsLeft(arrivals, places, settingsReader(places, draft.diagnostics))) {
-    draft.diagnostics.push(warning("HOST_NEEDS_TRUST", message, { hint }));
   }
 }
 

@@ -8,6 +8,7 @@ import { compareText } from "../base/text.js";
 import type { Limits } from "../config/settings.js";
 import { contentHash } from "./content-hash.js";
 import { fileOfResource, type SkillEntry } from "./entry.js";
+import { parseDocument } from "./front-matter.js";
 import { refuseOverLimit } from "./limits.js";
 import type { Resource, ResourceKind } from "./manifest.js";
 import { HIDING_KEY } from "./markdown-skill.js";
@@ -51,10 +52,21 @@ export function fitsHostNameLimit(name: string): boolean {
   return [...name].length <= LONGEST_HOST_NAME;
 }
 
-/** Codex drops a skill with no description, a long name or odd `metadata`; hosts hide only by the top-level key. */
-function isPortable({ manifest, document }: SkillFile): boolean {
+/** YAML that hosts read as a number, a boolean or null, unless it is quoted. */
+const MAY_BE_NO_TEXT = /^([-+.\d]\S*|true|false|null|~)$/i;
+
+/** Hosts drop a skill with no description, a long name or odd `metadata`, and hide only by the top-level boolean. */
+function isPortable({ manifest, document, text }: SkillFile): boolean {
   if (!document?.wellFormed) return false;
-  const { name, description, metadata, [HIDING_KEY]: hiding } = document.data;
+  const typesMatter =
+    !manifest.implicitActivation ||
+    [document.data.name, document.data.description].some((value) => MAY_BE_NO_TEXT.test(String(value)));
+  const {
+    name,
+    description,
+    metadata,
+    [HIDING_KEY]: hiding,
+  } = typesMatter ? parseDocument(text, "typed").data : document.data;
   return (
     typeof name === "string" &&
     name.trim() !== "" &&
@@ -62,7 +74,7 @@ function isPortable({ manifest, document }: SkillFile): boolean {
     typeof description === "string" &&
     description.trim() !== "" &&
     (metadata == null || isRecord(metadata)) &&
-    (manifest.implicitActivation || hiding === "true")
+    (manifest.implicitActivation || hiding === true)
   );
 }
 

@@ -26,5 +26,6 @@ export function declareWrite(command: Declare): void {
     .option(...CONFIG);
   command("export <id>", "Write a skill as a portable bundle", async () => (await write()).exportBundle)
     .requiredOption("--dir <folder>", "write it to <folder>/<id>")
-    .option(...BUILT_IN_ONLY);
+    .option(...BUILT_IN_ONLY)
+    .option(...CONFIG);
 }

@@ -4,12 +4,12 @@ import { toDiagnostic, UserError } from "../base/errors.js";
 import { isExecutable, listFolder, statIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { realLocation } from "../base/paths.js";
-import { escapes } from "../catalog/boundary.js";
 import type { Limits } from "../config/settings.js";
 import { LITTER } from "../ownership/litter.js";
 import { MARKER_FILE } from "../ownership/marker.js";
+import type { WantedFile, WantedFiles } from "../portable/files.js";
 import { refuseOverLimit } from "../skill/limits.js";
-import type { WantedFile, WantedFiles } from "./files.js";
+import { escapes } from "./boundary.js";
 
 function refuseAt(path: string, ...limit: Parameters<typeof refuseOverLimit>): void {
   try {

@@ -1,14 +1,14 @@
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../base/errors.js";
-import { mergeConfig } from "../catalog/bodies.js";
-import type { Catalog, CatalogItem } from "../catalog/catalog.js";
-import { referencesOf } from "../catalog/choose.js";
-import { type JsonFile, readJsonFile } from "../catalog/json-file.js";
-import { HOOK_FILE } from "../catalog/kinds.js";
 import type { Limits } from "../config/settings.js";
-import type { Hook, HookHandler } from "./artifact.js";
-import { generated, type WantedFiles } from "./files.js";
+import type { Hook, HookHandler } from "../portable/artifact.js";
+import { generated, type WantedFiles } from "../portable/files.js";
+import { mergeConfig } from "./bodies.js";
+import type { Catalog, CatalogItem } from "./catalog.js";
+import { referencesOf } from "./choose.js";
+import { type JsonFile, readJsonFile } from "./json-file.js";
+import { HOOK_FILE } from "./kinds.js";
 import { fieldsOf } from "./read-fields.js";
 import { readFile, readFolder } from "./read-folder.js";
 

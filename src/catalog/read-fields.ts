@@ -1,7 +1,7 @@
 import { UserError } from "../base/errors.js";
 import { isRecord, valueAt } from "../base/records.js";
-import type { Position } from "../catalog/json-file.js";
-import { parseTemplate, type Template } from "./template.js";
+import { parseTemplate, type Template } from "../portable/template.js";
+import type { Position } from "./json-file.js";
 
 interface Definition {
   code: string;

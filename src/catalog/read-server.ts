@@ -1,9 +1,9 @@
 import { isRecord } from "../base/records.js";
-import type { CatalogItem } from "../catalog/catalog.js";
-import { readJsonFile } from "../catalog/json-file.js";
-import type { OAuthClient, RemoteServer, Server, StdioServer } from "./artifact.js";
+import type { OAuthClient, RemoteServer, Server, StdioServer } from "../portable/artifact.js";
+import { parseTemplate, variablesOf } from "../portable/template.js";
+import type { CatalogItem } from "./catalog.js";
+import { readJsonFile } from "./json-file.js";
 import { type FieldReader, fieldsOf } from "./read-fields.js";
-import { parseTemplate, variablesOf } from "./template.js";
 
 const TYPES = new Map<string, Server["type"]>([
   ["stdio", "stdio"],

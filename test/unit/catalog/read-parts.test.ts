@@ -2,10 +2,10 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { sha256 } from "../../../src/base/hash.js";
+import { readFolder } from "../../../src/catalog/read-folder.js";
+import { readCatalogHook } from "../../../src/catalog/read-hook.js";
+import { readCatalogServer } from "../../../src/catalog/read-server.js";
 import { STRICT_LIMITS } from "../../../src/config/settings.js";
-import { readFolder } from "../../../src/portable/read-folder.js";
-import { readCatalogHook } from "../../../src/portable/read-hook.js";
-import { readCatalogServer } from "../../../src/portable/read-server.js";
 import { executable, link, tempTree } from "../../support/tree.js";
 import { catalogFiles, json, resolveIndexes, resolveTree } from "../catalog/support.js";
 
