@@ -1,6 +1,6 @@
 import { Command, Option } from "commander";
 import type { Handler } from "./command.js";
-import { declareAir, declareResolve, type RunAir } from "./groups/air.js";
+import { addCatalogOptions, declareAir, declareResolve, type RunAir } from "./groups/air.js";
 import { declareBringIn } from "./groups/bring-in.js";
 import { declareDeliver } from "./groups/deliver.js";
 import { declareInspect } from "./groups/inspect.js";
@@ -38,6 +38,7 @@ export function createProgram(dispatch: Dispatch, runAir: RunAir): Command {
   declareUse(command);
   program.commandsGroup("Bring in:");
   declareBringIn(command);
+  addCatalogOptions(program);
   program.commandsGroup("Deliver:");
   declareDeliver(command);
   declareResolve(command);

@@ -16,11 +16,21 @@ export function packageNames(workspace: Workspace, onlyGlobal = false): PackageN
   ];
 }
 
+/** A remote catalog is named by its `owner/repo`, and no package's name has a slash. */
+export function isCatalogName(name: string): boolean {
+  return /^(github:\/\/)?[a-z\d][\w-]*\/[\w.-]+(@.+)?$/i.test(name);
+}
+
 /** Only a name that is found this way ever becomes part of a path. */
 export function findPackage(workspace: Workspace, name: string, onlyGlobal = false): PackageName {
   const packages = packageNames(workspace, onlyGlobal);
   const found = packages.find((candidate) => candidate.name === name);
   if (found) return found;
+  if (isCatalogName(name)) {
+    throw new UserError("PACKAGE_NOT_FOUND", `"${name}" is not a package's name`, {
+      hint: "`kitbag packages` lists the names. To drop a remote catalog, take it out of the file that lists it.",
+    });
+  }
   throw new UserError("PACKAGE_NOT_FOUND", `There is no ${onlyGlobal ? "global " : ""}package "${name}"`, {
     hint:
       didYouMean(

@@ -1,8 +1,26 @@
+import { asWarning } from "../base/diagnostics.js";
 import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
+import type { OpenCatalog } from "../library/catalogs.js";
 import { resolveLibrary } from "../library/resolve.js";
+import { remoteName } from "../packages/github.js";
 import type { InstalledPackage, PackageList } from "./types.js";
 
-/** The project's packages, then the global ones, in order of precedence. Fetches nothing. */
+const WAITING = ["PACKAGE_NOT_FETCHED", "CATALOG_NOT_FETCHED", "CATALOG_FALLBACK", "REPOSITORY_UNTRUSTED"];
+
+function remotesOf(opened: OpenCatalog | undefined, global: boolean): InstalledPackage[] {
+  const skills = [...(opened?.catalog.items.skills.values() ?? [])];
+  return (opened?.remotes ?? []).map(({ name, url, remote, pin, folder, diagnostics }) => ({
+    name,
+    global,
+    url,
+    ref: remote.ref,
+    commit: pin?.commit,
+    status: folder ? "ready" : diagnostics.some(({ code }) => code === "HELD_BACK") ? "untrusted" : "not-fetched",
+    skills: skills.flatMap((item) => (item.remote && remoteName(item.remote) === name ? [item.id] : [])).sort(),
+  }));
+}
+
+/** The project's packages, then the global ones, in order of precedence; then remote catalogs. Fetches nothing. */
 export async function listPackages(options: WorkspaceOptions & { global?: boolean } = {}): Promise<PackageList> {
   const workspace = openWorkspace(options);
   const library = await resolveLibrary(workspace, options.global ? "personal" : "everything");
@@ -37,8 +55,13 @@ export async function listPackages(options: WorkspaceOptions & { global?: boolea
       skills: idsOf(name, true),
     }),
   );
-  const waiting = library.diagnostics.filter(
-    ({ code }) => code === "PACKAGE_NOT_FETCHED" || code === "REPOSITORY_UNTRUSTED",
-  );
-  return { packages: [...inProject, ...global], diagnostics: [...workspace.diagnostics, ...waiting] };
+  const { project, personal } = library.catalogs;
+  const remotes = [...remotesOf(project, options.global === true), ...remotesOf(personal, true)];
+  const waiting = library.diagnostics.filter(({ code }) => WAITING.includes(code));
+  // A catalog that cannot be read has no remotes to list, and that must not look like having none.
+  const unread = [project, personal].flatMap((opened) => (opened?.broken ? opened.diagnostics.map(asWarning) : []));
+  return {
+    packages: [...inProject, ...global, ...remotes],
+    diagnostics: [...workspace.diagnostics, ...waiting, ...unread],
+  };
 }

@@ -27,7 +27,7 @@ export interface Updatable {
   advance(clone: Clone): Promise<void>;
 }
 
-function changedMeanwhile(name: string): UserError {
+export function changedMeanwhile(name: string): UserError {
   return new UserError("PACKAGE_CHANGED", `${name} was changed or removed while its update was being fetched`, {
     hint: "Run `kitbag update` again.",
   });

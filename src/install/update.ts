@@ -6,12 +6,13 @@ import { checkHostFiles } from "../prepare/plan.js";
 import { withTargetLock } from "../prepare/run-plan.js";
 import { targetOf } from "../prepare/target.js";
 import type { DeliveryResult } from "../prepare/types.js";
-import { findPackage, type PackageName, packageNames } from "./find-package.js";
+import { findPackage, isCatalogName, type PackageName, packageNames } from "./find-package.js";
 import { inspectPackage } from "./inspect.js";
 import { hostsInUse, redeliver } from "./redeliver.js";
 import { skillChanges } from "./skill-changes.js";
 import type { PackageUpdate, UpdateOptions, UpdateResult } from "./types.js";
 import { updatableGlobal, updatableInProject } from "./updatable.js";
+import { prepareAgain, updateCatalogs } from "./update-catalogs.js";
 
 async function updateOne(
   workspace: Workspace,
@@ -48,17 +49,20 @@ async function updateOne(
 }
 
 /**
- * Fast-forwards packages to the newest commit of their ref. One that fails is an error diagnostic, and stays as it
- * was.
+ * Fast-forwards packages and remote catalogs to the newest commit of their ref. One that fails is an error diagnostic,
+ * and stays as it was.
  */
 export async function updatePackages(options: UpdateOptions): Promise<UpdateResult> {
   const workspace = openWorkspace(options);
-  const chosen =
-    options.name === undefined
-      ? packageNames(workspace, options.global)
-      : [findPackage(workspace, options.name, options.global)];
+  const { name } = options;
+  const isOneCatalog = name !== undefined && isCatalogName(name);
+  const isOnePackage = name !== undefined && !isOneCatalog;
+  const every = isOneCatalog ? [] : packageNames(workspace, options.global);
+  const chosen = isOnePackage ? [findPackage(workspace, name, options.global)] : every;
+  // First, while the hosts' files still match the packages' pins.
+  const catalogs = isOnePackage ? undefined : await updateCatalogs(workspace, options);
   const packages: PackageUpdate[] = [];
-  const diagnostics: Diagnostic[] = [];
+  const diagnostics: Diagnostic[] = [...(catalogs?.diagnostics ?? [])];
   for (const packageName of chosen) {
     try {
       packages.push(await updateOne(workspace, packageName, options, (found) => diagnostics.push(...found)));
@@ -69,13 +73,14 @@ export async function updatePackages(options: UpdateOptions): Promise<UpdateResu
   }
 
   const deliveries: DeliveryResult[] = [];
-  for (const global of new Set(packages.filter(({ status }) => status === "updated").map((update) => update.global))) {
-    const delivery = await redeliver({ ...options, global });
+  const updated = packages.filter(({ status }) => status === "updated").map((update) => update.global);
+  for (const global of new Set([...updated, ...(catalogs?.toPrepare ?? [])])) {
+    const delivery = await (catalogs?.toPrepare.has(global) ? prepareAgain : redeliver)({ ...options, global });
     if (delivery) deliveries.push(delivery);
   }
   const delivered = deliveries.flatMap((delivery) => delivery.diagnostics);
   return {
-    packages,
+    packages: [...packages, ...(catalogs?.packages ?? [])],
     deliveries,
     diagnostics: [...diagnostics, ...(deliveries[0] ? delivered : workspace.diagnostics)],
   };

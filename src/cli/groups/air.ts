@@ -43,6 +43,13 @@ export function declareResolve(command: Declare): void {
     .option("--target <folder>", "take this folder for the project");
 }
 
+/** These two commands cover remote catalogs as well as packages. */
+export function addCatalogOptions({ commands }: Command): void {
+  for (const command of commands.filter((candidate) => ["packages", "update"].includes(candidate.name()))) {
+    command.option(...CONFIG).addOption(protocolOption());
+  }
+}
+
 export function declareAir(program: Command, run: RunAir): void {
   const air = program
     .command("air")
@@ -51,7 +58,6 @@ export function declareAir(program: Command, run: RunAir): void {
     .version(AIR_VERSION, "-V, --version", "the release of AIR that this stands in for")
     .option(...lenient)
     .option("--trust", "trust the repository's own catalog for this run only")
-    .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "Error:")) });
 
   function command(usage: string, summary: string, name: "resolve" | "prepare" | "update"): Command {
@@ -60,6 +66,7 @@ export function declareAir(program: Command, run: RunAir): void {
       .description(summary)
       .option("--config <path>", "the catalog (default: AIR_CONFIG, else your own, else the repository's)")
       .addOption(protocolOption())
+      .addHelpText("after", "\nIt also takes --lenient and --trust: see `kitbag air --help`.")
       .action(async function () {
         await run((await import("../commands/air.js"))[name], this);
       });

@@ -1,0 +1,86 @@
+import { asWarning, type Diagnostic, warning } from "../base/diagnostics.js";
+import { realLocation } from "../base/paths.js";
+import { groupBy, stringsAt } from "../base/records.js";
+import type { Catalog } from "../catalog/catalog.js";
+import { ID_LISTS, NOUNS } from "../catalog/kinds.js";
+import { partReader } from "../library/catalog-parts.js";
+import { scanCatalog } from "../library/catalog-skills.js";
+import { readCatalog } from "../library/catalogs.js";
+import { type CatalogRemote, type Opening, openRemote } from "../library/catalogs-remote.js";
+import type { ScannedSkill } from "../library/scan.js";
+import type { PluginParts } from "../plugins/plugin-parts.js";
+import type { Hook, Server } from "../portable/artifact.js";
+
+/** A whole catalog as it is with one commit of one remote. Its ids are qualified. */
+export interface CatalogVersion extends PluginParts {
+  skills: ScannedSkill[];
+  /** What each root and plugin switches on. */
+  memberships: Map<string, { owner: string; member: string }>;
+  /** With paths that start at the remote's name, since the folder may not last. */
+  diagnostics: Diagnostic[];
+}
+
+export const EMPTY_VERSION: CatalogVersion = {
+  skills: [],
+  hooks: [],
+  servers: [],
+  notCarried: [],
+  memberships: new Map(),
+  diagnostics: [],
+};
+
+function membershipsOf({ items }: Catalog): CatalogVersion["memberships"] {
+  const pairs = (["roots", "plugins"] as const).flatMap((kind) =>
+    [...items[kind].values()].flatMap(({ qualifiedId, entry }) =>
+      Object.entries(ID_LISTS[kind]).flatMap(([field, listed]) =>
+        stringsAt(entry, [field]).map((id) => ({
+          owner: `The ${NOUNS[kind]} ${qualifiedId}`,
+          member: `${NOUNS[listed]} ${id}`,
+        })),
+      ),
+    ),
+  );
+  return new Map(pairs.map((pair) => [JSON.stringify(pair), pair]));
+}
+
+/** All of the catalog is read, because a local skill can take a remote's reference, and a local root its hook. */
+export async function readVersion(opening: Opening, remote: CatalogRemote, checkout: string): Promise<CatalogVersion> {
+  const { workspace, place, trust } = opening;
+  const folder = realLocation(checkout);
+  const byName = new Map([[remote.name, { ...remote, folder, diagnostics: [] } as CatalogRemote]]);
+  const catalog = await readCatalog(opening, (source) => openRemote(opening, source), byName);
+  const remotes = [...byName.values()];
+  const opened = { place, catalog, remotes, requests: [], complete: true, diagnostics: [] };
+  const scans = await scanCatalog(workspace, opened);
+  const reader = partReader(workspace, opened, trust);
+  const hooks = [...catalog.items.hooks.values()].map(reader.hook);
+  const servers = [...catalog.items.mcp.values()].map(reader.server);
+  const qualified = <Part extends Hook | Server>({ part }: { part?: Part }): Part[] =>
+    part ? [{ ...part, id: part.source }] : [];
+
+  const faults = [catalog, ...remotes, ...scans.flatMap(({ refused }) => refused), ...hooks, ...servers];
+  const shown = (text: string): string => text.replaceAll(folder, remote.name);
+  return {
+    skills: scans.flatMap(({ source, skills }) =>
+      skills.map((skill) => ({ ...skill, id: `@${source.scope}/${skill.id}` })),
+    ),
+    hooks: hooks.flatMap(qualified),
+    servers: servers.flatMap(qualified),
+    notCarried: [],
+    memberships: membershipsOf(catalog),
+    diagnostics: faults
+      .flatMap(({ diagnostics }) => diagnostics)
+      .map((fault) => ({ ...asWarning(fault), message: shown(fault.message), path: fault.path && shown(fault.path) })),
+  };
+}
+
+/** A hook that has not changed can still start to run, once a root or a plugin lists it. */
+export function membershipWarnings(before: CatalogVersion, after: CatalogVersion): Diagnostic[] {
+  const onlyIn = (version: CatalogVersion, other: CatalogVersion, verb: string): Diagnostic[] => {
+    const pairs = [...version.memberships].flatMap(([key, pair]) => (other.memberships.has(key) ? [] : [pair]));
+    return [...groupBy(pairs, ({ owner }) => owner)].map(([owner, group]) =>
+      warning("DEFAULTS_CHANGED", `${owner} ${verb} ${group.map(({ member }) => member).join(", ")}`),
+    );
+  };
+  return [...onlyIn(after, before, "now brings"), ...onlyIn(before, after, "no longer brings")];
+}
