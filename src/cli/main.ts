@@ -33,6 +33,8 @@ function invocationOf(command: Command): Invocation<never> {
     throw new UserError("FOLDER_MISSING", "The working directory has been deleted", { hint: "Change to another." });
   const flags = command.optsWithGlobals<CommonFlags>();
   const { trust, config, gitProtocol, target } = flags;
+  // A script's unset variable would otherwise name the working directory, and so trust a clone's catalog.
+  if (config === "") throw new UsageError("USAGE", "--config is empty", { hint: "Give the path of an air.json." });
   const { interactive, progress: onProgress } = terminal;
   const workspace = { cwd, env, trust, config, gitProtocol, target, interactive, onProgress };
   return { args: command.args, flags: flags as never, workspace, terminal };

@@ -92,6 +92,7 @@ test("air gives its version, and fails in AIR's way for what it does not do", as
   expect(await air("--version")).toMatchObject({ status: 0, stdout: "0.13.0\n" });
   expect(await air("update")).toMatchObject({ status: 0, stdout: "No providers with cached data found.\n" });
   expect(await air("resolve", "--json")).toMatchObject(failure(/^Error: No air\.json found/));
+  expect(await air("resolve", "--config", "")).toMatchObject(failure(/^Error: --config is empty/));
   expect(await air("resolve", "--git-protocol", "ftp")).toMatchObject(failure(/^Error: .*ssh or https/));
   expect(await air("prepare", "claude", "--skills", "a")).toMatchObject(failure(/^Error: .*--skills[\s\S]*--skill\b/));
   expect(await air("clean", "claude", "--dry-run")).toMatchObject(failure(/^Error: .*`kitbag clean`/));
