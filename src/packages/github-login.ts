@@ -42,7 +42,7 @@ async function logIn(outer: Workspace, { protocol, url }: GithubSource): Promise
     // The empty value drops the user's own helpers, which git would ask to store the token.
     `credential.${origin}.helper=`,
     `credential.${origin}.helper=${HELPER}`,
-    // Once git has a password, it also gives it to a server that it was redirected to. The longest URL's rule wins.
+    // So that where the token goes does not hang on the versions of git and curl. The longest URL's rule wins.
     "http.followRedirects=false",
     `http.${origin}${pathname.replaceAll("=", "%3D")}.followRedirects=false`,
   ];

@@ -111,8 +111,10 @@ test("with no token, a wrong one, or over ssh, the source is an error that never
 test("a redirect takes the token nowhere, even where the user's settings follow redirects", async () => {
   const received = [];
   const elsewhere = await serve((request, response) => {
-    received.push(request.url);
-    demandLogin(response);
+    received.push(passwordOf(request));
+    // It lists its refs to anyone, so that git moves over, and only then asks for a login.
+    if (request.method === "GET") answerWithGit(box, request, response);
+    else demandLogin(response);
   });
   const box = await privateCatalog((_, request, response) => {
     response.writeHead(302, { Location: elsewhere + request.url }).end();
