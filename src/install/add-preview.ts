@@ -7,21 +7,28 @@ import type { LibrarySkill } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import type { Source } from "../library/sources.js";
 import type { Clone } from "../packages/clone.js";
+import { NOT_CARRIED_CODE } from "../plugins/not-carried.js";
 import { scriptsOf } from "../skill/skill.js";
 import type { AddRequest } from "./add-request.js";
 import { type Inspection, inspectPackage } from "./inspect.js";
+import { previewHook, previewServer } from "./part-preview.js";
 import type { PackagePreview } from "./types.js";
 import { uncommittedWarning } from "./uncommitted.js";
 
-function refuseUseless({ name, spec, chosen = [] }: AddRequest, { skills, diagnostics }: Inspection): void {
+function refuseUseless({ name, spec, chosen = [] }: AddRequest, inspection: Inspection): void {
+  const { skills, hooks, servers, diagnostics } = inspection;
   const missing = diagnostics.find(({ code }) => code === "PACKAGE_SKILL_MISSING");
   if (missing) throw new UserError(missing.code, missing.message, missing);
   const ids = skills.map(({ id }) => id);
-  const reasons = diagnostics.map(({ path, line, message }) => `${[path, line].filter(Boolean).join(":")}: ${message}`);
+  const reasons = diagnostics.map(
+    ({ path, line, message }) => `${[path, line].filter(Boolean).join(":") || name}: ${message}`,
+  );
   const hint = reasons.length > 0 ? nameSome(reasons, 3) : "A skill is a committed folder that holds a SKILL.md.";
-  if (ids.length === 0) {
+  if (ids.length + hooks.length + servers.length === 0) {
     const place = `${spec.url}${spec.path ? `, under ${spec.path}` : ""}`;
-    throw new UserError("NO_SKILLS", `There is no usable skill in ${place}`, { hint });
+    throw new UserError("NO_SKILLS", `There is no usable skill${spec.skills ? "" : ", hook or server"} in ${place}`, {
+      hint,
+    });
   }
   const unusable = chosen.find((id) => !ids.includes(id));
   if (unusable === undefined) return;
@@ -46,7 +53,7 @@ export async function previewPackage(
   const { name, spec } = request;
   const origin = { name, url: spec.url, commit: clone.commit, global };
   const inspection = await inspectPackage(library.workspace, origin, clone.folder, spec);
-  const uncommitted = await uncommittedWarning(library.workspace, request, clone, inspection.skills);
+  const uncommitted = await uncommittedWarning(library.workspace, request, clone, inspection);
   const diagnostics = [uncommitted, ...inspection.diagnostics, credentialsWarning(request)].filter(
     (found) => found !== undefined,
   );
@@ -79,6 +86,9 @@ export async function previewPackage(
     path: spec.path,
     hosts,
     skills: skills.sort((a, b) => compareText(a.id, b.id)),
-    diagnostics,
+    hooks: inspection.hooks.map(previewHook),
+    servers: inspection.servers.map(previewServer),
+    notCarried: inspection.notCarried,
+    diagnostics: diagnostics.filter(({ code }) => code !== NOT_CARRIED_CODE),
   };
 }

@@ -86,7 +86,7 @@ function wasPreviewed({ folders }: Workspace, preview: PackagePreview, { code, p
 }
 
 /**
- * Fetches a git repository of skills, has `confirm` accept what it holds, pins it and delivers it.
+ * Fetches a git repository of skills or Claude Code plugins, has `confirm` accept what it holds, pins it and delivers it.
  * `source` is a git URL, a GitHub `owner/repo` or browser URL, or a path. Nothing from the package runs.
  */
 export async function addPackage(source: string, options: AddOptions): Promise<AddResult> {
@@ -128,8 +128,8 @@ export async function addPackage(source: string, options: AddOptions): Promise<A
   const later = (delivery ?? workspace).diagnostics.filter((found) => !wasPreviewed(workspace, outcome.package, found));
   const diagnostics = [...outcome.package.diagnostics, ...later];
   if (outcome.accepted && !delivery && options.prepare !== false) {
-    const hint = `Run \`kitbag prepare${global ? " --global" : ""} <host>\` to deliver them.`;
-    diagnostics.push(info("NO_HOSTS", "The skills are in your library, but no host is chosen", { hint }));
+    const hint = `Run \`kitbag prepare${global ? " --global" : ""} <host>\` to deliver it.`;
+    diagnostics.push(info("NO_HOSTS", "The package is in your library, but no host is chosen", { hint }));
   }
   return { ...outcome, delivery, diagnostics };
 }

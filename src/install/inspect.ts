@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { asWarning, type Diagnostic, warning } from "../base/diagnostics.js";
+import { asWarning, type Diagnostic, info, warning } from "../base/diagnostics.js";
 import { lstatIfExists, readTextIfExists } from "../base/files.js";
 import { isInside, portableRelative, realLocation } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
@@ -7,8 +7,9 @@ import type { Workspace } from "../config/workspace.js";
 import type { PackageOrigin } from "../library/digest.js";
 import { type ScannedSkill, scanSource } from "../library/scan.js";
 import { packageSource } from "../library/sources.js";
+import { type PluginParts, readPluginParts } from "../plugins/plugin-parts.js";
 
-export interface Inspection {
+export interface Inspection extends PluginParts {
   /** One for each id. */
   skills: ScannedSkill[];
   /** With paths that start at the package's name, since the folder may not last. */
@@ -28,7 +29,16 @@ function unfetchedParts(root: string): Diagnostic[] {
   return diagnostics;
 }
 
-/** Reads the skills in a package's files, which need not be installed. */
+function catalogNote(folder: string): Diagnostic[] {
+  const path = join(folder, "air.json");
+  if (!lstatIfExists(path)) return [];
+  const message =
+    "This is an AIR catalog. As a package it brings its skills, but no references, hooks, servers or roots";
+  const hint = 'For those, name it under "catalogs" in kitbag.json instead: a path, or github://owner/repo.';
+  return [info("PACKAGE_IS_CATALOG", message, { path, hint })];
+}
+
+/** Reads the skills, hooks and servers in a package's files, which need not be installed. */
 export async function inspectPackage(
   workspace: Workspace,
   origin: PackageOrigin,
@@ -36,7 +46,12 @@ export async function inspectPackage(
   part: { path?: string; skills?: string[] },
 ): Promise<Inspection> {
   const root = realLocation(folder);
-  const scan = await scanSource(workspace, packageSource(origin, root, part), { cache: false });
+  const source = packageSource(origin, root, part);
+  const scan = await scanSource(workspace, source, { cache: false });
+  const parts = readPluginParts(
+    { name: origin.name, folder: source.folder, boundary: root, only: part.skills },
+    workspace.settings,
+  );
   const groups = [...groupBy(scan.skills, ({ id }) => id).values()];
   const twins = groups.flatMap(([winner, ...losers]) =>
     losers.map(({ entry }) =>
@@ -51,9 +66,11 @@ export async function inspectPackage(
     .map(({ hint: _, ...fault }) => fault);
   const shown = (path?: string): string | undefined =>
     path && isInside(root, path) ? `${origin.name}/${portableRelative(root, path)}` : path;
+  const notes = [...parts.diagnostics, ...unfetchedParts(root), ...catalogNote(source.folder)];
   return {
+    ...parts,
     skills: groups.map(([winner]) => winner),
-    diagnostics: [...scan.diagnostics, ...faults, ...twins, ...unfetchedParts(root)].map((diagnostic) => ({
+    diagnostics: [...scan.diagnostics, ...faults, ...twins, ...notes].map((diagnostic) => ({
       ...asWarning(diagnostic),
       path: shown(diagnostic.path),
     })),

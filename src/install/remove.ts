@@ -53,7 +53,7 @@ function removeFromProject({ project }: Workspace, name: string): void {
   editPins(project, (pins) => pins.delete(name));
 }
 
-/** Removes a package and the copies of its skills. Where both have the name, the project's is meant. */
+/** Removes a package and what it delivered. Where both have the name, the project's is meant. */
 export async function removePackage(name: string, options: RemoveOptions = {}): Promise<RemoveResult> {
   const workspace = openWorkspace(options);
   const { global } = findPackage(workspace, name, options.global);

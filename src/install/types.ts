@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../base/diagnostics.js";
 import type { WorkspaceOptions } from "../config/workspace.js";
 import type { ConfirmTrust } from "../library/trust-request.js";
+import type { UncarriedPart } from "../plugins/findings.js";
 import type { DeliveryResult } from "../prepare/types.js";
 
 export interface PackageJobOptions extends WorkspaceOptions {
@@ -29,6 +30,31 @@ export interface PreviewSkill {
   clash?: { qualifiedId: string; keepsId: boolean; trusted: boolean };
 }
 
+/** The hooks of one Claude Code plugin. */
+export interface PreviewHook {
+  id: string;
+  /** `command` is shell text. */
+  handlers: { event: string; matcher?: string; command: string }[];
+  /** The files that come with it, as paths from the plugin's folder. */
+  files: string[];
+}
+
+/** Variables stand in its text as `${NAME}`, never as their values. */
+export interface PreviewServer {
+  id: string;
+  type: "stdio" | "http" | "sse";
+  /** For `stdio`: the program with its arguments, and what is added to its environment. */
+  command?: string;
+  env?: Record<string, string>;
+  /** For the other types. */
+  url?: string;
+  headers?: Record<string, string>;
+  /** The names of the user's variables that it is given. */
+  variables: string[];
+  /** The files that come with it, as paths from the plugin's folder. */
+  files: string[];
+}
+
 /** What a package would bring. None of it is usable yet. */
 export interface PackagePreview {
   name: string;
@@ -40,6 +66,9 @@ export interface PackagePreview {
   /** The hosts that it would be delivered to. */
   hosts: string[];
   skills: PreviewSkill[];
+  hooks: PreviewHook[];
+  servers: PreviewServer[];
+  notCarried: UncarriedPart[];
   diagnostics: Diagnostic[];
 }
 
@@ -49,7 +78,7 @@ export interface AddOptions extends PackageJobOptions {
   /** Default: the repository's name. */
   name?: string;
   ref?: string;
-  /** Only these ids, and what they depend on. */
+  /** Only these ids and what they depend on, with no hooks or servers. */
   skills?: string[];
   /** Added to the hosts in the settings. If a project has none, the installed ones are taken. */
   hosts?: string[];
@@ -70,7 +99,19 @@ export interface SkillChange {
   hooks?: string;
 }
 
-export interface UpdatePreview {
+/** A hook or server as it would be or, if it is removed, as it was. */
+export type PartChange<Part> = Part & {
+  change: "added" | "removed" | "changed";
+  /** Those of its files that are new, changed or gone, if it is changed. */
+  changedFiles: string[];
+};
+
+export interface PartChanges {
+  hooks: PartChange<PreviewHook>[];
+  servers: PartChange<PreviewServer>[];
+}
+
+export interface UpdatePreview extends PartChanges {
   name: string;
   url: string;
   global: boolean;
@@ -83,11 +124,11 @@ export interface UpdatePreview {
 export interface UpdateOptions extends PackageJobOptions {
   /** Default: all of the project's packages and all global ones. */
   name?: string;
-  /** Asked for each package whose skills would change. The old version stays in use unless it answers true. */
+  /** Asked for each package whose skills, hooks or servers would change. Only true takes the new version. */
   confirm: (preview: UpdatePreview) => Promise<boolean>;
 }
 
-export interface PackageUpdate {
+export interface PackageUpdate extends PartChanges {
   name: string;
   global: boolean;
   /** `pinned` means that its ref is a commit or, for a global package, a tag. */

@@ -2,20 +2,24 @@ import { join, posix } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { statIfExists } from "../base/files.js";
 import { tryGit } from "../base/git.js";
+import { realLocation } from "../base/paths.js";
 import { nameSome } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
-import type { ScannedSkill } from "../library/scan.js";
 import { gitOptions } from "../packages/checkout.js";
 import type { Clone } from "../packages/clone.js";
 import { isLocalPath } from "../packages/source.js";
 import type { AddRequest } from "./add-request.js";
+import type { Inspection } from "./inspect.js";
+import { filesOf } from "./part-preview.js";
 
-/** Names the skills' files in a local source that differ from the commit being added. */
+const PLUGIN_DECLARATION = /(^|\/)(\.claude-plugin\/[^/]+|hooks\/hooks)\.json$/;
+
+/** Names the files of skills and plugins in a local source that differ from the commit being added. */
 export async function uncommittedWarning(
   workspace: Workspace,
   { spec, fetchUrl, commit }: AddRequest,
   clone: Clone,
-  skills: ScannedSkill[],
+  { skills, hooks, servers }: Inspection,
 ): Promise<Diagnostic | undefined> {
   const isNewestCommit = spec.ref === undefined && commit === undefined;
   if (!isNewestCommit || !isLocalPath(fetchUrl) || !statIfExists(join(fetchUrl, ".git"))) return undefined;
@@ -38,9 +42,19 @@ export async function uncommittedWarning(
   const places = skills.map(({ entry }) => posix.join("/", spec.path ?? "", entry.relativePath, "/"));
   const isPartOfSkill = (file: string): boolean =>
     (!spec.skills && /(^|\/)skill\.md$/i.test(file)) || places.some((place) => `/${file}/`.startsWith(place));
+  const carried = new Set(
+    [...hooks, ...servers]
+      .flatMap((part) => [...filesOf(part).values()])
+      .map((file) => ("copyOf" in file ? file.copyOf : "")),
+  );
+  const root = realLocation(clone.folder);
+  const isPartOfPlugin = (file: string): boolean =>
+    (!spec.skills && PLUGIN_DECLARATION.test(file)) ||
+    (servers.length > 0 && posix.basename(file) === ".mcp.json") ||
+    carried.has(join(root, file));
   const files = stdout
     .split("\0")
-    .filter((file) => file && isPartOfSkill(file))
+    .filter((file) => file && (isPartOfSkill(file) || isPartOfPlugin(file)))
     .sort();
   if (files.length === 0) return undefined;
   return warning(

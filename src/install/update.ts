@@ -8,6 +8,7 @@ import { targetOf } from "../prepare/target.js";
 import type { DeliveryResult } from "../prepare/types.js";
 import { findPackage, isCatalogName, type PackageName, packageNames } from "./find-package.js";
 import { inspectPackage } from "./inspect.js";
+import { partChanges } from "./part-changes.js";
 import { hostsInUse, redeliver } from "./redeliver.js";
 import { skillChanges } from "./skill-changes.js";
 import type { PackageUpdate, UpdateOptions, UpdateResult } from "./types.js";
@@ -24,7 +25,7 @@ async function updateOne(
   if (options.prepare !== false) checkHostFiles(target, hostsInUse(workspace, global));
   const updatable = global ? await updatableGlobal(workspace, name) : updatableInProject(workspace, name);
   const { spec, fetchUrl, commit: from } = updatable;
-  const unchanged = { name, global, from, to: from, skills: [] };
+  const unchanged = { name, global, from, to: from, skills: [], hooks: [], servers: [] };
   const isOwnCommit = spec.ref !== undefined && isCommitId(spec.ref) && from.startsWith(spec.ref.toLowerCase());
   if (!updatable.followsRef || isOwnCommit) return { ...unchanged, status: "pinned" };
   const upstream = (await remoteRefs(workspace, fetchUrl)).get(spec.ref ?? "HEAD");
@@ -40,9 +41,11 @@ async function updateOne(
     const known = new Set(before.diagnostics.map((diagnostic) => JSON.stringify(diagnostic)));
     const diagnostics = after.diagnostics.filter((diagnostic) => !known.has(JSON.stringify(diagnostic)));
     report(diagnostics);
-    const change = { name, global, from, to: clone.commit, skills: skillChanges(before.skills, after.skills) };
+    const changes = { skills: skillChanges(before.skills, after.skills), ...partChanges(before, after) };
+    const change = { name, global, from, to: clone.commit, ...changes };
 
-    const accepted = change.skills.length === 0 || (await options.confirm({ ...change, url: spec.url, diagnostics }));
+    const isUnchanged = Object.values(changes).flat().length === 0;
+    const accepted = isUnchanged || (await options.confirm({ ...change, url: spec.url, diagnostics }));
     if (accepted) await withTargetLock(workspace, target, () => updatable.advance(clone));
     return { ...change, status: accepted ? "updated" : "declined" };
   });
@@ -68,7 +71,7 @@ export async function updatePackages(options: UpdateOptions): Promise<UpdateResu
       packages.push(await updateOne(workspace, packageName, options, (found) => diagnostics.push(...found)));
     } catch (error) {
       diagnostics.push(toDiagnostic(error));
-      packages.push({ ...packageName, status: "failed", skills: [] });
+      packages.push({ ...packageName, status: "failed", skills: [], hooks: [], servers: [] });
     }
   }
 

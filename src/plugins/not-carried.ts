@@ -41,7 +41,7 @@ export function describeUncarried({ part, reason }: UncarriedPart): string {
   return reason ? `${part} (${reason})` : part;
 }
 
-/** One line for a whole package, since every `prepare` repeats it. */
+/** One line for a whole package, since a marketplace can list hundreds of plugins. */
 export function notCarriedNote(packageName: string, parts: UncarriedPart[]): Diagnostic[] {
   if (parts.length === 0) return [];
   const kinds = [...groupBy(parts, describeUncarried)].map(([kind, found]) => {

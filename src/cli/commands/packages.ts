@@ -15,6 +15,7 @@ import { updatePackages } from "../../install/update.js";
 import type { Handler, Invocation } from "../command.js";
 import { confirm, notConfirmed, trustPrompt } from "../confirm.js";
 import { describeDelivery } from "../describe-delivery.js";
+import { describeNotCarried, describePartChanges, describeParts, partsWarning } from "../describe-parts.js";
 import { table } from "../table.js";
 import type { Line } from "../terminal.js";
 
@@ -58,21 +59,25 @@ function describeSkill({ id, description, scripts, hooks, clash }: PreviewSkill)
   ];
 }
 
-function describePackage({ name, url, ref, path, commit, global, hosts, skills }: PackagePreview): Line[] {
+function describePackage(preview: PackagePreview): Line[] {
+  const { name, url, ref, path, commit, global, hosts, skills } = preview;
   return [
     `Package  ${name}${global ? " (global)" : ""}`,
     `URL      ${url}${path ? `, folder ${oneLine(path)}` : ""}`,
     `Commit   ${commit}${ref ? ` (${ref})` : ""}`,
     ...(hosts.length > 0 ? [`Hosts    ${hosts.join(", ")}`] : []),
+    ...(skills.length > 0 ? ["", `${count(skills.length, "skill")}:`, ...skills.flatMap(describeSkill)] : []),
+    ...describeNotCarried(preview.notCarried),
+    // Last, so that a long list of skills cannot scroll them out of sight.
+    ...describeParts(preview),
     "",
-    `${count(skills.length, "skill")}:`,
-    ...skills.flatMap(describeSkill),
-    "",
-    SOMEONE_ELSES,
+    ...(skills.length > 0 ? [SOMEONE_ELSES] : []),
+    ...partsWarning(preview),
   ];
 }
 
-function describeChanges({ name, url, from, to, skills }: UpdatePreview): Line[] {
+function describeChanges(preview: UpdatePreview): Line[] {
+  const { name, url, from, to, skills } = preview;
   return [
     `Package ${name}, ${url}: ${short(from)} to ${short(to)}`,
     ...skills.flatMap(({ id, change, description, scripts, hooks }): Line[] => [
@@ -80,7 +85,9 @@ function describeChanges({ name, url, from, to, skills }: UpdatePreview): Line[]
       ...describeScripts("new or changed script", scripts),
       ...(hooks ? [scriptLine(`new or changed hooks: ${hooks}`)] : []),
     ]),
-    SOMEONE_ELSES,
+    ...describePartChanges(preview),
+    ...(skills.length > 0 ? [SOMEONE_ELSES] : []),
+    ...partsWarning(preview),
   ];
 }
 

@@ -23,7 +23,9 @@ test("an update names what changed, moves the lock and refreshes the copies", as
     { id: "new", change: "added", description: "Use for new.", scripts: [] },
   ];
   expect({ packages, diagnostics }).toEqual({
-    packages: [{ name: "kit", global: false, status: "updated", from: kit.first, to, skills: changes }],
+    packages: [
+      { name: "kit", global: false, status: "updated", from: kit.first, to, skills: changes, hooks: [], servers: [] },
+    ],
     diagnostics: [],
   });
   expect([box.pins().kit.commit, box.delivered()]).toEqual([to, ["a", "new", "same"]]);
