@@ -38,7 +38,8 @@ const marketplaceSchema = z.object({
 
 /** Fit to be a folder's name and a key in every host's settings. */
 export function safeId(name: string, fallback: string): string {
-  const words = name.slice(0, 64).match(/[a-z0-9]+(?:[_-]+[a-z0-9]+)*/gi);
+  const unaccented = name.normalize("NFKD").replace(/\p{M}/gu, "");
+  const words = unaccented.slice(0, 64).match(/[a-z0-9]+(?:[_-]+[a-z0-9]+)*/gi);
   return words?.join("-") ?? fallback;
 }
 
@@ -70,7 +71,7 @@ function isRootPlugin(folder: string, boundary: string): boolean {
   return valueAt(hooks?.value, ["hooks"]) !== undefined && hooks?.text.includes(FOLDER_VARIABLE) === true;
 }
 
-/** The plugin at the package's top and those that its marketplace lists. One folder is one plugin, however often it is listed. */
+/** The plugin at the package's top and those that its marketplace lists. A folder that is listed twice is one plugin. */
 export function findPlugins(name: string, top: string, boundary: string, findings: Findings): Plugin[] {
   const folder = realInside(boundary, top);
   const listed = attempt(findings, "The marketplace", () => listedPlugins(folder, boundary, findings));

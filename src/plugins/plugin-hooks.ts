@@ -4,7 +4,7 @@ import type { HookHandler } from "../portable/artifact.js";
 import { type Declaration, fieldOf, itemsOf, objectOf, parseDeclaration } from "./declaration.js";
 import { declarationsOf, HOOKS_FILE, type Plugin } from "./find-plugins.js";
 import { attempt, type Findings } from "./findings.js";
-import { asShellWord, parsePlaceholders, quoteFolder, unfilledReason } from "./variables.js";
+import { asShellWord, parsePlaceholders, unfilledReason } from "./variables.js";
 
 /** Without these, a hook would run more often than its author meant, or hold up what it should only watch. */
 const TIMING_FIELDS = ["if", "once", "async", "asyncRewake"];
@@ -26,7 +26,7 @@ function refusalOf(fields: Record<string, unknown>): string | undefined {
 
 function commandOf(item: Declaration): Omit<HookHandler, "event" | "matcher"> {
   const { command, args, timeout } = parseDeclaration(commandSchema, item);
-  const text = args ? asShellWord(parsePlaceholders(command)) : quoteFolder(command.trim());
+  const text = args ? asShellWord(parsePlaceholders(command)) : command.trim();
   return {
     // In a plugin, ./ is the working directory. kitbag would take it for the hook's own folder.
     command: text.replace(/^(['"]?)\.\//, (_, quote) => `"$PWD"${quote}/`),

@@ -93,7 +93,7 @@ function readParts(source: PluginSource, readFiles: (plugin: Plugin) => WantedFi
   };
 }
 
-/** The hooks and MCP servers of a package that is a Claude Code plugin or marketplace. Its skills are found like any others. */
+/** The hooks and MCP servers of a package that is a Claude Code plugin or marketplace. */
 export function readPluginParts(source: PluginSource, limits: Limits): PluginParts {
   if (source.only) {
     const diagnostics = onlySkillsNote(

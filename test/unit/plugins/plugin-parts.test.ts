@@ -1,9 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { STRICT_LIMITS } from "../../../src/config/settings.js";
 import { readPluginParts } from "../../../src/plugins/plugin-parts.js";
-import { quoteFolder } from "../../../src/plugins/variables.js";
 import { codes } from "../../support/sandbox.js";
 import { executable, link, tempTree } from "../../support/tree.js";
 
@@ -247,7 +245,7 @@ test("a package's folder that is a link out of its repository is not read", () =
 
 test("names become ids that are safe as folders and keys", () => {
   const parts = read({
-    ...plugin({ name: "../My Kit$[1]" }),
+    ...plugin({ name: "../My Kït$[1]" }),
     "hooks/hooks.json": hooksFile("go"),
     ".mcp.json": '{ "__proto__": { "command": "a" }, "constructor": { "command": "b" }, "..": { "command": "c" } }',
   });
@@ -260,20 +258,4 @@ test("a hook with args has no shell, and ./ is the working directory", () => {
     { command: `"${ROOT}"'/a b'`, args: [[{ name: "CLAUDE_PLUGIN_ROOT" }, "/x"], [variable("HOME")]] },
     { command: '"$PWD"/gradlew check' },
   ]);
-});
-
-test.each([
-  `${ROOT}/x`,
-  `"${ROOT}/x"`,
-  `"${ROOT}"/x`,
-  `'${ROOT}/x'`,
-  "$CLAUDE_PLUGIN_ROOT/x",
-  `"$(printf %s ${ROOT})/x"`,
-  `"$(: "it's")${ROOT}/x"`,
-  `$(: \\")${ROOT}/x`,
-  `$(: '\\\\')${ROOT}/x`,
-])("the shell takes %s for one word, in a path with spaces and quotes", (word) => {
-  const env = { CLAUDE_PLUGIN_ROOT: `/it's  a "$path"/*` };
-  const printed = execFileSync("/bin/sh", ["-c", quoteFolder(`printf '[%s]' ${word}`)], { env, encoding: "utf8" });
-  expect(printed).toBe(`[${env.CLAUDE_PLUGIN_ROOT}/x]`);
 });
