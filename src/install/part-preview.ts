@@ -1,5 +1,5 @@
 import { shellWord } from "../base/text.js";
-import { FOLDER_VARIABLE, type Hook, type Server } from "../portable/artifact.js";
+import { FOLDER_VARIABLE, type Hook, PROJECT_VARIABLE, type Server } from "../portable/artifact.js";
 import type { WantedFiles } from "../portable/files.js";
 import { renderTemplate, type Template, type Variable, variablesOf } from "../portable/template.js";
 import type { PreviewHook, PreviewServer } from "./types.js";
@@ -18,7 +18,7 @@ function texts(templates: Record<string, Template>): Record<string, string> {
 
 function variableNames(templates: Template[]): string[] {
   const names = new Set(templates.flatMap(variablesOf).map(({ name }) => name));
-  return [...names].filter((name) => name !== FOLDER_VARIABLE).sort();
+  return [...names].filter((name) => name !== FOLDER_VARIABLE && name !== PROJECT_VARIABLE).sort();
 }
 
 export function filesOf(part: Hook | Server): WantedFiles {

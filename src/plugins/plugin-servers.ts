@@ -5,7 +5,7 @@ import { parseTemplate, type Template, variablesOf } from "../portable/template.
 import { type Declaration, fieldOf, objectOf, parseDeclaration } from "./declaration.js";
 import { declarationsOf, type Plugin, safeId } from "./find-plugins.js";
 import { attempt, type Findings } from "./findings.js";
-import { PROJECT_VARIABLE, unfilledReason } from "./variables.js";
+import { unfilledReason } from "./variables.js";
 
 export type PluginServer = { id: string } & (StdioServer | RemoteServer);
 
@@ -24,15 +24,8 @@ const oauthSchema = z.object({
 });
 const remoteSchema = z.object({ url: filled, headers: textMap, oauth: z.optional(oauthSchema) });
 
-/** Only a plugin's servers are told the project's folder. Any other starts in it. */
-function template(text: string): Template {
-  return parseTemplate(text).map((piece) =>
-    typeof piece !== "string" && piece.name === PROJECT_VARIABLE ? { fallback: ".", ...piece } : piece,
-  );
-}
-
 function templates(texts: Record<string, string> = {}): Record<string, Template> {
-  return Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, template(text)]));
+  return Object.fromEntries(Object.entries(texts).map(([key, text]) => [key, parseTemplate(text)]));
 }
 
 function oauthClient({
@@ -42,7 +35,7 @@ function oauthClient({
   authServerMetadataUrl,
 }: z.infer<typeof oauthSchema>): OAuthClient {
   return {
-    clientId: clientId === undefined ? undefined : template(clientId),
+    clientId: clientId === undefined ? undefined : parseTemplate(clientId),
     scopes: typeof scopes === "string" ? (scopes.match(/\S+/g) ?? []) : scopes,
     redirectUri: callbackPort === undefined ? undefined : `http://localhost:${callbackPort}/callback`,
     authServerMetadataUrl,
@@ -51,12 +44,17 @@ function oauthClient({
 
 function readRemote(type: RemoteServer["type"], declared: Declaration): RemoteServer {
   const { url, headers, oauth } = parseDeclaration(remoteSchema, declared);
-  return { type, url: template(url), headers: templates(headers), ...(oauth && { oauth: oauthClient(oauth) }) };
+  return { type, url: parseTemplate(url), headers: templates(headers), ...(oauth && { oauth: oauthClient(oauth) }) };
 }
 
 function readStdio(declared: Declaration, files: () => WantedFiles): StdioServer {
   const { command, args = [], env } = parseDeclaration(stdioSchema, declared);
-  const server = { type: "stdio", command: template(command), args: args.map(template), env: templates(env) } as const;
+  const server = {
+    type: "stdio",
+    command: parseTemplate(command),
+    args: args.map(parseTemplate),
+    env: templates(env),
+  } as const;
   const variables = [server.command, ...server.args, ...Object.values(server.env)].flatMap(variablesOf);
   return variables.some(({ name }) => name === FOLDER_VARIABLE) ? { ...server, files: files() } : server;
 }

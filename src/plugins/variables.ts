@@ -1,8 +1,6 @@
 import { shellWord } from "../base/text.js";
-import { FOLDER_VARIABLE } from "../portable/artifact.js";
+import { FOLDER_VARIABLE, PROJECT_VARIABLE } from "../portable/artifact.js";
 import type { Template } from "../portable/template.js";
-
-export const PROJECT_VARIABLE = "CLAUDE_PROJECT_DIR";
 
 const PLACEHOLDER = new RegExp(`\\$\\{(${FOLDER_VARIABLE}|${PROJECT_VARIABLE})\\}`);
 

@@ -61,7 +61,7 @@ test("a plugin's hooks are one hook with its files, and a server has them only i
   ]);
   const oauth = { clientId: ["id"], scopes: ["a", "b"], redirectUri: "http://localhost:81/callback" };
   const args = [[{ name: "CLAUDE_PLUGIN_ROOT" }, "/server.js"]];
-  const env = { URL: [{ name: "DB_URL" }], AT: [{ name: "CLAUDE_PROJECT_DIR", fallback: "." }] };
+  const env = { URL: [{ name: "DB_URL" }], AT: [{ name: "CLAUDE_PROJECT_DIR" }] };
   expect(servers).toEqual([
     { id: "far", source: "@pack/far", type: "sse", url: ["https://example.com"], headers: {}, oauth },
     { id: "own", source: "@pack/own", type: "stdio", command: ["node"], args, env: {}, files },
