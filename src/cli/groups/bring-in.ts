@@ -11,7 +11,12 @@ export function declareBringIn(command: Declare): void {
     "use this host (repeatable)",
     collect,
   );
-  command("add <source>", "Add a git repository of skills or plugins", async () => (await packages()).add, "accept what it brings")
+  command(
+    "add <source>",
+    "Add a git repository of skills or plugins",
+    async () => (await packages()).add,
+    "accept what it brings",
+  )
     .option("--host <host>", "deliver to this host (repeatable)", collect)
     .option("--skill <id>", "take only this skill, and no hooks or servers (repeatable)", collect)
     .option("--name <name>", "the package's name (default: the repository's)")

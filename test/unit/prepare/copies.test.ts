@@ -35,6 +35,16 @@ describe("whole copies", () => {
     { fault: "no name", source: { "a/SKILL.md": "---\ndescription: Use.\n---\nGo.\n" } },
     { fault: "too long a name", source: { "a/SKILL.md": `---\nname: ${"n".repeat(65)}\ndescription: Use.\n---\nGo.` } },
     {
+      fault: "a number for a name",
+      source: { "a/SKILL.md": "---\nname: 123\ndescription: Use.\n---\nGo.\n" },
+      frontMatter: 'name: "123"\ndescription: Use.',
+    },
+    {
+      fault: "a number for a description",
+      source: { "a/SKILL.md": "---\nname: a\ndescription: 404\n---\nGo.\n" },
+      frontMatter: 'name: a\ndescription: "404"',
+    },
+    {
       fault: "no description",
       source: { "a/SKILL.md": "---\nname: a\n---\nGo.\n" },
       frontMatter: "name: a\ndescription: Go.",
@@ -56,6 +66,13 @@ describe("whole copies", () => {
     expect(box.delivered(".claude/skills")).toEqual(expected);
     expect(box.delivered(".agents/skills")).toEqual(expected);
     expect(box.tree(".kitbag/skills")).toEqual(source);
+  });
+
+  test("a hiding key in quotes, which hosts ignore, is rewritten as a boolean", async () => {
+    const text = (value) => `---\nname: a\ndescription: Use.\ndisable-model-invocation: ${value}\n---\n\nGo.\n`;
+    const box = project({ ".kitbag/skills/a/SKILL.md": text('"true"') });
+    await box.prepare();
+    expect(box.delivered(".claude/skills")).toEqual({ "a/SKILL.md": text("true") });
   });
 
   test("a sound single-file skill keeps its bytes, and gains a folder even in a host's own skills folder", async () => {
