@@ -32,6 +32,14 @@ const limit = (value: number, description: string, least = 1): Setting<number> =
   description,
 });
 
+const onUnlessTurnedOff = (description: string): Setting<boolean> => ({
+  access: "narrow-only",
+  isNarrower: (value) => !value,
+  schema: z.boolean(),
+  default: true,
+  description,
+});
+
 const ids = (description: string): Setting<string[]> => ({
   access: "open",
   schema: z.array(z.string()),
@@ -80,6 +88,44 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   "without.mcpServers": ids("The MCP servers to leave out of the root's defaults."),
   "without.hooks": ids("The hooks to leave out of the root's defaults."),
   "without.plugins": ids("The plugins to leave out of the root's defaults."),
+  "listing.budgetBytes": {
+    access: "open",
+    schema: z.int().check(z.minimum(2 * KiB)),
+    default: 8 * KiB,
+    description: "What one host's model may be shown of skills on every turn. The rest are on demand.",
+  },
+  "listing.pin": ids("The skills that hosts list natively, whatever the budget."),
+  "listing.onDemand": ids("The skills that are never delivered natively."),
+  "gateway.skill": onUnlessTurnedOff("Whether prepare delivers the skill that leads to all others."),
+  "gateway.allowRules": {
+    access: "open",
+    schema: z.union([z.boolean(), z.literal("ask")]),
+    default: "ask",
+    description: "Whether prepare lets hosts run kitbag's match, load and read without asking.",
+  },
+  "gateway.mcp": ids("The hosts that get kitbag's MCP server, for sessions without a shell."),
+  "hooks.enabled": onUnlessTurnedOff("Whether kitbag's own hooks are registered, and do anything."),
+  "hooks.hints": onUnlessTurnedOff("Whether a prompt brings a hint of the skills that fit it."),
+  "hooks.context": onUnlessTurnedOff("Whether hooks supply the instruction files that a host would not read."),
+  "index.enabled": onUnlessTurnedOff("Whether models get the standing index, and delegates a pointer to skills."),
+  "index.filter": {
+    access: "operator-only",
+    schema: z.boolean(),
+    default: true,
+    description: "Whether the index leaves out families of skills that the repository shows no sign of needing.",
+  },
+  "delegation.expensiveModels": {
+    access: "operator-only",
+    schema: z.array(z.string().check(z.minLength(1))),
+    default: [],
+    description: "Parts of the names of models that a generic delegate must not inherit.",
+  },
+  "delegation.model": {
+    access: "operator-only",
+    schema: z.string(),
+    default: "",
+    description: "The model that such a delegate gets instead. If empty, the dispatch is denied.",
+  },
   "policy.shell": permission("Whether skills that need a shell may load."),
   "policy.repoWrite": permission("Whether skills that need to write in the repository may load."),
   "policy.network": permission("Whether skills that need the network may load."),

@@ -1,4 +1,5 @@
 import type { HookSupport } from "./hook-support.js";
+import type { ListingFormat } from "./listing.js";
 import type { HostPath, HostPlaces, Scope, SettingsReader } from "./places.js";
 import type { ServerSupport } from "./server-support.js";
 
@@ -55,6 +56,7 @@ export interface Host {
     canHide: boolean;
     /** For a host that ignores `disable-model-invocation`: the YAML file and keys in the bundle that hide a skill. */
     hiddenBy?: { file: string; at: [section: string, key: string]; value: boolean };
+    listing: ListingFormat;
     settings: SkillSetting[];
   };
   /** By capability id, before policy narrows it. */

@@ -20,6 +20,7 @@ export const claude: Host = {
     followsLinkedFile: true,
     onClash: "user-wins",
     canHide: true,
+    listing: { overheadBytes: 5, names: 1, hasPath: false, longestDescription: 1536 },
     settings: [],
   },
   capabilities: TERMINAL_AGENT_CAPABILITIES,

@@ -24,6 +24,7 @@ export const codex: Host = {
     onClash: "lists-both",
     canHide: true,
     hiddenBy: { file: "agents/openai.yaml", at: ["policy", "allow_implicit_invocation"], value: false },
+    listing: { overheadBytes: 26, names: 2, hasPath: false, longestDescription: 1024 },
     settings: [SHOW_DESCRIPTIONS],
   },
   capabilities: TERMINAL_AGENT_CAPABILITIES,

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Host } from "../host.js";
+import { XML_LISTING } from "../listing.js";
 import { ANY_DEPTH, SHARED_SKILLS_FOLDER } from "../shared-skills.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { configFolder, ownPath } from "./paths.js";
@@ -25,6 +26,7 @@ export const cursor: Host = {
     // Its documentation names no winner.
     onClash: "picks-either",
     canHide: true,
+    listing: XML_LISTING,
     settings: [],
   },
   capabilities: TERMINAL_AGENT_CAPABILITIES,

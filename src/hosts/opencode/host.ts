@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Host } from "../host.js";
+import { XML_LISTING } from "../listing.js";
 import { ANY_DEPTH, SHARED_SKILLS_FOLDER } from "../shared-skills.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { hooks } from "./hooks.js";
@@ -27,6 +28,7 @@ export const opencode: Host = {
     // It reads all files at once, and keeps whichever it finishes last.
     onClash: "picks-either",
     canHide: false,
+    listing: XML_LISTING,
     settings: [],
   },
   capabilities: TERMINAL_AGENT_CAPABILITIES,

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { Host } from "../host.js";
+import { XML_LISTING } from "../listing.js";
 import { ANY_DEPTH, SHARED_SKILLS_FOLDER } from "../shared-skills.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { hooks } from "./hooks.js";
@@ -23,6 +24,7 @@ export const pi: Host = {
     followsLinkedFile: true,
     onClash: "project-wins",
     canHide: true,
+    listing: XML_LISTING,
     settings: [],
   },
   capabilities: { ...TERMINAL_AGENT_CAPABILITIES, "agent.spawn": "unsupported" },
