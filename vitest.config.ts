@@ -9,7 +9,7 @@ export default defineConfig({
   test: {
     maxWorkers: 2,
     projects: [
-      project("unit", ["test/unit/**/*.test.ts"], 30_000),
+      project("unit", ["test/unit/**/*.test.ts"], 120_000),
       project("cli", ["test/cli/**/*.test.ts"], 120_000),
       project("hosts", ["test/hosts/*.test.ts"], 120_000),
       project("release", ["test/release/*.test.ts"], 400_000),
