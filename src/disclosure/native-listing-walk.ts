@@ -1,0 +1,54 @@
+import { realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { unlessBroken } from "../base/errors.js";
+import { listFolder } from "../base/files.js";
+import { isInside } from "../base/paths.js";
+import type { Host } from "../hosts/host.js";
+import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
+import { SKILL_FILE, TOOL_FOLDERS } from "../skill/bundle.js";
+
+const MOST_FOLDERS = 200_000;
+
+export interface FoundBundle {
+  /** As the host finds it, before any link is followed. */
+  path: string;
+  /** The real path of its SKILL.md. */
+  file: string;
+  /** Whether it is kitbag's marked copy. */
+  delivered: boolean;
+}
+
+/**
+ * The bundles that a host finds in one skills folder. Unlike the library's discovery, this keeps marked copies and
+ * looks at no resource. No link is followed out of `boundary`.
+ */
+export function bundlesIn(root: string, { skills }: Host, boundary?: string): FoundBundle[] {
+  const found: FoundBundle[] = [];
+  const seen = new Set<string>();
+
+  function follow(path: string, kind: "isFile" | "isDirectory"): string | undefined {
+    const real = unlessBroken(() => (statSync(path)[kind]() ? realpathSync.native(path) : undefined));
+    return real && (!boundary || isInside(boundary, real)) ? real : undefined;
+  }
+
+  function visit(path: string, real: string | undefined, level: number): void {
+    if (!real || seen.has(real) || seen.size >= MOST_FOLDERS) return;
+    seen.add(real);
+    const entries = unlessBroken(() => listFolder(real)) ?? [];
+    for (const entry of entries) {
+      const { name } = entry;
+      if (name === SKILL_FILE && level > 0) {
+        const linked = entry.isSymbolicLink() && skills.followsLinkedFile && follow(join(real, name), "isFile");
+        const file = entry.isFile() ? join(real, name) : linked;
+        const isMarked = entries.some((other) => other.name === MARKER_FILE);
+        if (file) found.push({ path, file, delivered: isMarked && unlessBroken(() => isDeliveredCopy(real)) === true });
+      } else if (level < skills.depth && !name.startsWith(".") && !TOOL_FOLDERS.has(name)) {
+        if (entry.isDirectory()) visit(join(path, name), join(real, name), level + 1);
+        else if (entry.isSymbolicLink()) visit(join(path, name), follow(join(real, name), "isDirectory"), level + 1);
+      }
+    }
+  }
+
+  visit(root, follow(root, "isDirectory"), 0);
+  return found;
+}
