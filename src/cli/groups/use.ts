@@ -2,6 +2,7 @@ import type { Declare } from "../declare.js";
 import { BUILT_IN_ONLY, CONFIG, GATING_HOST, wholeNumber } from "../options.js";
 
 const use = () => import("../commands/use.js");
+const standingIndex = () => import("../commands/standing-index.js");
 
 export function declareUse(command: Declare): void {
   command("list", "List every skill", async () => (await use()).list)
@@ -22,6 +23,10 @@ export function declareUse(command: Declare): void {
     .option(...BUILT_IN_ONLY);
   command("read <id> <path>", "Print one of a skill's resources", async () => (await use()).read)
     .option("--offset <byte>", "continue from here", wholeNumber(0))
+    .option(...CONFIG)
+    .option(...BUILT_IN_ONLY);
+  command("index", "Print the standing index of skills for a model", async () => (await standingIndex()).index)
+    .option("--host <host>", "leave out what this host lists by itself")
     .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
 }
