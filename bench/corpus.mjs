@@ -9,7 +9,7 @@ import { gunzipSync } from "node:zlib";
 import { openLibrary } from "../dist/lib/index.js";
 
 const TIMED_RUNS = 9;
-const CLI = fileURLToPath(new URL("../dist/lib/cli.js", import.meta.url));
+const CLI = fileURLToPath(new URL("../dist/lib/bin.cjs", import.meta.url));
 
 const [corpus] = process.argv.slice(2);
 if (!corpus) {

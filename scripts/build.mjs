@@ -1,11 +1,11 @@
 // Builds dist/: the bundles, their licences and, unless --no-types is given, the declarations.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { appendFileSync, chmodSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 
 const { values: options } = parseArgs({ options: { "no-types": { type: "boolean" } } });
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -38,18 +38,18 @@ function packagesIn(outputs) {
   return [...new Set(dirs)];
 }
 
-function licenses(metafile) {
-  const sections = packagesIn(Object.values(metafile.outputs)).map(licenseSection).sort();
+function licenses(metafiles) {
+  const outputs = metafiles.flatMap((metafile) => Object.values(metafile.outputs));
+  const sections = packagesIn(outputs).map(licenseSection).sort();
   return ["# Third-party licences\n\nThe files in `lib/` include code from these packages.\n", ...sections].join("\n");
 }
 
 rmSync("dist", { recursive: true, force: true });
 
-const { metafile } = await build({
+const SPLIT = {
   absWorkingDir: process.cwd(),
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
-  outdir: "dist/lib",
   // Flat, so that `import.meta.url` is equally far from the package's root in every chunk.
+  outdir: "dist/lib",
   chunkNames: "[name]-[hash]",
   bundle: true,
   splitting: true,
@@ -58,18 +58,51 @@ const { metafile } = await build({
   platform: "node",
   target: "node20",
   metafile: true,
+  // Its default entry is UMD, whose inner requires esbuild cannot follow.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
+  define: { BUILD_ID: JSON.stringify(buildId()), PACKAGE_VERSION: JSON.stringify(readManifest(".").version) },
+};
+
+function bundle(options) {
+  return build({ ...SPLIT, ...options }).catch((error) => {
+    // esbuild has printed its own errors already.
+    if (error.errors) process.exit(1);
+    throw error;
+  });
+}
+
+/**
+ * A program whose every `import()` is a file of its own, in CommonJS: Node takes a third longer to start an ES module.
+ * esbuild splits only ES modules, so each chunk is converted afterwards.
+ */
+async function bundleProgram(name, entry) {
+  const { outputFiles, metafile } = await bundle({
+    entryPoints: { [name]: entry },
+    chunkNames: `${name}-[name]-[hash]`,
+    outExtension: { ".js": ".cjs" },
+    write: false,
+  });
+  for (const { path, text } of outputFiles) {
+    const { code } = await transform(text, {
+      format: "cjs",
+      minify: true,
+      supported: { "dynamic-import": false },
+      define: { "import.meta.url": "__url" },
+      banner: `"use strict";${text.includes("import.meta.url") ? 'const __url=require("node:url").pathToFileURL(__filename).href;' : ""}`,
+    });
+    writeFileSync(path, code);
+  }
+  return metafile;
+}
+
+const { metafile: library } = await bundle({
+  entryPoints: { index: "src/index.ts" },
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
-  // Its default entry is UMD, whose inner requires esbuild cannot follow.
-  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  define: { BUILD_ID: JSON.stringify(buildId()), PACKAGE_VERSION: JSON.stringify(readManifest(".").version) },
-}).catch((error) => {
-  // esbuild has printed its own errors already.
-  if (error.errors) process.exit(1);
-  throw error;
 });
+const programs = [await bundleProgram("cli", "src/cli/main.ts"), await bundleProgram("hook", "src/hooks/main.ts")];
 
 // These are copied into users' projects, so each is one readable file that needs only Node.
 const runtime = await build({
@@ -89,10 +122,13 @@ for (const [file, output] of Object.entries(runtime.metafile.outputs)) {
   appendFileSync(file, notices.join(""));
 }
 
-const cli = "dist/lib/cli.js";
-writeFileSync(cli, readFileSync(cli, "utf8").replace(/^(#!.*\n)?/, "#!/usr/bin/env node\n"));
-chmodSync(cli, 0o755);
-writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenses(metafile));
+for (const [path, text] of [
+  ["dist/lib/bin.cjs", readFileSync("src/cli/bin.cts")],
+  ["dist/lib/cli.js", '#!/usr/bin/env node\nimport "./bin.cjs";\n'],
+]) {
+  writeFileSync(path, text, { mode: 0o755 });
+}
+writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenses([library, ...programs]));
 
 if (!options["no-types"]) {
   const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });

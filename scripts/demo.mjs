@@ -19,7 +19,7 @@ const namesIn = (path) => readdirSync(join(project, path)).filter((name) => name
 
 function kitbag(args, stdout = "inherit") {
   console.log(`\n$ kitbag ${args.join(" ")}`);
-  const cli = join(checkout, "dist/lib/cli.js");
+  const cli = join(checkout, "dist/lib/bin.cjs");
   execFileSync(process.execPath, [cli, ...args], { cwd: project, env, stdio: ["ignore", stdout, "inherit"] });
 }
 

@@ -90,6 +90,6 @@ for (const stream of [process.stdout, process.stderr]) {
 const program = createProgram(dispatch, runAir);
 // Parsed by itself, or kitbag's own --version would answer for it.
 const air = program.commands.find((command) => command.name() === "air" && argv[2] === "air");
-if (air) await air.parseAsync(argv.slice(3), { from: "user" }).catch(failAsAir);
+if (air) air.parseAsync(argv.slice(3), { from: "user" }).catch(failAsAir);
 else if (argv.length === 2) program.outputHelp();
-else await program.parseAsync(argv).catch(fail);
+else program.parseAsync(argv).catch(fail);

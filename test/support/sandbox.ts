@@ -6,7 +6,7 @@ import { findOnPath } from "../../src/base/environment.js";
 import { tempTree, writeTree } from "./tree.js";
 
 export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
-export const CLI = join(CHECKOUT, "dist/lib/cli.js");
+export const CLI = join(CHECKOUT, "dist/lib/bin.cjs");
 
 const PROGRAMS = ["git", "sh", "env", "cat", "sed", "uname", "touch", "basename", "dirname"];
 const GIT_IDENTITY = ["-c", "user.name=kitbag", "-c", "user.email=kitbag@example.invalid"];
