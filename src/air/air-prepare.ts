@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
+import { type Diagnostic, errorDiagnostic, info } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { stringsAt } from "../base/records.js";
 import { oneLine } from "../base/text.js";
@@ -91,7 +91,11 @@ export function airPrepare(adapter: string, options: AirPrepareOptions): Promise
     return {
       stdout: asJson(sessionOf(host, result, target, subagentContext(chosen.subagentRoots))),
       remarks: detected ? [`Auto-detected root: ${label || detected.id}`] : [],
-      diagnostics: [...result.diagnostics, ...unresolved(options.skipValidation ? [] : result.unsetVariables, target)],
+      diagnostics: [
+        ...result.diagnostics,
+        ...(result.backup ? [info("BACKED_UP", `What was replaced was saved in ${result.backup}`)] : []),
+        ...unresolved(options.skipValidation ? [] : result.unsetVariables, target),
+      ],
     };
   });
 }

@@ -79,7 +79,8 @@ export async function loadEntries(
 
       const field = bodyField(draft);
       const written = item.entry[field];
-      if (typeof written !== "string") continue;
+      // A server has no body, so a stray `path` must not make it pass for a remote's.
+      if (typeof written !== "string" || kind === "mcp" || kind === "roots") continue;
       const place = await places.find(written, folder, () => draft.at(field));
       draft.place = place.path === undefined ? "left-out" : place;
       if (place.path !== undefined && field === "path" && !isAbsolute(written)) item.entry.path = place.path;

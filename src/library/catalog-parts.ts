@@ -5,6 +5,7 @@ import type { CatalogItem } from "../catalog/catalog.js";
 import { readCatalogHook } from "../catalog/read-hook.js";
 import { readCatalogServer } from "../catalog/read-server.js";
 import type { Workspace } from "../config/workspace.js";
+import { braced } from "../hosts/server-spelling.js";
 import type { Hook, Server } from "../portable/artifact.js";
 import type { WantedFiles } from "../portable/files.js";
 import { renderTemplate, type Template } from "../portable/template.js";
@@ -26,8 +27,7 @@ export interface PartReader {
   server(item: CatalogItem): CatalogPart<Server>;
 }
 
-const asWritten = (template: Template): string =>
-  renderTemplate(template, ({ name, fallback }) => `\${${name}${fallback === undefined ? "" : `:-${fallback}`}}`);
+const asWritten = (template: Template): string => renderTemplate(template, braced);
 
 function commandLine(env: Record<string, Template>, command: string, args: Template[]): string {
   const assignments = Object.entries(env).map(([name, value]) => `${name}=${shellWord(asWritten(value))}`);
@@ -66,7 +66,7 @@ export function partReader(workspace: Workspace, { place, catalog }: OpenCatalog
       if (kind === "hook" && !item.body) return { diagnostics: [] };
       try {
         const part = read(item);
-        if (place.owner !== "repository" || isCoveredByPin(item)) return { part, diagnostics: [] };
+        if (place.owner !== "repository" || (trust.trusted && isCoveredByPin(item))) return { part, diagnostics: [] };
         const [summary, fingerprint] = [oneLine(describe(part)), fingerprintOf(factsOf(part))];
         return { part, request: trust.judge({ kind, name: item.id, summary, fingerprint }), diagnostics: [] };
       } catch (error) {

@@ -1,38 +1,9 @@
-// How to know what the AIR CLI wrote in a project.
-import { join } from "node:path";
-import type { Environment } from "../base/environment.js";
-import { unlessBroken } from "../base/errors.js";
-import { readTextIfExists } from "../base/files.js";
-import { sha256 } from "../base/hash.js";
-import { parseJsonc } from "../base/jsonc.js";
-import { entriesAt, stringsAt, valueAt } from "../base/records.js";
+// The tags by which the AIR CLI knows the hooks that it has registered.
+import { entriesAt, valueAt } from "../base/records.js";
 import { parseToml } from "../base/toml.js";
 import { HOOKS_KEY, hookEntries } from "./hook-entries.js";
 import { parseTomlTree } from "./toml-lines.js";
 import { cutTable } from "./toml-tables.js";
-
-export interface AirManifest {
-  adapter?: unknown;
-  /** Before version 2, it also lists a selected skill whose folder the user had made. */
-  listsOnlyItsOwn: boolean;
-  skills: string[];
-  hooks: string[];
-  mcpServers: string[];
-}
-
-/** As in AIR, a damaged one counts as absent. */
-export function readAirManifest(root: string, home: string, env: Environment): AirManifest | undefined {
-  const path = join(env.AIR_HOME || join(home, ".air"), "manifests", `${sha256(root)}.json`);
-  const data = unlessBroken(() => parseJsonc(readTextIfExists(path) ?? "", path));
-  if (data === undefined) return undefined;
-  return {
-    adapter: valueAt(data, ["adapter"]),
-    listsOnlyItsOwn: Number(valueAt(data, ["version"])) >= 2,
-    skills: stringsAt(data, ["skills"]),
-    hooks: stringsAt(data, ["hooks"]),
-    mcpServers: stringsAt(data, ["mcpServers"]),
-  };
-}
 
 /** AIR tags each hook that it registers, under one name in JSON and another in TOML. */
 function airHookId(item: unknown): string | undefined {

@@ -26,7 +26,7 @@ export function keepSnapshot({ folders }: Workspace, { url, ref }: PackageSpec, 
   return { url, ref, commit: clone.commit, hash };
 }
 
-export function checkSnapshot(name: string, pin: Pin, folder: string): void {
+function checkSnapshot(name: string, pin: Pin, folder: string): void {
   if (treeHash(folder) === pin.hash) return;
   throw new UserError(
     "CONTENT_MISMATCH",

@@ -5,6 +5,7 @@ import { lstatIfExists, readTextIfExists } from "../base/files.js";
 import { pacer } from "../base/pacer.js";
 import { type Draft, draftFile, removeDrafts, removeIfEmpty } from "../base/write.js";
 import type { Workspace } from "../config/workspace.js";
+import { noteTakenFromAir } from "../ownership/air-manifest.js";
 import { claimedPaths, type OwnershipRecord, recordText } from "../ownership/record.js";
 import { removeTree, SECRET_FILE_MODE, STAGING_FOLDER, type StagedFolder, stageFolder } from "./apply-folder.js";
 import { backUp } from "./back-up.js";
@@ -116,5 +117,6 @@ export async function applyPlan(workspace: Workspace, plan: Plan): Promise<strin
 
   removeLeftovers(record.disposable);
   saveRecord(target.recordFile, textOf(record.after), record.disposable);
+  noteTakenFromAir(workspace, plan.takenFromAir);
   return backup;
 }

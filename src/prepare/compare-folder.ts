@@ -68,14 +68,18 @@ export function collidesWith(paths: string[]): (path: string) => boolean {
   };
 }
 
-/** git's `core.autocrlf` gives a committed copy CRLF line endings. That is no edit, so then the known hash counts. */
-function hashOf(path: string, stats: Stats, known: (string | undefined)[]): string {
-  if (!stats.isFile()) return "not a file";
+/**
+ * git's `core.autocrlf` gives a committed copy CRLF line endings. That is no edit, so then the known hash counts.
+ * But no shell runs such a script, so it is `broken`, and is written again.
+ */
+function inspect(path: string, stats: Stats, known: (string | undefined)[]): { hash: string; broken?: boolean } {
+  if (!stats.isFile()) return { hash: "not a file" };
   const bytes = readFileSync(path);
   const hash = sha256(bytes);
-  if (known.includes(hash) || bytes.includes(0)) return hash;
-  const withLf = sha256(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1"));
-  return known.includes(withLf) ? withLf : hash;
+  if (known.includes(hash) || bytes.includes(0)) return { hash };
+  const text = bytes.toString("latin1");
+  const withLf = sha256(Buffer.from(text.replaceAll("\r\n", "\n"), "latin1"));
+  return known.includes(withLf) ? { hash: withLf, broken: text.startsWith("#!") || path.endsWith(".sh") } : { hash };
 }
 
 /** Compares what is in `folder` with what kitbag wrote there (`marker`) and with what it wants there now. */
@@ -102,12 +106,12 @@ export function compareFolder(
       strangers.push(path);
       continue;
     }
-    const hash = hashOf(join(folder, path), stats, [written.get(path), incoming.get(path), want?.hash]);
+    const { hash, broken } = inspect(join(folder, path), stats, [written.get(path), incoming.get(path), want?.hash]);
     if (hash === incoming.get(path)) written.set(path, hash);
     const was = written.get(path);
     const isEdited = hash !== was && hash !== want?.hash;
     if (isEdited && !force) (was === want?.hash ? plan.edited : plan.conflicts).push(path);
-    else if (hash === want?.hash && isExecutable(stats) === want.executable) missing.delete(path);
+    else if (hash === want?.hash && isExecutable(stats) === want.executable && !broken) missing.delete(path);
     else if (!want) remove.push(path);
     if (isEdited && force) backUp.push(path);
   }

@@ -7,6 +7,7 @@ import type { Host } from "../hosts/host.js";
 import { hostsNamed } from "../hosts/hosts.js";
 import { askForTrust, awaitsTrust } from "../library/ask-trust.js";
 import { resolveCatalogAlone, resolveLibrary } from "../library/resolve.js";
+import { trustJudge } from "../library/trust.js";
 import { fetchPackages } from "./fetch-packages.js";
 import type { PrepareOptions } from "./options.js";
 import { otherWinnerWarnings, shippedSkillWarnings } from "./other-winners.js";
@@ -104,7 +105,8 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
       deliverTo: scope.deliverTo,
       withdrawFrom: scope.withdrawFrom,
       isOwnCopy: cameFrom(library, scope.removedPackage),
-      airLayout: scope.place !== undefined,
+      asAir: scope.place !== undefined,
+      trusted: options.global || trustJudge(workspace).trusted,
       catalog: catalog?.catalog,
       force: options.force,
       dryRun: options.dryRun,

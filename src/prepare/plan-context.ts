@@ -2,8 +2,9 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import type { Catalog } from "../catalog/catalog.js";
 import type { Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
+import type { AirItem } from "../ownership/air-manifest.js";
 import type { Marker } from "../ownership/marker.js";
-import type { Claims, OwnershipRecord } from "../ownership/record.js";
+import type { Claims, OwnedSetting, OwnershipRecord } from "../ownership/record.js";
 import type { FolderChange } from "./compare-folder.js";
 import type { ProgramChange } from "./plan-program.js";
 import type { Selection } from "./selection.js";
@@ -18,11 +19,24 @@ export interface PlanRequest {
   withdrawFrom: Host[];
   /** Where there is no record: whether a marked copy of a skill was delivered here. Default: all were. */
   isOwnCopy?: (marker: Marker) => boolean;
-  /** Puts skills in the folders where AIR's callers look for them. */
-  airLayout?: boolean;
+  /** For AIR's callers, who look for skills in its folders, and rewrite the servers' entries after each run. */
+  asAir?: boolean;
+  /** Whether what lies in the target's folders may be run. Default: yes. */
+  trusted?: boolean;
   /** The catalog in use, by which to know what AIR delivered from it. */
   catalog?: Catalog;
   force?: boolean;
+}
+
+/** What a run takes over from the AIR CLI. */
+export interface Inheritance {
+  /** By real path, with the files to save before they are replaced. */
+  folders: Map<string, { marker: Marker; backUp: string[] }>;
+  /** The claims that AIR's list gives. The same claim in the record, which may be forged, gives nothing. */
+  entries: Set<OwnedSetting>;
+  /** Folders that may be AIR's or the user's, of which the user has been told. */
+  disputed: Set<string>;
+  taken: AirItem[];
 }
 
 /** What the steps of planning add to. */
@@ -35,10 +49,9 @@ export interface PlanDraft {
   visited: Set<string>;
   /** What kitbag owns in those places once the changes are made. */
   claims: Claims;
-  /** Markers for folders that AIR delivered, by real path. */
-  inherited: Map<string, Marker>;
-  /** Folders that may be AIR's or the user's, of which the user has been told. */
-  disputed: Set<string>;
+  air: Inheritance;
+  /** The ids that stay because nothing says what is wanted of a catalog. */
+  unasked: Set<string>;
   keptEdits: string[];
   /** The files and folders that hold values from a secrets file afterwards, as the record spells them. */
   holdingSecrets: Set<string>;

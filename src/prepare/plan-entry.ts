@@ -17,7 +17,7 @@ export interface Entry {
   draft: SettingsDraft;
   found?: FoundEntry;
   claims: OwnedSetting[];
-  /** `unproven` is kitbag's, but no record says what was written, so it may hold an edit. */
+  /** `unproven` is kitbag's, but may hold an edit, so it is saved before it changes. */
   state: "absent" | "intact" | "unproven" | "edited" | "foreign";
 }
 
@@ -26,13 +26,21 @@ export interface OpenSection {
   entry(name: string): Entry;
 }
 
-function stateOf(format: EntryFormat, found: FoundEntry | undefined, claims: OwnedSetting[]): Entry["state"] {
+function stateOf(
+  { draft, asAir }: PlanContext,
+  format: EntryFormat,
+  found: FoundEntry | undefined,
+  claims: OwnedSetting[],
+): Entry["state"] {
   if (!found) return "absent";
-  const isInherited = claims.some(({ hash, source }) => hash === UNPROVEN && source !== undefined);
-  if (!(isInherited || (found.marked ?? claims.length > 0))) return "foreign";
+  const written = claims.filter(({ hash }) => hash !== UNPROVEN);
+  // AIR's callers save the file with their own additions and without its comments, and count on the next run.
+  const isRewritable =
+    claims.some((claim) => draft.air.entries.has(claim)) || (asAir && written.some(({ catalog }) => catalog));
+  if (!(isRewritable || (found.marked ?? written.length > 0))) return "foreign";
   if (found.annotated) return "edited";
-  if (found.marked !== false && claims.some(({ hash }) => hash === format.hash(found.value))) return "intact";
-  return claims.length === 0 || claims.some(({ hash }) => hash === UNPROVEN) ? "unproven" : "edited";
+  if (found.marked !== false && written.some(({ hash }) => hash === format.hash(found.value))) return "intact";
+  return isRewritable || claims.length === 0 || written.length < claims.length ? "unproven" : "edited";
 }
 
 /** A broken file throws, unless nothing is wanted in it and it holds nothing of kitbag's. */
@@ -51,7 +59,7 @@ export function openSection(
 
   function entry(name: string): Entry {
     const [found, claims] = [entries.get(name), claimed.filter(({ at }) => at[1] === name)];
-    return { name, at: [key, name], format, draft, found, claims, state: stateOf(format, found, claims) };
+    return { name, at: [key, name], format, draft, found, claims, state: stateOf(context, format, found, claims) };
   }
   return { names: [...entries.keys()].filter((name) => entry(name).state !== "foreign"), entry };
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { info, warning } from "../base/diagnostics.js";
-import { toDiagnostic } from "../base/errors.js";
+import { toDiagnostic, UserError } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { nameSome } from "../base/text.js";
@@ -38,15 +38,19 @@ export function* slotsOf(
     const slot: Slot = { kind, id, path, key: target.relative(path) };
     const marker = attempt(context, slot, () => ({ found: present.has(id) ? readMarker(path) : undefined }));
     if (marker)
-      yield { ...slot, marker: marker.found?.scope === target.scope ? marker.found : draft.inherited.get(path) };
+      yield {
+        ...slot,
+        marker: marker.found?.scope === target.scope ? marker.found : draft.air.folders.get(path)?.marker,
+      };
   }
 }
 
-/** On a fault, reports it and leaves the slot as it is. */
+/** On a fault, reports it and leaves the slot as it is. One in a settings file stops the whole run. */
 export function attempt<T>(context: PlanContext, slot: Slot, plan: () => T): T | undefined {
   try {
     return plan();
   } catch (error) {
+    if (error instanceof UserError && context.draft.settings.has(error.path ?? "")) throw error;
     context.draft.diagnostics.push(toDiagnostic(error, slot.path));
     keepFolder(context, slot);
     return undefined;
@@ -61,6 +65,7 @@ export function keepFolder({ record, draft }: PlanContext, { key }: Slot): void 
 /** Whether what came from `origin` stays as it is in this run, and if that is news, says so. */
 export function isLeftAlone({ selection, draft }: PlanContext, slot: Slot, origin: Origin, rival?: string): boolean {
   const reason = selection.leaves(slot.kind, origin);
+  if (reason === "unasked" && !rival) draft.unasked.add(slot.id);
   const details = { path: slot.path };
   if (reason === "unusable") {
     draft.diagnostics.push(info("COPY_KEPT", `This earlier copy stays while ${origin.source} cannot be used`, details));
@@ -86,8 +91,17 @@ function note({ draft }: PlanContext, { kind, path, key }: Slot, comparison: Fol
     draft.diagnostics.push(info("FILES_KEPT", `Your own files were kept: ${nameSome(added)}`, { path }));
   }
   draft.keptEdits.push(...[...edited, ...conflicts].map((file) => `${key}/${file}`));
+  change?.backUp.push(...(draft.air.folders.get(path)?.backUp ?? []));
   if (change) draft.folders.push(change);
   if (marker) draft.claims.folders[key] = sha256(marker);
+}
+
+/** The files in a hook's or server's folder that would run in place of the wanted ones. */
+export function alteredFiles({ force }: PlanContext, slot: Slot, owner: Ownership, files: WantedFiles): string[] {
+  const { kind, id, path, marker } = slot;
+  if (!marker || force) return [];
+  const { edited, conflicts } = compareFolder(kind, path, marker, { ...owner, id, scope: marker.scope, files }, false);
+  return [...edited, ...conflicts];
 }
 
 /** False when the user's own folder stands there. */
@@ -96,7 +110,7 @@ export function fillFolder(context: PlanContext, slot: Slot, owner: Ownership, f
   if (!marker && isForeign(kind, path)) {
     const message = `This is yours, so ${owner.source} was not delivered here`;
     const hint = "Rename or remove yours to get the other.";
-    if (!context.draft.disputed.has(path))
+    if (!context.draft.air.disputed.has(path))
       context.draft.diagnostics.push(warning("FOLDER_NOT_OURS", message, { path, hint }));
     return false;
   }

@@ -1,4 +1,5 @@
 import { warning } from "../base/diagnostics.js";
+import { lstatIfExists } from "../base/files.js";
 import type { Host } from "../hosts/host.js";
 import type { HostPath } from "../hosts/places.js";
 import { valueGaps } from "../hosts/server-variables.js";
@@ -9,7 +10,7 @@ import { openSection } from "./plan-entry.js";
 import { type PartsPlan, planParts, type WantedPart } from "./plan-parts.js";
 import { planProgram } from "./plan-program.js";
 
-const NO_PARTS: PartsPlan = { delivered: [], inUse: false };
+const NO_PARTS: PartsPlan = { delivered: [], hasKept: false };
 
 function ownerOf({ source, catalog, secrets }: Ownership): Ownership {
   return { source, catalog, secrets };
@@ -42,6 +43,7 @@ function planKind(
   kind: "hook" | "server",
   placesIn: (host: Host) => { folder?: HostPath; section?: Section },
   wanted: Map<string, WantedPart>,
+  isRunning?: boolean,
 ): PartsPlan | undefined {
   const { target, record, draft } = context;
   const pathsOf = (of: Host): (HostPath | undefined)[] => [placesIn(of).folder, placesIn(of).section?.file];
@@ -56,7 +58,7 @@ function planKind(
 
   const file = section && settingsFileOf(target, section.file, record);
   const open = section && file ? openSection(context, section, file, wanted.size > 0) : undefined;
-  return planParts(context, kind, { folder: target.pathOf(folder), section: open }, wanted);
+  return planParts(context, kind, { folder: target.pathOf(folder), section: open, isRunning }, wanted);
 }
 
 export function planServers(context: PlanContext, host: Host): PartsPlan {
@@ -85,17 +87,22 @@ export function planHooks(context: PlanContext, host: Host): PartsPlan {
     noteGaps(context, host, hook.source, files !== undefined, gaps);
     if (files) wanted.set(hook.id, { owner: ownerOf(hook), files, value: registrations });
   }
+  const earlier = host.hooks && reachable(target, host.hooks.program.file);
+  const isRunning = earlier !== undefined && lstatIfExists(earlier) !== undefined;
   const plan = planKind(
     context,
     host,
     "hook",
     (of) => ({ folder: of.hooks?.folder, section: hookSection(of) }),
     wanted,
+    isRunning,
   );
   if (!plan || !host.hooks) return NO_PARTS;
 
   const { program } = host.hooks;
-  const file = plan.inUse ? target.pathOf(program.file) : reachable(target, program.file);
-  if (file) planProgram(context, file, plan.inUse ? program.text(target.scope) : undefined);
+  // A folder that merely stays may be anyone's, so it keeps the program that runs it but never brings one.
+  const isNeeded = plan.delivered.length > 0 || (plan.hasKept && isRunning);
+  const file = isNeeded ? target.pathOf(program.file) : earlier;
+  if (file) planProgram(context, file, isNeeded ? program.text(target.scope) : undefined);
   return plan;
 }

@@ -1,10 +1,20 @@
 // A hook or a server has a folder, an entry in a settings file, or both. The two come and go together.
-import { warning } from "../base/diagnostics.js";
+import { errorDiagnostic, warning } from "../base/diagnostics.js";
+import { nameSome } from "../base/text.js";
 import type { Origin, Ownership } from "../portable/artifact.js";
 import type { WantedFiles } from "../portable/files.js";
 import type { PlanContext } from "./plan-context.js";
 import { type Entry, holds, keepEntry, keepsEdit, type OpenSection, removeEntry, setEntry } from "./plan-entry.js";
-import { attempt, emptyFolder, fillFolder, isLeftAlone, keepFolder, type Slot, slotsOf } from "./plan-folder.js";
+import {
+  alteredFiles,
+  attempt,
+  emptyFolder,
+  fillFolder,
+  isLeftAlone,
+  keepFolder,
+  type Slot,
+  slotsOf,
+} from "./plan-folder.js";
 import { NOTHING } from "./selection.js";
 import type { DeliveredPart } from "./types.js";
 
@@ -18,8 +28,15 @@ export interface WantedPart {
 
 export interface PartsPlan {
   delivered: DeliveredPart[];
-  /** Whether any is in place afterwards, also from an earlier run. */
-  inUse: boolean;
+  /** Whether any stays from an earlier run, without having arrived in this one. */
+  hasKept: boolean;
+}
+
+export interface PartsPlace {
+  folder: string;
+  section?: OpenSection;
+  /** Where there is no section: whether the host already runs all that lies in the folder. */
+  isRunning?: boolean;
 }
 
 type Outcome = "arrived" | "kept" | "gone";
@@ -56,6 +73,17 @@ function withdraw(context: PlanContext, slot: Slot, entry: Entry | undefined): O
   return "gone";
 }
 
+/** Registering a folder whose files an untrusted clone has changed would run that clone's code as the operator's. */
+function holdsBack(context: PlanContext, slot: Slot, { owner, files }: WantedPart): boolean {
+  if (context.trusted !== false || !files || context.draft.air.folders.has(slot.path)) return false;
+  const altered = alteredFiles(context, slot, owner, files);
+  if (altered.length === 0) return false;
+  const message = `${owner.source} was held back, as this untrusted repository has its own ${nameSome(altered)} there`;
+  const hint = "Pass --force to replace that after a backup, or --trust to run it.";
+  context.draft.diagnostics.push(errorDiagnostic("HELD_BACK", message, { path: slot.path, hint }));
+  return true;
+}
+
 function bring(
   context: PlanContext,
   slot: Slot,
@@ -82,27 +110,29 @@ function bring(
 export function planParts(
   context: PlanContext,
   kind: "hook" | "server",
-  { folder, section }: { folder: string; section?: OpenSection },
+  { folder, section, isRunning }: PartsPlace,
   wanted: Map<string, WantedPart>,
 ): PartsPlan {
-  const plan: PartsPlan = { delivered: [], inUse: false };
+  const plan: PartsPlan = { delivered: [], hasKept: false };
   const unplanned = new Set(section?.names);
   for (const slot of slotsOf(context, kind, folder, [...wanted.keys(), ...unplanned].filter(isFolderName))) {
     const [entry, part] = [section?.entry(slot.id), wanted.get(slot.id)];
     const origin = originOf(slot, entry);
     const outcome = attempt(context, slot, () => {
       if (origin && isLeftAlone(context, slot, origin, part?.owner.source)) return keep(context, slot, entry);
+      const isRegistered = entry ? entry.state !== "absent" : isRunning;
+      if (part && !isRegistered && holdsBack(context, slot, part)) return keep(context, slot, entry);
       return part ? bring(context, slot, entry, part) : withdraw(context, slot, entry);
     });
     if (outcome === undefined) continue;
     unplanned.delete(slot.id);
-    plan.inUse ||= outcome !== "gone";
+    plan.hasKept ||= outcome === "kept";
     if (outcome === "arrived" && part) {
       plan.delivered.push({ id: slot.id, source: part.owner.source, ...(part.files && { folder: slot.key }) });
     }
   }
   if (section) for (const name of unplanned) keepEntry(context, section.entry(name));
-  return { ...plan, inUse: plan.inUse || unplanned.size > 0 };
+  return { ...plan, hasKept: plan.hasKept || unplanned.size > 0 };
 }
 
 /** Names from a settings file can be anything. */

@@ -5,6 +5,7 @@ import { readTextIfExists } from "../base/files.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
 import type { LibrarySkill } from "../library/library-skill.js";
+import type { AirItem } from "../ownership/air-manifest.js";
 import { mergeClaims, readRecord } from "../ownership/record.js";
 import { readTomlEntry } from "../ownership/toml-entry.js";
 import type { FolderChange } from "./compare-folder.js";
@@ -33,8 +34,10 @@ export interface Plan {
   settings: SettingsDraft[];
   record: RecordPlan;
   hosts: HostDelivery[];
+  unasked: string[];
   keptEdits: string[];
   holdingSecrets: string[];
+  takenFromAir: AirItem[];
   withheld: LibrarySkill[];
   diagnostics: Diagnostic[];
 }
@@ -90,8 +93,8 @@ export async function planDelivery(request: PlanRequest): Promise<Plan> {
     settings: new Map(),
     visited: new Set(),
     claims: mergeClaims([]),
-    inherited: new Map(),
-    disputed: new Set(),
+    air: { folders: new Map(), entries: new Set(), disputed: new Set(), taken: [] },
+    unasked: new Set(),
     keptEdits: [],
     holdingSecrets: new Set(),
     diagnostics: [],
@@ -115,8 +118,10 @@ export async function planDelivery(request: PlanRequest): Promise<Plan> {
     settings: [...draft.settings.values()].filter(({ was, text }) => text !== was),
     record: recordPlan,
     hosts: deliveries,
+    unasked: [...draft.unasked],
     keptEdits: draft.keptEdits,
     holdingSecrets: [...draft.holdingSecrets],
+    takenFromAir: draft.air.taken,
     withheld: skillsPlan.withheld,
     diagnostics: [...draft.diagnostics, ...recordPlan.diagnostics],
   };

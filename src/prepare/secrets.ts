@@ -1,13 +1,15 @@
 // Values reach a file only on this one explicit request.
 import { resolve } from "node:path";
-import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { type Diagnostic, info, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
-import { readTextIfExists } from "../base/files.js";
+import { readTextIfExists, statIfExists } from "../base/files.js";
 import { tryGit } from "../base/git.js";
 import { lineOfJsonPath, parseJsonc } from "../base/jsonc.js";
 import { isRecord } from "../base/records.js";
 import type { Plan } from "./plan.js";
 import type { PlanRequest } from "./plan-context.js";
+
+const READABLE_BY_OTHERS = 0o004;
 
 export type Secrets = Record<string, string>;
 
@@ -30,21 +32,25 @@ export function readSecrets(path: string): Secrets {
   return data as Secrets;
 }
 
-/** One for each settings file and folder that holds values, unless git ignores it. */
+/** Says of each place that holds values who else could get at it. */
 export async function exposedSecrets({ workspace, target }: PlanRequest, plan: Plan): Promise<Diagnostic[]> {
+  // Also fails for a file that git tracks, which no ignore rule protects.
+  const isIgnored = async (path: string): Promise<boolean> =>
+    (await tryGit(["check-ignore", "--quiet", "--", path], { cwd: target.root, env: workspace.env })).ok;
   const diagnostics: Diagnostic[] = [];
-  for (const path of plan.holdingSecrets) {
-    // Also fails for a file that git tracks, which no ignore rule protects.
-    const { ok } = await tryGit(["check-ignore", "--quiet", "--", path], { cwd: target.root, env: workspace.env });
-    const details = { path: resolve(target.root, path), hint: "Add it to .gitignore, and do not commit it." };
-    if (!ok)
+  for (const relative of plan.holdingSecrets) {
+    const path = resolve(target.root, relative);
+    if (!(await isIgnored(relative))) {
+      const message = "Values from the secrets file are written here, and it is not git-ignored";
       diagnostics.push(
-        warning(
-          "SECRETS_NOT_IGNORED",
-          "Values from the secrets file are written here, and it is not git-ignored",
-          details,
-        ),
+        warning("SECRETS_NOT_IGNORED", message, { path, hint: "Add it to .gitignore, and do not commit it." }),
       );
+    }
+    const stats = statIfExists(path);
+    if (stats?.isFile() && stats.mode & READABLE_BY_OTHERS && process.platform !== "win32") {
+      const message = "Values from the secrets file are written here, and other users can read it";
+      diagnostics.push(info("SECRETS_READABLE", message, { path, hint: "Run `chmod 600` on it." }));
+    }
   }
   return diagnostics;
 }

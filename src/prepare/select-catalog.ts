@@ -1,4 +1,4 @@
-import { asWarning, type Diagnostic, errorDiagnostic, info, warning } from "../base/diagnostics.js";
+import { type Diagnostic, errorDiagnostic, info, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { nameSome } from "../base/text.js";
 import type { ChosenArtifacts, SelectionRequest } from "../catalog/catalog.js";
@@ -8,12 +8,14 @@ import type { LibraryCatalog } from "../library/library-catalog.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { TRUST_HINT } from "../library/trust.js";
 import type { PrepareOptions } from "./options.js";
-import { layOver, namesArtifacts, selectsAnything, unknownIds } from "./select-request.js";
+import { layOver, namesArtifacts, saysAnything, selectsAnything, unknownIds } from "./select-request.js";
 
 /** What is asked of the one catalog that a run delivers from. */
 export interface Choice {
   catalog?: LibraryCatalog;
   chosen: ChosenArtifacts;
+  /** Neither a flag, a setting nor a root that fits says what is wanted of a catalog. */
+  isUnsaid?: boolean;
   /** An error other than `HELD_BACK` stops the run. */
   diagnostics: Diagnostic[];
 }
@@ -33,7 +35,7 @@ function withoutCatalog({ catalogs: { personal } }: ResolvedLibrary, request: Se
 }
 
 function emptyChoiceWarning({ catalog }: LibraryCatalog, { root }: ChosenArtifacts, global = false): Diagnostic {
-  const roots = [...catalog.items.roots.values()].map(({ id }) => id);
+  const roots = [...catalog.items.roots.values()].filter((other) => other !== root).map(({ id }) => id);
   const reason = root
     ? `root ${root.id} has no defaults`
     : global || roots.length === 0
@@ -67,7 +69,8 @@ export async function choose(library: ResolvedLibrary, options: PrepareOptions):
   const { workspace, catalogs } = library;
   const catalog = options.global ? (catalogs.project ?? catalogs.personal) : catalogs.project;
   const { request, diagnostics: notes } = requestOf(library, catalog, options);
-  const choice = { ...noChoice(), catalog, diagnostics: [...catalogs.diagnostics, ...notes] };
+  const isUnsaid = !saysAnything(request, options.global ? workspace.declared.operator : workspace.declared.project);
+  const choice = { ...noChoice(), catalog, isUnsaid, diagnostics: [...catalogs.diagnostics, ...notes] };
   choice.diagnostics.push(...(catalog ? catalog.diagnostics : withoutCatalog(library, request)));
   if (!catalog || catalog.broken) return choice;
 
@@ -79,11 +82,12 @@ export async function choose(library: ResolvedLibrary, options: PrepareOptions):
       ? await detectRoot(catalog.catalog, { repositoryRoot, projectRoot, env: workspace.env })
       : undefined;
     choice.chosen = chooseArtifacts(catalog.catalog, request, detected);
+    choice.isUnsaid &&= !detected;
   } catch (error) {
     const unknown = unknownIds(catalog.catalog, request);
     const faults = unknown.length > 0 ? unknown : [toDiagnostic(error)];
-    // An id may well be in a remote that was left out, which is an error of its own.
-    choice.diagnostics.push(...(catalog.complete ? faults : faults.map(asWarning)));
+    // Otherwise an id may well be in a remote that was left out, which is an error of its own.
+    if (catalog.complete) choice.diagnostics.push(...faults);
     return choice;
   }
   const { skills, hooks, mcpServers } = choice.chosen;

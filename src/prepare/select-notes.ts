@@ -30,6 +30,13 @@ function heldBack({ library }: Selected, { withheld }: Plan): Diagnostic[] {
   ];
 }
 
+function leftAlone(_selected: Selected, { unasked }: Plan): Diagnostic[] {
+  const message = `Nothing says what is wanted of a catalog, so what it brought earlier stays as it is: ${nameSome(unasked)}`;
+  const hint =
+    "Pass --config and --root again, or set `catalogs` and `root` in the settings. --without-defaults removes it.";
+  return unasked.length > 0 ? [warning("SELECTION_MISSING", message, { hint })] : [];
+}
+
 /** A stub calls `kitbag load` in the host's session, where this run's flags are gone. */
 function stubWarnings(selected: Selected, plan: Plan): Diagnostic[] {
   const { env, namedCatalog } = selected.library.workspace;
@@ -83,6 +90,6 @@ function isAboutLinkToFill({ code, path }: Diagnostic, plan: Plan): boolean {
 export function selectionNotes(selected: Selected, plan: Plan): Diagnostic[] {
   return [
     ...selected.selection.diagnostics.filter((diagnostic) => !isAboutLinkToFill(diagnostic, plan)),
-    ...[heldBack, stubWarnings, inPlaceWarnings, doubleWarnings].flatMap((notes) => notes(selected, plan)),
+    ...[heldBack, leftAlone, stubWarnings, inPlaceWarnings, doubleWarnings].flatMap((notes) => notes(selected, plan)),
   ];
 }

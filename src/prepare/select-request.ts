@@ -43,6 +43,12 @@ export function namesArtifacts({ root, select }: SelectionRequest): boolean {
   return root !== undefined || LISTS.some((list) => select?.[list]?.length);
 }
 
+/** An empty list in the settings says something too: that nothing is wanted. */
+export function saysAnything(request: SelectionRequest, settings: Partial<Settings>): boolean {
+  const isSet = (list: keyof ArtifactIds) => request.without?.[list]?.length || `select.${list}` in settings;
+  return namesArtifacts(request) || request.withoutDefaults === true || LISTS.some(isSet);
+}
+
 /** Choosing stops at the first id that names no one artifact. This finds them all. */
 export function unknownIds(catalog: Catalog, { root, select, without }: SelectionRequest): Diagnostic[] {
   const check = (kind: ArtifactKind, ids: string[]): Diagnostic[] =>

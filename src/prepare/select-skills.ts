@@ -7,6 +7,7 @@ import type { LibrarySkill } from "../library/library-skill.js";
 import { scopedId, shadowWarnings } from "../library/precedence.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { allDiagnostics, type Scan } from "../library/scan.js";
+import { skillsCopiedByAir } from "./air-copies.js";
 import type { Choice } from "./select-catalog.js";
 
 export interface SelectedSkills {
@@ -44,10 +45,12 @@ function chosenScans({ catalog, chosen }: Choice): Scan[] {
 /**
  * The paths at which the repository's folders hold a chosen skill a second time: its very source, or an unmarked copy
  * in a host's folder, as AIR leaves them. Whether such a copy is AIR's or the user's is for the plan to tell.
+ * AIR's exact copy of a skill that is not chosen counts too.
  */
 export function doublesOfChosen({ workspace, scans }: ResolvedLibrary, choice: Choice): Set<string> {
   const hostFolders = HOSTS.flatMap(projectFoldersOf).map((folder) => join(workspace.project.root, folder));
   const copies = new Set(choice.chosen.skills.flatMap(({ id }) => hostFolders.map((folder) => join(folder, id))));
+  for (const path of choice.catalog ? skillsCopiedByAir(workspace, choice.catalog.catalog) : []) copies.add(path);
   const sources = new Map(chosenScans(choice).flatMap(({ skills }) => skills.map(({ id, entry }) => [id, entry.file])));
   const own = scans.filter(({ source }) => source.layer === "repository" && !source.catalog);
   return new Set(

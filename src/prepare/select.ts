@@ -90,6 +90,8 @@ export async function select(whole: ResolvedLibrary, concern: Concern, options: 
   const leaves: Selection["leaves"] = (kind, origin) => {
     if (delivered[kind].has(origin.source)) return undefined;
     if (isOtherBusiness(origin, concern, global)) return "other-business";
+    // A forgotten --root or --config must not take a team's guards away. AIR's callers expect just that, though.
+    if (origin.catalog && choice.isUnsaid && concern === "everything") return "unasked";
     const isUnread = origin.catalog
       ? choice.catalog && !isReadWhole(library, choice.catalog)
       : [...absent, ...(kind === "skill" ? skill.unreadScopes : faulty)].includes(scopeOf(origin));

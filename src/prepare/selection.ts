@@ -12,10 +12,10 @@ export interface Selection {
   hooks: Hook[];
   servers: Server[];
   /**
-   * Why something delivered earlier stays as it is, if it does: its source cannot be used just now, or is not this
-   * run's business.
+   * Why something delivered earlier stays as it is, if it does: its source cannot be used just now, it is not this
+   * run's business, or it is a catalog's and nothing says what is wanted of one.
    */
-  leaves(kind: DeliveredKind, origin: Origin): "unusable" | "other-business" | undefined;
+  leaves(kind: DeliveredKind, origin: Origin): "unusable" | "other-business" | "unasked" | undefined;
   diagnostics: Diagnostic[];
 }
 

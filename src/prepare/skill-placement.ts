@@ -28,10 +28,10 @@ export function readersByFolder({ target, deliverTo, withdrawFrom, staying }: Pl
 }
 
 export function placementOf(context: PlanContext, host: Host, readersOf: (folder: string) => Host[]): Placement {
-  const { target, airLayout, deliverTo } = context;
+  const { target, asAir, deliverTo } = context;
   const all = skillsFoldersOf(host);
-  const asAir = airLayout && deliverTo.includes(host) && all.find(({ project }) => project === host.skills.airFolder);
-  const folders = (asAir ? [asAir] : all).flatMap((folder) => reachable(target, folder) ?? []);
+  const airFolder = asAir && deliverTo.includes(host) && all.find(({ project }) => project === host.skills.airFolder);
+  const folders = (airFolder ? [airFolder] : all).flatMap((folder) => reachable(target, folder) ?? []);
   const hiding = folders.find((folder) => readersOf(folder).every(({ skills }) => skills.canHide));
   return {
     host,

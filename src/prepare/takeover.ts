@@ -1,18 +1,18 @@
 // What the AIR CLI delivered from the catalog becomes kitbag's, as far as that can lose nothing of the user's.
+
 import { readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { warning } from "../base/diagnostics.js";
-import { unlessBroken } from "../base/errors.js";
-import { lstatIfExists, readTextIfExists, statIfExists } from "../base/files.js";
+import { lstatIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
-import { parseJsonc } from "../base/jsonc.js";
 import type { Catalog, CatalogItem } from "../catalog/catalog.js";
-import { referencesOf } from "../catalog/choose.js";
+import { HOOK_FILE } from "../catalog/kinds.js";
 import type { Host } from "../hosts/host.js";
-import { type AirManifest, airHooksIn, readAirManifest, withoutAirHook } from "../ownership/air-marks.js";
-import { valueHash } from "../ownership/entries.js";
-import { MARKER_FILE, type Marker } from "../ownership/marker.js";
-import { readContents } from "./folder-contents.js";
+import { type AirManifest, readAirManifest } from "../ownership/air-manifest.js";
+import { airHooksIn, withoutAirHook } from "../ownership/air-marks.js";
+import type { Marker } from "../ownership/marker.js";
+import type { OwnedSetting } from "../ownership/record.js";
+import { compareWithCatalog, holdsSource } from "./air-copies.js";
 import { reachable, sectionsOf, skillsFoldersOf } from "./places.js";
 import type { PlanContext } from "./plan-context.js";
 import { UNPROVEN } from "./plan-entry.js";
@@ -20,9 +20,8 @@ import type { DeliveredKind } from "./selection.js";
 import { draftOf } from "./settings-draft.js";
 
 const CATALOG_KINDS = { skill: "skills", hook: "hooks", server: "mcp" } as const;
-const HOOK_FILE = "HOOK.json";
 
-type Takeover = PlanContext & { catalog: Catalog };
+type Takeover = PlanContext & { catalog: Catalog; isSource(folder: string): boolean };
 
 /** The catalog's entry that AIR delivered under a short id, unless it is not this run's business. */
 function itemFor({ catalog, selection }: Takeover, kind: DeliveredKind, id: string): CatalogItem | undefined {
@@ -40,72 +39,61 @@ function selectedSource(
   return (kind === "hook" ? hooks : servers).find((part) => part.id === id)?.source;
 }
 
-/** AIR writes HOOK.json afresh, so only what it says can be compared. */
-function isSameFile(copy: string, source: string): boolean {
-  if (!lstatIfExists(copy)?.isFile() || !statIfExists(source)?.isFile()) return false;
-  if (readFileSync(copy).equals(readFileSync(source))) return true;
-  const meaning = (path: string): string | undefined =>
-    unlessBroken(() => valueHash(parseJsonc(readTextIfExists(path) ?? "", path) ?? null));
-  return basename(copy) === HOOK_FILE && meaning(copy) !== undefined && meaning(copy) === meaning(source);
-}
-
-/** The files of `folder` that the catalog can give again, with their hashes, and the others. */
-function compareWithCatalog(
-  catalog: Catalog,
-  item: CatalogItem,
-  folder: string,
-): { same: Record<string, string>; others: string[] } {
-  const references = referencesOf(catalog, item).flatMap(({ body }) => body ?? []);
-  const sourcesOf = (path: string): string[] => [
-    ...(item.body ? [join(item.body, path)] : []),
-    ...references.filter((file) => path === `references/${basename(file)}`),
-  ];
-  const paths = [...readContents(folder).files.keys()];
-  const same = paths.filter((path) => sourcesOf(path).some((source) => isSameFile(join(folder, path), source)));
-  return {
-    same: Object.fromEntries(same.map((path) => [path, sha256(readFileSync(join(folder, path)))])),
-    others: paths.filter((path) => !same.includes(path)),
-  };
-}
-
-/** `isProven` says that AIR made the folder. Otherwise it may be the user's, unless it holds nothing but a copy. */
+/**
+ * `isProven` says that AIR made the folder. Otherwise it may be the user's, unless it holds nothing but a copy.
+ * Gives whether the matter is settled, which it is too when there is no such folder.
+ */
 function inheritFolder(
   context: Takeover,
   kind: "skill" | "hook",
   parent: string | undefined,
   id: string,
   isProven: boolean,
-): void {
+): boolean {
   const { catalog, selection, target, record, draft, force } = context;
   const item = itemFor(context, kind, id);
-  if (!parent || !item) return;
+  if (!parent || !item) return false;
   const path = join(parent, id);
-  if (!lstatIfExists(path)?.isDirectory() || lstatIfExists(join(path, MARKER_FILE))) return;
-  const { same, others } = compareWithCatalog(catalog, item, path);
+  const copy = compareWithCatalog(catalog, item, path);
+  if (!copy || context.isSource(path)) return true;
   const isSelected = selectedSource(selection, kind, id) !== undefined;
 
+  // AIR writes HOOK.json afresh on every run, with the values of its variables.
+  const rewritten = copy.others.filter(
+    (file) => kind === "hook" && file === HOOK_FILE && lstatIfExists(join(path, file))?.isFile(),
+  );
+  const others = copy.others.filter((file) => !rewritten.includes(file));
   if (others.length > 0 && !(isSelected && (isProven || force))) {
-    if (!isSelected) return;
     const message = `AIR lists this, but it differs from ${item.qualifiedId}: it is out of date, edited, or your own`;
-    const hint = "Pass --force to replace it after a backup.";
+    const hint = isSelected
+      ? "Pass --force to replace it after a backup."
+      : "It is not selected. Delete it if it is AIR's.";
     draft.diagnostics.push(warning("AIR_COPY_DIFFERS", message, { path, hint }));
-    draft.disputed.add(path);
-    return;
+    draft.air.disputed.add(path);
+    return !isSelected;
   }
   const files = force ? Object.fromEntries(others.map((file) => [file, UNPROVEN])) : {};
-  const marker: Marker = { id, source: item.qualifiedId, catalog: true, scope: target.scope, files, incoming: same };
-  draft.inherited.set(path, marker);
+  const incoming = {
+    ...copy.same,
+    ...Object.fromEntries(rewritten.map((file) => [file, sha256(readFileSync(join(path, file)))])),
+  };
+  const marker: Marker = { id, source: item.qualifiedId, catalog: true, scope: target.scope, files, incoming };
+  draft.air.folders.set(path, { marker, backUp: rewritten });
   record.folders[target.relative(path)] = UNPROVEN;
+  return true;
 }
 
-/** AIR overwrites the servers that it lists. Its list outlives the takeover, so it counts only the first time. */
+/** AIR overwrites the servers that it lists, so none of them holds lasting work of the user's. */
 function inheritServers(context: Takeover, host: Host, { mcpServers }: AirManifest): void {
-  const { target, record } = context;
+  const { target, record, draft } = context;
   const file = reachable(target, host.mcp.file);
-  if (!file || record.hosts.includes(host.id)) return;
-  for (const item of mcpServers.flatMap((id) => itemFor(context, "server", id) ?? [])) {
-    const at = [host.mcp.key, item.id];
-    record.settings.push({ file: target.relative(file), at, hash: UNPROVEN, source: item.qualifiedId, catalog: true });
+  if (!file) return;
+  for (const { id, qualifiedId: source } of mcpServers.flatMap((id) => itemFor(context, "server", id) ?? [])) {
+    const at = [host.mcp.key, id];
+    const claim: OwnedSetting = { file: target.relative(file), at, hash: UNPROVEN, source, catalog: true };
+    record.settings.push(claim);
+    draft.air.entries.add(claim);
+    draft.air.taken.push(`mcpServers/${id}`);
   }
 }
 
@@ -116,24 +104,28 @@ function registeredByAir(context: PlanContext, host: Host): { file: string; id: 
 
 function takeoverOf(context: PlanContext, host: Host): Takeover | undefined {
   const { catalog, target } = context;
-  return catalog && target.scope === "project" && host.skills.airFolder ? { ...context, catalog } : undefined;
+  if (!catalog || target.scope !== "project" || !host.skills.airFolder) return undefined;
+  return { ...context, catalog, isSource: holdsSource(catalog) };
 }
 
 /** Before planning: makes AIR's folders and servers count as if kitbag had delivered them. */
 export function inheritFromAir(planContext: PlanContext, host: Host): void {
   const context = takeoverOf(planContext, host);
   if (!context) return;
-  const { target, workspace } = context;
-  const found = readAirManifest(target.root, workspace.folders.home, workspace.env);
+  const { target, workspace, draft } = context;
+  const found = readAirManifest(workspace);
   const manifest = found && (found.adapter ?? host.id) === host.id ? found : undefined;
 
   const skills = skillsFoldersOf(host).find(({ project }) => project === host.skills.airFolder);
   for (const id of manifest?.skills ?? []) {
-    inheritFolder(context, "skill", skills && reachable(target, skills), id, manifest?.listsOnlyItsOwn === true);
+    if (inheritFolder(context, "skill", skills && reachable(target, skills), id, manifest?.listsOnlyItsOwn === true))
+      draft.air.taken.push(`skills/${id}`);
   }
   const registered = registeredByAir(context, host).map(({ id }) => id);
   for (const id of new Set([...registered, ...(manifest?.hooks ?? [])])) {
-    inheritFolder(context, "hook", host.hooks && reachable(target, host.hooks.folder), id, registered.includes(id));
+    const folder = host.hooks && reachable(target, host.hooks.folder);
+    if (inheritFolder(context, "hook", folder, id, registered.includes(id)) && manifest?.hooks.includes(id))
+      draft.air.taken.push(`hooks/${id}`);
   }
   if (manifest) inheritServers(context, host, manifest);
 }

@@ -5,6 +5,8 @@ import { readTextIfExists } from "../base/files.js";
 import { parseJsonc } from "../base/jsonc.js";
 import { groupBy, valueAt } from "../base/records.js";
 import { compareText, nameSome } from "../base/text.js";
+import { HOOK_FILE } from "../catalog/kinds.js";
+import { braced } from "../hosts/server-spelling.js";
 import { mapServerTemplates, serverTemplates, serverVariables } from "../hosts/server-variables.js";
 import { FOLDER_VARIABLE, type Hook, PROJECT_VARIABLE, type Server } from "../portable/artifact.js";
 import { generated } from "../portable/files.js";
@@ -19,12 +21,8 @@ import {
 import type { Secrets } from "./secrets.js";
 import type { Selection } from "./selection.js";
 
-const HOOK_FILE = "HOOK.json";
-
 const SET_FOR_HOOKS = [FOLDER_VARIABLE, PROJECT_VARIABLE];
 
-const asWritten = ({ name, fallback }: Variable): string =>
-  `\${${name}${fallback === undefined ? "" : `:-${fallback}`}}`;
 const handlerTemplates = ({ handlers }: Hook): Template[] =>
   handlers.flatMap(({ args, env }) => [...args, ...Object.values(env)]);
 const namesIn = (templates: Template[]): string[] => templates.flatMap(variablesOf).map(({ name }) => name);
@@ -57,7 +55,7 @@ function fillHook(hook: Hook, secrets: Secrets): Hook {
   }));
   const files = new Map(hook.files);
   const fillText = (_key: string, value: unknown): unknown =>
-    typeof value === "string" ? renderTemplate(fill(parseTemplate(value)), asWritten) : value;
+    typeof value === "string" ? renderTemplate(fill(parseTemplate(value)), braced) : value;
   if (inConfig) files.set(HOOK_FILE, generated(`${JSON.stringify(definitionOf(hook), fillText, 2)}\n`));
   return { ...hook, handlers, files, secrets: true };
 }

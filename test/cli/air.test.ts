@@ -227,3 +227,19 @@ test("kitbag resolve prints the maps and diagnostics as JSON, with or without --
   const missing = await box.kitbag("resolve", "--config", "gone.json");
   expect([missing.status, codes(JSON.parse(missing.stdout).diagnostics)]).toEqual([1, ["CATALOG_MISSING"]]);
 });
+
+test.each([
+  ["claude", ".mcp.json", (text) => text.replace('"command"', '"cwd": "x", "command"')],
+  ["codex", ".codex/config.toml", (text) => text.replaceAll(" # added by kitbag", "")],
+])(
+  "air prepare %s removes a server although its caller rewrote the file, and names the backup",
+  async (host, file, rewrite) => {
+    const box = clone();
+    await box.air("prepare", host, "--without-defaults", "--skip-validation", "--mcp-server", "db");
+    const rewritten = rewrite(readTree(box.project)[file]);
+    writeTree(box.project, { [file]: rewritten });
+    const { status, stderr } = await box.air("prepare", host, "--without-defaults");
+    expect([status, readTree(box.project)[file] ?? ""]).toEqual([0, expect.not.stringContaining("db")]);
+    expect(readTree(/saved in (.*)/.exec(stderr)[1])).toEqual({ [file]: rewritten });
+  },
+);

@@ -9,6 +9,7 @@ type PrepareFlags = Partial<Record<Kind | `without${Capitalize<Kind>}`, string[]
   subagentMerge: boolean;
   skipValidation?: boolean;
   secretsFile?: string;
+  force?: boolean;
   lenient?: boolean;
 };
 
@@ -25,7 +26,7 @@ export const resolve: AirHandler<{ scope: boolean; lenient?: boolean }> = async 
 export const prepare: AirHandler<PrepareFlags> = async (invocation) => {
   const { airPrepare } = await import("../../air/air-prepare.js");
   const { args, flags } = invocation;
-  const { root, withoutDefaults, subagentMerge, skipValidation, secretsFile, lenient } = flags;
+  const { root, withoutDefaults, subagentMerge, skipValidation, secretsFile, lenient, force } = flags;
   return airPrepare(args[0] ?? "", {
     ...optionsOf(invocation),
     // A script whose variable is empty means no root in particular, as it does to AIR.
@@ -42,6 +43,7 @@ export const prepare: AirHandler<PrepareFlags> = async (invocation) => {
     skipValidation,
     secretsFile,
     lenient,
+    force,
   });
 };
 

@@ -39,6 +39,10 @@ export const prepare: Handler<DeliveryFlags & OutputFlags & { check?: boolean; f
         : `Run \`${command}\`.`;
     result.diagnostics.push(errorDiagnostic("DRIFT", "The hosts' files are not what `prepare` would write", { hint }));
   }
+  if (check && result.diagnostics.some(({ code }) => code === "SELECTION_MISSING")) {
+    const hint = "Give --check the flags that `prepare` had.";
+    result.diagnostics.push(errorDiagnostic("DRIFT", "What a catalog brought could not be checked", { hint }));
+  }
   const text = result.hosts.length === 0 ? ["Nothing was written."] : describeDelivery(result);
   return { json: result, text, failed: hasErrors(result.diagnostics) };
 };

@@ -88,6 +88,7 @@ export function declareAir(program: Command, run: RunAir): void {
     .option("--no-subagent-merge", "leave out the defaults of subagent roots")
     .option("--skip-validation", "succeed although a variable is unset")
     .option("--secrets-file <path>", "write the values in this JSON file into the host's files")
+    .option("--force", "replace delivered files that were edited, after a backup")
     .option("--no-discover", "changes nothing");
 
   command("update", "Move the catalog's github:// sources to their newest commits", "update").option(

@@ -269,6 +269,37 @@ describe("the record", () => {
   });
 });
 
+test("a run that names no root takes nothing of the catalog's away, unless that is asked for", async () => {
+  const box = team(["claude"], { "kitbag.json": '{ "hosts": ["claude"] }' });
+  await box.prepare({ root: "web" });
+  const forgetful = await box.prepare();
+  expect([forgetful.changes, box.said(forgetful)]).toEqual([[], ["NOTHING_SELECTED", "SELECTION_MISSING"]]);
+  await box.prepare({ withoutDefaults: true });
+  expect(box.tree()).toEqual(box.untouched);
+});
+
+test("a script that git checked out with CRLF, which no shell runs, is written again", async () => {
+  const box = team(["claude"], { "catalog/guard/run": "#!/bin/sh\nexit 2\n" });
+  await box.prepare();
+  box.write({
+    ".claude/hooks/guard/run": "#!/bin/sh\r\nexit 2\r\n",
+    ".claude/hooks/guard/guard.mjs": "// Guards.\r\n",
+  });
+  expect(box.said(await box.prepare())).toEqual([]);
+  expect(box.tree(".claude/hooks/guard")).toMatchObject({ run: "#!/bin/sh\nexit 2\n", "guard.mjs": "// Guards.\r\n" });
+});
+
+test.each([
+  [".mcp.json", '{ "mcpServers": null }'],
+  [".mcp.json", "[]"],
+  [".claude/settings.json", '{ "hooks": [] }'],
+  [".claude/settings.json", '{ "hooks": { "PreToolUse": {} } }'],
+])("nothing is written when %s has no place for an entry: %s", async (file, text) => {
+  const box = team(["claude", "codex"], { [file]: text });
+  await expect(box.prepare()).rejects.toMatchObject({ path: box.at(file) });
+  expect(box.tree()).toEqual(box.untouched);
+});
+
 describe("a secrets file", () => {
   const VALUE = 'se"cret $HOME';
   const SECRETS = { "secrets.json": JSON.stringify({ URL: VALUE }), "catalog/mcp.json": serverIndex({ db: DB }) };
@@ -299,6 +330,7 @@ describe("a secrets file", () => {
     expect(box.said(await box.prepare())).toEqual(["VARIABLE_NOT_FILLED"]);
     expect(box.said(await box.prepare(options))).toEqual([
       "SECRETS_NOT_IGNORED .mcp.json",
+      "SECRETS_READABLE .mcp.json",
       "SECRETS_NOT_IGNORED .claude/hooks/guard",
     ]);
     expect(box.parsed(".claude/hooks/guard/HOOK.json")["x-config"]).toEqual({ to: [VALUE] });

@@ -59,6 +59,7 @@ describe("a project that AIR prepared", () => {
     expect(JSON.stringify(result)).not.toContain("s3cret");
     expect(readTree(result.backup)).toEqual({
       ".mcp.json": BY_AIR[".mcp.json"],
+      ".claude/hooks/guard/HOOK.json": BY_AIR[".claude/hooks/guard/HOOK.json"],
       ".claude/settings.json": BY_AIR[".claude/settings.json"],
     });
     expect(await box.prepare()).toMatchObject({ changes: [] });
@@ -69,6 +70,54 @@ describe("a project that AIR prepared", () => {
       ["./mine.sh"],
       { mcpServers: { mine: { command: "mine" } } },
     ]);
+  });
+
+  test("loses the values that AIR wrote into a hook's definition", async () => {
+    const expanded = pretty({ ...GUARD, env: { KEY: "s3cret" } });
+    const box = preparedByAir("claude", { ...BY_AIR, ".claude/hooks/guard/HOOK.json": expanded });
+    const result = await box.prepare();
+    expect([box.said(result), result.keptEdits]).toEqual([[], []]);
+    expect(JSON.stringify(box.tree())).not.toContain("s3cret");
+    expect(readTree(result.backup)[".claude/hooks/guard/HOOK.json"]).toBe(expanded);
+  });
+
+  test("gives AIR's list no say over what the user writes afterwards", async () => {
+    const box = preparedByAir("claude", BY_AIR, { version: 2 });
+    await box.prepare();
+    await box.clean();
+    const own = { ".mcp.json": pretty({ mcpServers: { db: { command: "my-own" } } }), ...shipCopy(".claude/skills") };
+    box.write(own);
+    await box.prepare({ withoutDefaults: true });
+    expect(box.tree()).toMatchObject(own);
+  });
+
+  test.each([true, false])("keeps sources that lie in a host's folder (selected: %s)", async (isSelected) => {
+    const sources = { ".claude/skills/ship/SKILL.md": skill("ship"), ...guardCopy(".claude/hooks") };
+    const entry = (path) => ({ description: "It.", path, default_in_roots: ["web"] });
+    const box = preparedByAir("claude", {
+      ...sources,
+      ".claude/settings.json": BY_AIR[".claude/settings.json"],
+      "catalog/skills.json": JSON.stringify({ ship: entry("../.claude/skills/ship") }),
+      "catalog/hooks.json": JSON.stringify({ guard: entry("../.claude/hooks/guard") }),
+    });
+    await box.prepare({ withoutDefaults: !isSelected });
+    expect(box.tree()).toMatchObject(sources);
+    await box.clean();
+    expect(box.tree()).toMatchObject(sources);
+  });
+
+  test("does not hand AIR's copy of a skill that is no longer selected to other hosts", async () => {
+    const box = preparedByAir("claude", BY_AIR);
+    const options = { hosts: ["claude", "codex"], without: { skills: ["ship"] } };
+    const { hosts } = await box.prepare(options);
+    expect(hosts.flatMap(({ skills }) => skills)).toEqual([]);
+    expect(Object.keys(box.tree()).filter((path) => path.includes("skills/ship"))).toEqual([]);
+    expect(await box.prepare(options)).toMatchObject({ changes: [] });
+  });
+
+  test("names a copy that differs, though it is no longer selected", async () => {
+    const box = preparedByAir("claude", { ...BY_AIR, ".claude/hooks/guard/guard.mjs": "// Old.\n" });
+    expect(box.said(await box.prepare({ withoutDefaults: true }))).toEqual(["AIR_COPY_DIFFERS .claude/hooks/guard"]);
   });
 
   test("on another machine, without AIR's list, still has each hook once, and the rest stays the user's", async () => {
