@@ -27,6 +27,7 @@ const SAME_FLOOR = [
   ["library", "plugins"],
   ["disclosure", "match"],
   ["cli", "index.ts"],
+  ["cli", "mcp"],
 ];
 
 // Read from the text, because a bundler drops type-only imports. Comments and strings match first, to be skipped.
