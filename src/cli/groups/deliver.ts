@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Declare } from "../declare.js";
-import { CONFIG, collect } from "../options.js";
+import { BUILT_IN_ONLY, CONFIG, collect, GATING_HOST } from "../options.js";
 
 const deliver = () => import("../commands/deliver.js");
 const dryRun = ["--dry-run", "show the changes without making them"] as const;
@@ -45,4 +45,9 @@ export function declareDeliver(command: Declare): void {
     .option("-g, --global", "from the hosts' user folders")
     .option(...dryRun)
     .option("--force", "also remove delivered files that you edited, after a backup");
+  command("mcp", "Serve the library to a host over stdio", async () => (await import("../commands/mcp.js")).mcp)
+    .option(...GATING_HOST)
+    .option(...target)
+    .option(...CONFIG)
+    .option(...BUILT_IN_ONLY);
 }
