@@ -34,6 +34,19 @@ export interface Tool {
 /** By the host's name. A tool that is not listed keeps its name and its fields. */
 export type Tools = Readonly<Record<string, Tool>>;
 
+/** The fields of Claude Code's tools that no host requires, so that a rewrite may take them away. */
+const OPTIONAL_FIELDS = [
+  "run_in_background",
+  "timeout",
+  "offset",
+  "limit",
+  "replace_all",
+  "path",
+  "glob",
+  "-i",
+  "model",
+];
+
 export function fieldsOf(value: unknown): Fields {
   return isRecord(value) ? value : {};
 }
@@ -78,7 +91,14 @@ export function toolUse(tools: Tools, name: string, hostInput: Fields, cwd: stri
   const whole: ToolUse = {
     calls: [{ name: tool.as[0], aliases: tool.split ? [] : tool.as.slice(1), input }],
     // The host may require fields that a body knows nothing of, so only changes are carried back.
-    restore: ([rewritten = input]) => ({ ...hostInput, ...toHostFields(tool, changedFields(input, rewritten)) }),
+    restore([rewritten = input]) {
+      const isRemoved = (key: string): boolean => {
+        const name = tool.fields?.[key] ?? key;
+        return OPTIONAL_FIELDS.includes(name) && !(name in rewritten);
+      };
+      const kept = Object.entries(hostInput).filter(([key]) => !isRemoved(key));
+      return { ...Object.fromEntries(kept), ...toHostFields(tool, changedFields(input, rewritten)) };
+    },
   };
   return tool.split?.(whole, cwd) ?? whole;
 }

@@ -39,6 +39,14 @@ test.each([
   ]);
 });
 
+test("a rewrite takes away a field that Claude Code knows, and keeps one that only the host knows", async () => {
+  const call = { tool_name: "run_shell_command", tool_input: { command: "ls", is_background: true, dir_path: "a" } };
+  const code = replying(specific({ updatedInput: { command: "ls" } }));
+  expect(await answer("gemini", "pre_tool_call", code, "BeforeTool", call)).toEqual(
+    specific({ hookEventName: "BeforeTool", tool_input: { command: "ls", dir_path: "a" } }),
+  );
+});
+
 test("a body's own `allow` reaches Claude Code alone", async () => {
   expect(await beforeTool(replying(specific({ permissionDecision: "allow" })))).toEqual([
     pre({ permissionDecision: "allow" }),
