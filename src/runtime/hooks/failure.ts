@@ -1,4 +1,5 @@
-import { basename } from "node:path";
+import { readFileSync, statSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import type { Launch, Outcome } from "./process.js";
 
 /** How `sh` and `bash` report what ends a script, after its name. */
@@ -21,10 +22,27 @@ function isAccident({ stderr }: Outcome, { command, args, env, stdin }: Launch):
   return isOwn || programAndScript.some((word) => basename(word.replace(/["']/g, "")) === basename(script));
 }
 
+function hasWindowsShebang(file: string): boolean {
+  try {
+    return statSync(file).isFile() && /^#![^\n]*\r\n/.test(readFileSync(file, "latin1"));
+  } catch {
+    // The shell's words were no path.
+    return false;
+  }
+}
+
+/** With CRLF, the carriage return joins the interpreter's name, and the shell says only that something is not found. */
+function lineEndingCause({ code, stderr }: Outcome, { cwd }: Launch): string | undefined {
+  if (code !== 126 && code !== 127) return undefined;
+  const script = /^\S*sh: (?:(?:line )?\d+: )?(.+?): (?:not found|cannot execute|.*bad interpreter)/.exec(stderr)?.[1];
+  const isCause = script ? hasWindowsShebang(resolve(cwd, script)) : /^\S*env: .*(?:\\r|\r).*No such file/.test(stderr);
+  return isCause ? "its script has Windows line endings (CRLF). Save it with LF, and run `kitbag prepare`." : undefined;
+}
+
 /** How the body failed, as a clause. Undefined when it answered, even with a denial. */
 export function failureOf(outcome: Outcome, launch: Launch): string | undefined {
   const { code, stderr, failure } = outcome;
   if (!failure && (code === 0 || (code === 2 && !isAccident(outcome, launch)))) return undefined;
-  const said = stderr.trim().slice(0, 2000);
+  const said = lineEndingCause(outcome, launch) ?? stderr.trim().slice(0, 2000);
   return `${failure ?? `failed with exit code ${code}`}${said && `: ${said}`}`;
 }

@@ -7,6 +7,7 @@ import { bash, projectRunning, projectWith, replying, specific } from "./project
 
 const guard = (command, files = {}, more = {}) =>
   projectWith("claude", hook("h", files, { event: "pre_tool_call", command, ...more }));
+const CRLF = "failed with exit code 127: its script has Windows line endings";
 const pidsIn = (file) => readFileSync(file, "utf8").trim().split(/\s+/).map(Number);
 const isRunning = (pid) =>
   /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).stdout);
@@ -14,6 +15,8 @@ const isRunning = (pid) =>
 test.each([
   ["crashes", "node -e 'throw 1'", {}, "failed with exit code 1"],
   ["is missing", "./gone.sh", {}, "failed with exit code 127"],
+  ["has CRLF after #!/bin/sh", "./a.sh", { "a.sh": "#!/bin/sh\r\nexit 0\r\n" }, CRLF],
+  ["has CRLF after #!/usr/bin/env", "./a.js", { "a.js": "#!/usr/bin/env node\r\n" }, CRLF],
   ["is killed", "kill -9 $$", {}, "was ended by SIGKILL"],
   ["floods stdout", "yes", {}, "was stopped for printing more than 16 MiB"],
   ["prints broken JSON", `echo '{"decision": '`, {}, "printed JSON that is not valid"],
