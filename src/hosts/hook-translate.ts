@@ -6,7 +6,7 @@ import type { Tools } from "../runtime/hooks/tools.js";
 import { runnerArguments } from "./hook-command.js";
 import { claudeEvent } from "./hook-events.js";
 import { hostToolsFor, withClaudeNames } from "./hook-matchers.js";
-import { anchorArgument, anchorCommand } from "./hook-paths.js";
+import { anchorArguments, anchorCommand } from "./hook-paths.js";
 import type { HookRegistration, HookSupport } from "./hook-support.js";
 import type { Scope } from "./places.js";
 
@@ -44,7 +44,7 @@ function isPattern(matcher: string): boolean {
 }
 
 /** The handler as the runner reads it, or the gap that keeps it from this host. */
-function specOf(handler: HookHandler, { files }: Hook, host: HookAbilities): HandlerSpec | string {
+function specOf(handler: HookHandler, hook: Hook, host: HookAbilities): HandlerSpec | string {
   const event = claudeEvent(handler.event);
   if (!event || !host.events().includes(event)) return `it has no event for ${handler.event}`;
 
@@ -61,8 +61,8 @@ function specOf(handler: HookHandler, { files }: Hook, host: HookAbilities): Han
   return {
     event,
     matcher,
-    command: anchorCommand(handler.command, files),
-    args: handler.args.map((argument) => anchorArgument(argument, files)),
+    command: anchorCommand(handler, hook),
+    args: anchorArguments(handler, hook),
     env: handler.env,
     timeoutSeconds: timeoutSeconds > 0 ? Math.min(timeoutSeconds, MAX_TIMEOUT_SECONDS) : DEFAULT_TIMEOUT_SECONDS,
   };

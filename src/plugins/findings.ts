@@ -8,6 +8,8 @@ export interface UncarriedPart {
   part: string;
   /** Given where kitbag carries other parts of this kind. */
   reason?: string;
+  /** The id of the skill that it is a part of. */
+  skill?: string;
 }
 
 /** What reading one package's plugins had to leave out. */

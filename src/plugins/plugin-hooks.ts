@@ -26,10 +26,8 @@ function refusalOf(fields: Record<string, unknown>): string | undefined {
 
 function commandOf(item: Declaration): Omit<HookHandler, "event" | "matcher"> {
   const { command, args, timeout } = parseDeclaration(commandSchema, item);
-  const text = args ? asShellWord(parsePlaceholders(command)) : command.trim();
   return {
-    // In a plugin, ./ is the working directory. kitbag would take it for the hook's own folder.
-    command: text.replace(/^(['"]?)\.\//, (_, quote) => `"$PWD"${quote}/`),
+    command: args ? asShellWord(parsePlaceholders(command)) : command.trim(),
     args: (args ?? []).map(parsePlaceholders),
     env: {},
     ...(timeout === undefined ? {} : { timeoutSeconds: timeout }),

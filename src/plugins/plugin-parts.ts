@@ -11,6 +11,7 @@ import { attempt, type Findings } from "./findings.js";
 import { notCarriedNote, otherParts } from "./not-carried.js";
 import { readHandlers } from "./plugin-hooks.js";
 import { readServers } from "./plugin-servers.js";
+import { folderUses } from "./plugin-skills.js";
 
 export interface PluginSource {
   /** The package's name. */
@@ -73,7 +74,7 @@ function readParts(source: PluginSource, readFiles: (plugin: Plugin) => WantedFi
       const handlers = readHandlers(plugin, findings);
       if (handlers.length === 0) return [];
       const id = safeId(plugin.name, safeId(source.name, "plugin"));
-      return [{ plugin, part: { ...origin(id), files: filesOf(plugin), handlers } }];
+      return [{ plugin, part: { ...origin(id), files: filesOf(plugin), handlers, fromPlugin: true as const } }];
     }),
   );
   const servers = plugins.flatMap((plugin) =>
@@ -83,7 +84,7 @@ function readParts(source: PluginSource, readFiles: (plugin: Plugin) => WantedFi
     })),
   );
   const others = plugins.flatMap((plugin) =>
-    attempt(findings, `A part of plugin ${plugin.name}`, () => otherParts(plugin)),
+    attempt(findings, `A part of plugin ${plugin.name}`, () => [...otherParts(plugin), ...folderUses(plugin)]),
   );
   return {
     hooks: firstOfEachId("hook", hooks, findings.diagnostics),
@@ -96,11 +97,10 @@ function readParts(source: PluginSource, readFiles: (plugin: Plugin) => WantedFi
 /** The hooks and MCP servers of a package that is a Claude Code plugin or marketplace. */
 export function readPluginParts(source: PluginSource, limits: Limits): PluginParts {
   if (source.only) {
-    const diagnostics = onlySkillsNote(
-      source.name,
-      readParts(source, () => new Map()),
-    );
-    return { hooks: [], servers: [], notCarried: [], diagnostics };
+    const all = readParts(source, () => new Map());
+    const notCarried = all.notCarried.filter(({ skill }) => skill && source.only?.includes(skill));
+    const diagnostics = [...onlySkillsNote(source.name, all), ...notCarriedNote(source.name, notCarried)];
+    return { hooks: [], servers: [], notCarried, diagnostics };
   }
   const parts = readParts(source, ({ folder, boundary }) => readFolder(folder, { boundary, limits }));
   return { ...parts, diagnostics: [...parts.diagnostics, ...notCarriedNote(source.name, parts.notCarried)] };

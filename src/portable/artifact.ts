@@ -20,7 +20,7 @@ export interface HookHandler {
   event: string;
   /** A regular expression over Claude Code's tool names, or whatever else the event is matched by. */
   matcher?: string;
-  /** Shell text. A leading `./` starts at the hook's folder, which `$CLAUDE_PLUGIN_ROOT` names too. */
+  /** Shell text. `$CLAUDE_PLUGIN_ROOT` names the hook's folder. Outside a plugin, so does a leading `./`. */
   command: string;
   args: Template[];
   env: Record<string, Template>;
@@ -32,6 +32,8 @@ export interface Hook extends Ownership {
   id: string;
   files: WantedFiles;
   handlers: HookHandler[];
+  /** Set for a plugin's, in whose commands a relative path starts at the working directory and never at `files`. */
+  fromPlugin?: true;
 }
 
 export interface StdioServer {

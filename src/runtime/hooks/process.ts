@@ -4,6 +4,8 @@ const MAX_STDOUT_BYTES = 16 * 1024 * 1024;
 const MAX_STDERR_BYTES = 64 * 1024;
 /** How long output may still arrive after the body has exited. A background child can hold its pipes for good. */
 const LINGER_MS = 250;
+/** A comment, or one stretch of a shell word: quoted, escaped or bare. */
+const COMMENT_OR_PIECE = /(?<![^\s;&|()])(#[^\n]*)|'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&]/gs;
 
 export interface Launch {
   command: string;
@@ -46,11 +48,18 @@ function endTree(root: number): void {
   }
 }
 
+/** Puts the arguments after the last word, and so before a comment, `;` or `&` that ends the text. */
+function withArguments(command: string): string {
+  const last = [...command.matchAll(COMMENT_OR_PIECE)].findLast(([, comment]) => comment === undefined);
+  const end = last ? last.index + last[0].length : 0;
+  return `${command.slice(0, end)} "$@"${command.slice(end)}`;
+}
+
 /** Runs shell text as Claude Code does, with `args` as further words that no shell reads. */
 export function runBody({ command, args, env, cwd, stdin, timeoutSeconds, signal }: Launch): Promise<Outcome> {
   return new Promise((resolve) => {
     const onWindows = process.platform === "win32";
-    const script = args.length > 0 ? `${command} "$@"` : command;
+    const script = args.length > 0 ? withArguments(command) : command;
     const options = { cwd, env, detached: !onWindows, windowsHide: true };
     const child = spawn(onWindows ? "bash" : "/bin/sh", ["-c", script, "sh", ...args], options);
     const output = { stdout: "", stderr: "" };

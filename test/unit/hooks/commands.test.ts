@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: hooks write their variables this way
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hook, RECORDER } from "../../support/hooks.js";
+import { HOOK_SUPPORT, hook, RECORDER } from "../../support/hooks.js";
 import { writeTree } from "../../support/tree.js";
 import { projectRunning, projectWith } from "./project.js";
 
@@ -61,6 +61,48 @@ test("only arguments that name the hook's own files are moved, and every value s
   expect(env).toMatchObject({ OWN: `<${value}>`, LOST: "", CLAUDE_PLUGIN_ROOT: folder });
   expect(env).not.toHaveProperty("PI_HOOK");
   expect(stderr).toBe("kitbag: hook h needs constructor, which is not set\n");
+});
+
+test.each(["./body.mjs # it's a note", "./body.mjs;", "./body.mjs ; # a\n# b", "X='a #b' ./body.mjs"])(
+  "the arguments reach %j",
+  async (command) => {
+    const { fire, seen } = projectWith("claude", hook("h", FILES, { event: "stop", command, args: ["a"] }));
+    await fire("Stop");
+    expect(seen()).toMatchObject([{ argv: ["a"] }]);
+  },
+);
+
+describe("a word that looks like one of the hook's own paths", () => {
+  const files = { ...FILES, "src/a.js": "" };
+
+  test.each([
+    ['grep -q "src/" && exit 2', []],
+    ["if grep -Eq -e src/; then exit 2; fi", []],
+    ['[ "$(echo src)/" = src/ ] && exit 2', []],
+    ["case $PWD/src/ in */src/) exit 2;; esac", []],
+    ["trap '[ $? = 0 ] && exit 2' EXIT; grep -q", ["src/"]],
+  ])("stays a pattern in %j", async (command, args) => {
+    const own = hook("h", files, { event: "stop", command, args });
+    expect(HOOK_SUPPORT.claude.translate(own, "project").files.get(".kitbag-hook.json").text).not.toContain(
+      "PLUGIN_ROOT",
+    );
+    expect(await projectWith("claude", own).fire("Stop", { file: "src/b.js" })).toMatchObject({ status: 2 });
+  });
+
+  test("is the working directory when it is only ./", async () => {
+    const own = hook("h", files, { event: "stop", command: "./body.mjs ./", args: ["./"] });
+    const { fire, seen } = projectWith("claude", own);
+    await fire("Stop");
+    expect(seen()).toMatchObject([{ argv: ["./", "./"] }]);
+  });
+
+  test("is the project's in a plugin", async () => {
+    const command = "node ${CLAUDE_PLUGIN_ROOT}/body.mjs src/ ./src/a.js";
+    const own = { ...hook("h", files, { event: "stop", command, args: ["src/a.js"] }), fromPlugin: true };
+    const { fire, seen } = projectWith("claude", own);
+    await fire("Stop");
+    expect(seen()).toMatchObject([{ argv: ["src/", "./src/a.js", "src/a.js"] }]);
+  });
 });
 
 describe.each([

@@ -51,6 +51,7 @@ test("a plugin's hooks are one hook with its files, and a server has them only i
   expect(hooks).toEqual([
     {
       id: "kit",
+      fromPlugin: true,
       source: "@pack/kit",
       files,
       handlers: [
@@ -254,8 +255,25 @@ test("names become ids that are safe as folders and keys", () => {
 
 test("a hook with args has no shell, and ./ is the working directory", () => {
   const items = [{ command: `${ROOT}/a b`, args: [`${ROOT}/x`, variable("HOME")] }, { command: "./gradlew check" }];
-  expect(read(plugin({ hooks: events("Stop", ...items) })).hooks[0].handlers).toMatchObject([
-    { command: `"${ROOT}"'/a b'`, args: [[{ name: "CLAUDE_PLUGIN_ROOT" }, "/x"], [variable("HOME")]] },
-    { command: '"$PWD"/gradlew check' },
+  expect(read(plugin({ hooks: events("Stop", ...items) })).hooks[0]).toMatchObject({
+    fromPlugin: true,
+    handlers: [
+      { command: `"${ROOT}"'/a b'`, args: [[{ name: "CLAUDE_PLUGIN_ROOT" }, "/x"], [variable("HOME")]] },
+      { command: "./gradlew check" },
+    ],
+  });
+});
+
+test("a skill that names the plugin's folder is said to lose it, also when it was chosen alone", () => {
+  const uses = `Run ${ROOT}/scripts/go.`;
+  const files = {
+    ...plugin({ skills: "./more/" }),
+    "skills/a/SKILL.md": uses,
+    "skills/b/SKILL.md": "",
+    "more/c/SKILL.md": uses,
+  };
+  expect(read(files).notCarried.map(({ part }) => part)).toEqual([`${ROOT} in skill a`, `${ROOT} in skill c`]);
+  expect(read(files, { only: ["b", "c"] }).diagnostics).toMatchObject([
+    { message: `Not carried from package pack: ${ROOT} in skill c (its paths into the plugin will not work) of kit` },
   ]);
 });
