@@ -1,0 +1,85 @@
+import { closeSync, openSync, readSync, realpathSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { unlessBroken } from "../base/errors.js";
+import { statIfExists } from "../base/files.js";
+
+const NAMES = ["CLAUDE.md", "AGENTS.md"];
+const MOST_BYTES = 256 * 1024;
+const MOST_IMPORTS = 32;
+
+const CODE = /```[\s\S]*?```|`[^`\n]*`/g;
+// Only Markdown: an import of any file would let a repository put `.env` in front of the model.
+const IMPORT = /(?<!\S)@(\S+\.md)(?![\w/-])/gi;
+
+export interface InstructionFile {
+  path: string;
+  real: string;
+  text: string;
+  /** Whether the file goes on past what was read. */
+  isPartial: boolean;
+}
+
+/** Changes with every edit. Undefined where there is no regular file with something in it. */
+export function stampOf(path: string): string | undefined {
+  const stats = unlessBroken(() => statIfExists(path));
+  return stats?.isFile() && stats.size > 0 ? `${stats.size}:${stats.ctimeMs}:${stats.ino}` : undefined;
+}
+
+export function instructionFileIn(directory: string): string | undefined {
+  return NAMES.map((name) => join(directory, name)).find(stampOf);
+}
+
+function decode(bytes: Buffer): string {
+  const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
+  return bytes
+    .toString(isUtf16 ? "utf16le" : "utf8")
+    .replace(/^\uFEFF/, "")
+    .replace(/\r\n?/g, "\n")
+    .trimEnd();
+}
+
+export function readInstructionFile(path: string): InstructionFile {
+  const real = realpathSync.native(path);
+  const bytes = Buffer.allocUnsafe(MOST_BYTES + 1);
+  const descriptor = openSync(real, "r");
+  try {
+    const length = readSync(descriptor, bytes);
+    return {
+      path,
+      real,
+      text: decode(bytes.subarray(0, Math.min(length, MOST_BYTES))),
+      isPartial: length > MOST_BYTES,
+    };
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+function importsOf({ real, text }: InstructionFile, home: string): string[] {
+  return [...text.replace(CODE, "").matchAll(IMPORT)]
+    .slice(0, MOST_IMPORTS)
+    .map(([, path = ""]) => (path.startsWith("~/") ? join(home, path.slice(2)) : resolve(dirname(real), path)))
+    .filter(stampOf);
+}
+
+/** The file, then what it imports by `@path`, each once. `open` gives nothing for a file that is not to be read. */
+export function withImports(
+  path: string,
+  home: string,
+  open: (path: string) => InstructionFile | undefined,
+): InstructionFile[] {
+  const files: InstructionFile[] = [];
+  const paths = new Set([path]);
+  for (const next of paths) {
+    const file = files.length <= MOST_IMPORTS ? open(next) : undefined;
+    if (!file || files.some(({ real }) => real === file.real)) continue;
+    files.push(file);
+    for (const imported of importsOf(file, home)) paths.add(imported);
+  }
+  return files;
+}
+
+/** A file that holds only imports says nothing itself. */
+export function saysSomething({ text }: InstructionFile): boolean {
+  return text.replace(IMPORT, "").trim() !== "";
+}

@@ -1,0 +1,31 @@
+import { join, resolve } from "node:path";
+import { stringsAt } from "../../base/records.js";
+import { type ContextRules, filesIn, firstInEach, isFile } from "../context-rules.js";
+import { configFolder } from "./paths.js";
+
+const IGNORES_CLAUDE = ["OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_PROMPT"];
+
+export const context: ContextRules = ({ places, directories, read }) => {
+  const { env, home } = places;
+  const readsClaude = !IGNORES_CLAUDE.some((name) => /^(1|true)$/i.test(env[name] ?? ""));
+  const names = ["AGENTS.md", ...(readsClaude ? ["CLAUDE.md"] : []), "CONTEXT.md"];
+  const userFiles = [
+    join(configFolder(places), "AGENTS.md"),
+    ...(readsClaude ? [join(home, ".claude/CLAUDE.md")] : []),
+  ];
+  // At the start, the first name that any directory has is the only one that it reads in all of them.
+  const name = names.find((one) => filesIn(directories, [one]).some(isFile));
+  const added = filesIn([configFolder(places), ...directories], ["opencode.json", "opencode.jsonc"])
+    .flatMap((file) => stringsAt(read(file), ["instructions"]))
+    .map((path) => (path.startsWith("~/") ? join(home, path.slice(2)) : path));
+  const atStart = [
+    ...userFiles.filter(isFile).slice(0, 1),
+    ...(name ? [name, ...added] : added).flatMap((path) => directories.map((directory) => resolve(directory, path))),
+  ];
+  return {
+    atStart,
+    onTouch: (directory, tool) => (tool === "Read" ? firstInEach([directory], names) : []),
+    rereads: (file) => atStart.includes(file),
+    followsImports: false,
+  };
+};
