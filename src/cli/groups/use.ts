@@ -2,6 +2,7 @@ import type { Declare } from "../declare.js";
 import { BUILT_IN_ONLY, CONFIG, GATING_HOST, wholeNumber } from "../options.js";
 
 const use = () => import("../commands/use.js");
+const context = () => import("../commands/context.js");
 const standingIndex = () => import("../commands/standing-index.js");
 
 export function declareUse(command: Declare): void {
@@ -29,4 +30,9 @@ export function declareUse(command: Declare): void {
     .option("--host <host>", "leave out what this host lists by itself")
     .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
+  command(
+    "context [path...]",
+    "Print the instruction files that apply here",
+    async () => (await context()).context,
+  ).option("--host <host>", "leave out what this host reads by itself");
 }
