@@ -1,3 +1,5 @@
+import { isOwnCommand, OWN_HOOK_ID } from "./own-hook.js";
+
 export const RUNNER = "kitbag-run.mjs";
 
 const STARTS_RUNNER = /^node .*kitbag-run\.mjs[^ ]*" ([\w.%-]+) [A-Za-z]+ \d+(?:$|;| \|\| )/;
@@ -17,6 +19,7 @@ export function startRunner(folder: string, setUp = ""): string {
 }
 
 export function hookIdOf(command: string): string | undefined {
+  if (isOwnCommand(command)) return OWN_HOOK_ID;
   const encoded = STARTS_RUNNER.exec(command)?.[1];
   try {
     return encoded && decodeURIComponent(encoded);

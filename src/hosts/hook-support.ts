@@ -13,7 +13,10 @@ export interface HookRegistration {
 
 /** One hook as one host needs it. */
 export interface HostHook {
-  /** All of its folder, ending with `HOOK_SPEC_FILE`. Absent when none of its handlers can run on this host. */
+  /**
+   * All of its folder, ending with `HOOK_SPEC_FILE`. Absent when none of its handlers can run on this host, and when
+   * its registrations need neither a folder nor the `program`, as those of kitbag's own hook.
+   */
   files?: WantedFiles;
   registrations: HookRegistration[];
   /** What this host cannot do of it, each as a clause: "it has no event for notification". */

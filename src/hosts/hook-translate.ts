@@ -33,6 +33,8 @@ export interface HookAbilities {
   tools?: Tools;
   /** Absent where the host needs no registration. */
   register?(registering: Registering): HookRegistration[];
+  /** kitbag's own hook: registered directly where the host starts commands itself, else run like any other. */
+  own(): { registrations: HookRegistration[] } | { handlers: HookHandler[] };
 }
 
 function isPattern(matcher: string): boolean {
@@ -70,7 +72,9 @@ function specOf(handler: HookHandler, hook: Hook, host: HookAbilities): HandlerS
 
 export function translator(host: HookAbilities): HookSupport["translate"] {
   return (hook, scope) => {
-    const results = hook.handlers.map((handler) => specOf(handler, hook, host));
+    const wanted = hook.own ? host.own() : hook;
+    if ("registrations" in wanted) return { ...wanted, gaps: [] };
+    const results = wanted.handlers.map((handler) => specOf(handler, hook, host));
     const gaps = [...new Set(results.filter((result) => typeof result === "string"))];
     const handlers = results.filter((result) => typeof result !== "string");
     if (handlers.length === 0) return { registrations: [], gaps };

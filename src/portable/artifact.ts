@@ -34,6 +34,8 @@ export interface Hook extends Ownership {
   handlers: HookHandler[];
   /** Set for a plugin's, in whose commands a relative path starts at the working directory and never at `files`. */
   fromPlugin?: true;
+  /** Set for kitbag's own, whose handlers each host supplies. */
+  own?: true;
 }
 
 export interface StdioServer {

@@ -3,6 +3,7 @@ import { hookIdOf, RUNNER, startRunner } from "../hook-command.js";
 import { hostMatcher } from "../hook-matchers.js";
 import type { HookRegistration, HookSupport } from "../hook-support.js";
 import { GRACE_SECONDS, type Registering, translator } from "../hook-translate.js";
+import { type OwnEvent, ownRegistrations } from "../own-hook.js";
 import { runtimeText } from "../runtime-text.js";
 import { ownPath } from "./paths.js";
 
@@ -49,9 +50,21 @@ function register({ handler, scope, args, tools }: Registering): HookRegistratio
   ];
 }
 
+const OWN_EVENTS: OwnEvent[] = [
+  { event: "UserPromptSubmit" },
+  { event: "PreToolUse", matcher: "^spawn_agent$" },
+  // Codex reads files, and so skills, through the shell.
+  { event: "PostToolUse", matcher: "^(Bash|apply_patch|mcp__.*skill_load)$" },
+];
+
 export const hooks: HookSupport = {
   folder: ownPath("hooks"),
   program: { file: ownPath(`hooks/${RUNNER}`), text: () => runtimeText("hooks-codex") },
   registry: { file: ownPath("hooks.json"), hookIdOf },
-  translate: translator({ events: () => EVENTS, tools: CODEX_TOOLS, register }),
+  translate: translator({
+    events: () => EVENTS,
+    tools: CODEX_TOOLS,
+    register,
+    own: () => ({ registrations: ownRegistrations("codex", OWN_EVENTS) }),
+  }),
 };

@@ -3,6 +3,7 @@ import { hookIdOf, RUNNER, startRunner } from "../hook-command.js";
 import { hostMatcher } from "../hook-matchers.js";
 import type { HookRegistration, HookSupport } from "../hook-support.js";
 import { GRACE_SECONDS, type Registering, translator } from "../hook-translate.js";
+import { OWN_HOOK_ID, type OwnEvent, ownRegistrations } from "../own-hook.js";
 import { runtimeText } from "../runtime-text.js";
 import { ownPath } from "./paths.js";
 
@@ -30,9 +31,21 @@ function register({ id, handler, scope, args, tools }: Registering): HookRegistr
   return (EVENTS[handler.event] ?? []).map((event) => ({ event, ...(tools && { matcher: hostMatcher(tools) }), item }));
 }
 
+const OWN_EVENTS: OwnEvent[] = [
+  { event: "BeforeAgent" },
+  { event: "BeforeTool", matcher: "^invoke_agent$" },
+  { event: "AfterTool", matcher: "^(read_file|write_file|replace|activate_skill|mcp_.*skill_load)$" },
+];
+const ownFields = (seconds: number) => ({ name: OWN_HOOK_ID, timeout: seconds * 1000 });
+
 export const hooks: HookSupport = {
   folder: ownPath("hooks"),
   program: { file: ownPath(`hooks/${RUNNER}`), text: () => runtimeText("hooks-gemini") },
   registry: { file: ownPath("settings.json"), hookIdOf },
-  translate: translator({ events: () => Object.keys(EVENTS), tools: GEMINI_TOOLS, register }),
+  translate: translator({
+    events: () => Object.keys(EVENTS),
+    tools: GEMINI_TOOLS,
+    register,
+    own: () => ({ registrations: ownRegistrations("gemini", OWN_EVENTS, ownFields) }),
+  }),
 };
