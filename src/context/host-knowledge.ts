@@ -27,7 +27,11 @@ export function hostKnowledge(session: ContextSession, startedIn: string): HostK
 
   const textsOf = (paths: string[]): string[] =>
     paths
-      .flatMap((path) => (reading.followsImports ? withImports(path, session.home, open) : (open(path) ?? [])))
+      .flatMap((path) =>
+        withImports(path, session.home, (next) =>
+          next === path || reading.follows(path, next) ? open(next) : undefined,
+        ),
+      )
       .map(({ text }) => text);
   const deeper = ({ directory }: GatheredFile, tool: string | undefined): string[] =>
     tool && directory && directory !== startedIn && isInside(startedIn, directory)

@@ -4,6 +4,7 @@ import { unlessBroken } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
 import { isInside } from "../base/paths.js";
 import type { Host } from "../hosts/host.js";
+import { skillReach } from "../hosts/skill-reach.js";
 import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
 import { SKILL_FILE, TOOL_FOLDERS } from "../skill/bundle.js";
 
@@ -22,7 +23,9 @@ export interface FoundBundle {
  * The bundles that a host finds in one skills folder. Unlike the library's discovery, this keeps marked copies and
  * looks at no resource. No link is followed out of `boundary`.
  */
-export function bundlesIn(root: string, { skills }: Host, boundary?: string): FoundBundle[] {
+export function bundlesIn(root: string, host: Host, boundary?: string): FoundBundle[] {
+  const { depth, followsLinkedFile } = host.skills;
+  const { entersBundles } = skillReach(host);
   const found: FoundBundle[] = [];
   const seen = new Set<string>();
 
@@ -35,17 +38,19 @@ export function bundlesIn(root: string, { skills }: Host, boundary?: string): Fo
     if (!real || seen.has(real) || seen.size >= MOST_FOLDERS) return;
     seen.add(real);
     const entries = unlessBroken(() => listFolder(real)) ?? [];
+    const skillFile = level > 0 ? entries.find(({ name }) => name === SKILL_FILE) : undefined;
+    if (skillFile) {
+      const linked = skillFile.isSymbolicLink() && followsLinkedFile && follow(join(real, SKILL_FILE), "isFile");
+      const file = skillFile.isFile() ? join(real, SKILL_FILE) : linked;
+      const isMarked = entries.some(({ name }) => name === MARKER_FILE);
+      if (file) found.push({ path, file, delivered: isMarked && unlessBroken(() => isDeliveredCopy(real)) === true });
+    }
+    if (level === depth || (skillFile && !entersBundles)) return;
     for (const entry of entries) {
       const { name } = entry;
-      if (name === SKILL_FILE && level > 0) {
-        const linked = entry.isSymbolicLink() && skills.followsLinkedFile && follow(join(real, name), "isFile");
-        const file = entry.isFile() ? join(real, name) : linked;
-        const isMarked = entries.some((other) => other.name === MARKER_FILE);
-        if (file) found.push({ path, file, delivered: isMarked && unlessBroken(() => isDeliveredCopy(real)) === true });
-      } else if (level < skills.depth && !name.startsWith(".") && !TOOL_FOLDERS.has(name)) {
-        if (entry.isDirectory()) visit(join(path, name), join(real, name), level + 1);
-        else if (entry.isSymbolicLink()) visit(join(path, name), follow(join(real, name), "isDirectory"), level + 1);
-      }
+      if (name.startsWith(".") || TOOL_FOLDERS.has(name)) continue;
+      if (entry.isDirectory()) visit(join(path, name), join(real, name), level + 1);
+      else if (entry.isSymbolicLink()) visit(join(path, name), follow(join(real, name), "isDirectory"), level + 1);
     }
   }
 

@@ -10,6 +10,7 @@ import type { Host } from "../hosts/host.js";
 import { hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
 import { entryBytes } from "../hosts/listing.js";
 import type { Scope } from "../hosts/places.js";
+import { skillReach } from "../hosts/skill-reach.js";
 import { trustJudge } from "../library/trust.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import type { Shown } from "./native-listing-read.js";
@@ -93,20 +94,23 @@ export async function nativeListing(
   host: Host,
   { scope, without }: NativeListingOptions = {},
 ): Promise<NativeListing> {
-  const { cwd, project } = workspace;
+  const { cwd, env, project } = workspace;
+  const { onlyWhereStarted, skips } = skillReach(host);
   const { onClash } = host.skills;
   const userFolders = userFoldersOf(host, hostPlaces(workspace));
   const boundary = scope === "global" || trustJudge(workspace).trusted ? undefined : project.repositoryRoot;
   const ofUser = userFolders.map((folder) => ({ folder, scope: "global" as const }));
+  const inherited = projectFoldersOf(host).filter((name) => !onlyWhereStarted.includes(name));
   const ofProject = ancestors(cwd, project.repositoryRoot)
-    .flatMap((directory) => projectFoldersOf(host).map((folder) => join(directory, folder)))
+    .flatMap((directory) =>
+      (directory === cwd ? projectFoldersOf(host) : inherited).map((name) => join(directory, name)),
+    )
     .filter((folder) => !userFolders.includes(folder))
     .map((folder) => ({ folder, scope: "project" as const, boundary }));
   const places = onClash === "user-wins" ? [...ofUser, ...ofProject] : [...ofProject, ...ofUser];
 
-  const found = await Promise.all(
-    places.filter((place) => !scope || place.scope === scope).map((place) => entriesIn(workspace, host, place)),
-  );
+  const searched = places.filter((place) => (!scope || place.scope === scope) && !skips(place.folder, env));
+  const found = await Promise.all(searched.map((place) => entriesIn(workspace, host, place)));
   const kept = found.flat().filter((entry) => !without?.(entry));
   const distinct = firstOfEach(kept, ({ file }) => file);
   const entries = onClash === "lists-both" ? distinct : firstOfEach(distinct, ({ name }) => name);

@@ -11,7 +11,7 @@ const SENTENCE_END = new RegExp(
 
 export function firstSentence(description: string): string {
   const text = oneLine(description);
-  const end = SENTENCE_END.exec(text);
+  const end = SENTENCE_END.exec(text.slice(0, 3 * MOST_CHARACTERS));
   return shorten(printable(end ? text.slice(0, end.index + end[0].length) : text), MOST_CHARACTERS);
 }
 

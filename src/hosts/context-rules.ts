@@ -17,13 +17,13 @@ export interface HostReading {
   onTouch(directory: string, tool: string): string[];
   /** Whether it shows its model a change to a file that it has read. */
   rereads(file: string): boolean;
-  /** Whether `@path` in such a file brings that file too. */
-  followsImports: boolean;
+  /** Whether it follows an `@path` that leads from such a file, at once or by way of others, to `imported`. */
+  follows(file: string, imported: string): boolean;
 }
 
 export type ContextRules = (start: SessionStart) => HostReading;
 
-export const READS_ONLY_AT_START = { onTouch: () => [], rereads: () => false, followsImports: false };
+export const READS_ONLY_AT_START = { onTouch: () => [], rereads: () => false, follows: () => false };
 
 export function isFile(path: string): boolean {
   return unlessBroken(() => statIfExists(path))?.isFile() === true;

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { ancestors } from "../../base/paths.js";
+import { ancestors, isInside } from "../../base/paths.js";
 import { valueAt } from "../../base/records.js";
 import { type ContextRules, filesIn, isFile } from "../context-rules.js";
 import type { HostPlaces } from "../places.js";
@@ -35,6 +35,7 @@ export const context: ContextRules = ({ places, directories: [cwd], read }) => {
       return READING_TOOLS.includes(tool) ? filesIn([directory], OWN_NAMES) : [];
     },
     rereads: (file) => basename(file) === "CLAUDE.md" && file !== userFile(places) && !upward.includes(dirname(file)),
-    followsImports: true,
+    // A project's import from outside the working directory needs an approval that a headless run never asks for.
+    follows: (file, imported) => file === userFile(places) || isInside(cwd, imported),
   };
 };

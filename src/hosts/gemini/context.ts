@@ -16,6 +16,6 @@ export const context: ContextRules = ({ places, directories, read }) => {
     atStart: filesIn([configFolder(places), ...directories], names),
     onTouch: (directory, tool) => (READING_TOOLS.includes(tool) ? filesIn([directory], names) : []),
     rereads: () => false,
-    followsImports: true,
+    follows: () => true,
   };
 };

@@ -1,13 +1,12 @@
 import { join, resolve } from "node:path";
 import { stringsAt } from "../../base/records.js";
 import { type ContextRules, filesIn, firstInEach, isFile } from "../context-rules.js";
+import { readsClaudeFiles } from "./claude-files.js";
 import { configFolder } from "./paths.js";
-
-const IGNORES_CLAUDE = ["OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_PROMPT"];
 
 export const context: ContextRules = ({ places, directories, read }) => {
   const { env, home } = places;
-  const readsClaude = !IGNORES_CLAUDE.some((name) => /^(1|true)$/i.test(env[name] ?? ""));
+  const readsClaude = readsClaudeFiles(env, "PROMPT");
   const names = ["AGENTS.md", ...(readsClaude ? ["CLAUDE.md"] : []), "CONTEXT.md"];
   const userFiles = [
     join(configFolder(places), "AGENTS.md"),
@@ -26,6 +25,6 @@ export const context: ContextRules = ({ places, directories, read }) => {
     atStart,
     onTouch: (directory, tool) => (tool === "Read" ? firstInEach([directory], names) : []),
     rereads: (file) => atStart.includes(file),
-    followsImports: false,
+    follows: () => false,
   };
 };
