@@ -5,7 +5,7 @@ import { statIfExists } from "../base/files.js";
 import { ancestors, isInside, realLocation } from "../base/paths.js";
 import { globalInstructionFile } from "../hosts/context-table.js";
 import { type Notice, type Section, sectionsWithin } from "./context-text.js";
-import { gather } from "./gather.js";
+import { type GatheredFile, gather } from "./gather.js";
 import { hostKnowledge } from "./host-knowledge.js";
 import { instructionFileIn, saysSomething, stampOf } from "./instruction-file.js";
 import { type ContextSession, placesOf } from "./session.js";
@@ -102,15 +102,18 @@ export function stepContext(
     const isGone = !stampOf(path);
     return isGone || copy.from === "kitbag" ? [{ path, isGone }] : [];
   });
+  const isLeftToHost = (file: GatheredFile, copy: Copy | undefined): boolean => {
+    const { directory = repositoryRoot } = file;
+    if (!host || copy?.from === "kitbag") return false;
+    const hasMissedTheStart = before !== undefined && isInside(directory, earlier.startedIn);
+    if (copy || hasMissedTheStart) return host.rereads(file);
+    return host.reads(file, touched.includes(directory) ? tool : undefined);
+  };
   for (const file of shown) {
-    const { path, directory = "" } = file;
+    const { path } = file;
     const [copy, digest] = [earlier.files[path]?.copy, digestOf(file.text)];
-    const isLeftToHost = (): boolean | undefined =>
-      copy
-        ? copy.from === "host" && host?.rereads(file)
-        : host?.reads(file, touched.includes(directory) ? tool : undefined);
     if (copy?.digest === digest) record(path, copy);
-    else if (isLeftToHost()) record(path, { from: "host", digest });
+    else if (isLeftToHost(file, copy)) record(path, { from: "host", digest });
     else notices.push({ path, file, replaces: copy !== undefined });
   }
 

@@ -116,6 +116,14 @@ test("a file that the host added on one tool is not added on another", () => {
   expect(teals(next(["b/x"], { tool: "Write" }))).toEqual(["b"]);
 });
 
+test("a file that the host would have read at its start is supplied when it is made later", () => {
+  const box = sandbox();
+  const next = conversation(box, "codex");
+  expect(next()).toBe("");
+  writeTree(box.project, { "AGENTS.md": "Teal late" });
+  expect(teals(next())).toEqual(["late"]);
+});
+
 test("long files share the room and say where to read on, and short ones stay whole", async () => {
   const lines = (length) => Array.from({ length }, (_, at) => `規則 ${at + 1}`).join("\n");
   const box = sandbox({
