@@ -1,11 +1,9 @@
-import { asWarning, type Diagnostic } from "../base/diagnostics.js";
+import type { Diagnostic } from "../base/diagnostics.js";
 import { findOnPath } from "../base/environment.js";
 import type { Host } from "../hosts/host.js";
-import { HOSTS, hostPlaces } from "../hosts/hosts.js";
-import { settingsReader } from "../hosts/read-settings.js";
-import type { McpServer } from "../hosts/server-support.js";
-import { packageParts } from "../library/package-parts.js";
+import { HOSTS } from "../hosts/hosts.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
+import { type ConfiguredServer, configuredServers, serves } from "./configured-servers.js";
 import type { IntegrationStatus } from "./types.js";
 
 /** Integrations that need not be an MCP server, though a server of the same name serves too. */
@@ -22,33 +20,9 @@ export const BUILT_IN_INTEGRATIONS = [
 const BROWSER_PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
 
 export interface Integrations {
-  servers: McpServer[];
+  servers: ConfiguredServer[];
   statusOf(id: string): IntegrationStatus;
   diagnostics: Diagnostic[];
-}
-
-/** The servers that `prepare` could deliver, and that are accepted. */
-function offeredServers({ workspace, catalogs, scans, repositoryTrusted }: ResolvedLibrary): McpServer[] {
-  const listed = [catalogs.project, catalogs.personal].flatMap((opened) => {
-    if (!opened || (opened.place.owner === "repository" && !repositoryTrusted)) return [];
-    return [...opened.catalog.items.mcp.values()].filter(
-      (item) => opened.parts.server(item).request?.accepted !== false,
-    );
-  });
-  return [
-    ...listed.map(({ id, index }) => ({ name: id, file: index })),
-    ...packageParts(workspace, scans).flatMap(({ source, servers }) =>
-      servers.map(({ id }) => ({ name: id, file: `package ${source.scope}` })),
-    ),
-  ];
-}
-
-function enabledServers(library: ResolvedLibrary, hosts: readonly Host[], diagnostics: Diagnostic[]): McpServer[] {
-  const places = hostPlaces(library.workspace);
-  const read = settingsReader(places, diagnostics);
-  const broken = [library.catalogs.project, library.catalogs.personal].filter((catalog) => catalog?.broken);
-  diagnostics.push(...broken.flatMap((catalog) => catalog?.diagnostics.map(asWarning) ?? []));
-  return [...hosts.flatMap((host) => host.mcp.enabledServers(places, read)), ...offeredServers(library)];
 }
 
 /** Reads settings only: nothing is started or contacted. With no host, any host's servers and tools count. */
@@ -56,12 +30,12 @@ export function findIntegrations(library: ResolvedLibrary, host: Host | undefine
   const { env, settings } = library.workspace;
   const hosts = host ? [host] : HOSTS;
   const diagnostics: Diagnostic[] = [];
-  const servers = enabledServers(library, hosts, diagnostics);
+  const servers = configuredServers(library, hosts, diagnostics);
 
   function statusOf(id: string): IntegrationStatus {
     const name = id.toLowerCase();
     const unverified = (reason: string): IntegrationStatus => ({ id, status: "unverified", reason });
-    const server = servers.find((candidate) => name === "mcp" || candidate.name.toLowerCase() === name);
+    const server = servers.find((candidate) => serves(candidate, id));
     if (server) return unverified(`MCP server ${server.name} is in ${server.file}`);
 
     const withTool = hosts.find(({ tools }) => Object.hasOwn(tools, name));

@@ -74,6 +74,17 @@ export interface IntegrationStatus {
   hint?: string;
 }
 
+export interface CapabilityOptions {
+  /** Default: the host whose session this runs in, if any. */
+  host?: string;
+  /** Starts or contacts the configured servers, but none of an untrusted repository. */
+  probe?: boolean;
+  /** How long each server has to answer. Default: 10,000. */
+  timeoutMs?: number;
+  /** Cuts the probe short. What it started is still ended before the report arrives. */
+  signal?: AbortSignal;
+}
+
 export interface CapabilityReport {
   /** Null when no host was named or detected: then any host's servers and tools count. */
   host: string | null;

@@ -6,13 +6,16 @@ import { isInside } from "../base/paths.js";
 import { parseToml } from "../base/toml.js";
 import type { HostPlaces, SettingsReader } from "./places.js";
 
+/** A home folder that lies in the repository, or is one, is still the user's. */
+export function isRepositoryFile({ repositoryRoot, home }: HostPlaces, path: string): boolean {
+  return isInside(repositoryRoot, path) && !(isInside(repositoryRoot, home) && isInside(home, path));
+}
+
 /** For looking only: a file that cannot be read becomes a warning in `diagnostics`, and counts as absent. */
-export function settingsReader({ repositoryRoot, home }: HostPlaces, diagnostics: Diagnostic[]): SettingsReader {
+export function settingsReader(places: HostPlaces, diagnostics: Diagnostic[]): SettingsReader {
   return (path) => {
     try {
-      const isRepositoryFile =
-        isInside(repositoryRoot, path) && !(isInside(repositoryRoot, home) && isInside(home, path));
-      if (isRepositoryFile) refuseLinkOutside(repositoryRoot, path);
+      if (isRepositoryFile(places, path)) refuseLinkOutside(places.repositoryRoot, path);
       const text = readTextIfExists(path);
       if (text === undefined) return undefined;
       return path.endsWith(".toml") ? parseToml(text, path) : parseJsonc(text, path);

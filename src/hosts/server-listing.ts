@@ -7,6 +7,6 @@ import { settingIn } from "./steps.js";
 export function listedServers(files: string[], key: string, read: SettingsReader): McpServer[] {
   const layers = files.map((file) => read(file));
   return files
-    .flatMap((file, index) => entriesAt(layers[index], [key]).map(([name]) => ({ name, file })))
+    .flatMap((file, index) => entriesAt(layers[index], [key]).map(([name, entry]) => ({ name, file, entry })))
     .filter(({ name }) => settingIn(layers, [key, name, "enabled"]) !== false);
 }

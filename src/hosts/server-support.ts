@@ -1,11 +1,14 @@
 import type { Server } from "../portable/artifact.js";
 import type { WantedFiles } from "../portable/files.js";
 import type { HostPath, HostPlaces, Scope, SettingsReader } from "./places.js";
+import type { Connection } from "./server-reading.js";
 
 /** A server that a host's settings turn on. */
 export interface McpServer {
   name: string;
   file: string;
+  /** As the file has it. It may hold secrets. */
+  entry: unknown;
 }
 
 /** Values that a host damages on their way to the server. */
@@ -40,4 +43,6 @@ export interface ServerSupport {
   /** Where a user adds a server. */
   where: string;
   enabledServers(places: HostPlaces, read: SettingsReader): McpServer[];
+  /** Reads an entry as the host would. Undefined if it names neither a command nor a URL. */
+  connection(entry: unknown, places: HostPlaces): Connection | undefined;
 }

@@ -1,11 +1,28 @@
 import { hasErrors } from "../../base/diagnostics.js";
-import { openLibrary } from "../../disclosure/open-library.js";
+import { openWorkspace } from "../../config/workspace.js";
+import { reportCapabilities } from "../../disclosure/capability-report.js";
 import { readJournal } from "../../disclosure/read-journal.js";
+import { currentHost } from "../../hosts/hosts.js";
+import { resolveLibrary } from "../../library/resolve.js";
 import type { Handler } from "../command.js";
 import { table } from "../table.js";
 
-export const capabilities: Handler<{ host?: string }> = async ({ workspace, flags }) => {
-  const report = await (await openLibrary(workspace)).capabilities(flags);
+/** Probed servers run in process groups of their own, which a Ctrl-C does not reach, so kitbag stays to end them. */
+function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => controller.abort());
+  return controller.signal;
+}
+
+export const capabilities: Handler<{ host?: string; probe?: boolean; timeout?: number }> = async ({
+  workspace,
+  flags,
+}) => {
+  const { host, probe, timeout } = flags;
+  const library = await resolveLibrary(openWorkspace(workspace));
+  const signal = probe ? interruption() : undefined;
+  const options = { probe, signal, timeoutMs: timeout && timeout * 1000 };
+  const report = await reportCapabilities(library, currentHost(host, library.workspace.env), options);
   const rows = (statuses: { id: string; status: string; reason?: string }[]): string[][] =>
     statuses.map(({ id, status, reason = "" }) => [id, status, reason]);
   return {
@@ -17,6 +34,7 @@ export const capabilities: Handler<{ host?: string }> = async ({ workspace, flag
       "",
       ...table(["INTEGRATION", "STATUS", "WHY"], rows(report.integrations)),
     ],
+    failed: signal?.aborted,
   };
 };
 

@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { entriesAt, stringsAt, valueAt } from "../../base/records.js";
-import { variablesOf } from "../../portable/template.js";
+import { parseTemplate, variablesOf } from "../../portable/template.js";
 import type { HostPlaces, SettingsReader } from "../places.js";
 import { compact, field, portOf, type ServerDialect, translateServer } from "../server-dialect.js";
+import { type Connection, readConnection } from "../server-reading.js";
 import { braced, plainText, speller, spellRemote, spellStdio } from "../server-spelling.js";
 import type { McpServer, ServerSupport } from "../server-support.js";
 import { configFolder, ownPath } from "./paths.js";
@@ -55,12 +56,18 @@ function enabledServers(places: HostPlaces, read: SettingsReader): McpServer[] {
   const declined = settings.flatMap((data) => stringsAt(data, ["disabledMcpjsonServers"]));
   const disabled = stringsAt(local, ["disabledMcpServers"]);
   const serversIn = (data: unknown, file: string): McpServer[] =>
-    entriesAt(data, ["mcpServers"]).map(([name]) => ({ name, file }));
+    entriesAt(data, ["mcpServers"]).map(([name, entry]) => ({ name, file, entry }));
   return [
     ...serversIn(local, userFile),
     ...serversIn(read(projectFile), projectFile).filter(({ name }) => !declined.includes(name)),
     ...serversIn(user, userFile),
   ].filter(({ name }) => !disabled.includes(name));
+}
+
+function connection(entry: unknown): Connection | undefined {
+  if (valueAt(entry, ["headersHelper"])) return { type: "host-only", needs: "the output of its headersHelper" };
+  if (valueAt(entry, ["type"]) === "ws") return { type: "host-only", needs: "a WebSocket" };
+  return readConnection(entry, parseTemplate);
 }
 
 export const servers: ServerSupport = {
@@ -70,4 +77,5 @@ export const servers: ServerSupport = {
   translate: (server, scope) => translateServer(server, dialect, scope),
   where: "mcpServers in .mcp.json or ~/.claude.json",
   enabledServers,
+  connection,
 };

@@ -1,7 +1,8 @@
 import { join } from "node:path";
-import { entriesAt, valueAt } from "../../base/records.js";
+import { entriesAt, stringsAt, valueAt } from "../../base/records.js";
 import type { HostPlaces, SettingsReader } from "../places.js";
 import { compact, field, portOf, type ServerDialect, scopeList, translateServer } from "../server-dialect.js";
+import { type Connection, literal, readConnection, templatesAt } from "../server-reading.js";
 import { bearerVariable, plainText, soleVariable, spellRemote, spellStdio, splitPassedOn } from "../server-spelling.js";
 import type { McpServer, ServerSupport } from "../server-support.js";
 import { CONFIG, ownPath } from "./paths.js";
@@ -59,14 +60,29 @@ function enabledServers(places: HostPlaces, read: SettingsReader): McpServer[] {
   const [user, project] = [read(userFile), read(projectFile)];
   // A trusted project's table is laid over the user's, so `enabled = false` alone can turn a user's server off.
   const serversIn = (config: unknown, file: string, layers: unknown[]): McpServer[] =>
-    entriesAt(config, ["mcp_servers"]).flatMap(([name]) => {
+    entriesAt(config, ["mcp_servers"]).flatMap(([name, entry]) => {
       const switches = layers.map((layer) => valueAt(layer, ["mcp_servers", name, "enabled"]));
-      return switches.find((enabled) => enabled !== undefined) === false ? [] : [{ name, file }];
+      return switches.find((enabled) => enabled !== undefined) === false ? [] : [{ name, file, entry }];
     });
   return [
     ...serversIn(project, projectFile, [project, user]),
     ...serversIn(user, userFile, trustsProject(places, user) ? [project, user] : [user]),
   ];
+}
+
+function connection(entry: unknown, { env }: HostPlaces): Connection | undefined {
+  const read = readConnection(entry, literal);
+  if (read?.type === "stdio") return { ...read, inherits: stringsAt(entry, ["env_vars"]) };
+  if (read?.type !== "http") return read;
+  const token = valueAt(entry, ["bearer_token_env_var"]);
+  // It leaves out a header whose variable is unset.
+  const named = entriesAt(entry, ["env_http_headers"]).filter(([, name]) => env[String(name)]);
+  const headers = {
+    ...templatesAt(entry, "http_headers", literal),
+    ...Object.fromEntries(named.map(([header, name]) => [header, [{ name: String(name) }]])),
+    ...(typeof token === "string" && { Authorization: ["Bearer ", { name: token }] }),
+  };
+  return { ...read, headers };
 }
 
 export const servers: ServerSupport = {
@@ -76,4 +92,5 @@ export const servers: ServerSupport = {
   translate: (server, scope) => translateServer(server, dialect, scope),
   where: "[mcp_servers] in .codex/config.toml or ~/.codex/config.toml",
   enabledServers,
+  connection,
 };

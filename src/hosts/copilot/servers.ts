@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { compact, field, type ServerDialect, translateServer } from "../server-dialect.js";
 import { carriers } from "../server-launcher.js";
 import { listedServers } from "../server-listing.js";
+import { literal, readConnection, shellLike } from "../server-reading.js";
 import { braced, speller, spellRemote, spellStdio } from "../server-spelling.js";
 import type { ServerSupport } from "../server-support.js";
 import { ownPath } from "./paths.js";
@@ -53,4 +54,5 @@ export const servers: ServerSupport = {
   // It reads .mcp.json too, but that file is left to Claude Code, which knows what the user declined in it.
   enabledServers: (places, read) =>
     listedServers([join(places.projectRoot, FILE.project), FILE.user(places)], "mcpServers", read),
+  connection: (entry) => readConnection(entry, literal, { value: shellLike }),
 };

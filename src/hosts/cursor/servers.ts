@@ -1,7 +1,11 @@
 import { join } from "node:path";
+import { valueAt } from "../../base/records.js";
+import { fillTemplate } from "../../portable/template.js";
+import type { HostPlaces } from "../places.js";
 import { compact, field, type ServerDialect, scopeList, translateServer } from "../server-dialect.js";
 import { carriers } from "../server-launcher.js";
 import { listedServers } from "../server-listing.js";
+import { type Connection, readConnection, reader } from "../server-reading.js";
 import { braced, speller, spellRemote, spellStdio, withoutFallback } from "../server-spelling.js";
 import type { ServerSupport } from "../server-support.js";
 import { ownPath } from "./paths.js";
@@ -31,6 +35,13 @@ const dialect: ServerDialect = {
     compact({ type: "stdio", command: "node", args, env: carriers(variables, fromEnvironment) }),
 };
 
+function connection(entry: unknown, { projectRoot, home }: HostPlaces): Connection | undefined {
+  if (valueAt(entry, ["envFile"])) return { type: "host-only", needs: "the variables in its envFile" };
+  const read = reader(/\$\{(?:env:)?(?<name>\w+)\}/g);
+  const folders = { workspaceFolder: projectRoot, userHome: home };
+  return readConnection(entry, (text) => fillTemplate(read(text), folders), { untyped: "http-or-sse" });
+}
+
 export const servers: ServerSupport = {
   file: FILE,
   key: "mcpServers",
@@ -39,4 +50,5 @@ export const servers: ServerSupport = {
   where: "mcpServers in .cursor/mcp.json or ~/.cursor/mcp.json",
   enabledServers: (places, read) =>
     listedServers([join(places.projectRoot, FILE.project), FILE.user(places)], "mcpServers", read),
+  connection,
 };

@@ -5,6 +5,7 @@ import type { HostPlaces, SettingsReader } from "../places.js";
 import { compact, field, type ServerDialect, scopeList, translateServer } from "../server-dialect.js";
 import { carriers } from "../server-launcher.js";
 import { listedServers } from "../server-listing.js";
+import { type Connection, readConnection, shellLike } from "../server-reading.js";
 import { braced, speller, spellRemote, spellStdio, withoutFallback } from "../server-spelling.js";
 import type { McpServer, ServerSupport } from "../server-support.js";
 import { namesOf, serverVariables } from "../server-variables.js";
@@ -74,6 +75,12 @@ function enabledServers(places: HostPlaces, read: SettingsReader): McpServer[] {
   );
 }
 
+function connection(entry: unknown): Connection | undefined {
+  const url = valueAt(entry, ["httpUrl"]);
+  const plain = url ? { type: "http", url, headers: valueAt(entry, ["headers"]) } : entry;
+  return readConnection(plain, shellLike, { untyped: "http-or-sse" });
+}
+
 export const servers: ServerSupport = {
   file: FILE,
   key: "mcpServers",
@@ -81,4 +88,5 @@ export const servers: ServerSupport = {
   translate: (server, scope) => translateServer(server, dialect, scope),
   where: "mcpServers in .gemini/settings.json or ~/.gemini/settings.json",
   enabledServers,
+  connection,
 };

@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import { isRecord, stringsAt } from "../../base/records.js";
 import { variablesOf } from "../../portable/template.js";
 import type { HostPlaces, SettingsReader } from "../places.js";
 import { compact, field, type ServerDialect, translateServer } from "../server-dialect.js";
 import { listedServers } from "../server-listing.js";
+import { type Connection, readConnection, reader } from "../server-reading.js";
 import {
   bearerVariable,
   speller,
@@ -63,6 +65,14 @@ function enabledServers(places: HostPlaces, read: SettingsReader): McpServer[] {
   return listedServers(files, "mcp", read);
 }
 
+function connection(entry: unknown): Connection | undefined {
+  if (!isRecord(entry)) return undefined;
+  if (JSON.stringify(entry).includes("{file:")) return { type: "host-only", needs: "the text of a {file:…}" };
+  const [command, ...args] = stringsAt(entry, ["command"]);
+  const plain = { ...entry, command, args, env: entry.environment };
+  return readConnection(plain, reader(/\{env:(?<name>[^}]+)\}/g), { untyped: "http-or-sse" });
+}
+
 export const servers: ServerSupport = {
   file: { ...ownPath("opencode.json"), project: "opencode.json", alternatives: ["opencode.jsonc"] },
   key: "mcp",
@@ -70,4 +80,5 @@ export const servers: ServerSupport = {
   translate: (server, scope) => translateServer(server, dialect, scope),
   where: "mcp in opencode.json or ~/.config/opencode/opencode.json",
   enabledServers,
+  connection,
 };

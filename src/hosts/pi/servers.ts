@@ -1,7 +1,10 @@
 import { join } from "node:path";
+import { entriesAt } from "../../base/records.js";
 import { variablesOf } from "../../portable/template.js";
+import type { HostPlaces } from "../places.js";
 import { compact, field, type ServerDialect, translateServer } from "../server-dialect.js";
 import { listedServers } from "../server-listing.js";
+import { type Connection, readConnection, reader } from "../server-reading.js";
 import { braced, plainText, speller, spellRemote, spellStdio, withoutFallback } from "../server-spelling.js";
 import type { ServerSupport } from "../server-support.js";
 import { namesOf } from "../server-variables.js";
@@ -10,7 +13,8 @@ import { ownPath } from "./paths.js";
 const FILE = ownPath("mcp.json");
 
 /** In a command and its arguments, Pi expands only `~`. */
-const word = speller({ expands: /^~(?:$|[/\\])/ });
+const HOME_MARK = /^~(?=$|[/\\])/;
+const word = speller({ expands: HOME_MARK });
 /** Pi would run a value that starts with `!` as a command. */
 const value = speller({ variable: withoutFallback(braced), escaped: (text) => text.replace(/\$|^!/g, "$$$&") });
 
@@ -40,6 +44,16 @@ const dialect: ServerDialect = {
   },
 };
 
+function connection(entry: unknown, { home }: HostPlaces): Connection | undefined {
+  const values = ["env", "headers"].flatMap((key) => entriesAt(entry, [key]));
+  if (values.some(([, text]) => String(text).startsWith("!"))) {
+    return { type: "host-only", needs: "the output of a !command" };
+  }
+  return readConnection(entry, (text) => [text.replace(HOME_MARK, () => home)], {
+    value: reader(/\$(?:(?<escaped>[$!])|(?<bare>[A-Za-z_]\w*)|\{(?<name>\w+)\})/g),
+  });
+}
+
 export const servers: ServerSupport = {
   file: FILE,
   key: "mcpServers",
@@ -48,4 +62,5 @@ export const servers: ServerSupport = {
   where: "mcpServers in .pi/mcp.json or ~/.pi/agent/mcp.json",
   enabledServers: (places, read) =>
     listedServers([join(places.projectRoot, FILE.project), FILE.user(places)], "mcpServers", read),
+  connection,
 };
