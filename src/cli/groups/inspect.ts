@@ -5,6 +5,8 @@ const inspect = () => import("../commands/inspect.js");
 
 export function declareInspect(command: Declare): void {
   command("capabilities", "Show what skills may require here", async () => (await inspect()).capabilities)
+    .option("--probe", "start or contact the configured MCP servers")
+    .option("--timeout <seconds>", "how long each has to answer (default: 10)", wholeNumber(1))
     .option(...GATING_HOST)
     .option(...CONFIG);
   command("journal", "Show which skills were loaded", async () => (await inspect()).journal).option(
