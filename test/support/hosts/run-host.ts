@@ -6,6 +6,7 @@ import { text as readText } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { entriesAt } from "../../../src/base/records.js";
 import { startStandIn } from "../../../src/probe/stand-in.js";
+import { CLI } from "../sandbox.js";
 import { say } from "./scripts.js";
 
 export const PINNED = fileURLToPath(new URL("../../hosts/pinned/node_modules", import.meta.url));
@@ -23,18 +24,22 @@ export const namesIn = (files, key, parse) =>
 /**
  * `home` should be a folder inside a temporary tree, because TMPDIR is made beside it.
  * `launch` gets the stand-in's URL, and gives `args`, `env` and optionally the `node` to start with and a
- * function to `talk` to the process by its standard input.
+ * function to `talk` to the process by its standard input. With `through`, a list of flags, `kitbag run` starts the host.
  */
-export async function runHost(name, { home, project, cwd = project, script = say(), path = [], env }, launch) {
+export async function runHost(name, { home, project, cwd = project, script = say(), path = [], env, through }, launch) {
   // Codex warns when TMPDIR is above HOME.
   const TMPDIR = `${home}-tmp`;
   for (const dir of [home, TMPDIR]) mkdirSync(dir, { recursive: true });
-  const PATH = [path, dirname(process.execPath), "/usr/bin", "/bin"].flat().join(delimiter);
 
   const standIn = await startStandIn(script);
   try {
     const launched = launch(standIn.url);
-    const [program, ...args] = [launched.node ?? [], join(PINNED_BIN, name), launched.args].flat();
+    const pinned = through ? [PINNED_BIN, dirname(launched.node ?? process.execPath)] : [];
+    const PATH = [path, pinned, dirname(process.execPath), "/usr/bin", "/bin"].flat().join(delimiter);
+    const start = through
+      ? [process.execPath, CLI, "run", name, ...through, "--"]
+      : [launched.node ?? [], join(PINNED_BIN, name)].flat();
+    const [program, ...args] = [...start, ...launched.args];
     const child = spawn(program, args, {
       cwd,
       env: { HOME: home, PATH, TMPDIR, ...launched.env, ...env },

@@ -1,0 +1,71 @@
+import { delimiter, join } from "node:path";
+import { stringify } from "smol-toml";
+import { unlessBroken } from "../../base/errors.js";
+import { ancestors } from "../../base/paths.js";
+import { parseToml } from "../../base/toml.js";
+import { editOption, hasFlag, optionValues } from "../launch-arguments.js";
+import type { HostLaunch, Session } from "../launch-support.js";
+import { settingIn } from "../steps.js";
+import { CONFIG, configFolder } from "./paths.js";
+import { SHOW_DESCRIPTIONS, trustsProject } from "./trust.js";
+
+const OVERRIDE = ["-c", "--config"];
+const INSTRUCTIONS = "developer_instructions";
+const VARIABLES = "shell_environment_policy.set";
+
+const keyOf = (override: string): string => override.replace(/=.*/s, "").trim();
+const override = (key: string, value: unknown): string =>
+  `${key}=${stringify({ value }).replace("value =", "").trim()}`;
+
+/** A value that is not TOML counts as text. */
+function asLayer(text: string): unknown {
+  const raw = text.slice(text.indexOf("=") + 1).trim();
+  const value = unlessBroken(() => parseToml(`value = ${raw}`, "-c").value) ?? raw.replace(/^["']+|["']+$/g, "");
+  return keyOf(text)
+    .split(".")
+    .reduceRight<unknown>((inner, key) => ({ [key]: inner }), value);
+}
+
+/** The session's settings, strongest first. */
+function layersOf({ args, cwd, places, read }: Session): unknown[] {
+  const profiles = optionValues(args, ["-p", "--profile"]).map((name) =>
+    join(configFolder(places), `${name}.config.toml`),
+  );
+  const own = [...profiles, ...(hasFlag(args, "--ignore-user-config") ? [] : [CONFIG.user(places)])].map(read);
+  const projects = own.some((config) => trustsProject(places, config)) ? ancestors(cwd, places.repositoryRoot) : [];
+  return [
+    ...optionValues(args, OVERRIDE).reverse().map(asLayer),
+    ...projects.map((folder) => read(join(folder, CONFIG.project))),
+    ...own,
+  ];
+}
+
+export const launch: HostLaunch = {
+  utilities: ["login", "logout", "mcp", "plugin", "completion", "update", "doctor", "features", "help"],
+  // It runs no hook that the user has not approved in Codex itself.
+  abilities: () => ({}),
+  files: () => ({}),
+
+  start(session, { prompt }, _folder, variables) {
+    const layers = layersOf(session);
+    const inForce = (key: string): unknown => settingIn(layers, key.split("."));
+    const descriptions = SHOW_DESCRIPTIONS.at.join(".");
+    const ownPath = inForce(`${VARIABLES}.PATH`);
+    const [launchers] = (variables.PATH ?? "").split(delimiter);
+
+    // An override replaces what the user has set, so each one carries that along.
+    const wanted = {
+      [INSTRUCTIONS]: prompt ? [inForce(INSTRUCTIONS), prompt].filter(Boolean).join("\n\n") : undefined,
+      [descriptions]: inForce(descriptions) === undefined ? SHOW_DESCRIPTIONS.value : undefined,
+      // Its commands run in a login shell, which may reset PATH, and under a policy that may drop any variable.
+      ...Object.fromEntries(Object.entries(variables).map(([name, value]) => [`${VARIABLES}.${name}`, value])),
+      ...(ownPath !== undefined && { [`${VARIABLES}.PATH`]: [launchers, ownPath].join(delimiter) }),
+    };
+    const overrides = new Map(
+      Object.entries(wanted).flatMap(([key, value]) => (value === undefined ? [] : [[key, override(key, value)]])),
+    );
+    // Before a subcommand they hold for it too, but the user's own come later, and would win.
+    const args = editOption(session.args, OVERRIDE, (own) => overrides.get(keyOf(own)) ?? own);
+    return { args: [...[...overrides.values()].flatMap((text) => ["-c", text]), ...args] };
+  },
+};
