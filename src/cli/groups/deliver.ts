@@ -50,4 +50,19 @@ export function declareDeliver(command: Declare): void {
     .option(...target)
     .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
+  command(
+    "run <host> [args...]",
+    "Start a host with the library attached",
+    async () => (await import("../commands/run.js")).run,
+  )
+    .usage("[options] <host> [-- args]")
+    .addOption(
+      new Option("--role <role>", "only an orchestrator's model is shown the library")
+        .choices(["orchestrator", "worker", "single"])
+        .default("orchestrator"),
+    )
+    .option("--bare", "add no project context")
+    .option("--dry-run", "show the command, variables and files, and start nothing")
+    .option(...CONFIG)
+    .showHelpAfterError("The host's own arguments go after --, as in `kitbag run claude -- --continue`.");
 }
