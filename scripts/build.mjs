@@ -75,9 +75,9 @@ function bundle(options) {
  * A program whose every `import()` is a file of its own, in CommonJS: Node takes a third longer to start an ES module.
  * esbuild splits only ES modules, so each chunk is converted afterwards.
  */
-async function bundleProgram(name, entry) {
+async function bundleProgram(name, entryPoints) {
   const { outputFiles, metafile } = await bundle({
-    entryPoints: { [name]: entry },
+    entryPoints,
     chunkNames: `${name}-[name]-[hash]`,
     outExtension: { ".js": ".cjs" },
     write: false,
@@ -102,7 +102,10 @@ const { metafile: library } = await bundle({
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
 });
-const programs = [await bundleProgram("cli", "src/cli/main.ts"), await bundleProgram("hook", "src/hooks/main.ts")];
+const programs = [
+  await bundleProgram("cli", { cli: "src/cli/main.ts", refresh: "src/cli/refresh.ts" }),
+  await bundleProgram("hook", { hook: "src/hooks/main.ts" }),
+];
 
 // These are copied into users' projects, so each is one readable file that needs only Node.
 const runtime = await build({

@@ -7,8 +7,8 @@ import { fileURLToPath } from "node:url";
 const FLOORS = [
   ["base", "config", "portable"],
   ["skill", "catalog", "packages", "hosts", "ownership", "runtime", "audit"],
-  ["library", "plugins"],
-  ["disclosure", "match", "context", "evidence"],
+  ["library", "plugins", "match"],
+  ["disclosure", "context", "evidence"],
   ["prepare", "launch", "hooks"],
   ["install", "air", "probe", "doctor", "authoring", "scripts", "workflow", "frontend", "report"],
   ["cli", "mcp", "index.ts"],
@@ -25,7 +25,7 @@ const SAME_FLOOR = [
   ["catalog", "skill"],
   ["catalog", "ownership"],
   ["library", "plugins"],
-  ["disclosure", "match"],
+  ["library", "match"],
   ["cli", "index.ts"],
   ["cli", "mcp"],
 ];

@@ -7,9 +7,11 @@ import { isManifest } from "../catalog/find-indexes.js";
 import { LOCAL_SCOPE } from "../catalog/ids.js";
 import { readJsonFile } from "../catalog/json-file.js";
 import { MANIFEST_FILE } from "../catalog/kinds.js";
+import type { CatalogPlace } from "../catalog/locate.js";
 import { indexKindOf } from "../catalog/scan.js";
 import { type LibraryCatalog, readLibraryCatalog } from "../library/library-catalog.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
+import { withChecks } from "../library/source-index.js";
 import { findSkillFile } from "../skill/bundle.js";
 
 /** The part of a catalog that `validate` looks at. */
@@ -54,7 +56,8 @@ async function catalogAt(library: ResolvedLibrary, source: string): Promise<Libr
   const { project, personal } = library.catalogs;
   const known = [project, personal].find((opened) => opened?.place.sources.includes(source));
   const owner = isRepositorys(library, source) ? "repository" : "named";
-  return known ?? readLibraryCatalog(library.workspace, { owner, sources: [source] }, library.trust, {});
+  const place = { owner, sources: [source] } satisfies CatalogPlace;
+  return known ?? withChecks((check) => readLibraryCatalog(library.workspace, place, library.trust, {}, check));
 }
 
 /** The part at `path` of the catalog in use, or else of the nearest one above it. */

@@ -5,7 +5,8 @@ import { didYouMean } from "../base/nearest.js";
 import { isInside, realLocation } from "../base/paths.js";
 import { LOCAL_SCOPE } from "../catalog/ids.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
-import { type Scan, scanEntries, scanSource } from "../library/scan.js";
+import type { Scan } from "../library/scan.js";
+import { scanEntries, scanSource } from "../library/scan-once.js";
 import { type Source, untrustedBoundary } from "../library/sources.js";
 import { findSkillFile } from "../skill/bundle.js";
 import { singleFileEntry } from "../skill/entry.js";
@@ -30,7 +31,7 @@ async function scanPath(library: ResolvedLibrary, path: string): Promise<Scan> {
   const { workspace } = library;
   const isFolder = statIfExists(path)?.isDirectory();
   const source = sourceAt(library, isFolder ? path : dirname(path));
-  if (isFolder || basename(path).toLowerCase() === "skill.md") return scanSource(workspace, source, { cache: false });
+  if (isFolder || basename(path).toLowerCase() === "skill.md") return scanSource(workspace, source);
   if (source.boundary) refuseLinkOutside(source.boundary.folder, path);
   const entry = singleFileEntry(path);
   return scanEntries(workspace, source, { entries: entry ? [entry] : [], deliveredCopies: [], diagnostics: [] });

@@ -22,13 +22,9 @@ export function readCache<T>(path: string, inputs: string): T | undefined {
   return bytes.toString("latin1", 0, SEAL_LENGTH) === seal(inputs, payload) ? deserialize(payload) : undefined;
 }
 
-/** Gives up quietly where it cannot write, as in a host's sandbox: a cache only saves time. */
+/** Gives up quietly where it cannot write. */
 export async function writeCache(path: string, inputs: string, value: unknown): Promise<void> {
-  const { writeAtomically } = await import("./write.js");
+  const { writeCacheFile } = await import("./cache-write.js");
   const payload = serialize(value);
-  try {
-    writeAtomically(path, Buffer.concat([Buffer.from(seal(inputs, payload)), payload]), { durable: false });
-  } catch (error) {
-    if (!isSystemError(error)) throw error;
-  }
+  writeCacheFile(path, Buffer.concat([Buffer.from(seal(inputs, payload)), payload]));
 }

@@ -23,7 +23,7 @@ export function lstatIfExists(path: string): Stats | undefined {
   return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
-export function isExecutable(stats: Stats): boolean {
+export function isExecutable(stats: Pick<Stats, "mode">): boolean {
   return (stats.mode & 0o100) !== 0;
 }
 

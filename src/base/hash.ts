@@ -1,5 +1,4 @@
-import { createHash } from "node:crypto";
-
+/** Loads node:crypto on first use: it is slow to load, and many runs hash nothing. */
 export function sha256(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
+  return process.getBuiltinModule("node:crypto").createHash("sha256").update(content).digest("hex");
 }

@@ -1,14 +1,15 @@
 import type { Diagnostic } from "../base/diagnostics.js";
-import { UsageError } from "../base/errors.js";
+import { UsageError, UserError } from "../base/errors.js";
 import { didYouMean } from "../base/nearest.js";
-import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
+import type { WorkspaceOptions } from "../config/workspace.js";
 import { currentHost } from "../hosts/hosts.js";
 import type { SkillDigest } from "../library/digest.js";
-import { diagnosticsAbout, findSkill } from "../library/find.js";
+import type { LazyLibrary } from "../library/lazy-library.js";
 import { digestOf } from "../library/library-skill.js";
-import { resolveLibrary } from "../library/resolve.js";
-import type { Ranker } from "../match/ranker.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import { parseSkillReference } from "../skill/ids.js";
 import { PHASES, type Phase } from "../skill/manifest.js";
+import { openCurrent } from "./current-library.js";
 import type { CapabilityReport, LoadedSkill, ResourcePage, ShownSkill, SkillDetails, SkillMatch } from "./types.js";
 
 export interface LibraryOptions extends WorkspaceOptions {
@@ -50,6 +51,8 @@ export interface Library {
   capabilities(options?: { host?: string }): Promise<CapabilityReport>;
 }
 
+const SUGGESTING_REFUSALS = ["SKILL_NOT_FOUND", "DEPENDENCY_MISSING"];
+
 function checkMatchArguments(task: string, limit: number, phase: string | undefined): void {
   if (!task.trim()) throw new UsageError("TASK_EMPTY", "The task is empty", { hint: "Say what you want to do." });
   if (!Number.isInteger(limit) || limit < 1) {
@@ -61,41 +64,55 @@ function checkMatchArguments(task: string, limit: number, phase: string | undefi
   }
 }
 
+/** A refusal may suggest any skill, so it is worded by the whole library. */
+async function about<T>(
+  lazy: LazyLibrary,
+  reference: string,
+  use: (library: ResolvedLibrary) => T,
+): Promise<Awaited<T>> {
+  try {
+    return await use(lazy.withStack(parseSkillReference(reference).id));
+  } catch (error) {
+    if (!(error instanceof UserError && SUGGESTING_REFUSALS.includes(error.code))) throw error;
+    return await use(lazy.whole());
+  }
+}
+
 /** Never fetches, and works with a read-only home. Each method loads its code on first use, to keep start-up short. */
 export async function openLibrary(options: LibraryOptions = {}): Promise<Library> {
-  const workspace = openWorkspace(options);
-  const library = await resolveLibrary(workspace, options.builtInOnly ? "built-in" : "everything");
-  let ranker: Promise<Ranker> | undefined;
+  const library = await openCurrent(options);
+  const { env } = library.outline.workspace;
 
   return {
-    diagnostics: library.diagnostics,
-    list: async () => library.skills.map(digestOf),
+    get diagnostics() {
+      return library.outline.diagnostics;
+    },
+    list: () => library.use((lazy) => lazy.whole().skills.map(digestOf)),
     async listInFull() {
       const { detailsOf } = await import("./show.js");
-      return library.skills.map((skill) => detailsOf(library, skill));
+      return library.use((lazy) => lazy.whole().skills.map((skill) => detailsOf(lazy.whole(), skill)));
     },
     async show(id) {
-      const { detailsOf } = await import("./show.js");
-      const skill = findSkill(library, id);
-      return { skill: detailsOf(library, skill), diagnostics: diagnosticsAbout(library, skill) };
+      const { showSkill } = await import("./show.js");
+      return library.use((lazy) => about(lazy, id, (resolved) => showSkill(resolved, id)));
     },
     async match(task, { limit = 5, phase } = {}) {
       checkMatchArguments(task, limit, phase);
-      ranker ??= import("../match/ranker.js").then(({ createRanker }) => createRanker(library));
-      const ranked = (await ranker)(task, { limit, phase });
-      return ranked.map(({ skill, score, reasons }) => ({ ...digestOf(skill), score, reasons }));
+      const { matchSkills } = await import("./match.js");
+      return library.use((lazy) => matchSkills(lazy, task, { limit, phase }));
     },
     async load(id, { host, surface = "library" } = {}) {
       const { loadSkill } = await import("./load.js");
-      return loadSkill(library, id, { host: currentHost(host, workspace.env), surface });
+      const door = { host: currentHost(host, env), surface };
+      return library.use((lazy) => about(lazy, id, (resolved) => loadSkill(resolved, id, door)));
     },
     async read(id, path, { offset } = {}) {
       const { readResource } = await import("./read.js");
-      return readResource(library, id, path, offset);
+      return library.use((lazy) => about(lazy, id, (resolved) => readResource(resolved, id, path, offset)));
     },
     async capabilities({ host } = {}) {
       const { reportCapabilities } = await import("./capability-report.js");
-      return reportCapabilities(library, currentHost(host, workspace.env));
+      return library.use((lazy) => reportCapabilities(lazy.whole(), currentHost(host, env)));
     },
   };
 }

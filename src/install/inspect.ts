@@ -5,7 +5,8 @@ import { isInside, portableRelative, realLocation } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
 import type { Workspace } from "../config/workspace.js";
 import type { PackageOrigin } from "../library/digest.js";
-import { type ScannedSkill, scanSource } from "../library/scan.js";
+import type { ScannedSkill } from "../library/scan.js";
+import { scanSource } from "../library/scan-once.js";
 import { packageSource } from "../library/sources.js";
 import { type PluginParts, readPluginParts } from "../plugins/plugin-parts.js";
 
@@ -47,7 +48,7 @@ export async function inspectPackage(
 ): Promise<Inspection> {
   const root = realLocation(folder);
   const source = packageSource(origin, root, part);
-  const scan = await scanSource(workspace, source, { cache: false });
+  const scan = await scanSource(workspace, source);
   const parts = readPluginParts(
     { name: origin.name, folder: source.folder, boundary: root, only: part.skills },
     workspace.settings,

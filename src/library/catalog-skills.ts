@@ -9,7 +9,10 @@ import type { Boundary } from "../skill/links.js";
 import { listedEntry } from "../skill/listed-skill.js";
 import type { OpenCatalog } from "./catalogs.js";
 import type { PackageOrigin } from "./digest.js";
-import { type RefusedSkill, type Scan, scanEntries } from "./scan.js";
+import { type Listing, scanListing } from "./listing.js";
+import type { RefusedSkill, Scan } from "./scan.js";
+import { type Check, openSlot, withChecks } from "./source-index.js";
+import { indexDiscovery } from "./source-update.js";
 import { PERSONAL_CATALOG, type Source, untrustedBoundary } from "./sources.js";
 
 function packageOf({ place, remotes }: OpenCatalog, { remote, boundary }: CatalogItem): PackageOrigin | undefined {
@@ -53,8 +56,15 @@ function entryOf({ settings }: Workspace, catalog: Catalog, item: CatalogItem, f
   return listedEntry(listed, settings["limits.bundleFiles"]);
 }
 
-async function scanItems(workspace: Workspace, catalog: Catalog, source: Source, items: CatalogItem[]): Promise<Scan> {
-  const cache = { key: JSON.stringify([source.folder, source.scope, items[0]?.remote]), listedAt: Date.now() };
+async function listItems(
+  workspace: Workspace,
+  opened: OpenCatalog,
+  items: [CatalogItem, ...CatalogItem[]],
+  check: Check,
+): Promise<Listing> {
+  const { catalog } = opened;
+  const source = sourceOf(opened, items[0]);
+  const listedAt = Date.now();
   const entries: SkillEntry[] = [];
   const refused: RefusedSkill[] = [];
   for (const item of items) {
@@ -71,17 +81,20 @@ async function scanItems(workspace: Workspace, catalog: Catalog, source: Source,
       refused.push({ id: item.id, path: item.body, source, diagnostics });
     }
   }
-  const scan = await scanEntries(workspace, source, { entries, deliveredCopies: [], diagnostics: [] }, cache);
-  return { ...scan, refused: [...refused, ...scan.refused] };
+  const slot = openSlot(workspace, [source.folder, source.scope, items[0].remote], check);
+  const found = { entries, deliveredCopies: [], watched: [], diagnostics: [] };
+  const { rows, searched } = await indexDiscovery(workspace, slot, found, listedAt);
+  return { source, rows, searched, refused, diagnostics: [] };
 }
 
-/** Reads a catalog's skills: one scan for its local ones, and one for each remote's. */
-export async function scanCatalog(workspace: Workspace, opened: OpenCatalog): Promise<Scan[]> {
-  const { catalog } = opened;
-  const scans: Scan[] = [];
-  for (const items of groupBy(catalog.items.skills.values(), (item) =>
-    JSON.stringify([item.scope, item.remote]),
-  ).values())
-    scans.push(await scanItems(workspace, catalog, sourceOf(opened, items[0]), items));
-  return scans;
+/** Lists a catalog's skills: one listing for its local ones, and one for each remote's. */
+export async function listCatalog(workspace: Workspace, opened: OpenCatalog, check: Check): Promise<Listing[]> {
+  const groups = groupBy(opened.catalog.items.skills.values(), (item) => JSON.stringify([item.scope, item.remote]));
+  const listings: Listing[] = [];
+  for (const items of groups.values()) listings.push(await listItems(workspace, opened, items, check));
+  return listings;
+}
+
+export function scanCatalog(workspace: Workspace, opened: OpenCatalog): Promise<Scan[]> {
+  return withChecks(async (check) => (await listCatalog(workspace, opened, check)).map((one) => scanListing(one)));
 }

@@ -3,14 +3,17 @@ import { type Catalog, KINDS } from "../catalog/catalog.js";
 import type { CatalogPlace } from "../catalog/locate.js";
 import type { Workspace } from "../config/workspace.js";
 import { type PartReader, partReader } from "./catalog-parts.js";
-import { scanCatalog } from "./catalog-skills.js";
+import { listCatalog } from "./catalog-skills.js";
 import { type OpenCatalog, openCatalog } from "./catalogs.js";
 import type { OpenOptions } from "./catalogs-remote.js";
+import { type Listing, scanListing } from "./listing.js";
 import type { Scan } from "./scan.js";
+import type { Check } from "./source-index.js";
 import { catalogRequests, type TrustJudge } from "./trust.js";
 
 /** A catalog with its skills read. Its `requests` take in those for its hooks and servers. */
 export interface LibraryCatalog extends OpenCatalog {
+  listings: Listing[];
   scans: Scan[];
   parts: PartReader;
   /** None of it could be read, and its diagnostics say why. */
@@ -23,6 +26,7 @@ export async function readLibraryCatalog(
   place: CatalogPlace,
   trust: TrustJudge,
   options: OpenOptions,
+  check: Check,
 ): Promise<LibraryCatalog> {
   let broken = false;
   const opened = await openCatalog(workspace, place, trust, options).catch((error): OpenCatalog => {
@@ -37,6 +41,7 @@ export async function readLibraryCatalog(
     place.owner === "repository"
       ? [...[...hooks.values()].map(parts.hook), ...[...mcp.values()].map(parts.server)]
       : [];
+  const listings = await listCatalog(workspace, opened, check);
   return {
     ...opened,
     requests: [
@@ -44,7 +49,8 @@ export async function readLibraryCatalog(
       ...opened.requests,
       ...asking.flatMap(({ request }) => request ?? []),
     ],
-    scans: await scanCatalog(workspace, opened),
+    listings,
+    scans: listings.map((listing) => scanListing(listing)),
     parts,
     broken,
   };

@@ -9,8 +9,10 @@ import type { OpenOptions } from "./catalogs-remote.js";
 import type { Layer } from "./digest.js";
 import { judgeSkills } from "./judge-skills.js";
 import type { LibraryCatalog } from "./library-catalog.js";
+import { type Listing, listSource, scanListing } from "./listing.js";
 import { type Ranking, rank } from "./precedence.js";
-import { allDiagnostics, type Scan, scanSource } from "./scan.js";
+import { allDiagnostics, type Scan } from "./scan.js";
+import { type Check, withChecks } from "./source-index.js";
 import { builtInSource, operatorSources, packageSource, repositorySources, type Source } from "./sources.js";
 import { linkRequests, packageRequest, type TrustJudge, trustJudge } from "./trust.js";
 import type { TrustRequest } from "./trust-request.js";
@@ -89,7 +91,7 @@ function waitingDiagnostics({ repositoryTrusted, requests, projectPackages }: Re
 }
 
 /** Applies trust and precedence to what was read. */
-function settle(read: LibraryReading): ResolvedLibrary {
+export function settle(read: LibraryReading): ResolvedLibrary {
   const { workspace, scans, trust, catalogs } = read;
   const judged = judgeSkills(scans, trust);
   const ranking = rank(judged);
@@ -121,50 +123,56 @@ async function readCatalog(
   workspace: Workspace,
   place: CatalogPlace | undefined,
   trust: TrustJudge,
+  check: Check,
   options: OpenOptions = {},
 ): Promise<LibraryCatalog | undefined> {
-  return place && (await import("./library-catalog.js")).readLibraryCatalog(workspace, place, trust, options);
+  return place && (await import("./library-catalog.js")).readLibraryCatalog(workspace, place, trust, options, check);
 }
 
 async function readCatalogs(
   workspace: Workspace,
   view: LibraryView,
   trust: TrustJudge,
+  check: Check,
   fetching: OpenOptions,
 ): Promise<LibraryReading["catalogs"]> {
   if (view === "built-in") return { diagnostics: [] };
   const { project, personal, diagnostics } = catalogPlaces(workspace);
   if (view === "everything") {
     return {
-      project: await readCatalog(workspace, project, trust, fetching.fetch ? { ...fetching, lock: "project" } : {}),
-      personal: await readCatalog(workspace, personal, trust),
+      project: await readCatalog(
+        workspace,
+        project,
+        trust,
+        check,
+        fetching.fetch ? { ...fetching, lock: "project" } : {},
+      ),
+      personal: await readCatalog(workspace, personal, trust, check),
       diagnostics,
     };
   }
   const named = project?.owner === "named" ? project : undefined;
   return {
-    project: await readCatalog(workspace, named, trust, { ...fetching, lock: "operator" }),
-    personal: await readCatalog(workspace, personal, trust, named ? {} : { ...fetching, lock: "operator" }),
+    project: await readCatalog(workspace, named, trust, check, { ...fetching, lock: "operator" }),
+    personal: await readCatalog(workspace, personal, trust, check, named ? {} : { ...fetching, lock: "operator" }),
     diagnostics,
   };
 }
 
 /** Within a layer, folders come before catalogs, and what is the project's before what is the operator's. */
-function inOrder(scans: Scan[]): Scan[] {
-  const place = ({ source }: Scan): number =>
+function inOrder(listings: Listing[]): Listing[] {
+  const place = ({ source }: Listing): number =>
     LAYERS.indexOf(source.layer) * 2 + Number(source.package?.global === true);
-  return scans.sort((a, b) => place(a) - place(b));
+  return listings.toSorted((a, b) => place(a) - place(b));
 }
 
-/**
- * Everything visible from the working directory, resolved by layer and trust. `fetching` applies to the one catalog
- * that `prepare` would deliver from in this view; without it nothing is fetched.
- */
-export async function resolveLibrary(
+/** All that `settle` needs, but with the skills still unopened. */
+export async function listLibrary(
   workspace: Workspace,
-  view: LibraryView = "everything",
+  view: LibraryView,
+  check: Check,
   fetching: OpenOptions = {},
-): Promise<ResolvedLibrary> {
+): Promise<Omit<LibraryReading, "scans"> & { listings: Listing[] }> {
   const hasRepository = view === "everything";
   const trust = hasRepository ? trustJudge(workspace) : NO_REPOSITORY;
   const projectPackages = (hasRepository ? readProjectPackages(workspace) : []).map((projectPackage) => ({
@@ -172,26 +180,43 @@ export async function resolveLibrary(
     accepted: trust.judge(packageRequest(projectPackage)).accepted,
   }));
   const globalPackages = view === "built-in" ? [] : await readGlobalPackages(workspace);
-  const catalogs = await readCatalogs(workspace, view, trust, fetching);
+  const catalogs = await readCatalogs(workspace, view, trust, check, fetching);
 
-  const scans: Scan[] = [];
+  const listings: Listing[] = [];
   for (const source of sourcesOf(workspace, view, trust, { projectPackages, globalPackages }))
-    scans.push(await scanSource(workspace, source));
-  scans.push(...(catalogs.project?.scans ?? []), ...(catalogs.personal?.scans ?? []));
-  return settle({ workspace, trust, scans: inOrder(scans), catalogs, projectPackages, globalPackages });
+    listings.push(await listSource(workspace, source, check));
+  listings.push(...(catalogs.project?.listings ?? []), ...(catalogs.personal?.listings ?? []));
+  return { workspace, trust, listings: inOrder(listings), catalogs, projectPackages, globalPackages };
+}
+
+/**
+ * Everything visible from the working directory, resolved by layer and trust. `fetching` applies to the one catalog
+ * that `prepare` would deliver from in this view; without it nothing is fetched.
+ */
+export function resolveLibrary(
+  workspace: Workspace,
+  view: LibraryView = "everything",
+  fetching: OpenOptions = {},
+): Promise<ResolvedLibrary> {
+  return withChecks(async (check) => {
+    const { listings, ...reading } = await listLibrary(workspace, view, check, fetching);
+    return settle({ ...reading, scans: listings.map((listing) => scanListing(listing)) });
+  });
 }
 
 /** A library of one catalog and nothing else. Its remotes are pinned in the operator's lock. */
-export async function resolveCatalogAlone(
+export function resolveCatalogAlone(
   workspace: Workspace,
   place: CatalogPlace,
   fetching: OpenOptions,
 ): Promise<ResolvedLibrary> {
-  const trust = place.owner === "repository" ? trustJudge(workspace) : NO_REPOSITORY;
-  const project = await readCatalog(workspace, place, trust, { ...fetching, lock: "operator" });
-  const scans = inOrder([...(project?.scans ?? [])]);
-  const catalogs = { project, diagnostics: [] };
-  return settle({ workspace, trust, scans, catalogs, projectPackages: [], globalPackages: [] });
+  return withChecks(async (check) => {
+    const trust = place.owner === "repository" ? trustJudge(workspace) : NO_REPOSITORY;
+    const project = await readCatalog(workspace, place, trust, check, { ...fetching, lock: "operator" });
+    const scans = inOrder(project?.listings ?? []).map((listing) => scanListing(listing));
+    const catalogs = { project, diagnostics: [] };
+    return settle({ workspace, trust, scans, catalogs, projectPackages: [], globalPackages: [] });
+  });
 }
 
 /** The library as it would be without the skills at these paths, but for those that a catalog lists. */

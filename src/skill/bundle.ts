@@ -3,6 +3,7 @@ import { basename, join, relative, sep } from "node:path";
 import { type Diagnostic, info, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
+import type { FileStats } from "../base/stamp.js";
 import { LITTER } from "../ownership/litter.js";
 import { MARKER_FILE } from "../ownership/marker.js";
 import { followLink } from "./links.js";
@@ -14,12 +15,14 @@ export const TOOL_FOLDERS = new Set([".git", "node_modules", ".venv"]);
 
 export interface BundleFile {
   path: string;
-  stats: Stats;
+  stats: FileStats;
 }
 
 export interface BundleListing {
   /** At most one more than `mostFiles`, so that an enormous bundle is cheap to refuse. */
   files: BundleFile[];
+  /** Every folder that was listed, and every link that was not followed. */
+  folders: string[];
   /** Folders that are skills of their own. */
   nested: string[];
   /** Links to follow in search of further skills. */
@@ -50,7 +53,7 @@ export function listBundle(
   mostFiles: number,
   list: (folder: string) => Dirent[] = listFolder,
 ): BundleListing {
-  const listing: BundleListing = { files: [], nested: [], outsideLinks: [], diagnostics: [] };
+  const listing: BundleListing = { files: [], folders: [folder], nested: [], outsideLinks: [], diagnostics: [] };
   const boundary = { folder, name: "the skill's folder", hint: "Copy the file into the skill to make it a resource." };
 
   /** Where a link leads, if it may be followed. Below a linked folder, no second one is: that bounds the walk. */
@@ -68,6 +71,7 @@ export function listBundle(
       const message = "One link to a folder leads to another, which could go in a circle, so it was not followed";
       listing.diagnostics.push(warning("LINK_LOOP", message, details));
     } else return link.stats;
+    listing.folders.push(absolute);
     return undefined;
   }
 
@@ -76,6 +80,7 @@ export function listBundle(
     const target = entry.isSymbolicLink() ? follow(path, belowLink) : entry;
     if (!target) return;
     if (target.isDirectory()) {
+      listing.folders.push(absolute);
       const children = list(absolute);
       // Only in capitals here: `references/skill.md` is a page about skills.
       if (findSkillFile(children)?.name === SKILL_FILE) listing.nested.push(path);

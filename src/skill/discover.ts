@@ -1,11 +1,11 @@
-import { type Dirent, realpathSync, type Stats } from "node:fs";
+import { type Dirent, lstatSync, realpathSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Diagnostic, errorDiagnostic, info, warning } from "../base/diagnostics.js";
-import { toDiagnostic } from "../base/errors.js";
+import { toDiagnostic, unlessBroken } from "../base/errors.js";
 import { listFolder, lstatIfExists } from "../base/files.js";
 import { compareText, count } from "../base/text.js";
 import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
-import { findSkillFile, listBundle, TOOL_FOLDERS } from "./bundle.js";
+import { type BundleListing, findSkillFile, listBundle, TOOL_FOLDERS } from "./bundle.js";
 import { formOf, newEntry, type SkillEntry } from "./entry.js";
 import { type Boundary, followLink } from "./links.js";
 
@@ -29,6 +29,8 @@ export interface Discovery {
   entries: SkillEntry[];
   /** Folders that were passed over as kitbag's own output. */
   deliveredCopies: string[];
+  /** With each entry's file and folders, all the paths whose change could change the result. */
+  watched: string[];
   diagnostics: Diagnostic[];
 }
 
@@ -41,10 +43,27 @@ function byPrecedence(a: SkillEntry, b: SkillEntry): number {
   return rank(a) - rank(b) || compareText(a.relativePath, b.relativePath);
 }
 
+const hasMarker = (entries: Dirent[]): boolean => entries.some(({ name }) => name === MARKER_FILE);
+const leadsToOthers = ({ nested, outsideLinks }: BundleListing): boolean => nested.length + outsideLinks.length > 0;
+
+/** An entry as a new search would find it, given that nothing `watched` has changed. Undefined if only a search can tell. */
+export function rediscover(entry: SkillEntry, mostFiles: number): SkillEntry | undefined {
+  return unlessBroken(() => {
+    const stats = lstatSync(entry.file);
+    if (!stats.isFile()) return undefined;
+    if (entry.form !== "bundle") return { ...entry, stats };
+    const entries = listFolder(dirname(entry.file));
+    if (findSkillFile(entries)?.name !== basename(entry.file) || hasMarker(entries)) return undefined;
+    const listing = listBundle(dirname(entry.file), entries, mostFiles);
+    const { files, folders, diagnostics } = listing;
+    return leadsToOthers(listing) ? undefined : { ...entry, stats, files, folders, diagnostics };
+  });
+}
+
 /** Finds every skill under `root`. Links are followed last and once, so a skill is known by its real place. */
 export function discoverSkills(root: string, options: DiscoverOptions): Discovery {
   const { layout, boundary } = options;
-  const found: Discovery = { entries: [], deliveredCopies: [], diagnostics: [] };
+  const found: Discovery = { entries: [], deliveredCopies: [], watched: [], diagnostics: [] };
   const seen = new Set<string>();
   const afterRealPaths: (() => void)[] = [];
   const tooDeep: string[] = [];
@@ -65,6 +84,7 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
   }
 
   function follow(relativePath: string, then: (real: string, stats: Stats) => void, quietly = false): void {
+    found.watched.push(join(root, relativePath));
     afterRealPaths.push(() =>
       attempt(relativePath, () => {
         const link = followLink(join(root, relativePath), boundary);
@@ -84,14 +104,22 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
   }
 
   function addBundle(relativePath: string, file: string, entries: Dirent[]): void {
-    if (!isFirstVisit(file)) return;
     const folder = dirname(file);
-    if (entries.some(({ name }) => name === MARKER_FILE) && isDeliveredCopy(folder)) {
-      found.deliveredCopies.push(join(root, relativePath));
+    if (!isFirstVisit(file)) {
+      found.watched.push(folder);
       return;
     }
-    const { files, diagnostics, nested, outsideLinks } = listBundle(folder, entries, options.mostFiles, list);
-    Object.assign(addEntry("bundle", relativePath, file), { files, diagnostics });
+    if (hasMarker(entries)) {
+      found.watched.push(folder, join(folder, MARKER_FILE));
+      if (isDeliveredCopy(folder)) {
+        found.deliveredCopies.push(join(root, relativePath));
+        return;
+      }
+    }
+    const listing = listBundle(folder, entries, options.mostFiles, list);
+    const { files, folders, diagnostics, nested, outsideLinks } = listing;
+    Object.assign(addEntry("bundle", relativePath, file), { files, folders, diagnostics });
+    if (leadsToOthers(listing)) found.watched.push(...folders);
     for (const path of nested) visitFolder(below(relativePath, path), realpathSync.native(join(folder, path)));
     for (const path of outsideLinks) {
       const link = below(relativePath, path);
@@ -102,6 +130,7 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
   /** A linked SKILL.md stands for the bundle that it belongs to, unless it leads to a file beside it. */
   function addLinkedBundle(relativePath: string, folder: string, name: string): void {
     const link = below(relativePath, name);
+    found.watched.push(folder);
     follow(link, (file) => {
       const isBeside = dirname(file) === folder && /\.md$/i.test(file);
       if (isBeside || basename(file).toLowerCase() === "skill.md") addBundle(relativePath, file, list(dirname(file)));
@@ -141,6 +170,7 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
       else addBundle(relativePath, join(real, skillFile.name), entries);
       return;
     }
+    found.watched.push(real);
     if (skillFile) {
       const details = { path: join(root, skillFile.name), hint: "Move it into a folder named for the skill." };
       found.diagnostics.push(warning("SKILL_MISPLACED", "A skills folder is not itself a skill", details));
@@ -172,7 +202,12 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
   if (folders > MAX_FOLDERS) {
     const details = { path: root, hint: "Keep skills in a smaller tree." };
     const message = `No skill was read: the tree has more than ${count(MAX_FOLDERS, "folder")}`;
-    return { entries: [], deliveredCopies: [], diagnostics: [errorDiagnostic("TREE_TOO_LARGE", message, details)] };
+    return {
+      ...found,
+      entries: [],
+      deliveredCopies: [],
+      diagnostics: [errorDiagnostic("TREE_TOO_LARGE", message, details)],
+    };
   }
   found.entries.sort(byPrecedence);
   return found;

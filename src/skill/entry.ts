@@ -1,6 +1,7 @@
-import { realpathSync, type Stats, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
+import type { FileStats } from "../base/stamp.js";
 import type { BundleFile } from "./bundle.js";
 
 const README = /^readme(\..+)?\.md$/i;
@@ -22,8 +23,10 @@ export interface SkillEntry {
   relativePath: string;
   /** The real path of the SKILL.md or single file. A bundle's resources lie beside it. */
   file: string;
-  stats: Stats;
+  stats: FileStats;
   files: BundleFile[];
+  /** The folders and links whose change would concern this skill and no other. */
+  folders: string[];
   /** For a catalog's skill: the real files of the resources that lie outside its folder, by resource path. */
   elsewhere?: Map<string, string>;
   /** For a catalog's skill: what the index says of it, which serves if the front matter has no description. */
@@ -47,7 +50,17 @@ export function newEntry(
 ): SkillEntry {
   const name = basename(place.path, form === "bundle" ? "" : extname(place.path));
   const stats = statSync(place.file);
-  return { ...place, form, name, namesItself: false, mustDeclareItself: false, stats, files: [], diagnostics: [] };
+  return {
+    ...place,
+    form,
+    name,
+    namesItself: false,
+    mustDeclareItself: false,
+    stats,
+    files: [],
+    folders: [],
+    diagnostics: [],
+  };
 }
 
 /** What a single file would be, judged by its name. */

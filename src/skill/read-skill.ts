@@ -28,6 +28,7 @@ const KIND_BY_FOLDER = new Map<string, ResourceKind>([
 export interface SkillReading {
   /** Absent when the skill was refused, or when the file turned out to be no skill. */
   skill?: Skill;
+  instructions?: string;
   diagnostics: Diagnostic[];
 }
 
@@ -97,7 +98,11 @@ export function readSkill(entry: SkillEntry, limits: Limits): SkillReading {
       hooks: hooks == null ? undefined : JSON.stringify(hooks),
       inlineCommands: instructions.match(INLINE_COMMAND) ?? [],
     };
-    return { skill, diagnostics: file.diagnostics.map((diagnostic) => ({ ...diagnostic, path: entry.file })) };
+    return {
+      skill,
+      instructions,
+      diagnostics: file.diagnostics.map((diagnostic) => ({ ...diagnostic, path: entry.file })),
+    };
   } catch (error) {
     const diagnostic = toDiagnostic(error, entry.file);
     return { diagnostics: [{ ...diagnostic, message: `Skill ${entry.name} was refused. ${diagnostic.message}` }] };

@@ -1,0 +1,47 @@
+import { stampOfText } from "../base/stamp.js";
+import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
+import { type LazyLibrary, openLazily } from "../library/lazy-library.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import { type Check, withChecks } from "../library/source-index.js";
+import { consentContent, locate, type Place } from "./place.js";
+import { saveView } from "./save-view.js";
+
+type Options = WorkspaceOptions & { builtInOnly?: boolean };
+
+export interface CurrentLibrary {
+  readonly outline: ResolvedLibrary;
+  /** Runs the work again, on a library opened anew, if it meets a damaged or outdated part of the index. */
+  use<T>(work: (lazy: LazyLibrary) => T | Promise<T>): Promise<T>;
+}
+
+/** Brings the stored index up to date and, unless an option makes this run unlike others, the view that hooks read. */
+async function open(options: Options, check: Check): Promise<LazyLibrary> {
+  const { cwd = ".", env = process.env, trust, config, target, builtInOnly } = options;
+  const isOrdinary = !trust && !builtInOnly && config === undefined && target === undefined;
+  const consent = isOrdinary ? stampOfText(consentContent(locate(cwd, env))) : undefined;
+  const lazy = await openLazily(openWorkspace(options), builtInOnly ? "built-in" : "everything", check);
+  if (consent !== undefined) await saveView(lazy, consent);
+  return lazy;
+}
+
+export async function openCurrent(options: Options): Promise<CurrentLibrary> {
+  let lazy = await withChecks((check) => open(options, check));
+  return {
+    get outline() {
+      return lazy.outline;
+    },
+    use: (work) =>
+      withChecks(async (check) => {
+        if (check !== "stamps") lazy = await open(options, check);
+        return work(lazy);
+      }),
+  };
+}
+
+/**
+ * Makes sure that hooks find an index of the working directory as it is now. It reads the settings again, and leaves
+ * out `--trust` and `--config`, which hold for one run. Throws only what `openLibrary` would.
+ */
+export async function refreshIndex({ cwd, env, onProgress }: Pick<Place, "cwd" | "env"> & Options): Promise<void> {
+  await openCurrent({ cwd, env, onProgress });
+}

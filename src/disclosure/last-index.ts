@@ -1,0 +1,104 @@
+// What hooks know of the library. Nothing here checks the library as a whole: only each skill that it hands out.
+// See also last-settings.ts and background-refresh.ts. All three are kept small and quick to load.
+import { join } from "node:path";
+import { ancestors, realLocation } from "../base/paths.js";
+import { stampAt, stampOfText } from "../base/stamp.js";
+import type { SkillDigest } from "../library/digest.js";
+import { bytesOf, unlessOutdated, unsealBlocks, wholeFileReader } from "../library/index-file.js";
+import { digestOf } from "../library/library-skill.js";
+import { isUnchanged, openPack, type Pack } from "../library/pack.js";
+import type { Source } from "../library/sources.js";
+import { type Ranked, type RankOptions, rank } from "../match/rank.js";
+import { openSegment } from "../match/segment.js";
+import { consentContent, type Place } from "./place.js";
+import { type View, viewFile } from "./view.js";
+
+export type IndexedMatch = SkillDigest & Pick<Ranked, "score" | "reasons" | "confident">;
+
+/** A skill that has changed since it was indexed, or whose trust may have, is left out. So is all that is damaged. */
+export interface LastIndex {
+  /** Best first. Skills that are hidden from the model never match. */
+  match(task: string, options: RankOptions): IndexedMatch[];
+  /** The winner of the id, hidden or not. */
+  find(id: string): SkillDigest | undefined;
+  /** The winner whose SKILL.md this is. A delivered copy is no skill of the library. */
+  findByFile(path: string): SkillDigest | undefined;
+}
+
+interface Part {
+  pack: Pack;
+  source: Source;
+  live: Uint8Array;
+  winners: Uint8Array;
+}
+
+/** Whether the skills count whatever the settings and the answers about trust say. */
+function isUnconditional({ layer, catalog, package: origin }: Source): boolean {
+  return !catalog && (origin ? origin.global : layer !== "repository");
+}
+
+function openView(place: Place, folder: string): { view: View; parts: Part[] } {
+  const { path, key } = viewFile(place, folder);
+  const { head: view, block } = unsealBlocks<View>(key, wholeFileReader(path));
+  let consents: boolean | undefined;
+  const stillCounts = (source: Source): boolean => {
+    if (isUnconditional(source)) return true;
+    consents ??= stampOfText(consentContent(place)) === view.consent;
+    return (
+      consents && (source.layer !== "repository" || view.operatorFolders.every(([at, was]) => stampAt(at) === was))
+    );
+  };
+  const parts = view.parts.flatMap(({ pack: name, source }, number) => {
+    const pack = stillCounts(source) && unlessOutdated(() => openPack(join(place.folders.cache, "sources"), name));
+    if (!pack) return [];
+    const mask = (at: number): Uint8Array => bytesOf(block(2 * number + at)).subarray(0, pack.size);
+    return [{ pack, source, live: mask(0), winners: mask(1) }];
+  });
+  return { view, parts };
+}
+
+function checked({ exceptions }: View, { pack, source }: Part, document: number): SkillDigest | undefined {
+  const record = pack.record(document);
+  const { skill, entry, diagnostics } = record;
+  if (!skill || !isUnchanged(record)) return undefined;
+  const { id } = skill.header;
+  const naming = exceptions.find((one) => one.id === id) ?? {
+    id,
+    qualifiedId: `@${source.scope}/${id}`,
+    trusted: true,
+  };
+  return digestOf({ ...skill, ...naming, entry, source, diagnostics });
+}
+
+function indexOf(view: View, parts: Part[]): LastIndex {
+  function findBy(column: "ids" | "files", value: string): SkillDigest | undefined {
+    for (const part of parts) {
+      const document = part.pack.column(column).findIndex((one, at) => one === value && part.winners[at]);
+      if (document >= 0) return checked(view, part, document);
+    }
+    return undefined;
+  }
+
+  function match(task: string, options: RankOptions): IndexedMatch[] {
+    const segments = parts.map(({ pack, live }) => ({ segment: openSegment(pack.readSegment), live }));
+    return rank(segments, task, options).flatMap(({ part, document, score, reasons, confident }) => {
+      const skill = parts[part] && checked(view, parts[part], document);
+      return skill ? [{ ...skill, score, reasons, confident }] : [];
+    });
+  }
+
+  return {
+    match: (task, options) => unlessOutdated(() => match(task, options)) ?? [],
+    find: (id) => unlessOutdated(() => findBy("ids", id)),
+    findByFile: (path) => unlessOutdated(() => findBy("files", realLocation(path))),
+  };
+}
+
+/** The index that was last made in the working directory, or else nearest above it in its project. */
+export function lastIndex(place: Place): LastIndex | undefined {
+  for (const folder of ancestors(place.cwd, place.project.root)) {
+    const opened = unlessOutdated(() => openView(place, folder));
+    if (opened) return indexOf(opened.view, opened.parts);
+  }
+  return undefined;
+}

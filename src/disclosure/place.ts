@@ -1,0 +1,31 @@
+import { join, resolve } from "node:path";
+import type { Environment } from "../base/environment.js";
+import { unlessBroken } from "../base/errors.js";
+import { readTextIfExists } from "../base/files.js";
+import { realLocation } from "../base/paths.js";
+import { operatorFolders } from "../config/operator-folders.js";
+import { findProject } from "../config/project.js";
+import type { Workspace } from "../config/workspace.js";
+
+/** As much of a workspace as can be had without parsing any settings. A `Workspace` is one too. */
+export type Place = Pick<Workspace, "cwd" | "env" | "folders" | "project">;
+
+export function locate(typedIn: string, env: Environment): Place {
+  const cwd = realLocation(resolve(typedIn));
+  const folders = operatorFolders(cwd, env);
+  return { cwd, env, folders, project: findProject(cwd, folders.home) };
+}
+
+/** The files' content as one text, for comparing. Unlike a stamp, it tells apart two edits in quick succession. */
+function contentOf(files: string[]): string {
+  return JSON.stringify(files.map((file) => unlessBroken(() => [readTextIfExists(file)])));
+}
+
+export function settingsContent({ folders, project }: Place): string {
+  return contentOf([folders.settingsFile, project.settingsFile]);
+}
+
+/** All that decides which of a project's skills and packages are trusted. */
+export function consentContent(place: Place): string {
+  return settingsContent(place) + contentOf([join(place.folders.state, "trust.json"), place.project.lockFile]);
+}

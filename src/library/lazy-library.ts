@@ -1,0 +1,93 @@
+// Trust and precedence are decided id by id. So a skill that nothing else bears on need not be opened until it is asked
+// for, and the library resolves the same for all the others without it.
+import type { Workspace } from "../config/workspace.js";
+import { type Listing, openRow, scanListing } from "./listing.js";
+import { withDependencies } from "./narrow.js";
+import { FLAGS } from "./pack.js";
+import { type LibraryView, listLibrary, type ResolvedLibrary, settle } from "./resolve.js";
+import type { Check, Row } from "./source-index.js";
+
+/** One listing's share of a pack, with a byte for each of the pack's documents in each mask. */
+export interface LibraryPart {
+  source: Listing["source"];
+  pack: Row["pack"];
+  /** The winners of their ids. */
+  winners: Uint8Array;
+  /** The winners that a model may choose by itself. */
+  live: Uint8Array;
+}
+
+/** Any use may throw a `DamagedSegmentError`. */
+export interface LazyLibrary {
+  /** Has all the diagnostics, but leaves out the skills that are plainly trusted winners. */
+  outline: ResolvedLibrary;
+  parts: LibraryPart[];
+  /** The outline, and every skill with one of these ids. */
+  with(ids: string[]): ResolvedLibrary;
+  /** The same, and all that they depend on. */
+  withStack(id: string): ResolvedLibrary;
+  whole(): ResolvedLibrary;
+}
+
+/** The ids of the skills that have diagnostics, ask for trust, or share their id or file with another. */
+function notableIds(listings: Listing[], repositoryTrusted: boolean): Set<string> {
+  const notable = new Set<string>();
+  const ids = new Set<string>();
+  const idsByFile = new Map<string, string>();
+  for (const { source, rows } of listings) {
+    const isAsking = source.layer === "repository";
+    for (const { id, file, flags } of rows) {
+      const twin = idsByFile.get(file);
+      if (twin !== undefined) notable.add(twin).add(id);
+      if (ids.has(id) || flags & FLAGS.noted || source.catalog) notable.add(id);
+      if (isAsking && (!repositoryTrusted || flags & FLAGS.runs)) notable.add(id);
+      ids.add(id);
+      idsByFile.set(file, id);
+    }
+  }
+  return notable;
+}
+
+function partsOf(listings: Listing[], notable: Set<string>, outline: ResolvedLibrary): LibraryPart[] {
+  return listings.flatMap(({ source, rows }) => {
+    const parts = new Map<Row["pack"], LibraryPart>();
+    for (const { pack, document, id, flags, record } of rows) {
+      if (flags & FLAGS.unread || (notable.has(id) && outline.byName.get(id)?.entry !== record?.entry)) continue;
+      let part = parts.get(pack);
+      if (!part) {
+        part = { source, pack, winners: new Uint8Array(pack.size), live: new Uint8Array(pack.size) };
+        parts.set(pack, part);
+      }
+      part.winners[document] = 1;
+      part.live[document] = flags & FLAGS.hidden ? 0 : 1;
+    }
+    return [...parts.values()];
+  });
+}
+
+export async function openLazily(workspace: Workspace, view: LibraryView, check: Check): Promise<LazyLibrary> {
+  const { listings, ...reading } = await listLibrary(workspace, view, check);
+  const notable = notableIds(listings, reading.trust.trusted);
+  const resolve = (isOpened: (row: Row) => boolean): ResolvedLibrary =>
+    settle({ ...reading, scans: listings.map((listing) => scanListing(listing, listing.rows.filter(isOpened))) });
+  const withIds = (ids: Set<string>): ResolvedLibrary => resolve(({ id }) => ids.has(id) || notable.has(id));
+  const dependenciesOf = (id: string): string[] =>
+    listings.flatMap((listing) =>
+      listing.rows
+        .filter((row) => row.id === id)
+        .flatMap((row) => openRow(listing, row).skill?.header.dependencies ?? []),
+    );
+  const outline = withIds(new Set());
+  let whole: ResolvedLibrary | undefined;
+
+  return {
+    outline,
+    parts: partsOf(listings, notable, outline),
+    with: (ids) => withIds(new Set(ids)),
+    withStack: (id) => withIds(withDependencies([id], dependenciesOf)),
+    whole() {
+      whole ??= resolve(() => true);
+      return whole;
+    },
+  };
+}

@@ -1,0 +1,72 @@
+import { pacer } from "../base/pacer.js";
+import { stampOf } from "../base/stamp.js";
+import type { Workspace } from "../config/workspace.js";
+import { jsonBlock } from "../match/blocks.js";
+import { createSegmentWriter, type MatchDocument } from "../match/segment-writer.js";
+import { readSkill } from "../skill/read-skill.js";
+import { scriptsOf } from "../skill/skill.js";
+import { sealBlocks } from "./index-file.js";
+import { FLAGS, NUMBER_COLUMNS, type StoredRecord, TEXT_COLUMNS } from "./pack.js";
+import type { StampedEntry } from "./stamped-entry.js";
+
+const NO_DOCUMENT: MatchDocument = {
+  id: "",
+  name: "",
+  description: "",
+  instructions: "",
+  triggers: [],
+  phases: [],
+  metadata: {},
+};
+
+function flagsOf({ skill, diagnostics }: StoredRecord, settled: boolean): number {
+  const runs = skill && (skill.hooks || skill.inlineCommands.length + scriptsOf(skill.resources).length > 0);
+  // A fault of the file system may pass without a trace in any stamp.
+  const lasts = settled && !diagnostics.some(({ code }) => code === "FILE_SYSTEM");
+  return (
+    (skill ? 0 : FLAGS.unread) |
+    (skill?.header.implicitActivation ? 0 : FLAGS.hidden) |
+    (diagnostics.length > 0 ? FLAGS.noted : 0) |
+    (runs ? FLAGS.runs : 0) |
+    (lasts ? 0 : FLAGS.unsettled)
+  );
+}
+
+/** Reads and indexes each entry, as the document of that number. */
+export async function packBytes(workspace: Workspace, name: string, entries: StampedEntry[]): Promise<Uint8Array> {
+  const pause = pacer((done) => workspace.onProgress?.(`Indexing skills: ${done}/${entries.length}`));
+  const segment = createSegmentWriter();
+  const texts = { ids: [], files: [], folders: [] } as Record<(typeof TEXT_COLUMNS)[number], string[]>;
+  const numbers: Record<(typeof NUMBER_COLUMNS)[number], number[]> = {
+    flags: [],
+    fileStamps: [],
+    folderStamps: [],
+    folderEnds: [],
+    entryStamps: [],
+  };
+  const records: Int32Array[] = [];
+
+  for (const { entry, stored, folderStamps, stamp, settled } of entries) {
+    const { skill, instructions = "", diagnostics } = readSkill(entry, workspace.settings);
+    const record = { entry: stored, folderStamps, skill, diagnostics: [...diagnostics, ...entry.diagnostics] };
+    segment.add(skill?.header.implicitActivation ? { ...skill.header, instructions } : NO_DOCUMENT);
+    records.push(jsonBlock(record));
+    texts.ids.push(skill?.header.id ?? entry.name);
+    texts.files.push(entry.file);
+    texts.folders.push(...entry.folders);
+    numbers.flags.push(flagsOf(record, settled));
+    numbers.fileStamps.push(stampOf(entry.stats));
+    numbers.folderEnds.push(numbers.folderStamps.push(...folderStamps));
+    numbers.entryStamps.push(stamp);
+    await pause();
+  }
+
+  const blocks = sealBlocks(name, entries.length, [
+    ...TEXT_COLUMNS.map((column) => jsonBlock(texts[column])),
+    ...NUMBER_COLUMNS.map((column) => Int32Array.from(numbers[column])),
+    ...records,
+  ]);
+  const start = Buffer.alloc(4);
+  start.writeUInt32LE(start.length + blocks.length);
+  return Buffer.concat([start, blocks, segment.finish()]);
+}

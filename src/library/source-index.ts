@@ -1,0 +1,95 @@
+// The stored index of one source, which all projects share: a small head that names packs, and their live documents.
+import { dirname } from "node:path";
+import type { Diagnostic } from "../base/diagnostics.js";
+import type { Stamp } from "../base/stamp.js";
+import type { Workspace } from "../config/workspace.js";
+import { DamagedSegmentError } from "../match/blocks.js";
+import { indexPath, unlessOutdated, unsealBlocks, wholeFileReader } from "./index-file.js";
+import { openPack, type Pack, type SkillRecord } from "./pack.js";
+
+/** How far the stored index is believed: as far as its stamps hold, only where a new search agrees, or not at all. */
+export type Check = "stamps" | "search" | "afresh";
+
+/** Tries the work with ever less faith in the stored index, until it meets no damaged or outdated part. */
+export async function withChecks<T>(work: (check: Check) => Promise<T>): Promise<T> {
+  for (const check of ["stamps", "search"] as const) {
+    try {
+      return await work(check);
+    } catch (error) {
+      if (!(error instanceof DamagedSegmentError)) throw error;
+    }
+  }
+  return work("afresh");
+}
+
+/** One entry of a source. */
+export interface Row {
+  pack: Pack;
+  document: number;
+  id: string;
+  file: string;
+  flags: number;
+  /** Set once it has been opened. */
+  record?: SkillRecord;
+}
+
+/** What a search of the source found beside its entries. */
+export interface Survey {
+  /** How it was searched. Absent when `stamps` do not vouch for the result. */
+  options?: string;
+  watched: string[];
+  stamps: Stamp[];
+  deliveredCopies: string[];
+  diagnostics: Diagnostic[];
+}
+
+export interface SourceIndex {
+  survey: Survey;
+  /** In order of precedence. */
+  rows: Row[];
+  /** Whether it has just been compared with every file, resources too. */
+  searched?: boolean;
+}
+
+/** Where an index is stored, and what is there now. */
+export interface IndexSlot {
+  path: string;
+  key: string;
+  stored?: SourceIndex;
+}
+
+export interface Head {
+  survey: Survey;
+  packs: string[];
+}
+
+export const MOST_PACKS = 16;
+
+export function rowMaker(pack: Pack): (document: number) => Row {
+  const [ids, files, flags] = [pack.column("ids"), pack.column("files"), pack.column("flags")];
+  return (document) => ({
+    pack,
+    document,
+    id: ids[document] ?? "",
+    file: files[document] ?? "",
+    flags: flags[document] ?? 0,
+  });
+}
+
+function readIndex(path: string, key: string): SourceIndex {
+  const { head, block } = unsealBlocks<Head>(key, wholeFileReader(path));
+  const makers = head.packs.map((name) => rowMaker(openPack(dirname(path), name)));
+  const rows: Row[] = [];
+  for (const place of block(0)) {
+    const row = makers[place % MOST_PACKS]?.(Math.floor(place / MOST_PACKS));
+    if (row) rows.push(row);
+  }
+  return { survey: head.survey, rows };
+}
+
+/** `identity` tells the source from all others. */
+export function openSlot({ folders, settings }: Workspace, identity: unknown, check: Check): IndexSlot {
+  const path = indexPath(folders.cache, "sources", JSON.stringify(identity));
+  const key = JSON.stringify([identity, Object.entries(settings).filter(([name]) => name.startsWith("limits."))]);
+  return { path, key, stored: check === "afresh" ? undefined : unlessOutdated(() => readIndex(path, key)) };
+}
