@@ -1,0 +1,56 @@
+import { hasErrors } from "../../base/diagnostics.js";
+import { UsageError } from "../../base/errors.js";
+import { count, nameSome, oneLine } from "../../base/text.js";
+import { stow as stowSkills } from "../../install/stow/stow.js";
+import type { StowPreview, UnstowOptions } from "../../install/stow/types.js";
+import { unstow } from "../../install/stow/unstow.js";
+import type { Handler, Invocation, Outcome } from "../command.js";
+import { confirm, notConfirmed } from "../confirm.js";
+import { table } from "../table.js";
+import type { Line } from "../terminal.js";
+
+type Flags = { all?: boolean; keep?: string[]; undo?: boolean; dryRun?: boolean };
+
+const MOST_NAMED = 40;
+
+const skills = (ids: string[]): string => oneLine(`${count(ids.length, "skill")}: ${nameSome(ids, MOST_NAMED)}`);
+
+function describePreview({ ids, folder, savings }: StowPreview): Line[] {
+  const rows = savings.map(({ name, bytesBefore, bytesAfter }) => [
+    name,
+    ...[bytesBefore, bytesAfter, bytesBefore - bytesAfter].map((bytes) => count(bytes, "byte")),
+  ]);
+  const listed = rows.length > 0 ? ["", ...table(["LISTED ON EVERY TURN BY", "NOW", "AFTER", "SAVED"], rows)] : [];
+  return [`To stow in ${folder}, ${skills(ids)}`, ...listed, ""];
+}
+
+async function undo(options: UnstowOptions): Promise<Outcome> {
+  const result = await unstow(options);
+  const { ids, dryRun, diagnostics } = result;
+  const text = ids.length === 0 ? "Nothing was put back." : `${dryRun ? "Would put" : "Put"} back ${skills(ids)}`;
+  return { json: result, text: [text], failed: hasErrors(diagnostics) };
+}
+
+async function putAway(invocation: Invocation<Flags>, options: UnstowOptions): Promise<Outcome> {
+  const result = await stowSkills({
+    ...options,
+    confirm: (preview) =>
+      confirm(invocation, describePreview(preview), preview.diagnostics, `Stow ${count(preview.ids.length, "skill")}?`),
+  });
+  const { ids, dryRun, declined, diagnostics } = result;
+  if (declined) diagnostics.push(notConfirmed(invocation, "Nothing was stowed"));
+  const outcome = { json: result, failed: hasErrors(diagnostics) };
+  if (declined) return { ...outcome, text: [] };
+  if (ids.length === 0) return { ...outcome, text: ["Nothing was stowed."] };
+  if (dryRun) return { ...outcome, text: [...describePreview(result), "This was a dry run: nothing moved."] };
+  const next = "`kitbag prepare --global` lets the hosts find them on demand, and `kitbag stow --undo` puts them back.";
+  return { ...outcome, text: [`Stowed ${count(ids.length, "skill")}.`, next] };
+}
+
+export const stow: Handler<Flags> = async (invocation) => {
+  const { args: ids, flags, workspace } = invocation;
+  if (flags.all && ids.length > 0)
+    throw new UsageError("USAGE", "--all takes no ids", { hint: "Give one or the other." });
+  const options = { ...workspace, ids, keep: flags.keep, dryRun: flags.dryRun };
+  return flags.undo ? undo(options) : putAway(invocation, options);
+};

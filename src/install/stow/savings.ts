@@ -1,0 +1,29 @@
+import { type Diagnostic, info } from "../../base/diagnostics.js";
+import { nameSome } from "../../base/text.js";
+import type { Workspace } from "../../config/workspace.js";
+import { type NativeEntry, nativeListing } from "../../disclosure/native-listing.js";
+import { HOSTS } from "../../hosts/hosts.js";
+import { trailOf } from "./trail.js";
+import type { HostSaving, Moved } from "./types.js";
+
+/** For each host that lists anything from its user folders. */
+export async function savingsOf(
+  workspace: Workspace,
+  { ids, moves }: Moved,
+): Promise<{ savings: HostSaving[]; diagnostics: Diagnostic[] }> {
+  const [stowed, leaving] = [new Set(ids), new Set(moves.map(({ from }) => from))];
+  const without = ({ path }: NativeEntry): boolean => trailOf(path).passed.some((place) => leaving.has(place));
+  const savings: HostSaving[] = [];
+  const copies = new Set<string>();
+  for (const host of HOSTS) {
+    const before = await nativeListing(workspace, host, { scope: "global" });
+    if (before.bytes === 0) continue;
+    const after = await nativeListing(workspace, host, { scope: "global", without });
+    savings.push({ host: host.id, name: host.name, bytesBefore: before.bytes, bytesAfter: after.bytes });
+    for (const { id, delivered } of after.entries) if (delivered && stowed.has(id)) copies.add(id);
+  }
+  const note = info("STOW_COPIES_LEFT", `Hosts still list kitbag's delivered copies of ${nameSome([...copies])}`, {
+    hint: "`kitbag prepare --global` withdraws them.",
+  });
+  return { savings, diagnostics: copies.size > 0 ? [note] : [] };
+}
