@@ -35,6 +35,16 @@ export function declareBringIn(command: Declare): void {
     .option("--force", "delete a global package even if you changed its clone")
     .option(...noPrepare);
   command(
+    "stow [id...]",
+    "Take your own skills out of the hosts' listings",
+    async () => (await import("../commands/stow.js")).stow,
+    "accept the preview",
+  )
+    .option("--all", "every skill but the pinned ones (the default without ids)")
+    .option("--keep <id>", "leave this skill where it is (repeatable)", collect)
+    .option("--undo", "put stowed skills back")
+    .option("--dry-run", "show what would move, and what each host would save");
+  command(
     "trust",
     "Review and accept what the repository asks for",
     async () => (await project()).trust,
