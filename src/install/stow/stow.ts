@@ -16,6 +16,7 @@ import {
   withUserFolders,
 } from "./parcels.js";
 import { planStow } from "./plan.js";
+import { reindex } from "./reindex.js";
 import { savingsOf } from "./savings.js";
 import type { StowOptions, StowPreview, StowResult } from "./types.js";
 
@@ -73,11 +74,11 @@ export async function stow(options: StowOptions): Promise<StowResult> {
     if (!(await options.confirm(preview))) return { ...preview, dryRun, declined: true };
 
     refuseStalePlan(preview);
-    const failures = await carryOut(workspace, record, plan.parcels);
+    const problems = [...(await carryOut(workspace, record, plan.parcels)), ...(await reindex(workspace))];
     const done = describeMoves(
       workspace,
       plan.parcels.filter(({ inTransit }) => !inTransit),
     );
-    return { ...preview, ...done, dryRun, declined: false, diagnostics: [...diagnostics, ...failures] };
+    return { ...preview, ...done, dryRun, declined: false, diagnostics: [...diagnostics, ...problems] };
   });
 }

@@ -13,6 +13,7 @@ import {
   saveRecord,
   withUserFolders,
 } from "./parcels.js";
+import { reindex } from "./reindex.js";
 import type { UnstowOptions, UnstowResult } from "./types.js";
 
 function refuseUnknownIds(parcels: Parcel[], typed: string[]): void {
@@ -65,7 +66,7 @@ export async function unstow(options: UnstowOptions = {}): Promise<UnstowResult>
       saveRecord(workspace, record);
       const outcome = await putBackInTransit(workspace, record);
       returned = outcome.returned;
-      diagnostics.push(...outcome.diagnostics);
+      diagnostics.push(...outcome.diagnostics, ...(returned.length > 0 ? await reindex(workspace) : []));
     }
     const { ids: back, moves } = describeMoves(workspace, returned);
     return { ids: back, moves: moves.map(({ from, to }) => ({ from: to, to: from })), dryRun, diagnostics };

@@ -1,0 +1,12 @@
+import { asWarning, type Diagnostic } from "../../base/diagnostics.js";
+import { toDiagnostic } from "../../base/errors.js";
+import type { Workspace } from "../../config/workspace.js";
+import { refreshIndex } from "../../disclosure/current-library.js";
+
+/** Lets hooks see the skills at their new places. It reads the project's settings, whose faults must not fail the run. */
+export function reindex(workspace: Workspace): Promise<Diagnostic[]> {
+  return refreshIndex(workspace).then(
+    () => [],
+    (error) => [asWarning(toDiagnostic(error))],
+  );
+}
