@@ -8,15 +8,17 @@ import type { Workspace } from "../config/workspace.js";
 import type { Provenance } from "../library/digest.js";
 import type { JournalEvent } from "./types.js";
 
+type Keeper = Pick<Workspace, "folders" | "settings">;
+
 /** Each line carries it, since lines from different releases share a file. */
 export const JOURNAL_FORMAT = 1;
 
 /** Two files of half the bound each, so that dropping old events is one rename and appending needs no lock. */
-export function journalFiles({ folders }: Workspace): { current: string; previous: string } {
+export function journalFiles({ folders }: Keeper): { current: string; previous: string } {
   return { current: join(folders.state, "journal.jsonl"), previous: join(folders.state, "journal.previous.jsonl") };
 }
 
-async function append(workspace: Workspace, line: string): Promise<void> {
+async function append(workspace: Keeper, line: string): Promise<void> {
   const { current, previous } = journalFiles(workspace);
   const room = workspace.settings["journal.maxBytes"] / 2 - Buffer.byteLength(line);
   const isFull = (): boolean => (statIfExists(current)?.size ?? 0) > Math.max(room, 0);
@@ -38,7 +40,7 @@ async function append(workspace: Workspace, line: string): Promise<void> {
 
 /** A journal that cannot be written is a warning: loading must work in a sandbox with a read-only home. */
 export async function recordLoad(
-  workspace: Workspace,
+  workspace: Keeper,
   { id, qualifiedId, version, hash, layer, trusted, source }: Provenance,
   door: Pick<JournalEvent, "surface" | "host">,
 ): Promise<Diagnostic[]> {

@@ -47,7 +47,7 @@ export function userFoldersOf({ skills }: Host, places: HostPlaces): string[] {
   return [skills.folder.user(places), ...skills.alsoReads.user(places)];
 }
 
-export function hostPlaces({ env, folders, project }: Workspace): HostPlaces {
+export function hostPlaces({ env, folders, project }: Pick<Workspace, "env" | "folders" | "project">): HostPlaces {
   return {
     env,
     home: folders.home,

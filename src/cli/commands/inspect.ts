@@ -1,7 +1,5 @@
-import { hasErrors } from "../../base/diagnostics.js";
 import { openWorkspace } from "../../config/workspace.js";
 import { reportCapabilities } from "../../disclosure/capability-report.js";
-import { readJournal } from "../../disclosure/read-journal.js";
 import { currentHost } from "../../hosts/hosts.js";
 import { resolveLibrary } from "../../library/resolve.js";
 import type { Handler } from "../command.js";
@@ -35,22 +33,5 @@ export const capabilities: Handler<{ host?: string; probe?: boolean; timeout?: n
       ...table(["INTEGRATION", "STATUS", "WHY"], rows(report.integrations)),
     ],
     failed: signal?.aborted,
-  };
-};
-
-export const journal: Handler<{ limit?: number }> = async ({ workspace, flags }) => {
-  const { events: all, diagnostics } = await readJournal(workspace);
-  const events = flags.limit ? all.slice(-flags.limit) : all;
-  const rows = events.map((event) => [
-    event.time,
-    `${event.id}@${event.version}`,
-    event.hash.slice(0, 12),
-    event.surface,
-    `${event.layer}${event.trusted ? "" : " (untrusted)"}, ${event.source}`,
-  ]);
-  return {
-    json: { events, diagnostics },
-    text: events.length > 0 ? table(["TIME", "SKILL", "HASH", "SURFACE", "FROM"], rows) : ["No skill has been loaded."],
-    failed: hasErrors(diagnostics),
   };
 };

@@ -9,9 +9,7 @@ export function declareInspect(command: Declare): void {
     .option("--timeout <seconds>", "how long each has to answer (default: 10)", wholeNumber(1))
     .option(...GATING_HOST)
     .option(...CONFIG);
-  command("journal", "Show which skills were loaded", async () => (await inspect()).journal).option(
-    "--limit <count>",
-    "only the newest",
-    wholeNumber(1),
-  );
+  command("journal", "Show which skills were loaded", async () => (await import("../commands/journal.js")).journal)
+    .option("--by-skill", "each skill of the library, and whether it was used")
+    .option("--limit <count>", "only the newest", wholeNumber(1));
 }
