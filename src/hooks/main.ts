@@ -1,4 +1,39 @@
-import { readFileSync } from "node:fs";
+// `kitbag hook [host] [--context]`. It always exits 0: to a host, another code is an error or a denial.
+import { readFileSync, writeSync } from "node:fs";
+import { UserError } from "../base/errors.js";
+import { DEFAULT_DIALECT, HOOK_DIALECTS } from "../hosts/hook-dialects.js";
+import { fieldsOf } from "../runtime/hooks/tools.js";
+import { type Announcer, answer } from "./answer.js";
+import { type HookAnswer, readEvent, replyTo } from "./event.js";
 
-// A host may report a broken pipe if its payload goes unread.
-readFileSync(0);
+const USAGE = `Usage: kitbag hook [${Object.keys(HOOK_DIALECTS).join("|")}] [--context]
+Answers the host's event on standard input. \`kitbag prepare\` registers it.
+`;
+
+const ANNOUNCERS: Announcer[] = [async (seat) => (await import("./announce.js")).announceSkills(seat)];
+
+function problemOf(error: unknown): string {
+  const { path, hint } = error instanceof UserError ? error : { path: undefined, hint: undefined };
+  const message = error instanceof Error ? error.message : String(error);
+  return `kitbag's hook did nothing: ${path ? `${path}: ` : ""}${message}${hint ? `\n${hint}` : ""}`;
+}
+
+async function main(args: string[]): Promise<void> {
+  const [host = DEFAULT_DIALECT, ...extra] = args.filter((word) => word !== "--context");
+  const dialect = Object.hasOwn(HOOK_DIALECTS, host) && extra.length === 0 ? HOOK_DIALECTS[host] : undefined;
+  if (!dialect) return void writeSync(["--help", "-h"].includes(host) ? 1 : 2, USAGE);
+
+  const payload = fieldsOf(JSON.parse(readFileSync(0, "utf8").trim() || "{}"));
+  const event = readEvent(payload, { host, dialect, cwd: process.cwd(), env: process.env });
+  const isForContext = args.includes("--context");
+  const answered = await answer(event, { announcers: ANNOUNCERS, isForContext }).catch((error): HookAnswer => {
+    // The person hears of it once, and not at every tool call.
+    if (event.name !== "SessionStart" || isForContext) throw error;
+    return { notice: problemOf(error) };
+  });
+  const reply = replyTo(payload, dialect, answered);
+  // A host that has stopped listening is no failure.
+  if (reply) process.stdout.on("error", () => undefined).write(`${JSON.stringify(reply)}\n`);
+}
+
+main(process.argv.slice(3)).catch((error) => console.error(problemOf(error)));

@@ -52,7 +52,8 @@ function register({ handler, scope, args, tools }: Registering): HookRegistratio
 
 const OWN_EVENTS: OwnEvent[] = [
   { event: "UserPromptSubmit" },
-  { event: "PreToolUse", matcher: "^spawn_agent$" },
+  { event: "PreToolUse", matcher: "^(collaboration)?spawn_agent$" },
+  { event: "SubagentStart" },
   // Codex reads files, and so skills, through the shell.
   { event: "PostToolUse", matcher: "^(Bash|apply_patch|mcp__.*skill_load)$" },
 ];

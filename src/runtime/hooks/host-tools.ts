@@ -8,6 +8,8 @@ export const CODEX_TOOLS: Tools = {
   Bash: { as: ["Bash"] },
   apply_patch: { as: ["Edit", "Write"], split: splitPatch },
   spawn_agent: { as: ["Agent", "Task"], fields: { message: "prompt", agent_type: "subagent_type" } },
+  // Its `message` is encrypted for the model, so it is no `prompt` to read or add to.
+  collaborationspawn_agent: { as: ["Agent", "Task"], fields: { agent_type: "subagent_type" } },
   view_image: { as: ["Read"], fields: { path: "file_path" } },
 };
 

@@ -32,6 +32,7 @@ interface Session {
   /** Set for a subagent's session. */
   parent?: string;
   agent?: string;
+  model?: string;
   /** Whether a prompt is being worked on, and has not been cancelled or failed. */
   working?: boolean;
   stops: Stops;
@@ -61,10 +62,11 @@ export function extendOpenCode({ directory: cwd, client }: OpenCode, hooksFolder
   async function fire(id: string, event: string, fields: Fields, more?: Partial<Occasion>): Promise<Reply> {
     const handlers = findHandlers(hooksFolder, tell);
     if (handlers.length === 0) return {};
-    const { parent, agent } = sessionOf(id);
+    const { parent, agent, model } = sessionOf(id);
     const common = {
       session_id: parent ?? id,
       transcript_path: "",
+      model,
       ...(parent && { agent_id: id, agent_type: agent }),
     };
     const projectDir = projectOf(cwd, ".opencode/hooks", hooksFolder);
@@ -128,7 +130,7 @@ export function extendOpenCode({ directory: cwd, client }: OpenCode, hooksFolder
       { sessionID: id }: { sessionID: string },
       { message, parts }: { message: Fields; parts: Part[] },
     ) {
-      const session = Object.assign(sessionOf(id), { agent: message.agent });
+      const session = Object.assign(sessionOf(id), { agent: message.agent, model: fieldsOf(message.model).modelID });
       const { source, parent } = session;
       const started = source ? await fire(id, parent ? "SubagentStart" : "SessionStart", { source }) : {};
       const typed = parts.filter((part) => part.type === "text" && !part.synthetic);

@@ -53,7 +53,7 @@ describe("matchers", () => {
     ["bash", "Bash", "^(Bash)$", "^(run_shell_command)$"],
     ["Edit, Write", "Edit, Write", "^(apply_patch)$", "^(replace|write_file)$"],
     ["apply_patch", "Edit|Write", "^(apply_patch)$", "^(replace|write_file)$"],
-    ["Task|NotebookEdit", "Task|NotebookEdit", "^(spawn_agent)$", "^(invoke_agent)$"],
+    ["Task|NotebookEdit", "Task|NotebookEdit", "^(spawn_agent|collaborationspawn_agent)$", "^(invoke_agent)$"],
     ["mcp__db__query", "mcp__db__query", "^(mcp_.*)$", "^(mcp_.*)$"],
     ["mcp__db__.*", "mcp__db__.*", undefined, undefined],
     ["*", undefined, undefined, undefined],

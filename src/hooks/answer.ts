@@ -1,0 +1,87 @@
+// What `kitbag hook` does at each event. Each part is loaded only by an event that needs it.
+import { settingsAt } from "../disclosure/last-settings.js";
+import { locate } from "../disclosure/place.js";
+import { openConversation } from "./conversation.js";
+import type { HookAnswer, HookEvent } from "./event.js";
+import { supplyInstructions } from "./instructions.js";
+import { keepsHistory, newStart, type Seat } from "./seat.js";
+import { type Traces, tracesOf } from "./traces.js";
+
+/** What is left of one reply beside a hint. */
+const ROOM_BESIDE_HINT = 7900;
+
+/** Something to tell a conversation that starts, or starts again after it was cleared or compacted. */
+export type Announcer = (seat: Seat) => Promise<string | undefined>;
+
+export interface Door {
+  /** All that they say shares one reply, which hosts cut near 10,000 characters. */
+  announcers: Announcer[];
+  /** Whether this is the start's second reply, which holds the project's instruction files. */
+  isForContext: boolean;
+}
+
+const paragraphs = (texts: (string | undefined)[]): string => texts.filter(Boolean).join("\n\n");
+
+async function announce(seat: Seat, announcers: Announcer[]): Promise<HookAnswer> {
+  const { event, conversation } = seat;
+  if (keepsHistory(event)) return {};
+  const isFirst = await conversation.update((memory) => {
+    const announced = newStart(event, memory.announced);
+    const forgotten = event.source === "compact" ? {} : { known: [], journalled: {} };
+    return { change: announced && { announced, ...forgotten }, result: announced !== undefined };
+  });
+  if (!isFirst) return {};
+  conversation.prune();
+  return { context: paragraphs(await Promise.all(announcers.map((announcer) => announcer(seat)))) };
+}
+
+/** Gives whether any skill is in use. Those that are need no hint from now on. */
+async function noteSkills(seat: Seat, traces: Traces): Promise<boolean> {
+  const mayBeNative = traces.named.length + traces.read.length > 0;
+  const native = mayBeNative ? await (await import("./native-use.js")).journalNativeUse(seat, traces) : [];
+  const used = [...traces.loaded, ...native];
+  if (used.length === 0) return false;
+  return seat.conversation.update(({ known = [] }) => ({
+    change: { known: [...new Set([...known, ...used])] },
+    result: true,
+  }));
+}
+
+async function answerPrompt(seat: Seat): Promise<HookAnswer> {
+  const { event, settings } = seat;
+  const hasChosen = await noteSkills(seat, tracesOf(event));
+  const wantsHint = settings["hooks.hints"] && !hasChosen && !event.parent && event.prompt !== "";
+  const hinted = wantsHint ? await (await import("./hint.js")).hint(seat) : undefined;
+  const { context, notice } = await supplyInstructions(seat, { roomBytes: ROOM_BESIDE_HINT });
+  return { context: paragraphs([context, hinted]), notice };
+}
+
+async function answerToolResult(seat: Seat): Promise<HookAnswer> {
+  const traces = tracesOf(seat.event);
+  await noteSkills(seat, traces);
+  return supplyInstructions(seat, { paths: traces.paths, tool: seat.event.tool?.calls[0]?.name });
+}
+
+export async function answer(event: HookEvent, { announcers, isForContext }: Door): Promise<HookAnswer> {
+  const place = locate(event.cwd, event.env);
+  const settings = await settingsAt(place);
+  if (!settings["hooks.enabled"]) return {};
+  const conversation = openConversation(event.conversation, place);
+  const seat = { event, place, settings, conversation };
+  switch (event.name) {
+    case "SessionStart":
+      return isForContext ? supplyInstructions(seat) : announce(seat, announcers);
+    case "UserPromptSubmit":
+      return answerPrompt(seat);
+    case "PreToolUse":
+      return event.tool?.calls[0]?.name.match(/^(Agent|Task)$/)
+        ? (await import("./delegation.js")).answerDispatch(seat)
+        : {};
+    case "SubagentStart":
+      return (await import("./delegation.js")).greetDelegate(seat);
+    case "PostToolUse":
+      return answerToolResult(seat);
+    default:
+      return {};
+  }
+}
