@@ -17,6 +17,8 @@ export type Moving = ReadonlyMap<string, { piece: Piece; to: string }>;
 const HOME_VARIABLE = /\$\{?HOME\b\}?\\?"?/g;
 const PATH_IN_TEXT = /(?<![\w.:/])(?:~|\.\.)?\/[^\s"'`\\<>(),;:]*[\w-]/g;
 
+const exists = (path: string): boolean => Boolean(unlessBroken(() => lstatIfExists(path)));
+
 /** The paths that a file names, each with its line. */
 function pathsIn(file: string, home: string): { path: string; line: number }[] {
   const text = unlessBroken(() => readTextIfExists(file)) ?? "";
@@ -56,18 +58,19 @@ function namedPaths({ workspace, all }: ResolvedLibrary, moving: Moving): Diagno
 }
 
 /** A `../` in a skill's text, to a neighbour that will be one no longer. */
-function lostNeighbours({ workspace }: ResolvedLibrary, moving: Moving): Diagnostic[] {
+function lostNeighbours({ workspace, byName }: ResolvedLibrary, moving: Moving): Diagnostic[] {
   function afterwards(path: string): string {
     const [moved] = ancestors(path).flatMap((place) => moving.get(place) ?? []);
     return moved ? join(moved.to, relative(moved.piece.path, path)) : path;
   }
-  const files = new Set([...moving.values()].flatMap(({ piece }) => piece.skills.map(({ entry }) => entry.file)));
-  return [...files].flatMap((file) => {
-    const lost = pathsIn(file, workspace.folders.home).find(({ path }) => {
-      const target = resolve(dirname(file), path);
-      const holds = resolve(dirname(afterwards(file)), path) === afterwards(target);
-      return path.startsWith("..") && !holds && unlessBroken(() => lstatIfExists(target));
-    });
+  const arrivals = new Set([...moving.values()].map(({ to }) => to));
+  const willExist = (path: string): boolean => ancestors(path).some((place) => arrivals.has(place)) || exists(path);
+  const ids = [...moving.values()].flatMap(({ piece }) => piece.skills.map(({ id }) => id));
+  return [...new Set(ids.flatMap((id) => byName.get(id)?.entry.file ?? []))].flatMap((file) => {
+    const [now, then] = [dirname(file), dirname(afterwards(file))];
+    const lost = pathsIn(file, workspace.folders.home).find(
+      ({ path }) => path.startsWith("..") && exists(resolve(now, path)) && !willExist(resolve(then, path)),
+    );
     const details = { path: file, line: lost?.line, hint: "Copy it into the skill, or leave the skill with --keep." };
     return lost ? [warning("STOW_PATH_NAMED", `${lost.path} will lead nowhere from the new place`, details)] : [];
   });
@@ -91,7 +94,7 @@ function skillNotes({ byName }: ResolvedLibrary, { skills, broken }: Piece, to: 
 }
 
 function repositoryNotes(moving: Moving): Diagnostic[] {
-  const holdsGit = (folder: string): boolean => Boolean(unlessBroken(() => lstatIfExists(join(folder, ".git"))));
+  const holdsGit = (folder: string): boolean => exists(join(folder, ".git"));
   const byRoot = groupBy(moving.values(), ({ piece }) => ancestors(dirname(piece.path)).find(holdsGit) ?? "");
   byRoot.delete("");
   return [...byRoot].map(([path, moved]) => {

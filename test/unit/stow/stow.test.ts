@@ -181,7 +181,7 @@ test("paths that will lead nowhere are named, as are features that only a host r
     ...at(`${AGENTS}/guard`, { body: "Run ~/.agents/skills/guard/run.sh." }),
     [`${CLAUDE}/guard`]: link("../../.agents/skills/guard"),
     ...at(`${AGENTS}/reader`, { body: "See ../_shared/style.md and ../guard/SKILL.md." }),
-    ...at(`${AGENTS}/fine`, { body: "See ../guard/SKILL.md and ~/.agents/skills/guard-two." }),
+    ...at(`${CLAUDE}/fine`, { body: "See ../guard/SKILL.md and ~/.agents/skills/guard-two." }),
     ...at(`${AGENTS}/live`, { body: "Today is !`date`." }),
     [`${AGENTS}/_shared/style.md`]: "Style.",
     ".claude/settings.json": hooks('"$HOME"/.claude/skills/guard/run.sh'),
