@@ -41,7 +41,7 @@ export const launch: HostLaunch = {
   }),
 
   start(session, { prompt, allowed }, folder) {
-    const policies = allowed.length > 0 ? [join(folder, POLICY), ...displacedPolicies(session)] : [];
+    const policies = allowed.length > 0 ? [...displacedPolicies(session), join(folder, POLICY)] : [];
     return {
       args: [
         ...(prompt ? [`--include-directories=${join(folder, "kitbag")}`] : []),
