@@ -1,5 +1,7 @@
 import type { Environment } from "../base/environment.js";
+import { valueAt } from "../base/records.js";
 import type { HostHook } from "./hook-support.js";
+import { isOwnCommand, OWN_HOOK_ID } from "./own-hook.js";
 import type { HostPlaces, SettingsReader } from "./places.js";
 
 /** A session that is about to start, as the user asked for it. */
@@ -12,8 +14,11 @@ export interface Session {
 
 /** What a host can be given for one session, beyond text for its prompt. */
 export interface Abilities {
-  /** Only where that bypasses no trust of the host's. */
-  hooks?: boolean;
+  /**
+   * How kitbag's own hook gets to run. It is `attached` only where that bypasses no trust of the host's. One that
+   * `prepare` registered is `doubtful` while the host's approval is missing, which the user may give as it starts.
+   */
+  hook?: "attached" | "prepared" | "doubtful";
   stubs?: boolean;
   /** The name by which the model would dispatch the lean agent. */
   worker?: string;
@@ -22,7 +27,8 @@ export interface Abilities {
 export interface Attachment {
   /** For the system prompt. It may be empty. */
   prompt: string;
-  hook?: HostHook & { id: string };
+  /** kitbag's own, where it is to be attached. */
+  hook?: HostHook;
   /** The text of each SKILL.md, by a name of letters, digits, `_` and `-`. */
   stubs: ReadonlyMap<string, string>;
   worker: boolean;
@@ -50,8 +56,18 @@ export interface HostLaunch {
 }
 
 /** The hook's own files, in its folder below `folder`. */
-export function hookFiles({ id, files }: NonNullable<Attachment["hook"]>, folder: string): LaunchFiles {
+export function hookFiles({ files }: HostHook, folder: string): LaunchFiles {
   return Object.fromEntries(
-    [...(files ?? [])].flatMap(([path, file]) => ("text" in file ? [[`${folder}/${id}/${path}`, file.text]] : [])),
+    [...(files ?? [])].flatMap(([path, file]) =>
+      "text" in file ? [[`${folder}/${OWN_HOOK_ID}/${path}`, file.text]] : [],
+    ),
   );
+}
+
+/** Whether the content of a host's registry starts kitbag's own hook with each session. */
+export function registersOwnHook(registry: unknown): boolean {
+  return [valueAt(registry, ["hooks", "SessionStart"])]
+    .flat()
+    .flatMap((group) => valueAt(group, ["hooks"]))
+    .some((item) => isOwnCommand(String(valueAt(item, ["command"]))));
 }

@@ -2,6 +2,7 @@ import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
 import { findOnPath } from "../base/environment.js";
 import { UsageError, UserError } from "../base/errors.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
+import { refreshIndex } from "../disclosure/current-library.js";
 import type { Host } from "../hosts/host.js";
 import { hostPlaces, hostsNamed } from "../hosts/hosts.js";
 import type { HostLaunch } from "../hosts/launch-support.js";
@@ -60,12 +61,18 @@ export async function planLaunch(options: LaunchOptions): Promise<LaunchPlan> {
   const session = { args, cwd: workspace.cwd, places, read: settingsReader(places, []) };
 
   const library = launch.utilities.includes(args[0] ?? "") ? undefined : await openAsking(workspace, confirmTrust);
-  const { attachment, stubs, diagnostics } = library
+  const { attachment, stubs, given, diagnostics } = library
     ? await attach(library, host, launch.abilities(session), { role, bare })
     : NOTHING_ATTACHED;
   const folder = planFolder(workspace, library ? launch.files(attachment) : {});
-  const variables = sessionVariables(workspace, { role, bare, listed: stubs.listed.length > 0 }, folder.path);
+  const variables = sessionVariables(
+    workspace,
+    { role, listed: given.index, bare: bare || given.context },
+    folder.path,
+  );
   const start = library ? launch.start(session, attachment, folder.path, variables) : { args: [...args] };
+  // As the session will see it, so that its first prompt already has an index.
+  if (library) await refreshIndex({ ...workspace, env: { ...workspace.env, ...variables } });
 
   return {
     host: host.id,

@@ -8,8 +8,9 @@ import type { Role } from "./types.js";
 
 export interface Seat {
   role: Role;
-  /** Whether the host lists the library itself. */
+  /** Whether the host has the listing already, so that a hook gives only the pointer. */
   listed: boolean;
+  /** Whether hooks are to add no project context. */
   bare: boolean;
 }
 

@@ -1,10 +1,14 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { unlessBroken } from "../../base/errors.js";
+import { parseJsonc } from "../../base/jsonc.js";
 import { groupBy } from "../../base/records.js";
-import { RUNNER } from "../hook-command.js";
+import type { HostHook } from "../hook-support.js";
 import { editOption, hasFlag, optionValues } from "../launch-arguments.js";
-import { type Attachment, type HostLaunch, hookFiles, type LaunchFiles } from "../launch-support.js";
-import { hooks } from "./hooks.js";
+import type { HostLaunch, Session } from "../launch-support.js";
+import { settingIn } from "../steps.js";
+import { ownPath } from "./paths.js";
 
+const SETTINGS = ownPath("settings.json");
 const APPEND = "--append-system-prompt";
 
 /** They dispatch, schedule, publish or ask the person, all of which is for the agent that delegated. */
@@ -27,19 +31,20 @@ shows that the result works. Where the brief is silent, make the choice that is 
 Your last message is all that the other agent sees. Say what you did or found, how you checked it, and what is left.
 `;
 
-function pluginHooks(hook: NonNullable<Attachment["hook"]>): LaunchFiles {
-  const events = [...groupBy(hook.registrations, ({ event }) => event)].map(([event, registrations]) => [
+function pluginHooks({ registrations }: HostHook): string {
+  const events = [...groupBy(registrations, ({ event }) => event)].map(([event, ofEvent]) => [
     event,
-    registrations.map(({ matcher, item }) => ({
-      matcher,
-      hooks: [{ ...item, command: item.command.replace(/"[^"]*\/hooks\//, `"\${CLAUDE_PLUGIN_ROOT}/hooks/`) }],
-    })),
+    ofEvent.map(({ matcher, item }) => ({ matcher, hooks: [item] })),
   ]);
-  return {
-    "plugin/hooks/hooks.json": JSON.stringify({ hooks: Object.fromEntries(events) }, null, 2),
-    [`plugin/hooks/${RUNNER}`]: hooks.program.text("project"),
-    ...hookFiles(hook, "plugin/hooks"),
-  };
+  return JSON.stringify({ hooks: Object.fromEntries(events) }, null, 2);
+}
+
+function turnsHooksOff({ args, cwd, places, read }: Session): boolean {
+  const typed = optionValues(args, ["--settings"]).map((value) =>
+    value.trim().startsWith("{") ? unlessBroken(() => parseJsonc(value, "--settings")) : read(resolve(cwd, value)),
+  );
+  const files = [join(cwd, ".claude/settings.local.json"), join(cwd, SETTINGS.project), SETTINGS.user(places)];
+  return settingIn([typed.at(-1), ...files.map(read)], ["disableAllHooks"]) === true;
 }
 
 /** Of two such flags it takes the last alone. */
@@ -55,13 +60,15 @@ export const launch: HostLaunch = {
     ...["logs", "mcp", "plugin", "plugins", "purge", "respawn", "rm", "setup-token", "stop", "update", "upgrade"],
   ],
 
-  abilities({ args }) {
+  abilities(session) {
+    const { args } = session;
     // In these modes its model is shown nothing of a plugin.
     if (hasFlag(args, "--bare", "--safe-mode")) return {};
     const tools = optionValues(args, ["--tools"]);
-    const offers = (tool: string): boolean => tools.length === 0 || tools.join().match(`${tool}|default`) !== null;
+    const offers = (tool: string): boolean =>
+      tools.length === 0 || tools.includes("default") || tools.join().includes(tool);
     return {
-      hooks: true,
+      hook: turnsHooksOff(session) ? undefined : "attached",
       stubs: offers("Skill") && !hasFlag(args, "--disable-slash-commands"),
       worker: offers("Agent") ? "kitbag:worker" : undefined,
     };
@@ -71,7 +78,7 @@ export const launch: HostLaunch = {
     "plugin/.claude-plugin/plugin.json": JSON.stringify({ name: "kitbag", description: "The kitbag library." }),
     ...Object.fromEntries([...stubs].map(([name, text]) => [`plugin/skills/${name}/SKILL.md`, text])),
     ...(worker && { "plugin/agents/worker.md": WORKER }),
-    ...(hook && pluginHooks(hook)),
+    ...(hook && { "plugin/hooks/hooks.json": pluginHooks(hook) }),
   }),
 
   start: ({ args }, { prompt, allowed }, folder) => ({

@@ -2,13 +2,16 @@ import { delimiter, join } from "node:path";
 import { stringify } from "smol-toml";
 import { unlessBroken } from "../../base/errors.js";
 import { ancestors } from "../../base/paths.js";
+import { entriesAt, valueAt } from "../../base/records.js";
 import { parseToml } from "../../base/toml.js";
 import { editOption, hasFlag, optionValues } from "../launch-arguments.js";
-import type { HostLaunch, Session } from "../launch-support.js";
+import { type Abilities, type HostLaunch, registersOwnHook, type Session } from "../launch-support.js";
 import { settingIn } from "../steps.js";
-import { CONFIG, configFolder } from "./paths.js";
+import { hookSteps } from "./hook-trust.js";
+import { CONFIG, configFolder, ownPath } from "./paths.js";
 import { SHOW_DESCRIPTIONS, trustsProject } from "./trust.js";
 
+const REGISTRY = ownPath("hooks.json");
 const OVERRIDE = ["-c", "--config"];
 const INSTRUCTIONS = "developer_instructions";
 const VARIABLES = "shell_environment_policy.set";
@@ -26,28 +29,45 @@ function asLayer(text: string): unknown {
     .reduceRight<unknown>((inner, key) => ({ [key]: inner }), value);
 }
 
-/** The session's settings, strongest first. */
-function layersOf({ args, cwd, places, read }: Session): unknown[] {
+/** The session's `layers` of settings are listed strongest first. */
+function settingsOf({ args, cwd, places, read }: Session): { layers: unknown[]; trusted: boolean } {
   const profiles = optionValues(args, ["-p", "--profile"]).map((name) =>
     join(configFolder(places), `${name}.config.toml`),
   );
   const own = [...profiles, ...(hasFlag(args, "--ignore-user-config") ? [] : [CONFIG.user(places)])].map(read);
-  const projects = own.some((config) => trustsProject(places, config)) ? ancestors(cwd, places.repositoryRoot) : [];
-  return [
-    ...optionValues(args, OVERRIDE).reverse().map(asLayer),
-    ...projects.map((folder) => read(join(folder, CONFIG.project))),
-    ...own,
-  ];
+  const trusted = own.some((config) => trustsProject(places, config));
+  const projects = trusted
+    ? ancestors(cwd, places.repositoryRoot).map((folder) => read(join(folder, CONFIG.project)))
+    : [];
+  return { layers: [...optionValues(args, OVERRIDE).reverse().map(asLayer), ...projects, ...own], trusted };
+}
+
+/** It runs no hook that the user has not approved in Codex itself, so none can be attached. */
+function abilities(session: Session): Abilities {
+  const { args, places, read } = session;
+  const registries = { global: REGISTRY.user(places), project: join(places.projectRoot, REGISTRY.project) };
+  const scopes = (["global", "project"] as const).filter((scope) => registersOwnHook(read(registries[scope])));
+  if (scopes.length === 0) return {};
+
+  const { layers, trusted } = settingsOf(session);
+  const states = layers.flatMap((layer) => entriesAt(layer, ["hooks", "state"]));
+  const isOff =
+    settingIn(layers, ["features", "hooks"]) === false ||
+    optionValues(args, ["--disable"]).includes("hooks") ||
+    states.some(([key, state]) => key.includes(":session_start:") && valueAt(state, ["enabled"]) === false);
+  const isApproved = scopes
+    .filter((scope) => scope === "global" || trusted)
+    .some((scope) => hasFlag(args, "--dangerously-bypass-hook-trust") || hookSteps(scope, places, read).length === 0);
+  return { hook: isApproved && !isOff ? "prepared" : "doubtful" };
 }
 
 export const launch: HostLaunch = {
   utilities: ["login", "logout", "mcp", "plugin", "completion", "update", "doctor", "features", "help"],
-  // It runs no hook that the user has not approved in Codex itself.
-  abilities: () => ({}),
+  abilities,
   files: () => ({}),
 
   start(session, { prompt }, _folder, variables) {
-    const layers = layersOf(session);
+    const { layers } = settingsOf(session);
     const inForce = (key: string): unknown => settingIn(layers, key.split("."));
     const descriptions = SHOW_DESCRIPTIONS.at.join(".");
     const ownPath = inForce(`${VARIABLES}.PATH`);

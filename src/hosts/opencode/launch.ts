@@ -40,7 +40,7 @@ function ownSettings(text = ""): Record<string, unknown> {
 export const launch: HostLaunch = {
   utilities: [],
   abilities: ({ args, places }) => ({
-    hooks: !hasFlag(args, "--pure") && !/^(1|true)$/i.test(places.env.OPENCODE_PURE ?? ""),
+    hook: hasFlag(args, "--pure") || /^(1|true)$/i.test(places.env.OPENCODE_PURE ?? "") ? undefined : "attached",
   }),
 
   files: ({ prompt, hook, allowed }) => ({

@@ -12,7 +12,7 @@ const promptExtension = (prompt: string): string => `export default (pi) =>
 
 export const launch: HostLaunch = {
   utilities: ["install", "remove", "uninstall", "update", "list", "config", "auth", "mcp"],
-  abilities: () => ({ hooks: true }),
+  abilities: () => ({ hook: "attached" }),
 
   files: ({ prompt, hook }) => ({
     ...(prompt && { [PROMPT]: promptExtension(prompt) }),
