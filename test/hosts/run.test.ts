@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { SKILL_POINTER } from "../../src/disclosure/standing-index-pointer.js";
+import { DELEGATE_POINTER } from "../../src/hooks/delegation.js";
 import { HOST_DRIVERS, inTurn, requestText } from "../support/hosts.js";
 import { sandbox } from "../support/sandbox.js";
 import { readTree, skill, writeTree } from "../support/tree.js";
@@ -73,7 +74,7 @@ test("Claude Code lists stubs, loads one unasked, and runs a lean worker", async
   expect(first).toContain("- kitbag:tides: Predict the tides of a harbour.");
   expect(first).toContain("- kitbag:cost-1-it-s: Costs: !`touch ran`");
   expect(first).toMatch(/kitbag load @operator\/deploy.*to the north quay/s);
-  expect(first).toMatch(/Be brief\..*prefer the `kitbag:worker` agent/s);
+  expect(first).toMatch(/Be brief\.\s+To delegate.*`kitbag:worker` agent/);
   expect(first).toContain("- mine:kept");
   expect(first).not.toMatch(/stowaway|kitbag:native|Use for deploy/);
   expect([SKILL_POINTER, "Use for native", "own time zone"].map((part) => times(first, part))).toEqual([1, 1, 1]);
@@ -85,6 +86,7 @@ test("Claude Code lists stubs, loads one unasked, and runs a lean worker", async
   expect(refused).toMatchObject([{ content: expect.stringContaining("refused") }]);
 
   const worker = requests.find((request) => requestText(request).includes("You have been handed one task"));
+  expect(requestText(worker)).toContain(`Sound the channel.\n\n${DELEGATE_POINTER}`);
   expect(toolsOf(worker)).toEqual(expect.arrayContaining(["Bash", "Edit", "Read", "Write"]));
   const dispatching = ["Agent", "ListAgents", "ReportFindings"];
   expect(toolsOf(requests[0])).toEqual(expect.arrayContaining(dispatching));

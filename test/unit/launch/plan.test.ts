@@ -2,7 +2,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parseToml } from "../../../src/base/toml.js";
 import { SKILL_POINTER } from "../../../src/disclosure/standing-index-pointer.js";
+import { hostsNamed } from "../../../src/hosts/hosts.js";
 import { optionValues } from "../../../src/hosts/launch-arguments.js";
+import { ownHook } from "../../../src/hosts/own-hook.js";
 import { planLaunch } from "../../../src/launch/plan.js";
 import { sandbox } from "../../support/sandbox.js";
 import { executable, skill, writeTree } from "../../support/tree.js";
@@ -132,4 +134,31 @@ test("a subcommand that starts no session is left as typed, and asks for no trus
     args: ["list"],
     diagnostics: [],
   });
+});
+
+test("a prepared hook that Codex may not run leaves the telling to the prompt, and is told so", async () => {
+  const { item } = hostsNamed(["codex"])[0].hooks.translate(ownHook(), "global").registrations[0];
+  const { plan } = planner({
+    home: { ".codex/hooks.json": JSON.stringify({ hooks: { SessionStart: [{ hooks: [item] }] } }) },
+  });
+  const doubtful = await plan("codex");
+  expect(instructionsOf(doubtful)).toContain("- kitbag-guide: ");
+  expect(doubtful.env).toMatchObject({ KITBAG_LISTED: "1", KITBAG_BARE: "1" });
+  const certain = await plan("codex", { args: ["--dangerously-bypass-hook-trust"] });
+  expect([instructionsOf(certain), certain.env.KITBAG_LISTED, certain.env.KITBAG_BARE]).toEqual([
+    undefined,
+    undefined,
+    undefined,
+  ]);
+});
+
+test.each([
+  [{}, [], true],
+  [settings({ hooks: { enabled: false } }), [], false],
+  [{ ".claude/settings.json": '{ "disableAllHooks": true }' }, [], false],
+  [{}, ["--settings", '{ "disableAllHooks": true }'], false],
+])("with %j and %j, Claude Code gets the pointer from the hook or else the prompt", async (home, args, byHook) => {
+  const plan = await planner({ home }).plan("claude", { args });
+  expect("plugin/hooks/hooks.json" in plan.folder.files).toBe(byHook);
+  expect(plan.args.join().includes(SKILL_POINTER)).toBe(!byHook);
 });
