@@ -1,13 +1,12 @@
-import type { Manifest } from "../skill/manifest.js";
-import { jsonBlock, packBlocks } from "./blocks.js";
-import { bucketOf, type Card, DOCUMENT_SHIFT, FIELD_SHIFT, FULL_WEIGHT } from "./segment.js";
-import { idTerm, pairTerm, type Term, triggerTerm, wordTerm } from "./terms.js";
-import { isStopWord, wordsOf } from "./words.js";
+import { compareText } from "../base/text.js";
+import { jsonBlock, packBlocks, parseJsonBlock } from "./blocks.js";
+import type { MatchDocument } from "./passages.js";
+import { PLACE_SHIFT } from "./posting.js";
+import { bucketOf, type Card, FIRST_CARD } from "./segment.js";
+import type { Term } from "./terms.js";
+import { createWeigher } from "./weigh.js";
 
-export type MatchDocument = Pick<
-  Manifest,
-  "id" | "name" | "description" | "instructions" | "triggers" | "phases" | "metadata"
->;
+export type { MatchDocument };
 
 export interface SegmentWriter {
   /** Gives the document's number, counting from 0. Keeps none of its text. */
@@ -15,8 +14,6 @@ export interface SegmentWriter {
   finish(): Uint8Array;
 }
 
-const FIELD_WEIGHTS = [12, 8, 1];
-const USUAL_LENGTHS = [3, 32, 750];
 const POSTINGS_PER_BUCKET = 64;
 const LONGEST_INLINE_LIST = 8;
 
@@ -57,7 +54,7 @@ function moveLongLists(bucket: Int32Array, store: (postings: number[]) => number
   }
   let end = 0;
   for (const [term, list] of lists) {
-    for (const posting of list.length > LONGEST_INLINE_LIST ? [store(list) << DOCUMENT_SHIFT] : list) {
+    for (const posting of list.length > LONGEST_INLINE_LIST ? [store(list) << PLACE_SHIFT] : list) {
       bucket[end++] = term;
       bucket[end++] = posting;
     }
@@ -68,50 +65,23 @@ function moveLongLists(bucket: Int32Array, store: (postings: number[]) => number
 export function createSegmentWriter(): SegmentWriter {
   const cards: Int32Array[] = [];
   const documents: Int32Array[] = [];
-  const known = new Map<string, Term>();
-  const termOf = (word: string): Term => {
-    const term = known.get(word) ?? wordTerm(word);
-    known.set(word, term);
-    return term;
-  };
+  const weigh = createWeigher();
 
   return {
-    add({ id, name, description, instructions, triggers, phases }) {
-      const found = new Map<Term, { field: number; frequency: number }>();
-      const note = (term: Term, field: number, frequency: number): void => {
-        const entry = found.get(term);
-        if (entry) entry.frequency += frequency;
-        else found.set(term, { field, frequency });
-      };
-      [name === id ? id : `${id} ${name}`, description, instructions].forEach((text, field) => {
-        const terms = wordsOf(text)
-          .filter((word) => !isStopWord(word))
-          .map(termOf);
-        const weight = (FIELD_WEIGHTS[field] ?? 1) / (0.25 + (0.75 * terms.length) / (USUAL_LENGTHS[field] ?? 1));
-        terms.forEach((term, at) => {
-          note(term, field, weight / 6);
-          if (at > 0) note(pairTerm(terms[at - 1] ?? 0, term), field, weight / 3);
-        });
-      });
-      note(idTerm(id), 0, 1);
-      for (const trigger of triggers) note(triggerTerm(termOf(wordsOf(trigger)[0] ?? "")), 0, 1);
-
-      const entries = new Int32Array(found.size * 2);
-      let end = 0;
-      for (const [term, { field, frequency }] of found) {
-        const weight = Math.ceil((FULL_WEIGHT * frequency) / (frequency + 1));
-        entries[end++] = term;
-        entries[end++] = (cards.length << DOCUMENT_SHIFT) | (field << FIELD_SHIFT) | weight;
-      }
-      documents.push(entries);
+    add(document) {
+      const { id, triggers, phases } = document;
+      documents.push(weigh(document, cards.length));
       return cards.push(jsonBlock({ id, triggers, phases } satisfies Card)) - 1;
     },
     finish() {
+      const ids = cards.map((card) => parseJsonBlock<Card>(card).id);
+      const order = Int32Array.from(ids.keys()).sort((a, b) => compareText(ids[a] ?? "", ids[b] ?? ""));
       const sorted = sortIntoBuckets(documents);
+      const firstList = FIRST_CARD + cards.length + sorted.length;
       const lists: Int32Array[] = [];
-      const store = (postings: number[]): number => cards.length + sorted.length + lists.push(new Int32Array(postings));
+      const store = (postings: number[]): number => firstList + lists.push(new Int32Array(postings)) - 1;
       const buckets = sorted.map((bucket) => moveLongLists(bucket, store));
-      return packBlocks([Int32Array.of(cards.length, buckets.length), ...cards, ...buckets, ...lists]);
+      return packBlocks([Int32Array.of(cards.length, buckets.length), order, ...cards, ...buckets, ...lists]);
     },
   };
 }

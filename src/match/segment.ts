@@ -1,15 +1,12 @@
-// A segment's blocks: its header, a card for each document, the buckets of a hash table of terms, and long lists.
+// A segment's blocks: a header, the order of ids, a card for each document, a hash table's buckets, and long lists.
 // A bucket holds pairs of a term and a posting. A posting of no weight stands for a long list, and numbers its block.
 import type { Phase } from "../skill/manifest.js";
 import { blockReader, parseJsonBlock, type ReadBytes } from "./blocks.js";
+import { FULL_WEIGHT, PLACE_SHIFT } from "./posting.js";
 import type { Term } from "./terms.js";
 
-export const FIELDS = ["name", "description", "body"] as const;
-
-// A posting is one word: the document's number, the weightiest field that has the term, and the term's weight there.
-export const DOCUMENT_SHIFT = 10;
-export const FIELD_SHIFT = 8;
-export const FULL_WEIGHT = 255;
+/** The header and the order of ids come before the cards. */
+export const FIRST_CARD = 2;
 
 /** What is read of a document only once it is a candidate. */
 export interface Card {
@@ -22,6 +19,7 @@ export interface Segment {
   /** How many documents it holds, dead or live. */
   readonly size: number;
   card(document: number): Card;
+  inOrderOfId(): Int32Array;
   /** In order of document. */
   postings(term: Term): Int32Array;
 }
@@ -38,14 +36,15 @@ export function openSegment(read: ReadBytes): Segment {
   const buckets = header[1] ?? 1;
   return {
     size,
-    card: (document) => parseJsonBlock(block(1 + document)),
+    card: (document) => parseJsonBlock(block(FIRST_CARD + document)),
+    inOrderOfId: () => block(1),
     postings(term) {
-      const bucket = block(1 + size + bucketOf(term, buckets));
+      const bucket = block(FIRST_CARD + size + bucketOf(term, buckets));
       const found: number[] = [];
       for (let at = 0; at < bucket.length; at += 2) {
         if (bucket[at] !== term) continue;
         const posting = bucket[at + 1] ?? 0;
-        if ((posting & FULL_WEIGHT) === 0) return block(posting >>> DOCUMENT_SHIFT);
+        if ((posting & FULL_WEIGHT) === 0) return block(posting >>> PLACE_SHIFT);
         found.push(posting);
       }
       return new Int32Array(found);

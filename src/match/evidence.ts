@@ -1,0 +1,57 @@
+// Some skill always scores most. Whether it has anything to do with the task is judged here, on a scale that means
+// the same for any task and any size of library.
+import type { Candidate, Hit } from "./candidates.js";
+import { PLACES } from "./posting.js";
+import type { Query } from "./query.js";
+import type { Search } from "./search.js";
+
+const PAIR_EVIDENCE = 0.5;
+const NAME_EVIDENCE = 0.4;
+/** Counts as so many more rare words that the skill lacks, since a very short task is easy to cover by chance. */
+const DOUBT = 1.5;
+
+const ENOUGH_TO_MATCH = 0.34;
+const ENOUGH_TO_HINT = 0.5;
+/** In a small library, a word of the task is seldom in a description by chance. */
+const SMALL_LIBRARY = { size: 100, enoughToMatch: 0.22 };
+
+export interface Verdict {
+  /** How much of the task's subject the skill covers, and how firmly. A good match has about 1. */
+  evidence: number;
+  /** Whether it is reason enough to answer the task with any skills at all. */
+  convincing: boolean;
+  /** Whether it belongs in such an answer. */
+  related: boolean;
+  confident: boolean;
+}
+
+const isDeclared = ({ place }: Hit): boolean => place >= PLACES.keywords;
+
+export function createJudge(query: Query, { terms, size }: Search): (candidate: Candidate) => Verdict {
+  const subject = terms.filter(({ kind, telling }) => kind === "word" && telling);
+  const scale = Math.sqrt(subject.reduce((sum, { rarity }) => sum + rarity, DOUBT));
+  // As typed into a search box, give or take an article.
+  const isKeywords = query.words.length <= subject.length + 1 && terms.every(({ telling }) => telling);
+
+  return ({ hits, nameShare }) => {
+    const telling = hits.filter(({ term }) => term.telling);
+    const words = telling.filter(({ term }) => term.kind === "word");
+    const declared = telling.some(isDeclared);
+    const found = telling.reduce(
+      (sum, { term, weight }) => sum + term.rarity * weight * (term.kind === "word" ? 1 : PAIR_EVIDENCE),
+      declared ? NAME_EVIDENCE * nameShare : 0,
+    );
+    const evidence = found / scale;
+    const enough = declared && size <= SMALL_LIBRARY.size ? SMALL_LIBRARY.enoughToMatch : ENOUGH_TO_MATCH;
+    const hasWholeSubject = words.length > 0 && words.length === subject.length && (declared || isKeywords);
+    // Such as "explain-error", which is all everyday words.
+    const hasWholeName =
+      nameShare > 0.99 && hits.some(({ term, place }) => term.kind === "pair" && place === PLACES.name);
+    return {
+      evidence,
+      convincing: evidence >= enough || hasWholeSubject || hasWholeName,
+      related: telling.length > 0 || hasWholeName,
+      confident: declared && evidence >= ENOUGH_TO_HINT,
+    };
+  };
+}
