@@ -27,8 +27,8 @@ function candidateAt({ sheet, document }: Address, terms: FoundTerm[]): Candidat
   sheet.postings.forEach((postings, at) => {
     const posting = postings.length > 0 ? findPosting(postings, document) : 0;
     const term = terms[at];
-    if (posting === 0 || !term) return;
     const place = (posting >> PLACE_SHIFT) & PLACE_MASK;
+    if (place === PLACES.nowhere || !term) return;
     hits.push({ term, place, weight: (posting & FULL_WEIGHT) / FULL_WEIGHT });
     if (term.kind === "word" && place >= PLACES.name) nameShare += 1 / (place - PLACES.name + 1);
   });

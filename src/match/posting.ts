@@ -8,7 +8,7 @@ export const PLACE_MASK = 15;
 export const FULL_WEIGHT = 127;
 
 /** From `name` on, a word's place also tells how many words the name has: `name` itself is one, the next is two. */
-export const PLACES = { trigger: 0, body: 1, keywords: 2, description: 3, name: 4 } as const;
+export const PLACES = { nowhere: 0, body: 1, keywords: 2, description: 3, name: 4 } as const;
 
 /** The document's posting in a list, or 0. */
 export function findPosting(postings: Int32Array, document: number): number {
