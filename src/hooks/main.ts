@@ -1,5 +1,5 @@
 // `kitbag hook [host] [--context]`. It always exits 0: to a host, another code is an error or a denial.
-import { readFileSync, writeSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { UserError } from "../base/errors.js";
 import { DEFAULT_DIALECT, HOOK_DIALECTS } from "../hosts/hook-dialects.js";
 import { fieldsOf } from "../runtime/hooks/tools.js";
@@ -21,7 +21,7 @@ function problemOf(error: unknown): string {
 async function main(args: string[]): Promise<void> {
   const [host = DEFAULT_DIALECT, ...extra] = args.filter((word) => word !== "--context");
   const dialect = Object.hasOwn(HOOK_DIALECTS, host) && extra.length === 0 ? HOOK_DIALECTS[host] : undefined;
-  if (!dialect) return void writeSync(["--help", "-h"].includes(host) ? 1 : 2, USAGE);
+  if (!dialect) return void writeFileSync(["--help", "-h"].includes(host) ? 1 : 2, USAGE);
 
   const payload = fieldsOf(JSON.parse(readFileSync(0, "utf8").trim() || "{}"));
   const event = readEvent(payload, { host, dialect, cwd: process.cwd(), env: process.env });
@@ -32,8 +32,8 @@ async function main(args: string[]): Promise<void> {
     return { notice: problemOf(error) };
   });
   const reply = replyTo(payload, dialect, answered);
-  // A host that has stopped listening is no failure.
-  if (reply) process.stdout.on("error", () => undefined).write(`${JSON.stringify(reply)}\n`);
+  // Setting up `process.stdout` would load Node's streams.
+  if (reply) writeFileSync(1, `${JSON.stringify(reply)}\n`);
 }
 
 main(process.argv.slice(3)).catch((error) => console.error(problemOf(error)));
