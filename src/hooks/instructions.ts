@@ -1,6 +1,7 @@
 import type { ContextSession } from "../context/session.js";
-import { stepContext, type Touch } from "../context/step.js";
+import type { Touch } from "../context/step.js";
 import type { HookAnswer } from "./event.js";
+import { mayBeDue } from "./instructions-due.js";
 import { keepsHistory, newStart, type Seat } from "./seat.js";
 
 async function isTrusted({ place: { cwd, env } }: Seat): Promise<boolean> {
@@ -25,6 +26,10 @@ async function step(seat: Seat, touch: Touch, trusted?: boolean): Promise<HookAn
     },
   };
   const startsAfresh = event.name === "SessionStart" && !keepsHistory(event);
+  const had = startsAfresh ? undefined : conversation.read().context;
+  if (had && !mayBeDue(session, had, touch.paths ?? [])) return {};
+
+  const { stepContext } = await import("../context/step.js");
   const answer = await conversation.update<HookAnswer>((memory) => {
     const briefed = startsAfresh ? newStart(event, memory.briefed) : memory.briefed;
     if (startsAfresh && !briefed) return { result: {} };
