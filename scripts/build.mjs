@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { build, transform } from "esbuild";
@@ -46,6 +46,14 @@ function licenses(metafiles) {
 
 rmSync("dist", { recursive: true, force: true });
 
+/** Each is bundled apart, so that none holds code that only another needs. src/cli/bin.cts chooses among them. */
+const PROGRAMS = {
+  cli: "src/cli/main.ts",
+  quick: "src/cli/quick.ts",
+  hook: "src/hooks/main.ts",
+  refresh: "src/cli/refresh.ts",
+};
+
 const SPLIT = {
   absWorkingDir: process.cwd(),
   // Flat, so that `import.meta.url` is equally far from the package's root in every chunk.
@@ -72,12 +80,30 @@ function bundle(options) {
 }
 
 /**
+ * Has every module that is loaded by `import()` import the entry too. All that the entry needs is then one chunk, where
+ * esbuild would make one for each set of users. Node takes as long to open a file as to compile 10 KB.
+ */
+const entryInOneChunk = (entry) => ({
+  name: "entry-in-one-chunk",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^\..*\.js$/ }, ({ kind, path, resolveDir }) =>
+      kind === "dynamic-import" ? { path: relative(".", join(resolveDir, path)), namespace: "lazy" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `import "./${entry}"; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: process.cwd(),
+    }));
+  },
+});
+
+/**
  * A program whose every `import()` is a file of its own, in CommonJS: Node takes a third longer to start an ES module.
  * esbuild splits only ES modules, so each chunk is converted afterwards.
  */
-async function bundleProgram(name, entryPoints) {
+async function bundleProgram([name, entry]) {
   const { outputFiles, metafile } = await bundle({
-    entryPoints,
+    entryPoints: { [name]: entry },
+    plugins: [entryInOneChunk(entry)],
     chunkNames: `${name}-[name]-[hash]`,
     outExtension: { ".js": ".cjs" },
     write: false,
@@ -102,10 +128,7 @@ const { metafile: library } = await bundle({
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
 });
-const programs = [
-  await bundleProgram("cli", { cli: "src/cli/main.ts", refresh: "src/cli/refresh.ts" }),
-  await bundleProgram("hook", { hook: "src/hooks/main.ts" }),
-];
+const programs = await Promise.all(Object.entries(PROGRAMS).map(bundleProgram));
 
 // These are copied into users' projects, so each is one readable file that needs only Node.
 const runtime = await build({

@@ -1,3 +1,5 @@
 #!/usr/bin/env node
-// A hook runs on every tool call, so it must not pay for the command line's parser.
-require(process.argv[2] === "hook" ? "./hook.cjs" : "./cli.cjs");
+// What runs on every turn of a conversation has a small program of its own, and does not pay for the whole command line.
+const command = process.argv[2] ?? "";
+if (command === "hook") require("./hook.cjs");
+else if (!["match", "load", "read"].includes(command) || !require("./quick.cjs").runQuickly()) require("./cli.cjs");

@@ -19,6 +19,14 @@ const SEVERITY: Record<Severity, { label: string; colour: Colour }> = {
 /** A line of output: text, or pieces of which some are coloured. All of it is made printable. */
 export type Line = string | (string | { colour: Colour; text: string })[];
 
+export interface Output {
+  isTTY?: boolean;
+  columns?: number;
+  write(text: string): unknown;
+}
+
+export type Streams = Record<"stdout" | "stderr", Output>;
+
 /** The only code that writes to the streams: results to stdout, all else to stderr. */
 export interface Terminal {
   /** Whether there is someone to ask. */
@@ -36,8 +44,7 @@ export interface Terminal {
   ask(question: string): Promise<boolean>;
 }
 
-export function createTerminal(cwd: string | undefined, env: Environment): Terminal {
-  const { stdout, stderr } = process;
+export function createTerminal(cwd: string | undefined, env: Environment, { stdout, stderr }: Streams): Terminal {
   const reported = new Set<string>();
   let progressShown = false;
   let lineIsOpen = false;
@@ -48,7 +55,7 @@ export function createTerminal(cwd: string | undefined, env: Environment): Termi
     progressShown = false;
   }
 
-  function send(stream: NodeJS.WriteStream, lines: Line[]): void {
+  function send(stream: Output, lines: Line[]): void {
     const colours = stream.isTTY && !env.NO_COLOR && env.TERM !== "dumb";
     const render = (piece: string | { colour: Colour; text: string }): string => {
       if (typeof piece === "string") return printable(piece);
@@ -73,7 +80,7 @@ export function createTerminal(cwd: string | undefined, env: Environment): Termi
 
   return {
     get interactive() {
-      return Boolean(process.stdin.isTTY && stderr.isTTY);
+      return Boolean(stderr.isTTY && process.stdin.isTTY);
     },
     width: stdout.isTTY ? stdout.columns || undefined : undefined,
     print: (lines) => send(stdout, lines),
@@ -103,12 +110,12 @@ export function createTerminal(cwd: string | undefined, env: Environment): Termi
       lastProgress = performance.now();
       if (redraws) stderr.write(`\r\x1b[K${printable(oneLine(message)).slice(0, (stderr.columns || 80) - 1)}`);
       else send(stderr, [oneLine(message)]);
-      progressShown = redraws;
+      progressShown = redraws === true;
     },
     async ask(question) {
       const { createInterface } = await import("node:readline");
       clearProgress();
-      const reader = createInterface({ input: process.stdin, output: stderr });
+      const reader = createInterface({ input: process.stdin, output: process.stderr });
       return new Promise((resolve) => {
         // Ctrl-C and Ctrl-D close the reader, and mean no.
         lineIsOpen = true;
