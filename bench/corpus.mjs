@@ -1,15 +1,10 @@
 // Reads, loads and ranks a corpus of real skills with the built package.
 // Usage: node bench/corpus.mjs <folder with skills.jsonl.gz and dev.jsonl>
-import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { openLibrary } from "../dist/lib/index.js";
-
-const TIMED_RUNS = 9;
-const CLI = fileURLToPath(new URL("../dist/lib/bin.cjs", import.meta.url));
 
 const [corpus] = process.argv.slice(2);
 if (!corpus) {
@@ -55,36 +50,11 @@ async function reportRanking(library) {
   console.log(`On ${tasks.length} tasks: ${figures.join(", ")}`);
 }
 
-function reportSpeed() {
-  const commands = {
-    "node -e 0": ["-e", "0"],
-    list: [CLI, "list"],
-    match: [CLI, "match", "profile a slow go service"],
-    load: [CLI, "load", skills[0].id],
-  };
-  const times = Object.fromEntries(Object.keys(commands).map((name) => [name, []]));
-  // Interleaved, so that a busy moment costs every command alike.
-  for (let round = 0; round < TIMED_RUNS; round++) {
-    for (const [name, args] of Object.entries(commands)) {
-      const start = performance.now();
-      execFileSync(process.execPath, args, { ...options, stdio: "ignore" });
-      times[name].push(performance.now() - start);
-    }
-  }
-  const median = (name) => times[name].toSorted((a, b) => a - b)[Math.floor(TIMED_RUNS / 2)];
-  for (const name of Object.keys(commands)) {
-    console.log(
-      `${name}: ${median(name).toFixed(0)} ms, ${(median(name) / median("node -e 0")).toFixed(1)} × node -e 0`,
-    );
-  }
-}
-
 try {
   writeCorpus();
   const library = await openLibrary(options);
   await reportLoading(library);
   await reportRanking(library);
-  reportSpeed();
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -7,7 +7,7 @@ import { catalogPlaces } from "../catalog/locate.js";
 import { openWorkspace, refuseHomeAsProject, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
 import { trustIfEmpty } from "../library/ask-trust.js";
 import { resolveLibrary } from "../library/resolve.js";
-import { OWN_SKILLS_FOLDER } from "../library/sources.js";
+import { OWN_SKILLS_FOLDER } from "../library/source-labels.js";
 import { trustJudge } from "../library/trust.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { namesakeWarnings, untrustedWarning } from "./accept-new.js";

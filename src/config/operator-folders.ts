@@ -30,3 +30,7 @@ export function operatorFolders(cwd: string, env: Environment): OperatorFolders 
     state: own ? join(own, "state") : xdg("XDG_STATE_HOME", ".local/state"),
   };
 }
+
+export function trustFile({ state }: OperatorFolders): string {
+  return join(state, "trust.json");
+}

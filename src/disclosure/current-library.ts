@@ -1,12 +1,9 @@
-import { stampOfText } from "../base/stamp.js";
-import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import { type LazyLibrary, openLazily } from "../library/lazy-library.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { type Check, withChecks } from "../library/source-index.js";
-import { consentContent, locate, type Place } from "./place.js";
+import { type OpeningOptions as Options, openingFor } from "./opening.js";
+import type { Place } from "./place.js";
 import { saveView } from "./save-view.js";
-
-type Options = WorkspaceOptions & { builtInOnly?: boolean };
 
 export interface CurrentLibrary {
   readonly outline: ResolvedLibrary;
@@ -16,11 +13,10 @@ export interface CurrentLibrary {
 
 /** Brings the stored index up to date and, unless an option makes this run unlike others, the view that hooks read. */
 async function open(options: Options, check: Check): Promise<LazyLibrary> {
-  const { cwd = ".", env = process.env, trust, config, target, builtInOnly } = options;
-  const isOrdinary = !trust && !builtInOnly && config === undefined && target === undefined;
-  const consent = isOrdinary ? stampOfText(consentContent(locate(cwd, env))) : undefined;
-  const lazy = await openLazily(openWorkspace(options), builtInOnly ? "built-in" : "everything", check);
-  if (consent !== undefined) await saveView(lazy, consent);
+  const { workspace, groundwork, consent } = await openingFor(options);
+  const lazy = await openLazily(workspace, groundwork, check);
+  const { trust, config, target, builtInOnly } = options;
+  if (!trust && !builtInOnly && config === undefined && target === undefined) await saveView(lazy, consent);
   return lazy;
 }
 

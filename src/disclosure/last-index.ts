@@ -2,7 +2,7 @@
 // See also last-settings.ts and background-refresh.ts. All three are kept small and quick to load.
 import { join } from "node:path";
 import { ancestors, realLocation } from "../base/paths.js";
-import { stampAt, stampOfText } from "../base/stamp.js";
+import { stampAt } from "../base/stamp.js";
 import type { SkillDigest } from "../library/digest.js";
 import { bytesOf, unlessOutdated, unsealBlocks, wholeFileReader } from "../library/index-file.js";
 import { digestOf } from "../library/library-skill.js";
@@ -10,7 +10,7 @@ import { isUnchanged, openPack, type Pack } from "../library/pack.js";
 import type { Source } from "../library/sources.js";
 import { type Ranked, type RankOptions, rank } from "../match/rank.js";
 import { openSegment } from "../match/segment.js";
-import { consentContent, type Place } from "./place.js";
+import { consentStamp, type Place } from "./place.js";
 import { type View, viewFile } from "./view.js";
 
 export type IndexedMatch = SkillDigest & Pick<Ranked, "score" | "reasons" | "confident">;
@@ -43,7 +43,7 @@ function openView(place: Place, folder: string): { view: View; parts: Part[] } {
   let consents: boolean | undefined;
   const stillCounts = (source: Source): boolean => {
     if (isUnconditional(source)) return true;
-    consents ??= stampOfText(consentContent(place)) === view.consent;
+    consents ??= consentStamp(place) === view.consent;
     return (
       consents && (source.layer !== "repository" || view.operatorFolders.every(([at, was]) => stampAt(at) === was))
     );

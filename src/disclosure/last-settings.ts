@@ -1,3 +1,4 @@
+import { holdsCredentials } from "../base/credentials.js";
 import type { Settings } from "../config/settings.js";
 import { indexPath, sealBlocks, unlessOutdated, unsealBlocks, wholeFileReader } from "../library/index-file.js";
 import { type Place, settingsContent } from "./place.js";
@@ -14,6 +15,6 @@ export async function settingsAt(place: Place): Promise<Settings> {
   const { openWorkspace } = await import("../config/workspace.js");
   const { writeCacheFile } = await import("../base/cache-write.js");
   const { settings } = openWorkspace({ cwd: place.cwd, env: place.env });
-  if (settingsContent(place) === key) writeCacheFile(path, sealBlocks(key, settings));
+  if (settingsContent(place) === key && !holdsCredentials(key)) writeCacheFile(path, sealBlocks(key, settings));
   return settings;
 }

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import { UsageError, UserError } from "../base/errors.js";
 import { didYouMean } from "../base/nearest.js";
 import type { WorkspaceOptions } from "../config/workspace.js";
-import { currentHost } from "../hosts/hosts.js";
+import type { Host } from "../hosts/host.js";
 import type { SkillDigest } from "../library/digest.js";
 import type { LazyLibrary } from "../library/lazy-library.js";
 import { digestOf } from "../library/library-skill.js";
@@ -81,7 +81,8 @@ async function about<T>(
 /** Never fetches, and works with a read-only home. Each method loads its code on first use, to keep start-up short. */
 export async function openLibrary(options: LibraryOptions = {}): Promise<Library> {
   const library = await openCurrent(options);
-  const { env } = library.outline.workspace;
+  const hostOf = async (id: string | undefined): Promise<Host | undefined> =>
+    (await import("../hosts/hosts.js")).currentHost(id, library.outline.workspace.env);
 
   return {
     get diagnostics() {
@@ -103,7 +104,7 @@ export async function openLibrary(options: LibraryOptions = {}): Promise<Library
     },
     async load(id, { host, surface = "library" } = {}) {
       const { loadSkill } = await import("./load.js");
-      const door = { host: currentHost(host, env), surface };
+      const door = { host: await hostOf(host), surface };
       return library.use((lazy) => about(lazy, id, (resolved) => loadSkill(resolved, id, door)));
     },
     async read(id, path, { offset } = {}) {
@@ -112,7 +113,7 @@ export async function openLibrary(options: LibraryOptions = {}): Promise<Library
     },
     async capabilities({ host } = {}) {
       const { reportCapabilities } = await import("./capability-report.js");
-      return library.use((lazy) => reportCapabilities(lazy.whole(), currentHost(host, env)));
+      return library.use(async (lazy) => reportCapabilities(lazy.whole(), await hostOf(host)));
     },
   };
 }

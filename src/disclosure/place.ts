@@ -1,9 +1,10 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Environment } from "../base/environment.js";
 import { unlessBroken } from "../base/errors.js";
 import { readTextIfExists } from "../base/files.js";
 import { realLocation } from "../base/paths.js";
-import { operatorFolders } from "../config/operator-folders.js";
+import { type Stamp, stampOfText } from "../base/stamp.js";
+import { operatorFolders, trustFile } from "../config/operator-folders.js";
 import { findProject } from "../config/project.js";
 import type { Workspace } from "../config/workspace.js";
 
@@ -26,6 +27,10 @@ export function settingsContent({ folders, project }: Place): string {
 }
 
 /** All that decides which of a project's skills and packages are trusted. */
-export function consentContent(place: Place): string {
-  return settingsContent(place) + contentOf([join(place.folders.state, "trust.json"), place.project.lockFile]);
+export function consentFiles({ folders, project }: Place): string[] {
+  return [folders.settingsFile, project.settingsFile, trustFile(folders), project.lockFile];
+}
+
+export function consentStamp(place: Place): Stamp {
+  return stampOfText(contentOf(consentFiles(place)));
 }

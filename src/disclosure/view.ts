@@ -10,7 +10,7 @@ export interface View {
   parts: { pack: string; source: Source }[];
   /** The winners that are untrusted, or are not named by their scope and id alone. */
   exceptions: Pick<LibrarySkill, "id" | "qualifiedId" | "trusted">[];
-  /** The stamp of `consentContent`, from before any of it was acted on. */
+  /** The `consentStamp` from before its files were read. */
   consent: Stamp;
   /** The operator's skills folders. A new skill there can make a repository's an override that nobody accepted. */
   operatorFolders: [path: string, stamp: Stamp][];

@@ -10,8 +10,8 @@ import type { Hook, Server } from "../portable/artifact.js";
 import type { WantedFiles } from "../portable/files.js";
 import { renderTemplate, type Template } from "../portable/template.js";
 import type { OpenCatalog } from "./catalogs.js";
-import { fingerprintOf, type TrustJudge } from "./trust.js";
 import type { TrustRequest } from "./trust-request.js";
+import { fingerprintOf, type TrustJudge } from "./trust-rules.js";
 
 /** A catalog's hook or server, as far as it could be read. */
 export interface CatalogPart<Part> {

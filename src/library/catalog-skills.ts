@@ -12,8 +12,9 @@ import type { PackageOrigin } from "./digest.js";
 import { type Listing, scanListing } from "./listing.js";
 import type { RefusedSkill, Scan } from "./scan.js";
 import { type Check, openSlot, withChecks } from "./source-index.js";
+import { PERSONAL_CATALOG } from "./source-labels.js";
 import { indexDiscovery } from "./source-update.js";
-import { PERSONAL_CATALOG, type Source, untrustedBoundary } from "./sources.js";
+import { type Source, untrustedBoundary } from "./sources.js";
 
 function packageOf({ place, remotes }: OpenCatalog, { remote, boundary }: CatalogItem): PackageOrigin | undefined {
   if (!remote) return undefined;

@@ -1,9 +1,9 @@
 import { groupBy } from "../base/records.js";
 import type { Candidate } from "./precedence.js";
 import type { Scan, ScannedSkill } from "./scan.js";
-import { PERSONAL_CATALOG } from "./sources.js";
-import { skillRequests, type TrustJudge } from "./trust.js";
+import { PERSONAL_CATALOG } from "./source-labels.js";
 import type { TrustRequest } from "./trust-request.js";
+import { skillRequests, type TrustJudge } from "./trust-rules.js";
 
 type Judged = Candidate & { requests: TrustRequest[] };
 

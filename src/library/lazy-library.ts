@@ -1,10 +1,12 @@
 // Trust and precedence are decided id by id. So a skill that nothing else bears on need not be opened until it is asked
 // for, and the library resolves the same for all the others without it.
 import type { Workspace } from "../config/workspace.js";
+import type { Groundwork } from "./groundwork.js";
+import { listLibrary } from "./list-library.js";
 import { type Listing, openRow, scanListing } from "./listing.js";
 import { withDependencies } from "./narrow.js";
 import { FLAGS } from "./pack.js";
-import { type LibraryView, listLibrary, type ResolvedLibrary, settle } from "./resolve.js";
+import { type ResolvedLibrary, settle } from "./settle.js";
 import type { Check, Row } from "./source-index.js";
 
 /** One listing's share of a pack, with a byte for each of the pack's documents in each mask. */
@@ -65,8 +67,8 @@ function partsOf(listings: Listing[], notable: Set<string>, outline: ResolvedLib
   });
 }
 
-export async function openLazily(workspace: Workspace, view: LibraryView, check: Check): Promise<LazyLibrary> {
-  const { listings, ...reading } = await listLibrary(workspace, view, check);
+export async function openLazily(workspace: Workspace, groundwork: Groundwork, check: Check): Promise<LazyLibrary> {
+  const { listings, ...reading } = await listLibrary(workspace, groundwork, check);
   const notable = notableIds(listings, reading.trust.trusted);
   const resolve = (isOpened: (row: Row) => boolean): ResolvedLibrary =>
     settle({ ...reading, scans: listings.map((listing) => scanListing(listing, listing.rows.filter(isOpened))) });

@@ -2,7 +2,7 @@ import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { compareText, shellWord } from "../base/text.js";
 import type { LibrarySkill } from "./library-skill.js";
 import type { ScannedSkill } from "./scan.js";
-import { PERSONAL_CATALOG } from "./sources.js";
+import { PERSONAL_CATALOG } from "./source-labels.js";
 
 export interface Ranking {
   /** Every skill, in order of precedence. */

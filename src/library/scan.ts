@@ -1,10 +1,11 @@
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import type { Workspace } from "../config/workspace.js";
-import { MARKER_FILE } from "../ownership/marker.js";
+import { MARKER_FILE } from "../ownership/marker-file.js";
 import type { DiscoverOptions, Discovery } from "../skill/discover.js";
 import type { SkillEntry } from "../skill/entry.js";
 import type { Skill } from "../skill/skill.js";
-import { OWN_SKILLS_FOLDER, type Source } from "./sources.js";
+import { OWN_SKILLS_FOLDER } from "./source-labels.js";
+import type { Source } from "./sources.js";
 
 /** `skill` is absent when it was refused, or turned out to be no skill. */
 export interface ReadEntry {

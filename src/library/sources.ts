@@ -6,6 +6,7 @@ import type { Workspace } from "../config/workspace.js";
 import { HOSTS, hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
 import type { Boundary } from "../skill/links.js";
 import type { Layer, PackageOrigin } from "./digest.js";
+import { OWN_SKILLS_FOLDER } from "./source-labels.js";
 
 /** One folder of skills, and what it counts as. */
 export interface Source {
@@ -25,9 +26,6 @@ export interface Source {
   catalog?: true;
 }
 
-/** The label of the operator's standing catalog. The project's, or the one that is named, has none. */
-export const PERSONAL_CATALOG = "personal";
-export const OWN_SKILLS_FOLDER = ".kitbag/skills";
 const PROJECT_FOLDERS = [OWN_SKILLS_FOLDER, ".agents/skills", ".claude/skills", ".zirv/skills", ".revolve/skills"];
 export const REPOSITORY_FOLDERS = [...new Set([...PROJECT_FOLDERS, ...HOSTS.flatMap(projectFoldersOf)])];
 const HOME_FOLDERS = [".agents/skills", ".claude/skills", ".zirv/skills", ".config/task-agent/skills"];
@@ -66,11 +64,15 @@ export function untrustedBoundary(repositoryRoot: string): Boundary {
 }
 
 /** From the working directory up to the repository's root, nearest first. */
+export function repositoryFolders({ cwd, project }: Workspace): string[] {
+  const directories = ancestors(cwd, project.repositoryRoot);
+  return directories.flatMap((directory) => REPOSITORY_FOLDERS.map((folder) => join(directory, folder)));
+}
+
 export function repositorySources(workspace: Workspace, trusted: boolean): Source[] {
   const root = workspace.project.repositoryRoot;
   const operatorFolders = operatorSources(workspace).map(({ folder }) => realIfPossible(folder));
-  return ancestors(workspace.cwd, root)
-    .flatMap((directory) => REPOSITORY_FOLDERS.map((folder) => join(directory, folder)))
+  return repositoryFolders(workspace)
     .filter((folder) => !operatorFolders.includes(realIfPossible(folder)))
     .map((folder) => ({
       layer: "repository",

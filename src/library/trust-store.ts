@@ -1,6 +1,6 @@
-import { join } from "node:path";
 import * as z from "zod/mini";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
+import { trustFile } from "../config/operator-folders.js";
 import type { Workspace } from "../config/workspace.js";
 
 /** The operator's answers about one repository. */
@@ -23,17 +23,15 @@ const FORMAT: StoredFormat<{ repositories: Record<string, TrustRecord> }> = {
   hint: "Delete it, then run `kitbag trust` again in each repository.",
 };
 
-function trustFile({ folders }: Workspace): string {
-  return join(folders.state, "trust.json");
-}
-
 export function readTrustRecord(workspace: Workspace): TrustRecord {
-  return readStored(FORMAT, trustFile(workspace))?.repositories[workspace.project.commonFolder] ?? { accepted: {} };
+  return (
+    readStored(FORMAT, trustFile(workspace.folders))?.repositories[workspace.project.commonFolder] ?? { accepted: {} }
+  );
 }
 
 export async function editTrustRecord(workspace: Workspace, edit: (record: TrustRecord) => TrustRecord): Promise<void> {
   const [{ withLock }, { writeIfChanged }] = await Promise.all([import("../base/lock.js"), import("../base/write.js")]);
-  const path = trustFile(workspace);
+  const path = trustFile(workspace.folders);
   await withLock(workspace.folders.state, path, () => {
     const repositories = readStored(FORMAT, path)?.repositories ?? {};
     const { commonFolder } = workspace.project;

@@ -1,59 +1,22 @@
-import { sha256 } from "../base/hash.js";
-import { portableRelative, realLocation } from "../base/paths.js";
-import { oneLine } from "../base/text.js";
+import { portableRelative } from "../base/paths.js";
 import type { CatalogPlace } from "../catalog/locate.js";
 import type { Workspace } from "../config/workspace.js";
 import type { ProjectPackage } from "../packages/project-packages.js";
-import { scriptsOf } from "../skill/skill.js";
-import type { Scan, ScannedSkill } from "./scan.js";
-import type { TrustRequest } from "./trust-request.js";
+import { type Answers, fingerprintOf, judgeBy, keyOf, type Request, type TrustJudge } from "./trust-rules.js";
 import { editTrustRecord, readTrustRecord, type TrustRecord } from "./trust-store.js";
+
+export type { TrustJudge };
 
 export const TRUST_HINT = "Review it with `kitbag trust`, or pass --trust for one run.";
 
 const VERSIONS_REMEMBERED = 32;
 
-type Request = Omit<TrustRequest, "accepted">;
-
-/** What the operator has said about the repository, applied to each thing that it asks for. */
-export interface TrustJudge {
-  trusted: boolean;
-  judge(request: Request): TrustRequest;
+export function readAnswers(workspace: Workspace): Answers {
+  return workspace.trustedForThisRun ? "everything" : readTrustRecord(workspace);
 }
-
-const keyOf = ({ kind, name }: Request): string => `${kind}:${name}`;
-export const fingerprintOf = (facts: unknown): string => sha256(JSON.stringify(facts)).slice(0, 32);
 
 export function trustJudge(workspace: Workspace): TrustJudge {
-  if (workspace.trustedForThisRun) return { trusted: true, judge: (request) => ({ ...request, accepted: true }) };
-  const record = readTrustRecord(workspace);
-  const trusted = record.trusted === true;
-  return {
-    trusted,
-    judge: (request) => ({
-      ...request,
-      accepted: request.fingerprint ? record.accepted[keyOf(request)]?.includes(request.fingerprint) === true : trusted,
-    }),
-  };
-}
-
-/** `overridden` is the operator's or built-in skill that this one would take the id from. */
-export function skillRequests(skill: ScannedSkill, overridden: ScannedSkill | undefined): Request[] {
-  const name = skill.id;
-  const requests: Request[] = [{ kind: "skill", name, summary: oneLine(skill.header.description) }];
-  const scripts = scriptsOf(skill.resources);
-  const commands = [...(skill.hooks ? [`hooks ${skill.hooks}`] : []), ...skill.inlineCommands];
-  if (scripts.length + commands.length > 0) {
-    const summary = oneLine([...scripts.map(({ path }) => path), ...commands].join(", "));
-    const fingerprint = fingerprintOf([scripts.map(({ path, hash }) => [path, hash]), commands]);
-    requests.push({ kind: "scripts", name, summary, fingerprint });
-  }
-  if (overridden) {
-    const { layer } = overridden.source;
-    const summary = `takes the place of the ${layer} skill at ${overridden.entry.path}`;
-    requests.push({ kind: "override", name, summary, fingerprint: layer });
-  }
-  return requests;
+  return judgeBy(readAnswers(workspace));
 }
 
 export function packageRequest({ name, spec, pin }: ProjectPackage): Request {
@@ -70,16 +33,6 @@ export function catalogRequests({ project }: Workspace, { owner, sources }: Cata
     kind: "catalog",
     name: source.includes("://") ? source : portableRelative(project.repositoryRoot, source) || ".",
     summary: "it chooses what `prepare` delivers, and may read files outside the repository",
-  }));
-}
-
-/** The links that a scan of the untrusted repository did not follow. */
-export function linkRequests({ project }: Workspace, { source, diagnostics }: Scan): Request[] {
-  const links = source.layer === "repository" ? diagnostics.filter(({ code }) => code === "LINK_OUTSIDE") : [];
-  return links.map(({ path = source.folder }) => ({
-    kind: "link",
-    name: portableRelative(project.repositoryRoot, path),
-    summary: `skills are read from ${realLocation(path)}`,
   }));
 }
 

@@ -3,8 +3,9 @@ import * as z from "zod/mini";
 import { UserError } from "../base/errors.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
 import type { Ownership } from "../portable/artifact.js";
+import { MARKER_FILE } from "./marker-file.js";
 
-export const MARKER_FILE = ".kitbag-delivered.json";
+export { MARKER_FILE };
 
 export const OWNERSHIP_FIELDS = {
   source: z.string(),

@@ -1,8 +1,9 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { withoutCredentials } from "../base/credentials.js";
 import { findOnPath } from "../base/environment.js";
-import { listFolder, statIfExists } from "../base/files.js";
+import { unlessBroken } from "../base/errors.js";
+import { listFolder, readTextIfExists, statIfExists } from "../base/files.js";
 import { staysBelow } from "../base/paths.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
 import { isPackageName } from "../config/package-rules.js";
@@ -54,6 +55,21 @@ async function readGlobalPackage(workspace: Workspace, name: string): Promise<Gl
   const options = gitOptions(workspace, folder);
   const [origin, commit] = await Promise.all([readOrigin(options), resolveCommit("HEAD", options)]);
   return { ...found, url: origin && withoutCredentials(origin.url), commit };
+}
+
+/** The files that say what `readGlobalPackages` does of a package. */
+export function cloneFiles(folder: string): string[] {
+  const dotGit = join(folder, ".git");
+  const pointer = (file: string, prefix: string): string | undefined =>
+    unlessBroken(() => readTextIfExists(file))
+      ?.replace(prefix, "")
+      .trim();
+  // In a linked worktree or a submodule, .git is a file that leads to them.
+  const own = resolve(folder, pointer(dotGit, "gitdir: ") ?? ".git");
+  const common = resolve(own, pointer(join(own, "commondir"), "") ?? "");
+  const branch = pointer(join(own, "HEAD"), "ref: ") ?? "";
+  const shared = ["config", "packed-refs", "reftable", branch].map((name) => join(common, name));
+  return [dotGit, notesPath(folder), join(own, "HEAD"), join(own, "reftable"), ...shared];
 }
 
 export function globalPackageNames({ folders }: Workspace): string[] {

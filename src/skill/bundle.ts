@@ -5,7 +5,7 @@ import { toDiagnostic } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
 import type { FileStats } from "../base/stamp.js";
 import { LITTER } from "../ownership/litter.js";
-import { MARKER_FILE } from "../ownership/marker.js";
+import { MARKER_FILE } from "../ownership/marker-file.js";
 import { followLink } from "./links.js";
 
 export const SKILL_FILE = "SKILL.md";

@@ -1,0 +1,61 @@
+import { writeCacheFile } from "../base/cache-write.js";
+import { holdsCredentials } from "../base/credentials.js";
+import { type Environment, findOnPath } from "../base/environment.js";
+import { hasSettled, stampOf, statsAt } from "../base/stamp.js";
+import { openWorkspace, type Workspace } from "../config/workspace.js";
+import { readGroundwork } from "../library/groundwork.js";
+import { sealBlocks } from "../library/index-file.js";
+import { operatorSources, repositoryFolders } from "../library/sources.js";
+import { cloneFiles } from "../packages/global-packages.js";
+import { snapshotFolder } from "../packages/store.js";
+import type { Opening, OpeningOptions, StoredOpening } from "./opening.js";
+import { consentFiles, consentStamp, type Place } from "./place.js";
+
+export async function readOpening(options: OpeningOptions, place: Place): Promise<Opening> {
+  const consent = consentStamp(place);
+  const workspace = openWorkspace(options);
+  return {
+    workspace,
+    consent,
+    groundwork: await readGroundwork(workspace, options.builtInOnly ? "built-in" : "everything"),
+  };
+}
+
+/** Found by watching, so that no list has to be kept in step with the hosts. */
+function variablesOfHosts(workspace: Workspace): StoredOpening["variables"] {
+  const read = new Map<string, string | null>();
+  const get = (_: unknown, name: string): string | undefined => {
+    read.set(name, workspace.env[name] ?? null);
+    return workspace.env[name];
+  };
+  operatorSources({ ...workspace, env: new Proxy<Environment>({}, { get }) });
+  return [...read];
+}
+
+/** Folders count too: one that becomes a link may turn from the repository's into the operator's. */
+function pathsOf({ workspace, groundwork }: Opening): string[] {
+  const { folders } = workspace;
+  return [
+    ...consentFiles(workspace),
+    ...repositoryFolders(workspace),
+    ...operatorSources(workspace).map(({ folder }) => folder),
+    folders.packages,
+    ...groundwork.projectPackages.flatMap(({ pin }) => (pin ? snapshotFolder(folders, pin.commit) : [])),
+    ...groundwork.globalPackages.flatMap(({ folder }) => [folder, ...cloneFiles(folder)]),
+  ];
+}
+
+/** Stores nothing if a file is too young to tell whether it has changed since `readAt`. */
+export function storeOpening({ path, key }: { path: string; key: string }, opening: Opening, readAt: number): void {
+  const found = pathsOf(opening).map((path) => ({ path, stats: statsAt(path) }));
+  if (!found.every(({ stats }) => hasSettled(stats, readAt))) return;
+  const { env, interactive: _interactive, onProgress: _onProgress, ...workspace } = opening.workspace;
+  const stored: StoredOpening = {
+    ...opening,
+    workspace,
+    paths: found.map(({ path, stats }) => [path, stampOf(stats)]),
+    variables: variablesOfHosts(opening.workspace),
+    hadGit: opening.groundwork.globalPackages.length > 0 ? Boolean(findOnPath("git", env)) : undefined,
+  };
+  if (!holdsCredentials(workspace.declared)) writeCacheFile(path, sealBlocks(key, stored));
+}
