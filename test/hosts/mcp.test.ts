@@ -33,7 +33,8 @@ test("Claude Code, started in a subfolder, finds, loads and reads a skill throug
   });
 
   const [first, last] = [requests[0], requests.at(-1)].map(requestText);
-  expect(first).toContain("call skill_match");
+  // Claude Code sends its first request without a server that is still starting, and adds the instructions later.
+  expect(last).toContain("call skill_match");
   for (const text of ["Prune quince trees.", "Cut at dawn.", "Bring the long shears."]) {
     expect(first).not.toContain(text);
     expect(last).toContain(text);
