@@ -48,3 +48,7 @@ export function slugify(text: string): string {
 export function shortCommit(commit: string): string {
   return commit.slice(0, 7);
 }
+
+export function byteSize(bytes: number): string {
+  return bytes < 1024 ? `${bytes} B` : `${Number((bytes / 1024).toFixed(1))} KiB`;
+}

@@ -1,12 +1,44 @@
 import { groupBy } from "../base/records.js";
-import { count, nameSome } from "../base/text.js";
-import type { Change, DeliveredPart, DeliveryResult, HostDelivery } from "../prepare/types.js";
+import { byteSize, count, nameSome } from "../base/text.js";
+import type {
+  Change,
+  DeliveredPart,
+  DeliveryResult,
+  HostDelivery,
+  HostForecast,
+  ListingCost,
+} from "../prepare/types.js";
 import type { Line } from "./terminal.js";
 
 const MOST_CHANGES_LISTED = 60;
+const MOST_IDS_NAMED = 8;
+const ON_DEMAND_NOTE =
+  "Models find on-demand skills through kitbag. listing.pin lists one natively; --json names them all.";
 const SIGNS: Record<Change["action"], string> = { add: "+", update: "~", remove: "-" };
 
-function describeHost({ host, folder, skills, hooks, servers }: HostDelivery): string[] {
+function describeCost({ bytes, budgetBytes }: ListingCost): string {
+  return `${byteSize(bytes)} per turn, of a budget of ${byteSize(budgetBytes)}`;
+}
+
+/** For a package with `total` skills. */
+export function describeForecasts(costs: HostForecast[], total: number): Line[] {
+  const isCut = costs.some(({ onDemand }) => onDemand.length > 0);
+  const line = ({ host, onDemand, listing }: HostForecast): string =>
+    `  ${host}: ${describeCost(listing)}${onDemand.length > 0 ? `; ${onDemand.length} of these ${total} on demand` : ""}`;
+  return [
+    ...(costs.length > 0 ? ["", "What each host's listing of skills would then cost:", ...costs.map(line)] : []),
+    ...(isCut ? ["  --skill takes only some, and --all lists them all."] : []),
+  ];
+}
+
+function describeListing({ onDemand, listing }: HostDelivery): string[] {
+  return [
+    ...(listing?.bytes ? [`  its listing costs ${describeCost(listing)}`] : []),
+    ...(onDemand.length > 0 ? [`  ${onDemand.length} on demand: ${nameSome(onDemand, MOST_IDS_NAMED)}`] : []),
+  ];
+}
+
+function describeHost({ host, folder, skills, gateway, hooks, servers, allowRules }: HostDelivery): string[] {
   const origins = groupBy(skills, (skill) =>
     skill.package ? `package ${skill.package.name}` : skill.catalog ? "the catalog" : skill.layer,
   );
@@ -15,8 +47,10 @@ function describeHost({ host, folder, skills, hooks, servers }: HostDelivery): s
     parts.length > 0 ? [`${count(parts.length, noun)} (${nameSome(parts.map(({ id }) => id))})`] : [];
   const parts = [
     ...(skills.length > 0 ? [`${count(skills.length, "skill")} in ${folder} (${from})`] : []),
+    ...(gateway ? ["the gateway skill"] : []),
     ...named(servers, "MCP server"),
     ...named(hooks, "hook"),
+    ...(allowRules.length > 0 ? [count(allowRules.length, "allow rule")] : []),
   ];
   return parts.length > 0 ? [`${host}: ${parts.join(", ")}`] : [];
 }
@@ -39,7 +73,11 @@ export function describeDelivery(result: DeliveryResult | undefined): Line[] {
     ...listed.flatMap(describeChange),
     ...(listed.length < changes.length ? [`  …and ${changes.length - listed.length} more`] : []),
     ...(changes.length === 0 ? ["Nothing to change."] : dryRun ? ["Nothing was written."] : []),
-    ...hosts.flatMap(describeHost),
+    ...hosts.flatMap((host) => {
+      const [head, details] = [describeHost(host), describeListing(host)];
+      return head.length === 0 && details.length > 0 ? [`${host.host}:`, ...details] : [...head, ...details];
+    }),
+    ...(hosts.some(({ onDemand }) => onDemand.length > 0) ? [ON_DEMAND_NOTE] : []),
     ...(backup ? [`What was replaced was saved in ${backup}`] : []),
   ];
 }

@@ -8,7 +8,7 @@ type IdFlag = "skill" | "mcpServer" | "hook" | "plugin";
 
 /** The flags of `prepare` that decide what it writes, as parsed. */
 export type OutputFlags = Partial<Record<IdFlag | `without${Capitalize<IdFlag>}`, string[]>> &
-  Pick<PrepareOptions, "global" | "root" | "withoutDefaults" | "subagentMerge" | "lenient" | "secretsFile"> &
+  Pick<PrepareOptions, "global" | "all" | "root" | "withoutDefaults" | "subagentMerge" | "lenient" | "secretsFile"> &
   CommonFlags;
 
 function flagName(key: string): string {
@@ -16,7 +16,7 @@ function flagName(key: string): string {
 }
 
 export function outputOptions(flags: OutputFlags): PrepareOptions {
-  const { global, root, withoutDefaults, subagentMerge, lenient, secretsFile } = flags;
+  const { global, all, root, withoutDefaults, subagentMerge, lenient, secretsFile } = flags;
   const select = { skills: flags.skill, mcpServers: flags.mcpServer, hooks: flags.hook, plugins: flags.plugin };
   const without = {
     skills: flags.withoutSkill,
@@ -24,7 +24,7 @@ export function outputOptions(flags: OutputFlags): PrepareOptions {
     hooks: flags.withoutHook,
     plugins: flags.withoutPlugin,
   };
-  return { global, root, select, without, withoutDefaults, subagentMerge, lenient, secretsFile };
+  return { global, all, root, select, without, withoutDefaults, subagentMerge, lenient, secretsFile };
 }
 
 /** The command that writes what these flags describe. */

@@ -1,3 +1,4 @@
+import type { AllowRules } from "./allow-rules.js";
 import type { HookSupport } from "./hook-support.js";
 import type { ListingFormat } from "./listing.js";
 import type { HostPath, HostPlaces, Scope, SettingsReader } from "./places.js";
@@ -20,6 +21,7 @@ export interface Arrivals {
   skills: boolean;
   servers: boolean;
   hooks: boolean;
+  allowRules?: boolean;
 }
 
 /** Something that only the user may do, such as granting the host's own trust. */
@@ -64,6 +66,7 @@ export interface Host {
   /** Integrations that are the host's own tools, with the tool's name. */
   tools: Readonly<Record<string, string>>;
   mcp: ServerSupport;
+  allowRules: AllowRules;
   /** Absent where kitbag delivers no hooks. */
   hooks?: HookSupport;
   /**

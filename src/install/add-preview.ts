@@ -3,11 +3,15 @@ import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/nearest.js";
 import { compareText, nameSome, oneLine } from "../base/text.js";
+import type { Host } from "../hosts/host.js";
 import type { LibrarySkill } from "../library/library-skill.js";
+import { scopedId } from "../library/precedence.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import type { Source } from "../library/sources.js";
 import type { Clone } from "../packages/clone.js";
 import { NOT_CARRIED_CODE } from "../plugins/not-carried.js";
+import { forecastListings } from "../prepare/forecast.js";
+import type { Target } from "../prepare/target.js";
 import { scriptsOf } from "../skill/skill.js";
 import type { AddRequest } from "./add-request.js";
 import { type Inspection, inspectPackage } from "./inspect.js";
@@ -48,8 +52,9 @@ export async function previewPackage(
   library: ResolvedLibrary,
   request: AddRequest,
   clone: Clone,
-  { global, hosts }: Pick<PackagePreview, "global" | "hosts">,
+  { target, hosts, pins }: { target: Target; hosts: Host[]; pins: string[] },
 ): Promise<PackagePreview> {
+  const global = target.scope === "global";
   const { name, spec } = request;
   const origin = { name, url: spec.url, commit: clone.commit, global };
   const inspection = await inspectPackage(library.workspace, origin, clone.folder, spec);
@@ -80,11 +85,17 @@ export async function previewPackage(
       clash: holder && { qualifiedId: holder.qualifiedId, keepsId: outranksIt(holder), trusted: holder.trusted },
     };
   });
+  const outranked = new Set(skills.flatMap(({ id, clash }) => (clash?.keepsId ? [id] : [])));
+  const winners = inspection.skills
+    .filter(({ id }) => !outranked.has(id))
+    .map((skill) => ({ ...skill, qualifiedId: scopedId(skill), trusted: true }))
+    .sort((a, b) => compareText(a.id, b.id));
   return {
     ...origin,
     ref: spec.ref,
     path: spec.path,
-    hosts,
+    hosts: hosts.map(({ id }) => id),
+    costs: await forecastListings(library, target, hosts, { skills: winners, pins }),
     skills: skills.sort((a, b) => compareText(a.id, b.id)),
     hooks: inspection.hooks.map(previewHook),
     servers: inspection.servers.map(previewServer),

@@ -29,6 +29,7 @@ import {
   settleRequest,
 } from "./add-request.js";
 import { defaultHosts, hostsEdit } from "./host-choice.js";
+import { pinEdit, pinsFor } from "./listing-edits.js";
 import { hostsInUse, redeliver } from "./redeliver.js";
 import type { AddOptions, AddResult, PackagePreview } from "./types.js";
 
@@ -98,6 +99,7 @@ export async function addPackage(source: string, options: AddOptions): Promise<A
   checkHostFiles(target, hosts);
   const request = await settleRequest(workspace, source, options);
   const library = await resolveLibrary(workspace, global ? "personal" : "everything");
+  const pins = pinsFor(request, options.all);
 
   const save = async (clone: Clone): Promise<void> => {
     // Read again, since another run may have added something while this one fetched.
@@ -111,13 +113,14 @@ export async function addPackage(source: string, options: AddOptions): Promise<A
     const skills = rival ? joinSkills(rival.spec.skills, request.spec.skills) : request.spec.skills;
     const joined = { ...request, spec: { ...request.spec, skills } };
     if (!global) await trustIfEmpty(library);
-    await (global ? saveGlobally : saveToProject)(current, joined, clone, hostsEdit(current, global, chosen));
+    const edits = [...hostsEdit(current, global, chosen), ...pinEdit(current, global, pins)];
+    await (global ? saveGlobally : saveToProject)(current, joined, clone, edits);
   };
   const outcome = await withClone(
     workspace,
     { url: request.fetchUrl, ref: request.commit ?? request.spec.ref },
     async (clone) => {
-      const preview = await previewPackage(library, request, clone, { global, hosts: hosts.map(({ id }) => id) });
+      const preview = await previewPackage(library, request, clone, { target, hosts, pins });
       const accepted = await options.confirm(preview);
       if (accepted) await withTargetLock(workspace, target, () => save(clone));
       return { accepted, package: preview };

@@ -18,9 +18,10 @@ export async function redeliver(
   options: PackageJobOptions,
   removedPackage?: string,
 ): Promise<DeliveryResult | undefined> {
-  const { cwd, env, trust, interactive, onProgress, global, confirmTrust } = options;
+  const { cwd, env, trust, interactive, onProgress, global, confirmTrust, acceptRules, confirmRules } = options;
   const deliverTo = options.prepare === false ? [] : hostsInUse(openWorkspace(options), global);
   if (deliverTo.length === 0) return undefined;
   const scope = { deliverTo, withdrawFrom: [], concern: "packages" as const, removedPackage };
-  return (await deliver({ cwd, env, trust, interactive, onProgress, global, confirmTrust }, scope)).result;
+  const passed = { cwd, env, trust, interactive, onProgress, global, confirmTrust, acceptRules, confirmRules };
+  return (await deliver(passed, scope)).result;
 }

@@ -14,6 +14,7 @@ import { checkHostFiles } from "../prepare/plan.js";
 import { withTargetLock } from "../prepare/run-plan.js";
 import { targetOf } from "../prepare/target.js";
 import { findPackage } from "./find-package.js";
+import { unpinEdit } from "./listing-edits.js";
 import { hostsInUse, redeliver } from "./redeliver.js";
 import type { RemoveOptions, RemoveResult } from "./types.js";
 
@@ -59,9 +60,11 @@ export async function removePackage(name: string, options: RemoveOptions = {}): 
   const { global } = findPackage(workspace, name, options.global);
   const target = targetOf(workspace, global);
   if (options.prepare !== false) checkHostFiles(target, hostsInUse(workspace, global));
-  await withTargetLock(workspace, target, async () =>
-    global ? removeClone(workspace, name, options.force === true) : removeFromProject(workspace, name),
-  );
+  await withTargetLock(workspace, target, async () => {
+    await (global ? removeClone(workspace, name, options.force === true) : removeFromProject(workspace, name));
+    const edits = unpinEdit(openWorkspace({ ...options, global }), global, name);
+    if (edits.length > 0) editSettings((global ? workspace.folders : workspace.project).settingsFile, edits);
+  });
   const delivery = await redeliver({ ...options, global }, name);
   return { name, global, delivery, diagnostics: (delivery ?? workspace).diagnostics };
 }

@@ -2,9 +2,10 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import type { WorkspaceOptions } from "../config/workspace.js";
 import type { ConfirmTrust } from "../library/trust-request.js";
 import type { UncarriedPart } from "../plugins/findings.js";
-import type { DeliveryResult } from "../prepare/types.js";
+import type { RuleOptions } from "../prepare/options.js";
+import type { DeliveryResult, HostForecast } from "../prepare/types.js";
 
-export interface PackageJobOptions extends WorkspaceOptions {
+export interface PackageJobOptions extends WorkspaceOptions, RuleOptions {
   /** Works on the operator's packages instead of the project's. */
   global?: boolean;
   /** False leaves the hosts' files for a later `prepare`. */
@@ -65,6 +66,8 @@ export interface PackagePreview {
   global: boolean;
   /** The hosts that it would be delivered to. */
   hosts: string[];
+  /** What each of them would then pay on every turn. */
+  costs: HostForecast[];
   skills: PreviewSkill[];
   hooks: PreviewHook[];
   servers: PreviewServer[];
@@ -80,6 +83,8 @@ export interface AddOptions extends PackageJobOptions {
   ref?: string;
   /** Only these ids and what they depend on, with no hooks or servers. */
   skills?: string[];
+  /** Makes all its skills native whatever the budget, by a pin in the settings, so that later runs agree. */
+  all?: boolean;
   /** Added to the hosts in the settings. If a project has none, the installed ones are taken. */
   hosts?: string[];
 }

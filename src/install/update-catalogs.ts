@@ -25,7 +25,11 @@ export async function prepareAgain(options: UpdateOptions, dryRun = false): Prom
 /** What was chosen with flags is on no record, and a plain `prepare` would take it away. */
 async function isPlainlyPrepared(options: UpdateOptions): Promise<boolean> {
   const planned = await prepareAgain(options, true);
-  return !planned || (planned.changes.length === 0 && !hasErrors(planned.diagnostics));
+  if (!planned) return true;
+  const { changes, diagnostics } = planned;
+  return (
+    changes.length === 0 && !hasErrors(diagnostics) && !diagnostics.some(({ code }) => code === "SELECTION_MISSING")
+  );
 }
 
 function remotesNamed(remotes: UpdatableRemote[], typed: string): UpdatableRemote[] {

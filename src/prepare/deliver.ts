@@ -1,17 +1,21 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
+import { toDiagnostic } from "../base/errors.js";
 import type { ChosenArtifacts } from "../catalog/catalog.js";
 import type { CatalogPlace } from "../catalog/locate.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
+import { refreshIndex } from "../disclosure/current-library.js";
 import type { Host } from "../hosts/host.js";
 import { hostsNamed } from "../hosts/hosts.js";
 import { askForTrust, awaitsTrust } from "../library/ask-trust.js";
+import type { LibrarySkill } from "../library/library-skill.js";
 import { resolveCatalogAlone, resolveLibrary } from "../library/resolve.js";
 import { trustJudge } from "../library/trust.js";
 import { fetchPackages } from "./fetch-packages.js";
+import { offerRules } from "./offer-rules.js";
 import type { PrepareOptions } from "./options.js";
 import { otherWinnerWarnings, shippedSkillWarnings } from "./other-winners.js";
-import { cameFrom } from "./owned.js";
+import { cameFrom, holdsOnly } from "./owned.js";
 import { checkHostFiles } from "./plan.js";
 import { planAndApply, withTargetLock } from "./run-plan.js";
 import { type Concern, type Selected, select } from "./select.js";
@@ -56,7 +60,7 @@ async function selectFor(
   fetch: boolean,
 ): Promise<Selected> {
   const { global, frozen, dryRun } = options;
-  const fetching = { fetch: fetch && scope.concern !== "packages", frozen, dryRun };
+  const fetching = { fetch: fetch && ["everything", "catalog"].includes(scope.concern), frozen, dryRun };
   const library = await (scope.place
     ? resolveCatalogAlone(workspace, scope.place, fetching)
     : resolveLibrary(workspace, global ? "personal" : "everything", fetching));
@@ -77,6 +81,22 @@ async function askIfNeeded(
   if (awaitsTrust(library)) await askForTrust(library, options.confirmTrust);
 }
 
+/** kitbag's own parts leave with the last package, so that `remove` undoes `add`. */
+function isLastToLeave(target: Target, selection: Selection, { removedPackage }: DeliveryScope): boolean {
+  const isEmpty = [selection.skills, selection.hooks, selection.servers].every((parts) => parts.length === 0);
+  return removedPackage !== undefined && isEmpty && holdsOnly(target, removedPackage);
+}
+
+/** The delivery is done, whatever is wrong with the rest of the library here. The next reading command names that. */
+async function indexForFirstPrompt({
+  cwd = ".",
+  target = ".",
+  env = process.env,
+  onProgress,
+}: PrepareOptions): Promise<void> {
+  await refreshIndex({ cwd: resolve(cwd, target), env, onProgress }).catch(toDiagnostic);
+}
+
 function nothingWritten({ root }: Target, diagnostics: Diagnostic[], dryRun = false): DeliveryResult {
   return { root, dryRun, hosts: [], changes: [], keptEdits: [], unsetVariables: [], diagnostics };
 }
@@ -86,12 +106,14 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
   const outer = openAtRoot(options, scope);
   const target = targetOf(outer, options.global);
   checkHostFiles(target, scope.deliverTo);
-  await askIfNeeded(outer, target, options, scope);
+  if (scope.concern !== "own") await askIfNeeded(outer, target, options, scope);
+  const rules = await offerRules(outer, target, scope.place ? [] : scope.deliverTo, options);
 
   const work = async (): Promise<Delivery> => {
     // Read again, since another run may have changed the settings while this one waited.
     const workspace = openAtRoot(options, scope);
-    const fetchDiagnostics = options.global || scope.place ? [] : await fetchPackages(workspace, options);
+    const hasPackages = !options.global && !scope.place && scope.concern !== "own";
+    const fetchDiagnostics = hasPackages ? await fetchPackages(workspace, options) : [];
     const selected = await selectFor(workspace, options, scope, true);
     const { library, catalog, chosen, selection } = selected;
     if (selected.blocked) {
@@ -101,28 +123,37 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
     const { plan, result } = await planAndApply({
       workspace,
       target,
-      selection,
+      selection: isLastToLeave(target, selection, scope) ? { ...selection, own: undefined } : selection,
       deliverTo: scope.deliverTo,
       withdrawFrom: scope.withdrawFrom,
       isOwnCopy: cameFrom(library, scope.removedPackage),
       asAir: scope.place !== undefined,
       trusted: options.global || trustJudge(workspace).trusted,
       catalog: catalog?.catalog,
+      acceptedRules: rules.accepted,
       force: options.force,
       dryRun: options.dryRun,
       diff: options.diff,
       secretsFile: options.secretsFile && resolve(options.cwd ?? ".", options.secretsFile),
     });
+    const listedBy = ({ id }: Host): LibrarySkill[] => {
+      const onDemand = new Set(plan.hosts.find(({ host }) => host === id)?.onDemand);
+      return selection.skills.filter((skill) => !onDemand.has(skill.id));
+    };
     const diagnostics = [
       ...workspace.diagnostics,
       ...fetchDiagnostics,
       ...selectionNotes(selected, plan),
-      ...scope.deliverTo.flatMap((host) => shippedSkillWarnings(host, selection.skills)),
+      ...scope.deliverTo.flatMap((host) => shippedSkillWarnings(host, listedBy(host))),
       ...(options.global || scope.place
         ? []
-        : scope.deliverTo.flatMap((host) => otherWinnerWarnings(library, host, selection.skills))),
+        : scope.deliverTo.flatMap((host) => otherWinnerWarnings(library, host, listedBy(host)))),
+      ...result.diagnostics,
+      ...rules.diagnostics,
     ];
-    return { result: { ...result, diagnostics: [...diagnostics, ...result.diagnostics] }, chosen, selection };
+    return { result: { ...result, diagnostics }, chosen, selection };
   };
-  return withTargetLock(outer, target, work, options.dryRun);
+  const delivery = await withTargetLock(outer, target, work, options.dryRun);
+  if (!scope.place && !options.dryRun) await indexForFirstPrompt(options);
+  return delivery;
 }

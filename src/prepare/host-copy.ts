@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path";
 import { UserError } from "../base/errors.js";
 import { isExecutable, readTextIfExists } from "../base/files.js";
-import { entriesAt, isRecord, valueAt } from "../base/records.js";
+import { entriesAt, groupBy, isRecord, valueAt } from "../base/records.js";
 import { shellWord } from "../base/text.js";
 import type { Limits } from "../config/settings.js";
 import type { Host } from "../hosts/host.js";
@@ -63,13 +63,21 @@ function hidingText(skill: LibrarySkill, hiddenBy: HiddenBy): string {
 }
 
 /**
- * The files of a skill as its readers need them. Bytes are kept unless a host would misread them, or `nameIsShared`
- * and one skill would hide another.
+ * Gives the name of each skill's copy, when it is listed beside `skills`. Some hosts list skills by `name`, so one that
+ * another skill has as its name or id would hide one of the two.
  */
-export function hostCopy(skill: LibrarySkill, readers: Host[], nameIsShared: boolean, limits: Limits): WantedFiles {
+export function copyNamer(skills: LibrarySkill[]): (skill: LibrarySkill) => string {
+  const names = skills.flatMap(({ id, declaredName = id }) => [...new Set([id, declaredName])]);
+  const users = groupBy(names, (name) => name);
+  return ({ id, declaredName }) =>
+    declaredName && users.get(declaredName)?.length === 1 && fitsHostNameLimit(declaredName)
+      ? declaredName
+      : [...id].slice(0, LONGEST_HOST_NAME).join("");
+}
+
+/** The files of a skill as its readers need them. Bytes are kept unless a host would misread them, or `name` is new. */
+export function hostCopy(skill: LibrarySkill, readers: Host[], name: string, limits: Limits): WantedFiles {
   const { entry, declaredName } = skill;
-  const keepsName = declaredName && !nameIsShared && fitsHostNameLimit(declaredName);
-  const name = keepsName ? declaredName : [...skill.id].slice(0, LONGEST_HOST_NAME).join("");
   const isStub = needsLoader(skill.header);
   const files: WantedFiles = new Map();
   const hidings = readers.flatMap((host) => host.skills.hiddenBy ?? []);

@@ -5,8 +5,10 @@ import { sha256 } from "../base/hash.js";
 import { groupBy } from "../base/records.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
+import { ownHook } from "../hosts/own-hook.js";
 import type { HostPath } from "../hosts/places.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
+import { HOOKS_KEY } from "../ownership/hook-entries.js";
 import { type Marker, markerText, readMarker } from "../ownership/marker.js";
 import {
   type Claims,
@@ -17,6 +19,7 @@ import {
   readRecord,
 } from "../ownership/record.js";
 import { sealState } from "../ownership/sealed-file.js";
+import { OWN_ID, OWN_SOURCE } from "./own-parts.js";
 import { foldersOf, reachable, type Section, sectionsOf, skillsFoldersOf, spellingsOf } from "./places.js";
 import { UNPROVEN } from "./plan-entry.js";
 import { claimOnSetting } from "./plan-setting.js";
@@ -34,6 +37,7 @@ export function cameFrom({ scans, projectPackages }: ResolvedLibrary, removedPac
   const known = new Set(
     scans.flatMap(({ source, skills, refused }) => [...skills, ...refused].map(({ id }) => `@${source.scope}/${id}`)),
   );
+  known.add(OWN_SOURCE);
   return (marker) => known.has(marker.source) || packages.some((name) => name && marker.source.startsWith(`@${name}/`));
 }
 
@@ -55,11 +59,16 @@ function inFile<T>(target: Target, path: HostPath, find: (file: string, text: st
   );
 }
 
-function markedEntries(target: Target, { file, key, formatOf }: Section): OwnedSetting[] {
+function markedEntries(target: Target, host: Host, { file, key, formatOf }: Section): OwnedSetting[] {
   return inFile(target, file, (path, text) => {
     const format = formatOf(path);
     const marked = format.mayHoldMarks(text) ? [...format.read(text)].filter(([, entry]) => entry.marked) : [];
-    return marked.map(([name]) => ({ file: target.relative(path), at: [key, name], hash: UNPROVEN }));
+    return marked.map(([name, { value }]) => {
+      // kitbag's own registration is the same everywhere, so it needs no record to show that it holds no edit.
+      const own = key === HOOKS_KEY && name === OWN_ID && host.hooks?.translate(ownHook(), target.scope).registrations;
+      const hash = own && format.hash(own) === format.hash(value) ? format.hash(own) : UNPROVEN;
+      return { file: target.relative(path), at: [key, name], hash };
+    });
   });
 }
 
@@ -77,7 +86,7 @@ function marksOf(target: Target, host: Host, isOwn: MarkerTest): Claims {
     ),
     files: host.hooks ? inFile(target, host.hooks.program.file, isSealed) : [],
     settings: [
-      ...sectionsOf(host).flatMap((section) => markedEntries(target, section)),
+      ...sectionsOf(host).flatMap((section) => markedEntries(target, host, section)),
       ...host.skills.settings.flatMap((setting) =>
         inFile(target, setting.file, (file, text) => claimOnSetting(target, setting, file, text)),
       ),
@@ -109,4 +118,13 @@ export function readOwned(target: Target, isOwn: MarkerTest = () => true, named:
 /** The hosts that an earlier run delivered to. */
 export function preparedHosts(target: Target, { hosts }: OwnershipRecord = readOwned(target)): Host[] {
   return HOSTS.filter(({ id }) => hosts.includes(id));
+}
+
+/** Whether all that was delivered is kitbag's own or this package's. */
+export function holdsOnly(target: Target, packageName: string): boolean {
+  const { folders, settings } = readOwned(target);
+  const markers = Object.keys(folders).map((folder) => unlessBroken(() => readMarker(join(target.root, folder))));
+  return [...markers, ...settings].every(
+    (origin) => !origin?.source || origin.source === OWN_SOURCE || origin.source.startsWith(`@${packageName}/`),
+  );
 }

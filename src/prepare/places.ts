@@ -7,6 +7,7 @@ import type { HostPath } from "../hosts/places.js";
 import type { EntryFormat } from "../ownership/entries.js";
 import { HOOKS_KEY, hookEntries } from "../ownership/hook-entries.js";
 import { jsonEntries } from "../ownership/json-entries.js";
+import { listEntries } from "../ownership/list-entries.js";
 import type { OwnershipRecord } from "../ownership/record.js";
 import { tomlTables } from "../ownership/toml-tables.js";
 import type { Target } from "./target.js";
@@ -46,8 +47,14 @@ export function hookSection({ hooks }: Host): Section | undefined {
   return { file: registry.file, key: HOOKS_KEY, formatOf: (path) => hookEntries(path, nameOf) };
 }
 
+export function ruleSection({ allowRules: { list } }: Host): Section | undefined {
+  if (!list) return undefined;
+  const { file, at, forShell, forServer } = list;
+  return { file, key: at.join("."), formatOf: (path) => listEntries(path, at, [...forShell, ...forServer]) };
+}
+
 export function sectionsOf(host: Host): Section[] {
-  return [serverSection(host), hookSection(host)].filter((section) => section !== undefined);
+  return [serverSection(host), hookSection(host), ruleSection(host)].filter((section) => section !== undefined);
 }
 
 /** Under each of its names. */

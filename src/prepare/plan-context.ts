@@ -25,6 +25,8 @@ export interface PlanRequest {
   trusted?: boolean;
   /** The catalog in use, by which to know what AIR delivered from it. */
   catalog?: Catalog;
+  /** The hosts for which the offer of allow rules was accepted in this run. */
+  acceptedRules?: Host[];
   force?: boolean;
 }
 

@@ -1,14 +1,17 @@
 import { warning } from "../base/diagnostics.js";
 import { lstatIfExists } from "../base/files.js";
 import type { Host } from "../hosts/host.js";
+import { ownHook } from "../hosts/own-hook.js";
 import type { HostPath } from "../hosts/places.js";
 import { valueGaps } from "../hosts/server-variables.js";
 import type { Ownership } from "../portable/artifact.js";
+import { OWN_ID, OWN_SOURCE, ownServer } from "./own-parts.js";
 import { hookSection, reachable, type Section, serverSection, settingsFileOf } from "./places.js";
 import type { PlanContext } from "./plan-context.js";
 import { openSection } from "./plan-entry.js";
 import { type PartsPlan, planParts, type WantedPart } from "./plan-parts.js";
 import { planProgram } from "./plan-program.js";
+import { serverApproval } from "./plan-rules.js";
 
 const NO_PARTS: PartsPlan = { delivered: [], hasKept: false };
 
@@ -63,6 +66,11 @@ function planKind(
 
 export function planServers(context: PlanContext, host: Host): PartsPlan {
   const wanted = new Map<string, WantedPart>();
+  if (context.selection.own?.serverFor.includes(host)) {
+    const { entry, files } = host.mcp.translate(ownServer(host), context.target.scope);
+    const value = { ...entry, ...serverApproval(context, host) };
+    wanted.set(OWN_ID, { owner: { source: OWN_SOURCE }, files, value });
+  }
   for (const server of context.selection.servers) {
     const translated = host.mcp.translate(server, context.target.scope);
     const { entry, files, gaps } = translated;
@@ -82,10 +90,12 @@ export function planHooks(context: PlanContext, host: Host): PartsPlan {
   const { target, selection } = context;
   const wanted = new Map<string, WantedPart>();
   const unsupported = { files: undefined, registrations: [], gaps: ["kitbag delivers no hooks to it"] };
-  for (const hook of selection.hooks) {
+  // kitbag's own comes first, as it does when `init` or an untrusted run has gone before.
+  for (const hook of [...(selection.own?.hook && host.hooks ? [ownHook()] : []), ...selection.hooks]) {
     const { files, registrations, gaps } = host.hooks?.translate(hook, target.scope) ?? unsupported;
-    noteGaps(context, host, hook.source, files !== undefined, gaps);
-    if (files) wanted.set(hook.id, { owner: ownerOf(hook), files, value: registrations });
+    const arrives = files !== undefined || registrations.length > 0;
+    noteGaps(context, host, hook.source, arrives, gaps);
+    if (arrives) wanted.set(hook.id, { owner: ownerOf(hook), files, value: registrations });
   }
   const earlier = host.hooks && reachable(target, host.hooks.program.file);
   const isRunning = earlier !== undefined && lstatIfExists(earlier) !== undefined;
@@ -101,7 +111,7 @@ export function planHooks(context: PlanContext, host: Host): PartsPlan {
 
   const { program } = host.hooks;
   // A folder that merely stays may be anyone's, so it keeps the program that runs it but never brings one.
-  const isNeeded = plan.delivered.length > 0 || (plan.hasKept && isRunning);
+  const isNeeded = plan.delivered.some(({ folder }) => folder) || (plan.hasKept && isRunning);
   const file = isNeeded ? target.pathOf(program.file) : earlier;
   if (file) planProgram(context, file, isNeeded ? program.text(target.scope) : undefined);
   return plan;

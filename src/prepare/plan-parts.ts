@@ -3,6 +3,7 @@ import { errorDiagnostic, warning } from "../base/diagnostics.js";
 import { nameSome } from "../base/text.js";
 import type { Origin, Ownership } from "../portable/artifact.js";
 import type { WantedFiles } from "../portable/files.js";
+import { OWN_ID, OWN_SOURCE } from "./own-parts.js";
 import type { PlanContext } from "./plan-context.js";
 import { type Entry, holds, keepEntry, keepsEdit, type OpenSection, removeEntry, setEntry } from "./plan-entry.js";
 import {
@@ -41,9 +42,15 @@ export interface PartsPlace {
 
 type Outcome = "arrived" | "kept" | "gone";
 
-function originOf({ marker }: Slot, entry: Entry | undefined): Origin | undefined {
+/** kitbag's own hook may be a registration alone, which needs no runner. */
+function isOwnRegistration({ kind, id, marker }: Slot, entry: Entry | undefined): boolean {
+  return kind === "hook" && id === OWN_ID && !marker && entry?.found !== undefined;
+}
+
+function originOf(slot: Slot, entry: Entry | undefined): Origin | undefined {
+  if (isOwnRegistration(slot, entry)) return { source: OWN_SOURCE };
   const [claim] = entry?.found ? entry.claims : [];
-  return marker ?? (claim?.source === undefined ? undefined : { source: claim.source, catalog: claim.catalog });
+  return slot.marker ?? (claim?.source === undefined ? undefined : { source: claim.source, catalog: claim.catalog });
 }
 
 function keep(context: PlanContext, slot: Slot, entry: Entry | undefined): Outcome {
@@ -126,7 +133,7 @@ export function planParts(
     });
     if (outcome === undefined) continue;
     unplanned.delete(slot.id);
-    plan.hasKept ||= outcome === "kept";
+    plan.hasKept ||= outcome === "kept" && !isOwnRegistration(slot, entry);
     if (outcome === "arrived" && part) {
       plan.delivered.push({ id: slot.id, source: part.owner.source, ...(part.files && { folder: slot.key }) });
     }

@@ -2,62 +2,61 @@ import { join } from "node:path";
 import { warning } from "../base/diagnostics.js";
 import { statIfExists } from "../base/files.js";
 import { pacer } from "../base/pacer.js";
-import { groupBy } from "../base/records.js";
-import { nameSome } from "../base/text.js";
+import { compareText, nameSome } from "../base/text.js";
 import type { Host } from "../hosts/host.js";
 import { bundleFolder, type LibrarySkill, provenanceOf } from "../library/library-skill.js";
 import { MARKER_FILE } from "../ownership/marker.js";
+import type { Ownership } from "../portable/artifact.js";
+import type { WantedFiles } from "../portable/files.js";
 import { needsLoader } from "../skill/manifest.js";
+import { gatewayFiles } from "./gateway.js";
 import { hostCopy } from "./host-copy.js";
 import { inPlaceWarnings } from "./in-place.js";
-import { reachable, skillsFoldersOf } from "./places.js";
+import { OWN_ID, OWN_SOURCE } from "./own-parts.js";
+import { onDemandFor, planBudget } from "./plan-budget.js";
 import type { PlanContext } from "./plan-context.js";
 import { attempt, emptyFolder, fillFolder, isLeftAlone, keepFolder, type Slot, slotsOf } from "./plan-folder.js";
 import { NOTHING } from "./selection.js";
-import { type Placement, placementOf, readersByFolder } from "./skill-placement.js";
-import type { DeliveredSkill } from "./types.js";
+import { type Placement, placeSkills, type SkillsFolder } from "./skill-placement.js";
+import type { DeliveredSkill, HostDelivery } from "./types.js";
 
 export interface SkillsPlan {
   /** For each host that the run delivers to. */
-  byHost: Map<Host, { folder: string; skills: DeliveredSkill[] }>;
+  byHost: Map<Host, Pick<HostDelivery, "folder" | "skills" | "onDemand" | "gateway">>;
+  /** What each of them will list of the target. */
+  listedBytes: Map<Host, number>;
   /** Untrusted skills that a host goes without. */
   withheld: LibrarySkill[];
-}
-
-/** Some hosts list skills by `name`, so a name that another skill has as its name or id would hide one of them. */
-function sharedNames(skills: LibrarySkill[]): Set<string> {
-  const names = skills.flatMap(({ id, declaredName = id }) => [...new Set([id, declaredName])]);
-  return new Set([...groupBy(names, (name) => name)].filter(([, users]) => users.length > 1).map(([name]) => name));
 }
 
 /** Plans one folder for all the hosts that get skills there. Gives the ids that arrive. */
 async function planSkillsFolder(
   context: PlanContext,
-  folder: string,
-  users: Placement[],
-  readers: Host[],
+  { path, readers, hasGateway, nameOf }: SkillsFolder,
+  skills: LibrarySkill[],
 ): Promise<Set<string>> {
-  const { selection, workspace } = context;
-  const belongs = (skill: LibrarySkill): boolean =>
-    users.some((user) => user.folderFor(skill) === folder && !user.isInPlace(skill));
-  const wanted = new Map(selection.skills.filter(belongs).map((skill) => [skill.id, skill]));
-  const seenAnyway = selection.untrusted.filter((skill) => users.some((user) => user.isInPlace(skill)));
-  const shared = sharedNames([...selection.skills, ...seenAnyway]);
+  const wanted = new Map<string, { owner: Ownership; files: () => WantedFiles }>(
+    skills.map((skill) => [
+      skill.id,
+      {
+        owner: { source: skill.qualifiedId, catalog: skill.source.catalog },
+        files: () => hostCopy(skill, readers, nameOf(skill), context.workspace.settings),
+      },
+    ]),
+  );
+  if (hasGateway) wanted.set(OWN_ID, { owner: { source: OWN_SOURCE }, files: gatewayFiles });
 
   function planSlot(slot: Slot): boolean {
-    const skill = wanted.get(slot.id);
-    if (slot.marker && isLeftAlone(context, slot, slot.marker, skill?.qualifiedId)) keepFolder(context, slot);
-    else if (!skill) emptyFolder(context, slot);
-    else {
-      const files = () => hostCopy(skill, readers, shared.has(skill.declaredName ?? skill.id), workspace.settings);
-      return fillFolder(context, slot, { source: skill.qualifiedId, catalog: skill.source.catalog }, files);
-    }
+    const copy = wanted.get(slot.id);
+    if (slot.marker && isLeftAlone(context, slot, slot.marker, copy?.owner.source)) keepFolder(context, slot);
+    else if (!copy) emptyFolder(context, slot);
+    else return fillFolder(context, slot, copy.owner, copy.files);
     return false;
   }
 
   const arrived = new Set<string>();
   const pause = pacer();
-  for (const slot of slotsOf(context, "skill", folder, wanted.keys())) {
+  for (const slot of slotsOf(context, "skill", path, [...wanted.keys()].sort(compareText))) {
     if (attempt(context, slot, () => planSlot(slot))) arrived.add(slot.id);
     await pause();
   }
@@ -103,30 +102,26 @@ function deliveredTo(context: PlanContext, placement: Placement, arrived: Map<st
 
 /** Several hosts share a folder, so the plan is by folder, and for every host that gets its skills there. */
 export async function planSkills(context: PlanContext): Promise<SkillsPlan> {
-  const { target, selection, deliverTo, withdrawFrom, staying } = context;
-  const readersOf = readersByFolder(context);
-  const served = deliverTo.map((host) => placementOf(context, host, readersOf));
-  const others = staying.map((host) => placementOf(context, host, readersOf));
-  const folders = [...deliverTo, ...withdrawFrom]
-    .flatMap(skillsFoldersOf)
-    .flatMap((path) => reachable(target, path) ?? []);
-
+  const { target, selection } = context;
+  const { served, folders } = placeSkills(context);
+  const budget = await planBudget(context, folders);
   const arrived = new Map<string, Set<string>>();
-  for (const folder of new Set(folders)) {
-    const [own = [], theirs = []] = [served, others].map((list) =>
-      list.filter((user) => user.folders.includes(folder)),
-    );
-    if (own.length === 0 && theirs.length > 0) continue;
-    const isServed = deliverTo.some((host) => skillsFoldersOf(host).some((path) => reachable(target, path) === folder));
-    const scoped = isServed ? context : { ...context, selection: NOTHING };
-    arrived.set(folder, await planSkillsFolder(scoped, folder, [...own, ...theirs], readersOf(folder)));
+  for (const folder of folders) {
+    const scoped = folder.isServed ? context : { ...context, selection: NOTHING };
+    arrived.set(folder.path, await planSkillsFolder(scoped, folder, budget.native.get(folder.path) ?? []));
   }
 
   const byHost: SkillsPlan["byHost"] = new Map();
   for (const placement of served) {
     const folder = placement.folders[0] ?? target.pathOf(placement.host.skills.folder);
-    byHost.set(placement.host, { folder: target.relative(folder), skills: deliveredTo(context, placement, arrived) });
+    byHost.set(placement.host, {
+      folder: target.relative(folder),
+      skills: deliveredTo(context, placement, arrived),
+      onDemand: onDemandFor(placement, selection.skills, budget),
+      gateway: selection.own?.gateway === true && arrived.get(folder)?.has(OWN_ID) === true,
+    });
     noteHidden(context, placement, [...arrived.keys()]);
   }
-  return { byHost, withheld: selection.untrusted.filter((skill) => served.some((user) => !user.isInPlace(skill))) };
+  const withheld = selection.untrusted.filter((skill) => served.some((user) => !user.isInPlace(skill)));
+  return { byHost, listedBytes: budget.bytes, withheld };
 }

@@ -9,12 +9,14 @@ import type { AirItem } from "../ownership/air-manifest.js";
 import { mergeClaims, readRecord } from "../ownership/record.js";
 import { readTomlEntry } from "../ownership/toml-entry.js";
 import type { FolderChange } from "./compare-folder.js";
+import { OWN_SOURCE } from "./own-parts.js";
 import { preparedHosts, readOwned } from "./owned.js";
 import { foldersOf, reachable, sectionsOf, settingsFileOf } from "./places.js";
 import type { PlanContext, PlanDraft, PlanRequest } from "./plan-context.js";
 import { planHooks, planServers } from "./plan-host.js";
 import type { ProgramChange } from "./plan-program.js";
 import { planRecord, type RecordPlan } from "./plan-record.js";
+import { planRules } from "./plan-rules.js";
 import { planSetting, planSettingRemoval } from "./plan-setting.js";
 import { planSkills, type SkillsPlan } from "./plan-skills.js";
 import { NOTHING } from "./selection.js";
@@ -34,6 +36,8 @@ export interface Plan {
   settings: SettingsDraft[];
   record: RecordPlan;
   hosts: HostDelivery[];
+  /** What each host will list of the target. */
+  listedBytes: Map<Host, number>;
   unasked: string[];
   keptEdits: string[];
   holdingSecrets: string[];
@@ -67,6 +71,8 @@ function planHost(context: PlanContext, host: Host, skillsPlan: SkillsPlan): Hos
   const needsSettings = hasCopies || (served?.skills.length ?? 0) > 0;
   for (const setting of host.skills.settings) (needsSettings ? planSetting : planSettingRemoval)(context, setting);
   const [servers, hooks] = [planServers(scoped, host).delivered, planHooks(scoped, host).delivered];
+  const hasOwnServer = servers.some(({ source }) => source === OWN_SOURCE);
+  const allowRules = planRules(scoped, host, hasOwnServer);
   if (!served) return [];
   unregisterAirHooks(
     context,
@@ -76,7 +82,7 @@ function planHost(context: PlanContext, host: Host, skillsPlan: SkillsPlan): Hos
 
   const files = [servers.length > 0 && host.mcp.file, hooks.length > 0 && host.hooks?.registry?.file];
   const settingsFiles = files.flatMap((file) => (file ? target.relative(settingsFileOf(target, file, record)) : []));
-  const delivery = { host: host.id, ...served, hooks, servers, settingsFiles: [...new Set(settingsFiles)] };
+  const delivery = { host: host.id, ...served, hooks, servers, allowRules, settingsFiles: [...new Set(settingsFiles)] };
   noteStepsLeft(context, host, delivery);
   return [delivery];
 }
@@ -118,6 +124,7 @@ export async function planDelivery(request: PlanRequest): Promise<Plan> {
     settings: [...draft.settings.values()].filter(({ was, text }) => text !== was),
     record: recordPlan,
     hosts: deliveries,
+    listedBytes: skillsPlan.listedBytes,
     unasked: [...draft.unasked],
     keptEdits: draft.keptEdits,
     holdingSecrets: [...draft.holdingSecrets],

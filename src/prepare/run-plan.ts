@@ -1,12 +1,14 @@
 import { withLock } from "../base/lock.js";
 import type { Workspace } from "../config/workspace.js";
+import { hostsNamed } from "../hosts/hosts.js";
 import { applyPlan } from "./apply.js";
 import { changesOf } from "./changes.js";
+import { listingCost, overBudgetWarnings } from "./listing-cost.js";
 import { type Plan, planDelivery } from "./plan.js";
 import type { PlanRequest } from "./plan-context.js";
 import { exposedSecrets, readSecrets } from "./secrets.js";
 import type { Target } from "./target.js";
-import type { DeliveryResult } from "./types.js";
+import type { DeliveryResult, HostDelivery } from "./types.js";
 import { unsetVariables, withSecrets } from "./variables.js";
 
 export interface RunRequest extends PlanRequest {
@@ -26,6 +28,17 @@ export function withTargetLock<T>(
   return dryRun ? work() : withLock(workspace.folders.state, target.root, work, workspace.onProgress);
 }
 
+async function withCosts({ workspace, target }: RunRequest, plan: Plan, isForecast: boolean): Promise<HostDelivery[]> {
+  const hosts: HostDelivery[] = [];
+  for (const delivery of plan.hosts) {
+    for (const host of hostsNamed([delivery.host])) {
+      const planned = isForecast ? plan.listedBytes.get(host) : undefined;
+      hosts.push({ ...delivery, listing: await listingCost(workspace, host, target.scope, planned) });
+    }
+  }
+  return hosts;
+}
+
 /** The caller holds the target's lock, and adds the diagnostics of the workspace and the selection. */
 export async function planAndApply(request: RunRequest): Promise<{ plan: Plan; result: DeliveryResult }> {
   const { workspace, target, selection, secretsFile, dryRun = false } = request;
@@ -35,14 +48,14 @@ export async function planAndApply(request: RunRequest): Promise<{ plan: Plan; r
   const exposed = await exposedSecrets(request, plan);
   const changes = changesOf(plan, request.diff);
   const backup = dryRun ? undefined : await applyPlan(workspace, plan);
-  const { hosts, keptEdits } = plan;
-  const diagnostics = [...plan.diagnostics, ...unset.diagnostics, ...exposed];
+  const hosts = selection.native ? await withCosts(request, plan, dryRun && changes.length > 0) : plan.hosts;
+  const diagnostics = [...plan.diagnostics, ...unset.diagnostics, ...exposed, ...overBudgetWarnings(hosts)];
   const result = {
     root: target.root,
     dryRun,
     hosts,
     changes,
-    keptEdits,
+    keptEdits: plan.keptEdits,
     unsetVariables: unset.names,
     backup,
     diagnostics,

@@ -1,15 +1,16 @@
-import { dirname } from "node:path";
+import { basename, delimiter, dirname } from "node:path";
 import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
-import { findOnPath } from "../base/environment.js";
+import { type Environment, findOnPath } from "../base/environment.js";
 import { unlessBroken } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
 import { realLocation } from "../base/paths.js";
 import { nameSome } from "../base/text.js";
 import { bundleFolder, type LibrarySkill } from "../library/library-skill.js";
-import { TRUST_HINT } from "../library/trust.js";
+import { TRUST_HINT, trustJudge } from "../library/trust.js";
+import { OWN_ID, OWN_SOURCE } from "./own-parts.js";
 import type { Plan } from "./plan.js";
 import type { Selected } from "./select.js";
-import type { DeliveredSkill } from "./types.js";
+import type { DeliveredSkill, HostDelivery } from "./types.js";
 
 function deliveredAs(form: DeliveredSkill["form"], { selection }: Selected, plan: Plan): LibrarySkill[] {
   const ids = new Set(
@@ -37,22 +38,59 @@ function leftAlone(_selected: Selected, { unasked }: Plan): Diagnostic[] {
   return unasked.length > 0 ? [warning("SELECTION_MISSING", message, { hint })] : [];
 }
 
+function pathWarnings(selected: Selected, plan: Plan): Diagnostic[] {
+  const stubs = deliveredAs("stub", selected, plan);
+  const leadsToKitbag = ({ gateway, onDemand, hooks, servers }: HostDelivery): boolean =>
+    gateway || onDemand.length > 0 || [...hooks, ...servers].some(({ source }) => source === OWN_SOURCE);
+  const cutOff = [
+    ...(plan.hosts.some(leadsToKitbag) ? ["load skills on demand"] : []),
+    ...(stubs.length > 0 ? [`load ${idsOf(stubs)}`] : []),
+  ];
+  if (cutOff.length === 0 || isOnHostsPath(selected.library.workspace.env)) return [];
+  const message = `kitbag is not on PATH, so hosts cannot ${cutOff.join(", nor ")}`;
+  return [
+    warning("KITBAG_NOT_ON_PATH", message, {
+      hint: "Install it with `npm install --global`, as its README shows, and put npm's bin folder on PATH.",
+    }),
+  ];
+}
+
+/** npx and npm scripts put a node_modules/.bin on PATH for their own run only. */
+function isOnHostsPath(env: Environment): boolean {
+  const lasting = (env.PATH ?? env.Path ?? "")
+    .split(delimiter)
+    .filter((folder) => basename(dirname(folder)) !== "node_modules");
+  return findOnPath("kitbag", { ...env, PATH: lasting.join(delimiter) }) !== undefined;
+}
+
 /** A stub calls `kitbag load` in the host's session, where this run's flags are gone. */
 function stubWarnings(selected: Selected, plan: Plan): Diagnostic[] {
-  const { env, namedCatalog } = selected.library.workspace;
-  const stubs = deliveredAs("stub", selected, plan);
-  const listed = stubs.filter(({ source }) => source.catalog);
-  const warnings: Diagnostic[] = [];
-  if (stubs.length > 0 && !findOnPath("kitbag", env)) {
-    const message = `kitbag is not on PATH, and these skills load through it: ${idsOf(stubs)}`;
-    warnings.push(warning("KITBAG_NOT_ON_PATH", message, { hint: "Install kitbag globally." }));
-  }
-  if (listed.length > 0 && namedCatalog.flag !== undefined && namedCatalog.flag !== namedCatalog.variable) {
-    const message = `These skills load through kitbag, which must find their catalog without --config: ${idsOf(listed)}`;
-    const hint = `Unless it is the repository's or your personal one, set AIR_CONFIG to ${namedCatalog.flag} for the host.`;
-    warnings.push(warning("CATALOG_NEEDED_TO_LOAD", message, { hint }));
-  }
-  return warnings;
+  const { flag, variable } = selected.library.workspace.namedCatalog;
+  const listed = deliveredAs("stub", selected, plan).filter(({ source }) => source.catalog);
+  if (listed.length === 0 || flag === undefined || flag === variable) return [];
+  const message = `These skills load through kitbag, which must find their catalog without --config: ${idsOf(listed)}`;
+  const hint = `Unless it is the repository's or your personal one, set AIR_CONFIG to ${flag} for the host.`;
+  return [warning("CATALOG_NEEDED_TO_LOAD", message, { hint })];
+}
+
+/** Trust for one run is gone too. */
+function passingTrustWarnings({ library: { workspace, requests } }: Selected, plan: Plan): Diagnostic[] {
+  const isAtStake = plan.target.scope === "project" && plan.hosts.some(({ onDemand }) => onDemand.length > 0);
+  if (!isAtStake || !workspace.trustedForThisRun) return [];
+  const { judge } = trustJudge({ ...workspace, trustedForThisRun: false });
+  if (requests.every((request) => judge(request).accepted)) return [];
+  const message = "This repository is trusted for this run only, so its on-demand skills will be missing or untrusted";
+  const hint = "Run `kitbag trust`, or set KITBAG_TRUST=1 for the host, or pass --all.";
+  return [warning("TRUST_NEEDED_TO_LOAD", message, { hint })];
+}
+
+/** A project's files cannot depend on the operator's skills, so the gateway cannot give way to one of those. */
+function gatewayWarnings({ library }: Selected, plan: Plan): Diagnostic[] {
+  const rival = library.byName.get(OWN_ID);
+  if (!rival || !plan.hosts.some(({ gateway }) => gateway)) return [];
+  const message = `The gateway skill has the name of ${rival.qualifiedId}, and a host may offer only one of the two`;
+  const hint = `Rename yours, or turn gateway.skill off. \`kitbag load ${OWN_ID}\` always gives yours.`;
+  return [warning("HOST_PICKS_OTHER", message, { hint })];
 }
 
 /** kitbag adds nothing to a source, so a host that reads one where it lies goes without its references. */
@@ -86,10 +124,21 @@ function isAboutLinkToFill({ code, path }: Diagnostic, plan: Plan): boolean {
   return plan.swept.folders.some((folder) => folder === leadsTo);
 }
 
+const NOTES = [
+  heldBack,
+  leftAlone,
+  pathWarnings,
+  stubWarnings,
+  passingTrustWarnings,
+  gatewayWarnings,
+  inPlaceWarnings,
+  doubleWarnings,
+];
+
 /** What there is to say about a selection, now that it is known where each skill goes. */
 export function selectionNotes(selected: Selected, plan: Plan): Diagnostic[] {
   return [
     ...selected.selection.diagnostics.filter((diagnostic) => !isAboutLinkToFill(diagnostic, plan)),
-    ...[heldBack, leftAlone, stubWarnings, inPlaceWarnings, doubleWarnings].flatMap((notes) => notes(selected, plan)),
+    ...NOTES.flatMap((notes) => notes(selected, plan)),
   ];
 }

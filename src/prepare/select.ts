@@ -6,13 +6,18 @@ import { type ResolvedLibrary, withoutSkillsAt } from "../library/resolve.js";
 import type { Source } from "../library/sources.js";
 import type { Origin } from "../portable/artifact.js";
 import type { PrepareOptions } from "./options.js";
+import { OWN_SOURCE, ownParts } from "./own-parts.js";
 import { type Choice, choose, noChoice } from "./select-catalog.js";
+import { chooseNative } from "./select-native.js";
 import { selectParts } from "./select-parts.js";
 import { doublesOfChosen, selectSkills } from "./select-skills.js";
 import type { Selection } from "./selection.js";
 
-/** What a run looks after: `packages` is all but what a catalog brings, and `catalog` is only that. */
-export type Concern = "everything" | "packages" | "catalog";
+/**
+ * What a run looks after: `packages` is all but what a catalog brings, `catalog` is only that, and `own` is only the
+ * gateway and what else kitbag brings itself.
+ */
+export type Concern = "everything" | "packages" | "catalog" | "own";
 
 export interface Selected extends Omit<Choice, "diagnostics"> {
   /** The repository's skills that give way to chosen ones, as their sources or as copies of them. */
@@ -36,6 +41,7 @@ function isAboutUnreadPart({ severity, code }: Diagnostic): boolean {
 
 /** The operator's skills play no part in a project, so every clone agrees. */
 function sourcesFor(concern: Concern, global = false): (source: Source) => boolean {
+  if (concern === "own") return () => false;
   if (!global) return (source) => source.layer === "repository" || source.package?.global === false;
   // A change to a global package is no reason to copy the operator's own skills about.
   return ({ layer }) => concern === "everything" || layer === "package";
@@ -43,6 +49,8 @@ function sourcesFor(concern: Concern, global = false): (source: Source) => boole
 
 function isOtherBusiness(origin: Origin, concern: Concern, global = false): boolean {
   if (concern === "catalog") return !origin.catalog;
+  if (origin.source === OWN_SOURCE) return false;
+  if (concern === "own") return true;
   return concern === "packages" && (origin.catalog || (global && ["operator", "builtin"].includes(scopeOf(origin))));
 }
 
@@ -70,7 +78,7 @@ function unlessOperatorHas({ all }: ResolvedLibrary, skills: LibrarySkill[]): Li
 /** What a run is to deliver from a library of the view that fits its target. */
 export async function select(whole: ResolvedLibrary, concern: Concern, options: PrepareOptions): Promise<Selected> {
   const { global, lenient } = options;
-  const choice = concern === "packages" ? noChoice() : await choose(whole, options);
+  const choice = concern === "packages" || concern === "own" ? noChoice() : await choose(whole, options);
   const doubles = doublesOfChosen(whole, choice);
   const library = withoutSkillsAt(whole, doubles);
   const includes = sourcesFor(concern, global);
@@ -98,8 +106,12 @@ export async function select(whole: ResolvedLibrary, concern: Concern, options: 
     return isUnread || unusable[kind].has(origin.source) ? "unusable" : undefined;
   };
 
+  const found = { skills, untrusted: skill.untrusted, hooks: hook.parts, servers: server.parts };
+  // AIR's callers get what they chose, and nothing else.
+  const listing = concern === "catalog" ? undefined : chooseNative(library, skills, options);
+  const own = concern === "catalog" ? undefined : ownParts(library.workspace, found, global);
   const diagnostics = [
-    ...[choice, skill, hook, server].flatMap(({ diagnostics }) => diagnostics),
+    ...[choice, skill, hook, server, listing, own].flatMap((part) => part?.diagnostics ?? []),
     // What kitbag does not carry of a plugin was said when it was added.
     ...packages.flatMap(({ diagnostics }) => diagnostics.filter(({ severity }) => severity !== "info")),
   ].map((diagnostic) => (lenient && LENIENT_CODES.includes(diagnostic.code) ? asWarning(diagnostic) : diagnostic));
@@ -108,7 +120,7 @@ export async function select(whole: ResolvedLibrary, concern: Concern, options: 
     catalog: choice.catalog,
     chosen: choice.chosen,
     doubles: whole.all.filter(({ entry, source }) => !source.catalog && doubles.has(entry.path)),
-    selection: { skills, untrusted: skill.untrusted, hooks: hook.parts, servers: server.parts, leaves, diagnostics },
+    selection: { ...found, native: listing?.native, own: own?.own, leaves, diagnostics },
     blocked: diagnostics.some(({ severity, code }) => severity === "error" && code !== "HELD_BACK"),
   };
 }

@@ -1,6 +1,8 @@
 import type { Diagnostic } from "../base/diagnostics.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import type { Hook, Origin, Server } from "../portable/artifact.js";
+import type { OwnParts } from "./own-parts.js";
+import type { NativeChoice } from "./select-native.js";
 
 export type DeliveredKind = "skill" | "hook" | "server";
 
@@ -11,6 +13,10 @@ export interface Selection {
   untrusted: LibrarySkill[];
   hooks: Hook[];
   servers: Server[];
+  /** Absent where there is no budget, and every skill is native. */
+  native?: NativeChoice;
+  /** Absent where kitbag brings nothing of its own. */
+  own?: OwnParts;
   /**
    * Why something delivered earlier stays as it is, if it does: its source cannot be used just now, it is not this
    * run's business, or it is a catalog's and nothing says what is wanted of one.

@@ -25,8 +25,14 @@ function plannedSettings(places: HostPlaces, { settings, diagnostics }: PlanDraf
 
 /** Warns of what the user must still do in the host. Call it once the host's settings are planned. */
 export function noteStepsLeft({ workspace, target, draft }: PlanContext, host: Host, delivery: HostDelivery): void {
-  const has = (kind: "skills" | "hooks" | "servers"): boolean => delivery[kind].length > 0;
-  const arrivals = { scope: target.scope, skills: has("skills"), hooks: has("hooks"), servers: has("servers") };
+  const has = (kind: "skills" | "hooks" | "servers" | "allowRules"): boolean => delivery[kind].length > 0;
+  const arrivals = {
+    scope: target.scope,
+    skills: has("skills") || delivery.gateway,
+    hooks: has("hooks"),
+    servers: has("servers"),
+    allowRules: has("allowRules"),
+  };
   const places = hostPlaces(workspace);
   for (const { message, hint } of host.stepsLeft(arrivals, places, plannedSettings(places, draft))) {
     draft.diagnostics.push(warning("HOST_NEEDS_TRUST", message, { hint }));

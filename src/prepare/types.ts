@@ -31,11 +31,35 @@ export interface DeliveredPart {
   folder?: string;
 }
 
+/** What a host's own listing of skills costs on every turn. The standing index fills the rest of the budget. */
+export interface ListingCost {
+  /** In a project, the user's folders count too. */
+  bytes: number;
+  /** Of those, the user's own skills in the user's folders, which `stow` can put on demand. */
+  personalBytes: number;
+  budgetBytes: number;
+}
+
+export interface HostForecast {
+  host: string;
+  /** The ids of the new skills that it would not list. */
+  onDemand: string[];
+  listing: ListingCost;
+}
+
 export interface HostDelivery {
   host: string;
   /** From the project's root, or from the home folder. */
   folder: string;
   skills: DeliveredSkill[];
+  /** The ids of the selected skills that it does not list. `kitbag match` and `load` reach them. */
+  onDemand: string[];
+  /** Whether it has the skill that leads to all others. */
+  gateway: boolean;
+  /** Absent for AIR's callers. */
+  listing?: ListingCost;
+  /** The rules in its settings that let its model find and read skills without asking. */
+  allowRules: string[];
   hooks: DeliveredPart[];
   servers: DeliveredPart[];
   /** The files that register those hooks and servers. */

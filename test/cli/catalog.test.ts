@@ -62,7 +62,7 @@ test("prepare takes AIR's flags, its --check hint repeats them, and clean undoes
   const ids = (...list) => list.map((id) => ({ id }));
   expect(await box.json("prepare", "claude", ...flags)).toMatchObject({
     status: 0,
-    hosts: [{ skills: ids("a", "b", "codex", "ship"), hooks: ids("guard"), servers: ids("wiki") }],
+    hosts: [{ skills: ids("a", "b", "codex", "ship"), hooks: ids("kitbag", "guard"), servers: ids("wiki") }],
   });
   expect(readTree(target)[".mcp.json"]).toContain("sesame");
   expect((await box.kitbag("prepare", "claude", ...flags, "--check")).status).toBe(0);

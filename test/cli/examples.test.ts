@@ -29,6 +29,7 @@ test("in Larder's repository, the shop root reaches five hosts with its referenc
     expect(readdirSync(join(box.project, folder))).toEqual([
       "commit-message",
       "flaky-test",
+      "kitbag",
       "run-tests",
       "start-dev-server",
     ]);
@@ -49,6 +50,7 @@ test("its deploy folder gets the release root", async () => {
     "commit-message",
     "deploy-staging",
     "flaky-test",
+    "kitbag",
     "release-notes",
     "run-tests",
   ]);

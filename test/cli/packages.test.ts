@@ -33,6 +33,9 @@ test("without a terminal or --yes, add shows everything and changes nothing", as
       '      hooks: {"Stop":"tidy"}',
       "  review: Looks \\u001b[2Kfine.",
       "",
+      "What each host's listing of skills would then cost:",
+      "  claude: 151 B per turn, of a budget of 8 KiB",
+      "",
       SOMEONE_ELSES,
     ),
     stderr: expect.stringContaining(
@@ -97,7 +100,7 @@ test.each([
 });
 
 test.each(["project", "global"])("several %s adds at once lose nothing", async (scope) => {
-  const box = sandbox();
+  const box = sandbox().withoutOwnParts();
   const names = ["a", "b", "c", "d"];
   const flags = ["--host", "claude", "--yes", ...(scope === "global" ? ["--global"] : [])];
   const urls = names.map((name) => box.repository(name, { [`${name}/SKILL.md`]: skill(name) }).url);

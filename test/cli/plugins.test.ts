@@ -48,7 +48,7 @@ test("a plugin's hook and server arrive beside the user's own, and remove takes 
     ".mcp.json": '{\n  // Mine\n  "mcpServers": { "mine": { "command": "mine" } }\n}\n',
     ".claude/settings.json": '{ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "mine" }] }] } }\n',
   };
-  const box = newBox(own);
+  const box = newBox(own).withoutOwnParts();
   const added = await box.kitbag("add", box.repository("kit", GREETER).url, "--host", "claude", "--yes");
   expect(added).toMatchObject({ status: 0, stderr: expect.not.stringContaining("Not carried") });
   const tree = readTree(box.project);
@@ -65,7 +65,7 @@ test("a plugin's hook and server arrive beside the user's own, and remove takes 
 });
 
 test("--skill brings no hook or server and says so; adding the whole package then does", async () => {
-  const box = newBox();
+  const box = newBox().withoutOwnParts();
   const { url } = box.repository("kit", { ...GREETER, ...SKILL });
   const some = await box.json("add", url, "--skill", "one", "--host", "claude", "--yes");
   expect(some).toMatchObject({ status: 0, package: { hooks: [], servers: [] } });
@@ -118,7 +118,7 @@ test("a teammate's clone gets a plugin's hook and server only once it is trusted
   const { "kitbag.json": settings, "kitbag.lock": lock } = readTree(box.project);
   const clone = box.repository("clone", { "kitbag.json": settings, "kitbag.lock": lock }).path;
   expect([(await box.kitbag("prepare", { cwd: clone })).status, mottos(clone)]).toEqual([1, []]);
-  expect(await box.kitbag("prepare", "--trust", { cwd: clone })).toMatchObject({ status: 0 });
+  expect(await box.kitbag("prepare", "--trust", "--yes", { cwd: clone })).toMatchObject({ status: 0 });
   expect(readTree(clone)).toEqual(readTree(box.project));
 });
 

@@ -1,15 +1,16 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { CLI, run, sandbox } from "../support/sandbox.js";
+import { CLI, plainSettings, run, sandbox } from "../support/sandbox.js";
 import { readTree, skill, writeTree } from "../support/tree.js";
 
 const TRUSTED = { KITBAG_TRUST: "1" };
-const CLAUDE = { "kitbag.json": '{ "hosts": ["claude"] }', ".kitbag/skills/a/SKILL.md": skill("a") };
-const BOTH = { "kitbag.json": '{ "hosts": ["claude", "codex"] }' };
+const CLAUDE = { "kitbag.json": plainSettings({ hosts: ["claude"] }), ".kitbag/skills/a/SKILL.md": skill("a") };
+const BOTH = { "kitbag.json": plainSettings({ hosts: ["claude", "codex"] }) };
 
 test("prepare and clean say what they change", async () => {
   const { kitbag, project } = sandbox({ project: CLAUDE, env: TRUSTED });
-  const summary = "claude: 1 skill in .claude/skills (1 from repository)\n";
+  const summary =
+    "claude: 1 skill in .claude/skills (1 from repository)\n  its listing costs 16 B per turn, of a budget of 8 KiB\n";
   const prints = (stdout) => ({ status: 0, signal: null, stdout, stderr: "" });
 
   expect(await kitbag("prepare", "--dry-run")).toEqual(

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findOnPath } from "../../src/base/environment.js";
@@ -26,7 +26,7 @@ test.each([
 ])("add shows the package, then asks: answering %j", async (answer, status, added) => {
   const box = sandbox();
   const { url } = box.repository("kit", { "x/SKILL.md": skill("x") });
-  const result = await onTerminal(box, ["add", url, "--host", "claude"], [answer]);
+  const result = await onTerminal(box, ["add", url, "--host", "claude"], [answer, "\r"]);
   expect(result).toMatchObject({
     status,
     stdout: expect.stringMatching(/Use for x.*someone else's instructions.*Add kit\? \[y\/N\]/s),
@@ -37,13 +37,24 @@ test.each([
 test("add asks separately about the repository's own skills, and remembers the answer", async () => {
   const box = sandbox({ project: { ".kitbag/skills/own/SKILL.md": skill("own") } });
   const { url } = box.repository("kit", { "x/SKILL.md": skill("x") });
-  const result = await onTerminal(box, ["add", url, "--host", "claude"], ["y\r", "y\r"]);
+  const result = await onTerminal(box, ["add", url, "--host", "claude"], ["y\r", "y\r", "\r"]);
   expect(result).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/Add kit\?.*Use for own.*Trust this repository\?/s),
   });
   expect([delivered(box, "x"), delivered(box, "own")]).toEqual([true, true]);
   expect((await box.kitbag("prepare")).status).toBe(0);
+});
+
+test.each([
+  ["y\r", true],
+  ["\r", false],
+])("allow rules are offered at a host's first delivery only: answering %j", async (answer, written) => {
+  const box = sandbox();
+  const first = await onTerminal(box, ["prepare", "claude", "pi"], [answer]);
+  expect(first.stdout).toMatch(/claude: Bash\(kitbag match \*\).*without asking\? \[y\/N\]/s);
+  expect((await onTerminal(box, ["prepare"], ["y\r"])).stdout).not.toContain("[y/N]");
+  expect(readFileSync(join(box.project, ".claude/settings.json"), "utf8").includes("permissions")).toBe(written);
 });
 
 test("a terminal gets colour, unless NO_COLOR is set", async () => {

@@ -37,7 +37,7 @@ test("update shows a repository's remote with its hooks and servers, asks, and r
 });
 
 test("update keeps what was chosen with flags, and the old commit when history was rewritten", async () => {
-  const box = remoteBox("named");
+  const box = remoteBox("named").withoutOwnParts();
   const config = ["--config", box.options.config];
   await box.kitbag("prepare", "claude", "--skill", "ship", ...config);
   const next = box.lib.commit(LATER);

@@ -11,7 +11,7 @@ const EVERYTHING = ["skill", "server", "hook"];
 
 /** A catalog of one skill, one server and these hooks. The server and the hooks leave a file when they start. */
 function kit(hooks = { greet: { event: "session_start" } }) {
-  const box = sandbox();
+  const box = sandbox().withoutOwnParts();
   const entry = (fields) => ({ description: "For the test.", default_in_roots: ["*"], ...fields });
   const ids = Object.keys(hooks);
   const files = {
@@ -101,7 +101,8 @@ test("Codex needs trust for global hooks too, and kitbag knows its hash for ever
 test("in a linked worktree, Codex needs the hooks in the main working tree", async () => {
   const box = kit();
   const project = join(box.root, "worktree");
-  box.git(box.project, "commit", "--allow-empty", "--message", "Start");
+  box.git(box.project, "add", "--all");
+  box.git(box.project, "commit", "--message", "Start");
   box.git(box.project, "worktree", "add", project);
   trustInCodex(box);
   expect(await box.stepsLeft("codex", { cwd: project })).toEqual([expect.stringContaining("main working tree")]);

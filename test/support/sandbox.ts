@@ -3,6 +3,7 @@ import { mkdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { findOnPath } from "../../src/base/environment.js";
+import { editSettings } from "../../src/config/edit-settings.js";
 import { tempTree, writeTree } from "./tree.js";
 
 export const CHECKOUT = fileURLToPath(new URL("../..", import.meta.url));
@@ -57,6 +58,12 @@ export function sandbox({ home: homeFiles = {}, project: projectFiles = {}, env:
     env,
     git,
     kitbag,
+    /** For the project and for the user's folders. Gives the sandbox. */
+    withoutOwnParts() {
+      for (const file of [join(project, "kitbag.json"), join(home, ".config/kitbag/config.json")])
+        turnOwnPartsOff(file);
+      return this;
+    },
     /** For the library's functions. */
     options: { cwd: project, env },
     /** What the CLI prints with `--json`, with its exit `status` beside it. */
@@ -79,6 +86,20 @@ export function sandbox({ home: homeFiles = {}, project: projectFiles = {}, env:
       return { path, url: pathToFileURL(path).href, first: commit(files), commit };
     },
   };
+}
+
+/** Settings for a test that is about something other than kitbag's own gateway, hook, server and allow rules. */
+export const NOTHING_OF_KITBAGS = { gateway: { skill: false, allowRules: false, mcp: [] }, hooks: { enabled: false } };
+
+/** The text of a settings file with those and these settings. */
+export const plainSettings = (settings = {}) => JSON.stringify({ ...NOTHING_OF_KITBAGS, ...settings });
+
+/** Adds those settings to a settings file, making it if need be. */
+export function turnOwnPartsOff(file) {
+  editSettings(
+    file,
+    Object.entries(NOTHING_OF_KITBAGS).map(([key, value]) => ({ at: [key], value })),
+  );
 }
 
 export const codes = (diagnostics) => diagnostics.map(({ code }) => code);

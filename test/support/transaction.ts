@@ -11,11 +11,14 @@ const USER_FILES = {
   ".codex/config.toml": '# Mine.\n[mcp_servers.mine]\ncommand = "mine"\n',
 };
 
-export const START = { ...CATALOG, ...USER_FILES, "kitbag.json": '{ "hosts": ["claude", "codex"], "root": "web" }' };
+/** With all that kitbag brings of its own. */
+const SETTINGS = { hosts: ["claude", "codex"], root: "web", gateway: { allowRules: true, mcp: ["codex"] } };
+
+export const START = { ...CATALOG, ...USER_FILES, "kitbag.json": JSON.stringify(SETTINGS) };
 
 /** One skill and one hook change, one hook and one server go, and the user has put a note in a delivered skill. */
 const CHANGES = {
-  "kitbag.json": '{ "hosts": ["claude", "codex"], "root": "web", "without": { "hooks": ["greet"] } }',
+  "kitbag.json": JSON.stringify({ ...SETTINGS, without: { hooks: ["greet"] } }),
   "catalog/ship/SKILL.md": skill("ship", { body: "New." }),
   "catalog/guard/HOOK.json": JSON.stringify({ ...GUARD, args: ["./new.mjs"], timeout_seconds: 5 }),
   "catalog/guard/new.mjs": "// New.\n",
@@ -65,6 +68,6 @@ export function expectUsable(project, start, end) {
       expect(Object.keys(tree)).toEqual(expect.arrayContaining([`${folder}/kitbag-run.mjs`, ...scripts]));
     }
   }
-  if (tree[".codex/config.toml"].includes("mcp_servers.docs"))
-    expect(below(tree, ".codex/servers/docs")).not.toEqual({});
+  for (const id of ["docs", "kitbag"].filter((id) => tree[".codex/config.toml"].includes(`mcp_servers.${id}`)))
+    expect(below(tree, `.codex/servers/${id}`)).not.toEqual({});
 }

@@ -5,6 +5,7 @@ import type { Handler } from "../command.js";
 import { trustPrompt } from "../confirm.js";
 import { describeDelivery } from "../describe-delivery.js";
 import { type OutputFlags, outputOptions, prepareCommand, refuseHostInList } from "../prepare-flags.js";
+import { rulePrompt } from "../rule-prompt.js";
 
 type DeliveryFlags = { global?: boolean; dryRun?: boolean; force?: boolean; host?: string[] };
 
@@ -24,6 +25,7 @@ export const prepare: Handler<DeliveryFlags & OutputFlags & { check?: boolean; f
     dryRun,
     diff: flags.dryRun,
     confirmTrust: trustPrompt(invocation),
+    ...(check ? {} : rulePrompt(invocation)),
   }).catch((error) => {
     refuseHostInList(flags, () => error.code === "NO_HOSTS");
     throw error;

@@ -14,13 +14,14 @@ import type {
 import { updatePackages } from "../../install/update.js";
 import type { Handler, Invocation } from "../command.js";
 import { confirm, notConfirmed, trustPrompt } from "../confirm.js";
-import { describeDelivery } from "../describe-delivery.js";
+import { describeDelivery, describeForecasts } from "../describe-delivery.js";
 import { describeNotCarried, describePartChanges, describeParts, partsWarning } from "../describe-parts.js";
+import { rulePrompt } from "../rule-prompt.js";
 import { table } from "../table.js";
 import type { Line } from "../terminal.js";
 
 type JobFlags = { global?: boolean; prepare?: boolean };
-type AddFlags = JobFlags & { name?: string; ref?: string; skill?: string[]; host?: string[] };
+type AddFlags = JobFlags & { name?: string; ref?: string; skill?: string[]; host?: string[]; all?: boolean };
 
 const SOMEONE_ELSES = "These are someone else's instructions. An agent will follow them, and may run their scripts.";
 
@@ -67,6 +68,7 @@ function describePackage(preview: PackagePreview): Line[] {
     `Commit   ${commit}${ref ? ` (${ref})` : ""}`,
     ...(hosts.length > 0 ? [`Hosts    ${hosts.join(", ")}`] : []),
     ...(skills.length > 0 ? ["", `${count(skills.length, "skill")}:`, ...skills.flatMap(describeSkill)] : []),
+    ...(skills.length > 0 ? describeForecasts(preview.costs, skills.length) : []),
     ...describeNotCarried(preview.notCarried),
     // Last, so that a long list of skills cannot scroll them out of sight.
     ...describeParts(preview),
@@ -103,11 +105,13 @@ function describeUpdate({ name, global, status, from, to }: PackageUpdate): stri
 }
 
 export const add: Handler<AddFlags> = async (invocation) => {
-  const { name, ref, skill: skills, host: hosts } = invocation.flags;
+  const { name, ref, all, skill: skills, host: hosts } = invocation.flags;
   const result = await addPackage(invocation.args[0] ?? "", {
     ...jobOptions(invocation),
+    ...rulePrompt(invocation),
     name,
     ref,
+    all,
     skills,
     hosts,
     confirm: (preview) => confirm(invocation, describePackage(preview), preview.diagnostics, `Add ${preview.name}?`),

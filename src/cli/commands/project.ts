@@ -1,16 +1,22 @@
+import { hasErrors } from "../../base/diagnostics.js";
 import { init as initProject } from "../../install/init.js";
 import { revokeTrust, trustRepository } from "../../library/review-trust.js";
 import type { Handler } from "../command.js";
 import { confirm, describeRequests, notConfirmed } from "../confirm.js";
+import { describeDelivery } from "../describe-delivery.js";
+import { rulePrompt } from "../rule-prompt.js";
 
-export const init: Handler<{ host?: string[] }> = async ({ workspace, flags }) => {
-  const result = await initProject({ ...workspace, hosts: flags.host });
+export const init: Handler<{ host?: string[]; prepare?: boolean }> = async (invocation) => {
+  const { host: hosts, prepare } = invocation.flags;
+  const result = await initProject({ ...invocation.workspace, ...rulePrompt(invocation), hosts, prepare });
   return {
     json: result,
     text: [
       `${result.path}: hosts ${result.hosts.join(", ") || "none"}`,
+      ...describeDelivery(result.delivery),
       "Next: `kitbag add <git url>` or `kitbag new <id>`.",
     ],
+    failed: hasErrors(result.diagnostics),
   };
 };
 

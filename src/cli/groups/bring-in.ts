@@ -6,19 +6,23 @@ const project = () => import("../commands/project.js");
 const noPrepare = ["--no-prepare", "leave the hosts' files as they are"] as const;
 
 export function declareBringIn(command: Declare): void {
-  command("init", "Write kitbag.json with the installed hosts", async () => (await project()).init).option(
-    "--host <host>",
-    "use this host (repeatable)",
-    collect,
-  );
+  command(
+    "init",
+    "Write kitbag.json, and lead the installed hosts to your skills",
+    async () => (await project()).init,
+    "let hosts run kitbag's match, load and read without asking",
+  )
+    .option("--host <host>", "use this host (repeatable)", collect)
+    .option(...noPrepare);
   command(
     "add <source>",
     "Add a git repository of skills or plugins",
     async () => (await packages()).add,
-    "accept what it brings",
+    "accept what it brings, and the allow rules",
   )
     .option("--host <host>", "deliver to this host (repeatable)", collect)
     .option("--skill <id>", "take only this skill, and no hooks or servers (repeatable)", collect)
+    .option("--all", "list all its skills natively, whatever the budget")
     .option("--name <name>", "the package's name (default: the repository's)")
     .option("--ref <ref>", "a branch, tag or commit")
     .option("-g, --global", "add it for yourself, in every project")

@@ -30,10 +30,12 @@ export function declareDeliver(command: Declare): void {
     "prepare [host...]",
     "Deliver skills, hooks and MCP servers to hosts",
     async () => (await deliver()).prepare,
+    "let hosts run kitbag's match, load and read without asking",
   )
     .addOption(hostAsFlag())
     .option(...target)
     .option("-g, --global", "deliver your own skills to the hosts' user folders")
+    .option("--all", "list every skill natively, whatever the budget")
     .option(...dryRun)
     .option("--check", "change nothing, and exit 1 if anything would change")
     .option("--frozen", "verify packages against kitbag.lock, and never change it")

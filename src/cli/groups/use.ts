@@ -1,9 +1,20 @@
+import type { Handler } from "../command.js";
 import type { Declare } from "../declare.js";
 import { BUILT_IN_ONLY, CONFIG, GATING_HOST, wholeNumber } from "../options.js";
 
 const use = () => import("../commands/use.js");
 const context = () => import("../commands/context.js");
 const standingIndex = () => import("../commands/standing-index.js");
+
+/** The commands that allow rules cover. */
+function reading(name: "match" | "load" | "read"): () => Promise<Handler<never>> {
+  return async () => async (invocation) => {
+    const { workspace } = invocation;
+    if (workspace.trust || workspace.config !== undefined)
+      (await import("../../prepare/unasked-flags.js")).refuseUnaskedTrust(workspace);
+    return (await use())[name](invocation);
+  };
+}
 
 export function declareUse(command: Declare): void {
   command("list", "List every skill", async () => (await use()).list)
@@ -13,16 +24,16 @@ export function declareUse(command: Declare): void {
   command("show <id>", "Inspect a skill, without gates or journal", async () => (await use()).show)
     .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
-  command("match <task...>", "Rank the skills for a task", async () => (await use()).match)
+  command("match <task...>", "Rank the skills for a task", reading("match"))
     .option("--phase <phase>", "favour skills of this phase")
     .option("--limit <count>", "the most to show (default: 5)", wholeNumber(1))
     .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
-  command("load <id>", "Print a skill's instructions for a model", async () => (await use()).load)
+  command("load <id>", "Print a skill's instructions for a model", reading("load"))
     .option(...GATING_HOST)
     .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
-  command("read <id> <path>", "Print one of a skill's resources", async () => (await use()).read)
+  command("read <id> <path>", "Print one of a skill's resources", reading("read"))
     .option("--offset <byte>", "continue from here", wholeNumber(0))
     .option(...CONFIG)
     .option(...BUILT_IN_ONLY);

@@ -1,5 +1,6 @@
 import type { Host } from "../host.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
+import { allowRules } from "./allow-rules.js";
 import { hooks } from "./hooks.js";
 import { configFolder, ownPath } from "./paths.js";
 import { servers } from "./servers.js";
@@ -26,6 +27,7 @@ export const claude: Host = {
   capabilities: TERMINAL_AGENT_CAPABILITIES,
   tools: { "web.search": "WebSearch", "web.fetch": "WebFetch" },
   mcp: servers,
+  allowRules,
   hooks,
   stepsLeft,
 };

@@ -15,16 +15,23 @@ function projectSettings({ projectRoot, repositoryRoot }: HostPlaces): string[] 
   return [...local, join(projectRoot, ".claude/settings.json")];
 }
 
-/** Servers of .mcp.json that the user has neither approved nor declined. */
-function pendingServers(places: HostPlaces, read: SettingsReader): string[] {
+function savedAnswers(places: HostPlaces, read: SettingsReader): unknown[] {
   const state = read(servers.file.user(places));
-  const saved = [places.projectRoot, places.repositoryRoot, places.mainRepositoryRoot].map((root) =>
+  return [places.projectRoot, places.repositoryRoot, places.mainRepositoryRoot].map((root) =>
     valueAt(state, ["projects", root]),
   );
+}
+
+function trustsProject(places: HostPlaces, read: SettingsReader): boolean {
+  return savedAnswers(places, read).some((entry) => valueAt(entry, ["hasTrustDialogAccepted"]) === true);
+}
+
+/** Servers of .mcp.json that the user has neither approved nor declined. */
+function pendingServers(places: HostPlaces, read: SettingsReader): string[] {
+  const saved = savedAnswers(places, read);
   const [project, user] = [projectSettings(places).map(read), read(userSettings(places))];
   // A project cannot approve its own servers until its folder is trusted.
-  const isTrusted = saved.some((entry) => valueAt(entry, ["hasTrustDialogAccepted"]) === true);
-  const approving = isTrusted ? [...project, ...saved, user] : [user];
+  const approving = trustsProject(places, read) ? [...project, ...saved, user] : [user];
   if (settingIn(approving, ["enableAllProjectMcpServers"]) === true) return [];
   const answered = [
     ...approving.flatMap((settings) => stringsAt(settings, ["enabledMcpjsonServers"])),
@@ -43,6 +50,12 @@ export function stepsLeft(arrivals: Arrivals, places: HostPlaces, read: Settings
     steps.push({
       message: `Claude Code waits for your approval of these MCP servers: ${nameSome(pending)}`,
       hint: "Start `claude` here and approve them when it asks. `claude -p` starts them without asking.",
+    });
+  }
+  if (inProject && arrivals.allowRules && !trustsProject(places, read)) {
+    steps.push({
+      message: "Claude Code ignores this project's allow rules until you trust the folder in Claude Code",
+      hint: "Start `claude` here once and accept its trust dialog. Rules from `kitbag prepare --global` need none.",
     });
   }
   const files = [...(inProject ? projectSettings(places) : []), userSettings(places)];

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Host } from "../host.js";
 import { SHARED_SKILLS_FOLDER } from "../shared-skills.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
+import { allowRules } from "./allow-rules.js";
 import { hooks } from "./hooks.js";
 import { configFolder, ownPath } from "./paths.js";
 import { servers } from "./servers.js";
@@ -30,6 +31,7 @@ export const codex: Host = {
   capabilities: TERMINAL_AGENT_CAPABILITIES,
   tools: { "web.search": "web_search" },
   mcp: servers,
+  allowRules,
   hooks,
   stepsLeft,
 };

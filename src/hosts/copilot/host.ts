@@ -31,5 +31,6 @@ export const copilot: Host = {
   capabilities: TERMINAL_AGENT_CAPABILITIES,
   tools: {},
   mcp: servers,
+  allowRules: {},
   stepsLeft,
 };

@@ -32,6 +32,7 @@ export const cursor: Host = {
   capabilities: TERMINAL_AGENT_CAPABILITIES,
   tools: {},
   mcp: servers,
+  allowRules: {},
   // It asks about a server itself, and keeps the answer in no documented file.
   stepsLeft: () => [],
 };

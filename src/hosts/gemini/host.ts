@@ -3,6 +3,7 @@ import type { Host } from "../host.js";
 import { XML_LISTING } from "../listing.js";
 import { SHARED_SKILLS_FOLDER } from "../shared-skills.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
+import { allowRules } from "./allow-rules.js";
 import { hooks } from "./hooks.js";
 import { configFolder, homeFolder } from "./paths.js";
 import { servers } from "./servers.js";
@@ -31,6 +32,7 @@ export const gemini: Host = {
   capabilities: TERMINAL_AGENT_CAPABILITIES,
   tools: { "web.search": "google_web_search", "web.fetch": "web_fetch" },
   mcp: servers,
+  allowRules,
   hooks,
   stepsLeft,
 };

@@ -34,6 +34,7 @@ export const opencode: Host = {
   capabilities: TERMINAL_AGENT_CAPABILITIES,
   tools: { "web.fetch": "webfetch" },
   mcp: servers,
+  allowRules: {},
   hooks,
   stepsLeft: () => [],
 };

@@ -30,6 +30,7 @@ export const pi: Host = {
   capabilities: { ...TERMINAL_AGENT_CAPABILITIES, "agent.spawn": "unsupported" },
   tools: {},
   mcp: servers,
+  allowRules: {},
   hooks,
   stepsLeft,
 };

@@ -10,7 +10,7 @@ import {
   revokeTrust,
   trustRepository,
 } from "../../../src/index.js";
-import { accept, codes, sandbox } from "../../support/sandbox.js";
+import { accept, codes, plainSettings, sandbox } from "../../support/sandbox.js";
 import { executable, link, readTree, skill, writeTree } from "../../support/tree.js";
 
 const OWN = { ".kitbag/skills/own/SKILL.md": skill("own") };
@@ -190,7 +190,7 @@ test("skills in other parts of the repository are named before it is trusted, ou
 });
 
 test("a dry run neither asks for trust nor records it", async () => {
-  const box = sandbox({ project: OWN });
+  const box = sandbox({ project: OWN }).withoutOwnParts();
   const result = await prepare({ ...box.options, hosts: ["claude"], dryRun: true, confirmTrust: accept });
   expect([codes(result.diagnostics), await isTrusted(box.options)]).toEqual([["HELD_BACK"], false]);
 });
@@ -225,7 +225,8 @@ test("no word of an untrusted repository's comes with a trusted skill", async ()
 });
 
 test("a broken kitbag.json does not stand in the way of the operator's own affairs", async () => {
-  const { options } = sandbox({ project: { "kitbag.json": "{" } });
+  const home = { ".config/kitbag/config.json": plainSettings() };
+  const { options } = sandbox({ home, project: { "kitbag.json": "{" } });
   expect(await revokeTrust(options)).toMatchObject({ trusted: false });
   expect(await readJournal(options)).toEqual({ events: [], diagnostics: [] });
   expect(await prepare({ ...options, global: true, hosts: ["claude"] })).toMatchObject({ diagnostics: [] });

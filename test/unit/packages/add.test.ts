@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { codes } from "../../support/sandbox.js";
+import { accept, codes, NOTHING_OF_KITBAGS } from "../../support/sandbox.js";
 import { executable, readTree, skill, writeTree } from "../../support/tree.js";
 import { packageBox, skills } from "./support.js";
 
@@ -21,6 +21,7 @@ test("nothing is usable while the preview is shown, nor after it is declined", a
       commit: kit.first,
       global: false,
       hosts: ["claude"],
+      costs: [{ host: "claude", onDemand: [], listing: { bytes: 125, personalBytes: 0, budgetBytes: 8192 } }],
       skills: [{ id: "pdf", description: "Use for pdf.", scripts: ["scripts/fill.py"] }],
       hooks: [],
       servers: [],
@@ -41,7 +42,12 @@ test("an accepted package is pinned, and arrives with its bytes and modes", asyn
     Object.fromEntries(Object.entries(files).map(([path, file]) => [`pdf/${path}`, file])),
   );
   expect((await box.add(kit.url, claude)).diagnostics).toEqual([]);
-  expect(box.settings()).toEqual({ version: 1, hosts: ["claude"], packages: { kit: { url: kit.url } } });
+  expect(box.settings()).toEqual({
+    version: 1,
+    ...NOTHING_OF_KITBAGS,
+    hosts: ["claude"],
+    packages: { kit: { url: kit.url } },
+  });
   expect(box.pins()).toEqual({
     kit: { url: kit.url, commit: kit.first, hash: expect.stringMatching(/^sha256:\w{64}$/) },
   });
@@ -315,7 +321,7 @@ describe("several packages", () => {
 test("comments in kitbag.json survive add and remove", async () => {
   const text = '{\n  // Ours\n  "hosts": ["claude"], /* for now */\n  "packages": {\n    // None yet\n  }\n}\n';
   const box = packageBox({ project: { "kitbag.json": text } });
-  await box.add(box.repository("kit", skills("a")).url);
+  await box.add(box.repository("kit", skills("a")).url, { confirm: accept });
   expect(box.read("kitbag.json").match(/\/\/ \w.*|\/\*.*\*\//g)).toEqual(["// Ours", "/* for now */", "// None yet"]);
   await box.remove("kit");
   expect(readTree(box.project)).toEqual({ "kitbag.json": text });

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { prepare } from "../../../src/prepare/prepare.js";
-import { codes } from "../../support/sandbox.js";
+import { codes, plainSettings } from "../../support/sandbox.js";
 import { executable, link, readTree, skill, writeTree } from "../../support/tree.js";
 import { packageBox, skills } from "./support.js";
 
@@ -186,6 +186,7 @@ describe("credentials", () => {
     "typed in a URL reach no file, even for a moment, and no output (global: %s)",
     async (global) => {
       const { box, url, withPassword } = await privateRepository();
+      box.withoutOwnParts();
       const [progress, during] = [[], []];
       const result = await box.add(withPassword(PASSWORD), {
         ...claude,
@@ -209,7 +210,7 @@ describe("credentials", () => {
   test("written into kitbag.json work, and spread no further", async () => {
     const { box, withPassword } = await privateRepository();
     writeTree(box.project, {
-      "kitbag.json": JSON.stringify({ ...claude, packages: { kit: { url: withPassword(PASSWORD) } } }),
+      "kitbag.json": plainSettings({ ...claude, packages: { kit: { url: withPassword(PASSWORD) } } }),
     });
     const asked = [];
     const confirmTrust = async (_, requests) => asked.push(requests) > 0;

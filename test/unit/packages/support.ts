@@ -4,7 +4,7 @@ import { addPackage } from "../../../src/install/add.js";
 import { listPackages } from "../../../src/install/list-packages.js";
 import { removePackage } from "../../../src/install/remove.js";
 import { updatePackages } from "../../../src/install/update.js";
-import { accept, sandbox } from "../../support/sandbox.js";
+import { accept, sandbox, turnOwnPartsOff } from "../../support/sandbox.js";
 import { readTree, skill, writeTree } from "../../support/tree.js";
 
 export const skills = (...ids) => Object.fromEntries(ids.map((id) => [`skills/${id}/SKILL.md`, skill(id)]));
@@ -14,11 +14,16 @@ export function packageBox(setUp = {}) {
   const box = sandbox({ ...setUp, env: { GIT_ALLOW_PROTOCOL: "file", ...setUp.env } });
   const store = join(box.home, ".local/share/kitbag/packages");
   const read = (path) => readFileSync(join(box.project, path), "utf8");
+  // Only now, so that an add which fails earlier is seen to write nothing.
+  const acceptPlainly = async ({ global }) => {
+    turnOwnPartsOff(global ? join(box.home, ".config/kitbag/config.json") : join(box.project, "kitbag.json"));
+    return true;
+  };
   return {
     ...box,
     store,
     read,
-    add: (source, options = {}) => addPackage(source, { ...box.options, confirm: accept, ...options }),
+    add: (source, options = {}) => addPackage(source, { ...box.options, confirm: acceptPlainly, ...options }),
     update: (options = {}) => updatePackages({ ...box.options, confirm: accept, ...options }),
     remove: (name, options = {}) => removePackage(name, { ...box.options, ...options }),
     packages: async () => (await listPackages(box.options)).packages,

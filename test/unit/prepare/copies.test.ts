@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { codes } from "../../support/sandbox.js";
+import { codes, plainSettings } from "../../support/sandbox.js";
 import { executable, link, readTree, skill, writeTree } from "../../support/tree.js";
 import { CODEX_CONFIG, changed, MARKER, project, RECORD, SETTING, writeTimes } from "./project.js";
 
@@ -17,7 +17,7 @@ describe("whole copies", () => {
     };
     const box = project();
     const { url } = box.repository("kit", bundle);
-    box.write({ "kitbag.json": JSON.stringify({ hosts: ["claude", "codex"], packages: { kit: { url } } }) });
+    box.write({ "kitbag.json": plainSettings({ hosts: ["claude", "codex"], packages: { kit: { url } } }) });
 
     expect((await box.prepare()).diagnostics).toEqual([]);
     expect(box.delivered(".claude/skills/art")).toEqual(bundle);
@@ -268,7 +268,7 @@ describe("when .claude/skills is a link to .agents/skills", () => {
   });
 
   test("copies for Claude Code do not make Codex a chosen host", async () => {
-    const box = project({ ...files, "kitbag.json": "{}" });
+    const box = project({ ...files, "kitbag.json": plainSettings() });
     await box.prepare({ hosts: ["claude"] });
     expect(await box.prepare()).toMatchObject({ hosts: [{ host: "claude" }], changes: [] });
   });
@@ -276,7 +276,7 @@ describe("when .claude/skills is a link to .agents/skills", () => {
   test("the copies stay when one of the two hosts leaves", async () => {
     const box = project(files);
     await box.prepare();
-    box.write({ "kitbag.json": '{ "hosts": ["claude"] }' });
+    box.write({ "kitbag.json": plainSettings({ hosts: ["claude"] }) });
     expect(changed(await box.prepare())).toEqual([`remove ${CODEX_CONFIG}`]);
   });
 });
@@ -316,11 +316,11 @@ describe("the output", () => {
     const home = {
       ".claude/skills/personal/SKILL.md": skill("personal"),
       ".config/kitbag/skills/p/SKILL.md": skill("p", { body: "The operator's own." }),
-      ".config/kitbag/config.json": '{ "hosts": ["codex"] }',
+      ".config/kitbag/config.json": plainSettings({ hosts: ["codex"] }),
     };
     const [first, second] = [project(files), project(files, { home })];
     const { url } = first.repository("kit", { "skills/p/SKILL.md": skill("p") });
-    const settings = { "kitbag.json": JSON.stringify({ hosts: ["claude", "codex"], packages: { kit: { url } } }) };
+    const settings = { "kitbag.json": plainSettings({ hosts: ["claude", "codex"], packages: { kit: { url } } }) };
     for (const box of [first, second]) box.write(settings);
 
     await first.prepare();

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { plainSettings } from "../../support/sandbox.js";
 import { link, readTree, skill } from "../../support/tree.js";
 import { CODEX_CONFIG, RECORD, writeTimes } from "./project.js";
 import { ALL_HOSTS, DB, GUARD, keyed, serverIndex, team } from "./team.js";
@@ -270,7 +271,7 @@ describe("the record", () => {
 });
 
 test("a run that names no root takes nothing of the catalog's away, unless that is asked for", async () => {
-  const box = team(["claude"], { "kitbag.json": '{ "hosts": ["claude"] }' });
+  const box = team(["claude"], { "kitbag.json": plainSettings({ hosts: ["claude"] }) });
   await box.prepare({ root: "web" });
   const forgetful = await box.prepare();
   expect([forgetful.changes, box.said(forgetful)]).toEqual([[], ["NOTHING_SELECTED", "SELECTION_MISSING"]]);

@@ -1,7 +1,7 @@
 import { chmodSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { codes } from "../../support/sandbox.js";
+import { codes, plainSettings } from "../../support/sandbox.js";
 import { link, readTree, skill, tempTree, writeTree } from "../../support/tree.js";
 import { CODEX_CONFIG, changed, MARKER, project, RECORD, SETTING } from "./project.js";
 
@@ -26,7 +26,7 @@ describe("Codex's settings", () => {
   test("when broken, are an error with file and line, and nothing at all is written", async () => {
     const box = project({ ...A, [CODEX_CONFIG]: "# Ours\nmodel = \n" });
     const { url } = box.repository("kit", { "skills/b/SKILL.md": skill("b") });
-    box.write({ "kitbag.json": JSON.stringify({ hosts: ["claude", "codex"], packages: { kit: { url } } }) });
+    box.write({ "kitbag.json": plainSettings({ hosts: ["claude", "codex"], packages: { kit: { url } } }) });
     const before = box.tree();
     await expect(box.prepare()).rejects.toMatchObject({ code: "TOML_INVALID", path: box.at(CODEX_CONFIG), line: 2 });
     expect(box.tree()).toEqual(before);
@@ -86,7 +86,7 @@ describe("the choice of hosts", () => {
     ["the record", {}],
     ["no record", { [RECORD]: null }],
   ])("with %s, a host that leaves kitbag.json loses its files", async (_, more) => {
-    const claudeOnly = { "kitbag.json": '{ "hosts": ["claude"] }' };
+    const claudeOnly = { "kitbag.json": plainSettings({ hosts: ["claude"] }) };
     const [box, fresh] = [project(A), project({ ...A, ...claudeOnly })];
     await box.prepare();
     box.write({ ...claudeOnly, ...more });
@@ -103,7 +103,7 @@ describe("the choice of hosts", () => {
   });
 
   test("with none in the settings, it is those of the last run, or an error", async () => {
-    const box = project({ ...A, "kitbag.json": "{}" });
+    const box = project({ ...A, "kitbag.json": plainSettings() });
     await expect(box.prepare()).rejects.toMatchObject({ code: "NO_HOSTS" });
     await box.prepare({ hosts: ["codex"] });
     expect(await box.prepare()).toMatchObject({ hosts: [{ host: "codex" }], changes: [] });
@@ -138,7 +138,7 @@ describe("where a host would pick another winner", () => {
   test("a personal skill that beats a package's is named only for the host that cannot see it", async () => {
     const box = project({}, { home: { ".claude/skills/a/SKILL.md": personal } });
     const { url } = box.repository("kit", { "skills/a/SKILL.md": skill("a") });
-    box.write({ "kitbag.json": JSON.stringify({ hosts: ["claude", "codex"], packages: { kit: { url } } }) });
+    box.write({ "kitbag.json": plainSettings({ hosts: ["claude", "codex"], packages: { kit: { url } } }) });
     expect(messages(await box.prepare())).toEqual(["For a, Codex uses @kit/a, while kitbag uses @operator/a"]);
   });
 
@@ -151,7 +151,8 @@ describe("where a host would pick another winner", () => {
 describe("global", () => {
   const options = { global: true, hosts: ["claude", "codex"] };
   const MINE = { ".claude/skills/mine/SKILL.md": skill("mine") };
-  const withOwnFolder = (home, env = {}) => project(A, { home, env: { KITBAG_HOME: tempTree(), ...env } });
+  const withOwnFolder = (home, env = {}) =>
+    project(A, { home, env: { KITBAG_HOME: tempTree({ "config.json": plainSettings() }), ...env } });
 
   test.each([MINE, { ...MINE, ".agents/": "", [CODEX_CONFIG]: "" }, { ...MINE, [CODEX_CONFIG]: "model = 'x' # mine" }])(
     "delivers personal and built-in skills to a home of %o, and clean restores it",

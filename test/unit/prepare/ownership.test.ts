@@ -8,13 +8,13 @@ import { applyPlan } from "../../../src/prepare/apply.js";
 import { planDelivery } from "../../../src/prepare/plan.js";
 import { NOTHING } from "../../../src/prepare/selection.js";
 import { targetOf } from "../../../src/prepare/target.js";
-import { codes } from "../../support/sandbox.js";
+import { codes, plainSettings } from "../../support/sandbox.js";
 import { executable, link, readTree, skill, tempTree } from "../../support/tree.js";
 import { CODEX_CONFIG, changed, MARKER, project, RECORD, SETTING, writeTimes } from "./project.js";
 
 const SOURCE = ".kitbag/skills/a";
 const COPY = ".claude/skills/a";
-const CLAUDE_ONLY = { "kitbag.json": '{ "hosts": ["claude"] }' };
+const CLAUDE_ONLY = { "kitbag.json": plainSettings({ hosts: ["claude"] }) };
 const A = { [`${SOURCE}/SKILL.md`]: skill("a"), [`${SOURCE}/references/guide.md`]: "Guide" };
 
 async function prepared(files = CLAUDE_ONLY) {
@@ -200,7 +200,7 @@ describe("an earlier copy stays, with a note,", () => {
   test("while its package is not trusted", async () => {
     const box = project();
     const { url } = box.repository("kit", { "skills/a/SKILL.md": skill("a") });
-    box.write({ "kitbag.json": JSON.stringify({ hosts: ["claude"], packages: { kit: { url } } }) });
+    box.write({ "kitbag.json": plainSettings({ hosts: ["claude"], packages: { kit: { url } } }) });
     await box.prepare();
     const before = box.tree();
     expect(box.said(await box.prepare({ trust: false }))).toEqual(["HELD_BACK", `COPY_KEPT ${COPY}`]);

@@ -2,7 +2,7 @@ import { lstatSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { clean } from "../../../src/prepare/clean.js";
 import { prepare } from "../../../src/prepare/prepare.js";
-import { sandbox } from "../../support/sandbox.js";
+import { plainSettings, sandbox } from "../../support/sandbox.js";
 import { readTree, writeTree } from "../../support/tree.js";
 
 export const MARKER = ".kitbag-delivered.json";
@@ -10,11 +10,18 @@ export const RECORD = ".kitbag/prepared.json";
 export const CODEX_CONFIG = ".codex/config.toml";
 export const SETTING = "[features] # added by kitbag\nomit_skill_descriptions = false # added by kitbag\n";
 
-const CODEX_IS_SET_UP = { ".codex/config.toml": "[features]\nomit_skill_descriptions = false\n" };
+const HOME = {
+  ".config/kitbag/config.json": plainSettings(),
+  ".codex/config.toml": "[features]\nomit_skill_descriptions = false\n",
+};
 
 /** A sandbox whose project is trusted and delivers to both hosts, unless `files` or a call says otherwise. */
-export function project(files = {}, { home = CODEX_IS_SET_UP, env = {} } = {}) {
-  const box = sandbox({ home, env, project: { "kitbag.json": '{ "hosts": ["claude", "codex"] }', ...files } });
+export function project(files = {}, { home = HOME, env = {} } = {}) {
+  const box = sandbox({
+    home,
+    env,
+    project: { "kitbag.json": plainSettings({ hosts: ["claude", "codex"] }), ...files },
+  });
   const at = (path) => join(box.project, path);
   return {
     ...box,

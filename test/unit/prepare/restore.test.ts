@@ -28,6 +28,14 @@ const run = fc.record({
     mcpServers: fc.subarray(["db", "docs"]),
     skills: fc.subarray(["ship"]),
   }),
+  own: fc.record({
+    gateway: fc.record({
+      skill: fc.boolean(),
+      allowRules: fc.constantFrom(true, true, false, "ask"),
+      mcp: fc.subarray(FIVE_HOSTS),
+    }),
+    hooks: fc.record({ enabled: fc.boolean() }),
+  }),
   event: fc.constantFrom("pre_tool_call", "stop"),
   command: fc.constantFrom("db-mcp", 'a "b" \\ # c\n]'),
 });
@@ -38,18 +46,22 @@ test("prepare keeps the user's values and comments, and clean then restores ever
   const box = team(FIVE_HOSTS);
   const property = fc.asyncProperty(userFiles, fc.array(run, { minLength: 1, maxLength: 3 }), async (files, runs) => {
     box.write({ ".claude": null, ".codex": null, ".pi": null, ".gemini": null, ...files });
-    const outside = () => Object.entries(box.tree()).filter(([path]) => !path.startsWith("catalog/"));
+    const outside = () => Object.entries(box.tree()).filter(([path]) => !/^(catalog\/|kitbag\.json)/.test(path));
     const before = outside();
-    for (const { hosts, without, event, command } of runs) {
+    for (const { hosts, without, own, event, command } of runs) {
       box.write({
+        "kitbag.json": JSON.stringify({ hosts: FIVE_HOSTS, root: "web", ...own }),
         "catalog/guard/HOOK.json": JSON.stringify({ ...GUARD, event }),
         "catalog/mcp.json": serverIndex({ db: { ...DB, command }, docs: { type: "sse", url: "https://example.com" } }),
       });
       expect(await box.prepare({ hosts, without })).toMatchObject({ keptEdits: [], backup: undefined });
       for (const [path, text] of Object.entries(files).filter(([, text]) => text !== null)) {
         const parse = path === CODEX_CONFIG ? parseToml : parseJsonc;
-        const { hooks: _, ...own } = parse(text, path) ?? {};
-        expect(parse(box.read(path), path) ?? {}).toMatchObject(own);
+        const { hooks: _, permissions: { allow = [], ...others } = {}, ...theirs } = parse(text, path) ?? {};
+        const now = parse(box.read(path), path) ?? {};
+        expect(now).toMatchObject(theirs);
+        const { allow: allowNow = [], ...othersNow } = now.permissions ?? {};
+        expect([allowNow.slice(0, allow.length), othersNow]).toEqual([allow, others]);
         expect(comments(box.read(path))).toEqual(comments(text));
       }
     }

@@ -5,7 +5,7 @@ import { redeliver } from "../../../src/install/redeliver.js";
 import { trustRepository } from "../../../src/library/review-trust.js";
 import { prepare } from "../../../src/prepare/prepare.js";
 import { prepareCatalog } from "../../../src/prepare/prepare-catalog.js";
-import { accept, codes, sandbox } from "../../support/sandbox.js";
+import { accept, codes, plainSettings, sandbox } from "../../support/sandbox.js";
 import { readTree, skill, writeTree } from "../../support/tree.js";
 import { catalog, remoteCatalog, withNamedCatalog } from "../library/catalog-support.js";
 
@@ -28,7 +28,7 @@ const PLUGIN = {
 };
 
 const claude = (options) => prepare({ hosts: ["claude"], ...options });
-const settings = (box, values) => writeTree(box.project, { "kitbag.json": JSON.stringify(values) });
+const settings = (box, values) => writeTree(box.project, { "kitbag.json": plainSettings(values) });
 const arrived = ({ hosts }) =>
   hosts.flatMap(({ skills, hooks, servers }) => [
     ...skills.map(({ qualifiedId }) => qualifiedId),
@@ -39,7 +39,7 @@ const said = ({ diagnostics }, code) => diagnostics.filter((diagnostic) => diagn
 
 describe("what is chosen", () => {
   test("the root that fits the origin gives its defaults, with references, and the rest stays on demand", async () => {
-    const box = withNamedCatalog(TEAM);
+    const box = withNamedCatalog(TEAM).withoutOwnParts();
     box.git(box.project, "remote", "add", "origin", "git@git.example:acme/web.git");
     const result = await claude(box.named);
     expect([arrived(result), errors(result)]).toEqual([WEB_DEFAULTS, []]);
@@ -60,7 +60,7 @@ describe("what is chosen", () => {
 
   test("neither the operator's settings nor an untrusted repository's choose from a named catalog", async () => {
     const box = withNamedCatalog(TEAM, {
-      home: { ".config/kitbag/config.json": '{ "select": { "skills": ["extra"] } }' },
+      home: { ".config/kitbag/config.json": plainSettings({ select: { skills: ["extra"] } }) },
     });
     settings(box, { select: { mcpServers: ["wiki"] }, without: { hooks: ["guard"] } });
     const result = await claude({ ...box.named, root: "web" });
@@ -69,7 +69,7 @@ describe("what is chosen", () => {
   });
 
   test("a catalog that gives nothing names its roots, unless nothing was the wish", async () => {
-    const box = withNamedCatalog(TEAM);
+    const box = withNamedCatalog(TEAM).withoutOwnParts();
     expect((await claude(box.named)).diagnostics).toMatchObject([
       { code: "NOTHING_SELECTED", hint: expect.stringContaining("--root with one of web, api") },
     ]);
@@ -78,9 +78,9 @@ describe("what is chosen", () => {
 
   test("the personal catalog serves --global, with the operator's settings, and no project", async () => {
     const box = sandbox({
-      home: { ...catalog(TEAM, ".air/"), ".config/kitbag/config.json": '{ "root": "web" }' },
+      home: { ...catalog(TEAM, ".air/"), ".config/kitbag/config.json": plainSettings({ root: "web" }) },
       project: catalog({ skills: { theirs: WEB }, roots: TEAM.roots }),
-    });
+    }).withoutOwnParts();
     const global = await claude({ ...box.options, global: true, trust: true });
     expect(arrived(global)).toEqual(["@builtin/kitbag-guide", ...WEB_DEFAULTS]);
 
@@ -95,7 +95,7 @@ describe("what is chosen", () => {
 
 describe("beside other sources", () => {
   test("a package brings its hook; its server loses to the catalog's, and an unselected skill shadows nothing", async () => {
-    const box = sandbox({ project: catalog(TEAM) });
+    const box = sandbox({ project: catalog(TEAM) }).withoutOwnParts();
     settings(box, { root: "web", packages: { lint: { url: box.repository("lint", PLUGIN).url } } });
     const result = await claude({ ...box.options, trust: true });
     expect(arrived(result)).toEqual(["@lint/extra", "@local/ship", "guard", "lint", "db"]);
@@ -104,7 +104,9 @@ describe("beside other sources", () => {
   });
 
   test("a trusted repository's own skill needs no new answer for a named catalog that has its id", async () => {
-    const box = withNamedCatalog(TEAM, { project: { ".kitbag/skills/ship/SKILL.md": skill("ship") } });
+    const box = withNamedCatalog(TEAM, {
+      project: { ".kitbag/skills/ship/SKILL.md": skill("ship") },
+    }).withoutOwnParts();
     await trustRepository({ ...box.options, confirm: accept });
     const result = await claude({ ...box.named, select: { skills: ["ship"] } });
     expect([arrived(result), codes(result.diagnostics)]).toEqual([["@repo/ship"], ["SKILL_SHADOWED"]]);
@@ -113,7 +115,7 @@ describe("beside other sources", () => {
   test("a repository's skill that the catalog lists is delivered, selected or not", async () => {
     const skills = { own: { path: ".kitbag/skills/own", references: ["style"] } };
     const files = { "STYLE.md": "", ".kitbag/skills/own/SKILL.md": skill("own") };
-    const box = sandbox({ project: catalog({ skills, references: TEAM.references, files }) });
+    const box = sandbox({ project: catalog({ skills, references: TEAM.references, files }) }).withoutOwnParts();
     expect(arrived(await claude({ ...box.options, trust: true }))).toEqual(["@repo/own"]);
     const selected = await claude({ ...box.options, config: "air.json", select: { skills: ["own"] } });
     expect([arrived(selected), selected.diagnostics]).toEqual([["@local/own"], []]);
@@ -123,7 +125,7 @@ describe("beside other sources", () => {
   test("a host that reads a listed skill in place is said to lack its references", async () => {
     const skills = { own: { path: ".claude/skills/own", references: ["style"] } };
     const files = { "STYLE.md": "", ".claude/skills/own/SKILL.md": skill("own") };
-    const box = sandbox({ project: catalog({ skills, references: TEAM.references, files }) });
+    const box = sandbox({ project: catalog({ skills, references: TEAM.references, files }) }).withoutOwnParts();
     const result = await claude({ ...box.options, trust: true, select: { skills: ["own"] } });
     expect([result.changes, codes(result.diagnostics)]).toEqual([[], ["REFERENCES_NOT_COPIED"]]);
   });
@@ -135,7 +137,7 @@ describe("beside other sources", () => {
     };
     const box = withNamedCatalog(isRemote ? { manifest: { catalogs: ["github://acme/lib"] } } : TEAM, {
       project: copy,
-    });
+    }).withoutOwnParts();
     remoteCatalog(box, "lib", catalog(TEAM));
     const confirmTrust = vi.fn(accept);
     const result = await claude({ ...box.named, confirmTrust, select: { skills: ["ship"] } });
@@ -156,7 +158,7 @@ describe("beside other sources", () => {
   });
 
   test("a change of packages leaves what a catalog delivered, and the reverse", async () => {
-    const box = withNamedCatalog(TEAM);
+    const box = withNamedCatalog(TEAM).withoutOwnParts();
     await claude({ ...box.named, root: "web" });
     settings(box, { packages: { lint: { url: box.repository("lint", PLUGIN).url } } });
     const added = await redeliver({ ...box.options, trust: true });
@@ -234,7 +236,7 @@ describe("faults", () => {
 
 describe("a repository's catalog", () => {
   test("delivers nothing until it is trusted, and a changed hook or server keeps its earlier copy", async () => {
-    const box = sandbox({ project: { ...catalog(TEAM), "kitbag.json": '{ "root": "web" }' } });
+    const box = sandbox({ project: { ...catalog(TEAM), "kitbag.json": plainSettings({ root: "web" }) } });
     const held = await claude(box.options);
     expect([held.changes, errors(held)]).toEqual([[], ["HELD_BACK", "HELD_BACK", "HELD_BACK"]]);
     expect(arrived(await claude({ ...box.options, confirmTrust: accept }))).toEqual(WEB_DEFAULTS);
@@ -249,7 +251,9 @@ describe("a repository's catalog", () => {
   });
 
   test("one answer covers a remote's hooks and servers, and they stay while a new pin awaits another", async () => {
-    const box = sandbox({ project: { "kitbag.json": '{ "catalogs": ["github://acme/lib"], "root": "web" }' } });
+    const box = sandbox({
+      project: { "kitbag.json": plainSettings({ catalogs: ["github://acme/lib"], root: "web" }) },
+    });
     const remote = remoteCatalog(box, "lib", catalog(TEAM));
     const confirmTrust = vi.fn(accept);
     const result = await claude({ ...box.options, confirmTrust });

@@ -8,6 +8,7 @@ import { link, readTree, skill } from "../../support/tree.js";
 import { CODEX_CONFIG, project, RECORD } from "./project.js";
 
 const SOURCES = ".kitbag/skills";
+const WITH_OWN_PARTS = { "kitbag.json": '{ "hosts": ["claude", "codex"], "gateway": { "allowRules": true } }' };
 const id = fc.constantFrom("a", "b");
 // Few names, so that they collide: as file and folder, and in letter case.
 const resource = fc.constantFrom(
@@ -97,7 +98,7 @@ const commentsIn = (tree) => tree[CODEX_CONFIG]?.match(/# user-\d+\n/g) ?? [];
 const outsideSources = (tree) => Object.entries(tree).filter(([path]) => !path.startsWith(SOURCES));
 
 test("no command loses what the user wrote, and each leaves nothing for a second run to do", async () => {
-  const box = project();
+  const box = project(WITH_OWN_PARTS);
   const seen = { kept: 0, backedUp: 0 };
   await fc.assert(
     fc.asyncProperty(start, sequence([...kitbagSteps, ...userSteps]), async (files, steps) => {
@@ -128,7 +129,7 @@ test("no command loses what the user wrote, and each leaves nothing for a second
 });
 
 test("without edits of the user's, clean restores the tree exactly", async () => {
-  const box = project();
+  const box = project(WITH_OWN_PARTS);
   await fc.assert(
     fc.asyncProperty(start, sequence(kitbagSteps), async (files, steps) => {
       reset(box, files);

@@ -1,3 +1,4 @@
+import { plainSettings } from "../../support/sandbox.js";
 import { skill } from "../../support/tree.js";
 import { project } from "./project.js";
 
@@ -33,7 +34,7 @@ const NOISE = ["HOST_NEEDS_TRUST", "HOST_GAP", "HOST_UNSUPPORTED"];
 
 /** A trusted project with that catalog. `said` leaves out what any run says about the hosts themselves. */
 export function team(hosts, files = {}, options = {}) {
-  const settings = { "kitbag.json": JSON.stringify({ hosts, root: "web" }) };
+  const settings = { "kitbag.json": plainSettings({ hosts, root: "web" }) };
   const box = project({ ...CATALOG, ...settings, ...files }, { env: { URL: "from-the-environment" }, ...options });
   return {
     ...box,

@@ -31,6 +31,7 @@ const list = (item) => bracketed("[", "]", fc.array(item, { maxLength: 2 }));
 
 const command = object({ type: fc.constant('"command"'), command: fc.constant('"./mine.sh // x"') });
 const groups = list(object({ matcher: fc.constant('"Bash"'), hooks: list(command) }));
+const rules = list(fc.constantFrom('"Read(.env)"', '"Bash(kitbag load *)"'));
 const servers = object({ mine: command, db: command });
 
 export const jsonSettings = saved(
@@ -41,7 +42,7 @@ export const jsonSettings = saved(
         {
           weight: 8,
           arbitrary: object({
-            permissions: fc.constant('{"deny":["Read(.env)"]}'),
+            permissions: object({ deny: rules, allow: rules }),
             hooks: object({ PreToolUse: groups, SessionStart: groups, BeforeTool: groups, Stop: groups }),
             mcpServers: servers,
             mcp: servers,

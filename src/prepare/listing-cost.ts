@@ -1,0 +1,44 @@
+import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { byteSize } from "../base/text.js";
+import type { Workspace } from "../config/workspace.js";
+import { type NativeEntry, nativeListing } from "../disclosure/native-listing.js";
+import type { Host } from "../hosts/host.js";
+import type { Scope } from "../hosts/places.js";
+import type { ListingCost } from "./types.js";
+
+const isPersonal = ({ scope, delivered }: NativeEntry): boolean => scope === "global" && !delivered;
+const bytesOf = (entries: NativeEntry[]): number => entries.reduce((sum, { bytes }) => sum + bytes, 0);
+
+/**
+ * What a host's listing costs here, as its folders now are. With `plannedBytes`, those stand for the target's folders,
+ * which have not been written.
+ */
+export async function listingCost(
+  workspace: Workspace,
+  host: Host,
+  scope: Scope,
+  plannedBytes?: number,
+): Promise<ListingCost> {
+  const isProjectOnDisk = scope === "project" && plannedBytes === undefined;
+  const { entries, bytes } = await nativeListing(workspace, host, isProjectOnDisk ? {} : { scope: "global" });
+  return {
+    bytes: plannedBytes === undefined ? bytes : plannedBytes + (scope === "project" ? bytes : 0),
+    personalBytes: bytesOf(entries.filter(isPersonal)),
+    budgetBytes: workspace.settings["listing.budgetBytes"],
+  };
+}
+
+export function overBudgetWarnings(costs: { host: string; listing?: ListingCost }[]): Diagnostic[] {
+  const over = costs.flatMap(({ host, listing }) =>
+    listing && listing.bytes > listing.budgetBytes ? [{ host, ...listing }] : [],
+  );
+  if (!over[0]) return [];
+  const each = over.map(({ host, bytes }) => `${host} ${byteSize(bytes)}`).join(", ");
+  const message = `The skills that hosts list cost more per turn than the budget of ${byteSize(over[0].budgetBytes)}: ${each}`;
+  const personal = Math.max(...over.map(({ personalBytes }) => personalBytes));
+  const hint = over.some(({ bytes, personalBytes, budgetBytes }) => bytes - personalBytes <= budgetBytes)
+    ? `Up to ${byteSize(personal)} of that is your own skills in the hosts' user folders. \`kitbag stow\` puts them on demand.`
+    : "Skills that are named, pinned or read in place are always listed: put some in listing.onDemand, or raise listing.budgetBytes. " +
+      "Prepare hosts that share a folder in one run.";
+  return [warning("LISTING_OVER_BUDGET", message, { hint })];
+}

@@ -1,0 +1,35 @@
+import { type Diagnostic, info } from "../base/diagnostics.js";
+import type { Workspace } from "../config/workspace.js";
+import type { Host } from "../hosts/host.js";
+import type { RuleOffer, RuleOptions } from "./options.js";
+import { hostsWithServer, OWN_ID, targetSettings } from "./own-parts.js";
+import { preparedHosts } from "./owned.js";
+import type { Target } from "./target.js";
+
+function offerFor(host: Host, hasServer: boolean): RuleOffer[] {
+  const { list, serverFields = {} } = host.allowRules;
+  const fields = Object.entries(serverFields).map(([key, value]) => `${key}: ${value} for the MCP server ${OWN_ID}`);
+  const rules = [...(list?.forShell ?? []), ...(hasServer ? [...(list?.forServer ?? []), ...fields] : [])];
+  return rules.length > 0 ? [{ host: host.id, rules }] : [];
+}
+
+/** The hosts for which allow rules are accepted in this run. A person is asked only at a host's first delivery. */
+export async function offerRules(
+  workspace: Workspace,
+  target: Target,
+  hosts: Host[],
+  { acceptRules, confirmRules, dryRun }: RuleOptions & { dryRun?: boolean },
+): Promise<{ accepted: Host[]; diagnostics: Diagnostic[] }> {
+  const global = target.scope === "global";
+  if (acceptRules) return { accepted: hosts, diagnostics: [] };
+  if (dryRun || targetSettings(workspace, global)("gateway.allowRules") !== "ask")
+    return { accepted: [], diagnostics: [] };
+
+  const [earlier, withServer] = [preparedHosts(target), hostsWithServer(workspace, global)];
+  const fresh = hosts.filter((host) => !earlier.includes(host));
+  const offers = fresh.flatMap((host) => offerFor(host, withServer.includes(host)));
+  if (offers.length === 0 || (await confirmRules?.(offers))) return { accepted: fresh, diagnostics: [] };
+  const message = `Loading a skill on demand needs your approval each time in ${offers.map(({ host }) => host).join(", ")}`;
+  const hint = `\`kitbag prepare${global ? " --global" : ""} --yes\` allows kitbag's match, load and read, and nothing else.`;
+  return { accepted: [], diagnostics: [info("ALLOW_RULES_OFFERED", message, { hint })] };
+}
