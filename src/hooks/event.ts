@@ -74,5 +74,5 @@ export function replyTo(payload: Fields, dialect: HookDialect, answer: HookAnswe
   const hookSpecificOutput = context
     ? { hookEventName: payload.hook_event_name, additionalContext: context }
     : undefined;
-  return context || notice ? { systemMessage: notice, hookSpecificOutput } : undefined;
+  return context || notice ? { systemMessage: notice || undefined, hookSpecificOutput } : undefined;
 }

@@ -86,7 +86,9 @@ describe("the hint", () => {
     const hints = await Promise.all([1, 2, 3, 4].map(() => box.said(prompt(`${TASK} zanzibar`))));
     expect(hints.filter(Boolean)).toEqual([expect.stringContaining("\n- rotate-certificates: Rotate expiring")]);
     expect(await box.said(prompt("thanks, that is all", { session_id: "s2" }))).toBeUndefined();
-    expect(await box.said(prompt(TASK, { session_id: "s2" }))).toContain("rotate-certificates");
+    expect(await box.hook(prompt(TASK, { session_id: "s3" }))).toEqual({
+      hookSpecificOutput: { hookEventName: "UserPromptSubmit", additionalContext: hints.find(Boolean) },
+    });
     await box.hook(start("compact"));
     expect(await box.said(prompt(TASK))).toBeUndefined();
     await box.settled();

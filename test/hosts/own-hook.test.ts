@@ -90,13 +90,17 @@ test.for(HOST_DRIVERS)("$name hears all that kitbag's hook says, once", async (h
   expect((await box.json("journal")).events).toMatchObject([{ id: "native", surface: "native", host: host.id }]);
 });
 
-test("Claude Code gives a delegate the configured model, and on resuming repeats neither the index nor a loaded skill", async () => {
+test("Claude Code gives a delegate the configured model, hints at no loaded skill, and has one index after resuming or compacting", async () => {
   const { options } = hookedTwice("claude", { config: { delegation: { expensiveModels: ["opus"], model: "haiku" } } });
   const script = inTurn({ tool: "Bash", input: { command: "kitbag load rotate-certificates" } }, WAYS.claude.delegate);
   const { requests } = await runClaude({ ...options, prompt: "hello", script });
   expect(requests.map(({ body }) => /opus|haiku/.exec(body.model)[0])).toEqual(["opus", "opus", "haiku", "opus"]);
   const resumed = requestText((await runClaude({ ...options, args: ["--continue"] })).requests[0]);
   expect([times(resumed, "- bake-sourdough: "), times(resumed, "may fit this request")]).toEqual([1, 0]);
+
+  const goOn = (prompt) => runClaude({ ...options, prompt, args: ["--continue"] });
+  await goOn("/compact");
+  expect(times(requestText((await goOn("hello")).requests[0]), "- bake-sourdough: ")).toBe(1);
 });
 
 test("Codex's default model, whose briefs are encrypted, has its delegate pointed and given the configured model", async () => {
