@@ -2,14 +2,13 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import { projectContext } from "../context/project-context.js";
 import { standingIndex } from "../disclosure/standing-index.js";
 import { SKILL_POINTER } from "../disclosure/standing-index-pointer.js";
+import { READING_COMMANDS } from "../hosts/allow-rules.js";
 import type { Host } from "../hosts/host.js";
 import type { Abilities, Attachment } from "../hosts/launch-support.js";
 import { ownHook } from "../hosts/own-hook.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { NO_STUBS, planStubs, type Stubs } from "./stubs.js";
 import type { Role } from "./types.js";
-
-const READING_COMMANDS = ["kitbag match", "kitbag load", "kitbag read"];
 
 export interface Attached {
   attachment: Attachment;
@@ -54,7 +53,7 @@ export async function attach(
       hook: hook === "attached" ? host.hooks?.translate(ownHook(), "project") : undefined,
       stubs: stubs.texts,
       worker: worker !== "",
-      allowed: settings["gateway.allowRules"] === false ? [] : READING_COMMANDS,
+      allowed: settings["gateway.allowRules"] === false ? [] : READING_COMMANDS.map((command) => `kitbag ${command}`),
     },
     stubs,
     given: { index: stubs.listed.length > 0 || hook === "doubtful", context: hook === "doubtful" },

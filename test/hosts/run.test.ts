@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { SKILL_POINTER } from "../../src/disclosure/standing-index-pointer.js";
 import { DELEGATE_POINTER } from "../../src/hooks/delegation.js";
 import { HOST_DRIVERS, inTurn, requestText } from "../support/hosts.js";
-import { sandbox } from "../support/sandbox.js";
+import { hookedSandbox } from "../support/own-hook.js";
 import { readTree, skill, writeTree } from "../support/tree.js";
 
 const [claude, codex, pi, gemini, opencode] = HOST_DRIVERS;
@@ -15,7 +15,7 @@ const times = (text, part) => text.split(part).length - 1;
 const toolsOf = ({ body }) => body.tools.map(({ name }) => name);
 
 function harbour({ home, project } = {}) {
-  return sandbox({
+  return hookedSandbox({
     home: {
       [`${OWN}/tides/SKILL.md`]: skill("tides", { description: "Predict the tides of a harbour." }),
       ".claude/CLAUDE.md": "Answer in the harbour's own time zone.",
@@ -153,3 +153,13 @@ test.each([
     expect(existsSync(join(box.home, ".local/state/kitbag/trust.json"))).toBe(false);
   },
 );
+
+test.each(HOST_DRIVERS)("$name hears nothing twice in a prepared project", async (host) => {
+  const box = harbour();
+  await box.kitbag("prepare", host.id);
+  const prompt = "Predict the tides of a harbour";
+  const { requests } = await host.run({ ...box, env: {}, through: ["--role", "single"], prompt, trusted: true });
+  // Gemini CLI escapes the pointer's angle brackets.
+  const said = [SKILL_POINTER.split("<")[0], "own time zone", "may fit this request", INDEX_LINE];
+  expect(said.map((part) => times(requestText(requests[0]), part))).toEqual([1, 1, 1, 1]);
+});
