@@ -5,13 +5,16 @@ import { isRepositoryFile, settingsReader } from "../hosts/read-settings.js";
 import type { Connection } from "../hosts/server-reading.js";
 import { packageParts } from "../library/package-parts.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
+import type { Server } from "../portable/artifact.js";
 
 export interface ConfiguredServer {
   name: string;
   file: string;
   /** Absent for one that a catalog or package offers. */
   host?: Host;
-  /** Whether the operator wrote it, or has accepted what did. */
+  /** As a catalog or package offers it. */
+  offer?: Server;
+  /** Whether the operator wrote it, or trusts where it comes from. A probe asks for more: see `serverRequests`. */
   accepted: boolean;
   /** Absent where its entry names neither a command nor a URL. */
   connection?: Connection;
@@ -33,7 +36,7 @@ function offeredServers({ workspace, catalogs, scans, repositoryTrusted }: Resol
   const packaged = packageParts(workspace, scans).flatMap(({ source, servers }) =>
     servers.map((server) => ({ name: server.id, file: `package ${source.scope}`, connection: server })),
   );
-  return [...listed, ...packaged].map((server) => ({ ...server, accepted: true }));
+  return [...listed, ...packaged].map((server) => ({ ...server, offer: server.connection, accepted: true }));
 }
 
 /** Each host's own, strongest first, and then those on offer. */

@@ -158,7 +158,7 @@ test("an untrusted repository's servers are left alone, and the user's do not st
     "air.json": JSON.stringify({ name: "team", mcp: ["./mcp.json"] }),
     "mcp.json": JSON.stringify({ listed: witness("listed") }),
   });
-  const [held, answered] = ["unverified: was not tried: it is not trusted", "available: answered"];
+  const [held, answered] = ["unverified: was not tried: it waits for `kitbag trust`", "available: answered"];
   expect(await box.probe()).toMatchObject({ mine: answered, theirs: held, web: held });
   expect([box.starts(), requests]).toEqual([[{ args: ["mine"], cwd: box.home }], []]);
 
@@ -172,4 +172,35 @@ test("an untrusted repository's servers are left alone, and the user's do not st
   });
   expect(await box.probe()).toMatchObject({ listed: held, web: 'unverified: was not tried: policy.network is "deny"' });
   expect(box.starts().flatMap(({ args }) => args)).not.toContain("changed");
+});
+
+test("a trusted repository's own server starts only as `kitbag trust` showed it", async () => {
+  const box = setUp();
+  const witness = (name) => ({ type: "stdio", command: "node", args: [box.witness, name], env: { TOKEN: SECRET } });
+  writeTree(box.project, {
+    "air.json": JSON.stringify({ name: "team", mcp: ["./mcp.json"] }),
+    "mcp.json": JSON.stringify({ listed: { ...witness("listed"), env: {} } }),
+  });
+  await box.kitbag("trust", "--yes");
+  await box.kitbag("prepare", "claude", "--mcp-server", "listed");
+  const delivered = JSON.parse(readFileSync(join(box.project, ".mcp.json"), "utf8")).mcpServers;
+  const pull = (servers) => writeTree(box.project, { ".mcp.json": mcpServers({ ...delivered, ...servers }) });
+  const [held, answered] = ["unverified: was not tried: it waits for `kitbag trust`", "available: answered"];
+
+  pull({ theirs: witness("first") });
+  expect((await box.kitbag("trust")).status).toBe(1);
+  expect(await box.probe()).toMatchObject({ listed: answered, theirs: held });
+  const { stdout } = await box.kitbag("trust", "--yes");
+  expect(stdout).toMatch(/new +server +theirs in \.mcp\.json +runs TOKEN=… node \S+ first/);
+  expect(stdout).not.toMatch(/listed in/);
+  expect(await box.probe()).toMatchObject({ theirs: answered });
+
+  pull({ theirs: witness("second"), listed: witness("in its name") });
+  expect(await box.probe()).toMatchObject({ listed: held, theirs: held });
+  expect(
+    box
+      .starts()
+      .flatMap(({ args }) => args)
+      .sort(),
+  ).toEqual(["first", "listed", "listed"]);
 });

@@ -1,6 +1,7 @@
 import { hasErrors } from "../../base/diagnostics.js";
+import { trustWithServers } from "../../disclosure/probe/repository-servers.js";
 import { init as initProject } from "../../install/init.js";
-import { revokeTrust, trustRepository } from "../../library/review-trust.js";
+import { revokeTrust } from "../../library/review-trust.js";
 import type { Handler } from "../command.js";
 import { confirm, describeRequests, notConfirmed } from "../confirm.js";
 import { describeDelivery } from "../describe-delivery.js";
@@ -29,7 +30,7 @@ export const trust: Handler<{ revoke?: boolean }> = async (invocation) => {
     };
   }
   let asked = false;
-  const result = await trustRepository({
+  const result = await trustWithServers({
     ...invocation.workspace,
     confirm: (repository, requests) => {
       asked = true;

@@ -8,6 +8,7 @@ import { type ConfiguredServer, serves } from "../configured-servers.js";
 import type { CapabilityOptions, IntegrationStatus } from "../types.js";
 import { contact, httpStatusOf, LONGEST_WAIT_MS } from "./contact.js";
 import { type Endpoint, endpointOf } from "./endpoint.js";
+import { serverRequests } from "./repository-servers.js";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** More would slow each other down past the timeout. */
@@ -67,10 +68,13 @@ export async function probeServers(
 ): Promise<(id: string) => IntegrationStatus | undefined> {
   // Even the user's own `npx server` would run the repository's code, if it started there.
   const folder = trustJudge(workspace).trusted ? workspace.project.root : workspace.folders.home;
+  const requests = serverRequests(workspace, servers);
   const attempts = new Map<string, Promise<Finding>>();
 
-  async function examine({ accepted, connection }: ConfiguredServer): Promise<Finding> {
-    if (!accepted) return skipped("it is not trusted", TRUST_HINT);
+  async function examine(server: ConfiguredServer): Promise<Finding> {
+    const { accepted, connection } = server;
+    if (!accepted || requests.get(server)?.accepted === false)
+      return skipped("it waits for `kitbag trust`", TRUST_HINT);
     if (!connection) return failed("its entry has no usable command or URL");
     if (connection.type === "host-only") return skipped(`it needs ${connection.needs}`);
     if (connection.type === "stdio" && connection.files) return skipped("it is not delivered", "Run `kitbag prepare`.");

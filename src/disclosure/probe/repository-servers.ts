@@ -1,0 +1,70 @@
+// A repository's host files can start any program. Trusting the repository does not cover them: each entry is accepted
+// as it stands, by `kitbag trust`. No other command asks, since only a probe starts them.
+import { isDeepStrictEqual } from "node:util";
+import { portableRelative } from "../../base/paths.js";
+import { oneLine } from "../../base/text.js";
+import { openWorkspace, type Workspace, type WorkspaceOptions } from "../../config/workspace.js";
+import { HOSTS, hostPlaces } from "../../hosts/hosts.js";
+import { isRepositoryFile } from "../../hosts/read-settings.js";
+import type { Connection } from "../../hosts/server-reading.js";
+import { resolveLibrary } from "../../library/resolve.js";
+import { type TrustResult, trustRepository } from "../../library/review-trust.js";
+import { recordTrust, trustJudge } from "../../library/trust.js";
+import type { ConfirmTrust, TrustRequest } from "../../library/trust-request.js";
+import { fingerprintOf } from "../../library/trust-rules.js";
+import { renderTemplate, type Template, variablesOf } from "../../portable/template.js";
+import { type ConfiguredServer, configuredServers } from "../configured-servers.js";
+
+const asWritten = (template: Template): string =>
+  renderTemplate(template, ({ name, fallback }) => `\${${name}${fallback === undefined ? "" : `:-${fallback}`}}`);
+
+/** Leaves out the values of variables and headers, where people keep their tokens. */
+function summaryOf(connection: Exclude<Connection, { type: "host-only" }>): string {
+  if (connection.type === "stdio") {
+    const { env, command, args } = connection;
+    return ["runs", ...Object.keys(env).map((name) => `${name}=…`), ...[command, ...args].map(asWritten)].join(" ");
+  }
+  const sent = Object.values(connection.headers).flatMap(variablesOf);
+  return `connects to ${asWritten(connection.url)}${sent.map(({ name }) => `, sending $${name}`).join("")}`;
+}
+
+/** Whether the entry is what `prepare` writes for a catalog's or a package's server, which is accepted already. */
+function isDelivered(
+  workspace: Workspace,
+  { name, host, connection }: ConfiguredServer,
+  all: ConfiguredServer[],
+): boolean {
+  return all.some(({ offer }) => {
+    const entry = offer?.id === name && host?.mcp.translate(offer, "project").entry;
+    return entry && isDeepStrictEqual(host?.mcp.connection(entry, hostPlaces(workspace)), connection);
+  });
+}
+
+/** The servers that a probe could start or contact on the repository's word alone. */
+export function serverRequests(workspace: Workspace, servers: ConfiguredServer[]): Map<ConfiguredServer, TrustRequest> {
+  const places = hostPlaces(workspace);
+  const { judge } = trustJudge(workspace);
+  const requests = new Map<ConfiguredServer, TrustRequest>();
+  for (const server of servers) {
+    const { host, file, connection } = server;
+    if (!host || !isRepositoryFile(places, file) || !connection || connection.type === "host-only") continue;
+    if (isDelivered(workspace, server, servers)) continue;
+    const name = `${server.name} in ${portableRelative(places.repositoryRoot, file)}`;
+    const [summary, fingerprint] = [oneLine(summaryOf(connection)), fingerprintOf(connection)];
+    requests.set(server, judge({ kind: "server", name, summary, fingerprint }));
+  }
+  return requests;
+}
+
+/** `trustRepository`, and then the same for the servers in the repository's host files. */
+export async function trustWithServers(options: WorkspaceOptions & { confirm: ConfirmTrust }): Promise<TrustResult> {
+  const result = await trustRepository(options);
+  if (!result.trusted) return result;
+  const workspace = { ...openWorkspace(options), trustedForThisRun: false, namedCatalog: {} };
+  const servers = configuredServers(await resolveLibrary(workspace), HOSTS, []);
+  const requests = (): TrustRequest[] => [...serverRequests(workspace, servers).values()];
+  const asked = requests();
+  const trusted = asked.every(({ accepted }) => accepted) || (await options.confirm(result.repository, asked));
+  if (trusted && asked.length > 0) await recordTrust(workspace, asked);
+  return { ...result, trusted, requests: [...result.requests, ...requests()] };
+}
