@@ -12,6 +12,7 @@ import type { Line } from "../terminal.js";
 type Flags = { all?: boolean; keep?: string[]; undo?: boolean; dryRun?: boolean };
 
 const MOST_NAMED = 40;
+const NO_COMMANDS = "Hosts will no longer offer these as commands. After `kitbag prepare --global`, type /kitbag <id>.";
 
 const skills = (ids: string[]): string => oneLine(`${count(ids.length, "skill")}: ${nameSome(ids, MOST_NAMED)}`);
 
@@ -21,7 +22,7 @@ function describePreview({ ids, folder, savings }: StowPreview): Line[] {
     ...[bytesBefore, bytesAfter, bytesBefore - bytesAfter].map((bytes) => count(bytes, "byte")),
   ]);
   const listed = rows.length > 0 ? ["", ...table(["LISTED ON EVERY TURN BY", "NOW", "AFTER", "SAVED"], rows)] : [];
-  return [`To stow in ${folder}, ${skills(ids)}`, ...listed, ""];
+  return [`To stow in ${folder}, ${skills(ids)}`, ...listed, "", NO_COMMANDS, ""];
 }
 
 async function undo(options: UnstowOptions): Promise<Outcome> {

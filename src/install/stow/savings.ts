@@ -1,8 +1,10 @@
+import { join } from "node:path";
 import { type Diagnostic, info } from "../../base/diagnostics.js";
 import { nameSome } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { type NativeEntry, nativeListing } from "../../disclosure/native-listing.js";
 import { HOSTS } from "../../hosts/hosts.js";
+import { SKILL_FILE } from "../../skill/bundle.js";
 import { trailOf } from "./trail.js";
 import type { HostSaving, Moved } from "./types.js";
 
@@ -12,7 +14,8 @@ export async function savingsOf(
   { ids, moves }: Moved,
 ): Promise<{ savings: HostSaving[]; diagnostics: Diagnostic[] }> {
   const [stowed, leaving] = [new Set(ids), new Set(moves.map(({ from }) => from))];
-  const without = ({ path }: NativeEntry): boolean => trailOf(path).passed.some((place) => leaving.has(place));
+  const without = ({ path }: NativeEntry): boolean =>
+    trailOf(join(path, SKILL_FILE)).passed.some((place) => leaving.has(place));
   const savings: HostSaving[] = [];
   const copies = new Set<string>();
   for (const host of HOSTS) {

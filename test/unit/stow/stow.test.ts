@@ -227,18 +227,22 @@ test("undo brings edits back, leaves a skill whose name is taken, and names one 
   expect((await box.undo({ ids: ["edited"] })).ids).toEqual(["edited"]);
   expect(box.read(`${CLAUDE}/edited/SKILL.md`)).toContain("Better.");
 
-  expect(codes((await box.undo()).diagnostics)).toEqual(["STOWED_GONE", "STOW_NAME_TAKEN"]);
+  expect(await box.undo()).toMatchObject({
+    ids: [],
+    moves: [],
+    diagnostics: [{ code: "STOWED_GONE" }, { code: "STOW_NAME_TAKEN" }],
+  });
   expect(box.read(`${CLAUDE}/taken/SKILL.md`)).toContain("New.");
   expect((await (await openLibrary(box.options)).load("taken")).text).toContain("Steps of taken.");
 
-  // Stowed twice from one place: the first goes back, and the second waits.
+  // Stowed twice from one place: what the host had last goes back, and the older one waits.
   await box.stow({ ids: ["taken"] });
   expect(codes((await box.undo()).diagnostics)).toEqual(["STOW_NAME_TAKEN"]);
-  expect(box.read(`${CLAUDE}/taken/SKILL.md`)).toContain("Steps of taken.");
+  expect(box.read(`${CLAUDE}/taken/SKILL.md`)).toContain("New.");
   renameSync(join(box.home, CLAUDE, "taken"), join(box.home, "aside"));
   await box.undo();
   expect([box.read(`${CLAUDE}/taken/SKILL.md`), box.names("")]).toEqual([
-    expect.stringContaining("New."),
+    expect.stringContaining("Steps of taken."),
     expect.not.arrayContaining([".config"]),
   ]);
 });
@@ -276,4 +280,28 @@ test.each([
 ])("a skill stays if %s", async (_, files) => {
   const { ids, diagnostics } = await roundTrip(setUp({ ...at(`${CLAUDE}/a`), ...files }));
   expect([ids, codes(diagnostics)]).toEqual([[], ["STOW_LEFT"]]);
+});
+
+test("an undo that looks in another folder forgets nothing", async () => {
+  const box = setUp(at(`${CLAUDE}/a`));
+  await roundTrip(box, {}, async () => {
+    const env = { ...box.options.env, XDG_CONFIG_HOME: join(box.root, "other") };
+    await expect(box.undo({ env })).rejects.toMatchObject({ code: "STOWED_ALL_GONE" });
+  });
+});
+
+test("a skill waits while a link makes one place of two that it came from", async () => {
+  const box = setUp({ ...at(`${AGENTS}/a`), [`${CLAUDE}/a`]: link("../../.agents/skills/a") });
+  await roundTrip(box, {}, async () => {
+    rmSync(join(box.home, CLAUDE), { recursive: true });
+    writeTree(box.home, { [CLAUDE]: link("../.agents/skills") });
+    expect([codes((await box.undo()).diagnostics), box.names(AGENTS)]).toEqual([["STOW_NAME_TAKEN"], []]);
+    rmSync(join(box.home, CLAUDE));
+  });
+});
+
+test("the saving counts a linked SKILL.md, and stowing from inside a skill warns of nothing", async () => {
+  const box = setUp({ ...at(`${AGENTS}/qa`), [`${CLAUDE}/qa/SKILL.md`]: link("../../../.agents/skills/qa/SKILL.md") });
+  const { savings, diagnostics } = await roundTrip(box, { cwd: join(box.home, AGENTS, "qa") });
+  expect([savings.find(({ host }) => host === "claude").bytesAfter, diagnostics]).toEqual([0, []]);
 });
