@@ -54,6 +54,7 @@ async function entriesIn(
   const bundles = bundlesIn(folder, host, boundary);
   if (bundles.length === 0) return [];
   const { hiddenBy, listing } = host.skills;
+  const { namesByFolder } = skillReach(host);
   const cacheFile = join(folders.cache, "native", sha256(`${host.id}\0${folder}`).slice(0, 32));
   const inputs = String(settings["limits.skillFileBytes"]);
   const previous: Cache = readCache<Cache>(cacheFile, inputs) ?? new Map();
@@ -72,8 +73,11 @@ async function entriesIn(
     }
     if (stats.every(({ ctimeMs }) => isSettled(ctimeMs, now))) next.set(path, reading);
     if (!reading.shown) continue;
-    const bytes = entryBytes(listing, { ...reading.shown, file: join(path, SKILL_FILE) });
-    entries.push({ ...bundle, id: basename(path), name: reading.shown.name, scope, bytes });
+    const [id, { name: declared, description }] = [basename(path), reading.shown];
+    const name = namesByFolder ? id : declared;
+    const label = name === declared ? name : `${name} (${declared})`;
+    const bytes = entryBytes(listing, { name: label, description, file: join(path, SKILL_FILE) });
+    entries.push({ ...bundle, id, name, scope, bytes });
   }
 
   const isChanged = next.size !== previous.size || [...next].some(([path, reading]) => previous.get(path) !== reading);

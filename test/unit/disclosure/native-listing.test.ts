@@ -76,3 +76,16 @@ test("the cache notices an edit of the skill and of the file that hides it", asy
   writeTree(box.home, { ".agents/skills/a/agents/openai.yaml": "policy: {allow_implicit_invocation: false}" });
   expect(await settled()).toBe(0);
 });
+
+test("Claude Code tells skills apart by folder, and the others by declared name", async () => {
+  const box = sandbox({
+    home: inBoth({
+      "a/SKILL.md": skill("same", { description: "One." }),
+      "b/SKILL.md": skill("same", { description: "Two." }),
+    }),
+    project: inBoth({ "a/SKILL.md": skill("other") }),
+  });
+  expect(await names(box, "claude")).toEqual(["global a", "global b"]);
+  expect((await listing(box, "claude")).bytes).toBe("- a (same): One.\n- b (same): Two.\n".length);
+  expect(await names(box, "pi")).toEqual(["global a", "project a"]);
+});
