@@ -159,7 +159,6 @@ test.each(HOST_DRIVERS)("$name hears nothing twice in a prepared project", async
   await box.kitbag("prepare", host.id);
   const prompt = "Predict the tides of a harbour";
   const { requests } = await host.run({ ...box, env: {}, through: ["--role", "single"], prompt, trusted: true });
-  // Gemini CLI escapes the pointer's angle brackets.
-  const said = [SKILL_POINTER.split("<")[0], "own time zone", "may fit this request", INDEX_LINE];
+  const said = [SKILL_POINTER, "own time zone", "may fit this request", INDEX_LINE];
   expect(said.map((part) => times(requestText(requests[0]), part))).toEqual([1, 1, 1, 1]);
 });

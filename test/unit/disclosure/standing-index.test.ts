@@ -41,7 +41,7 @@ test("lists what the host does not, in the same bytes from any folder", async ()
     },
   };
   const [claude, again, pi] = await Promise.all(["claude", "claude", "pi"].map((host) => indexOf(files, { host })));
-  expect(claude.text).toMatch(/^[^\n]*`kitbag load <id>`[^\n]*\n- stowed: Stows\.\n/);
+  expect(claude.text).toMatch(/^[^\n]*`kitbag load \{id\}`[^\n]*\n- stowed: Stows\.\n/);
   expect(claude).toMatchObject({ text: again.text, nativeBytes: 32, counts: { native: 1 } });
   expect(claude.text).not.toMatch(/of-claude|- hidden|kitbag-test/);
   expect(pi.listed.slice(0, 2)).toEqual(["of-claude", "stowed"]);
