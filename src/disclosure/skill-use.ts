@@ -2,11 +2,12 @@
 import { join } from "node:path";
 import { statIfExists } from "../base/files.js";
 import { ancestors } from "../base/paths.js";
-import { entriesAt, groupBy, valueAt } from "../base/records.js";
+import { groupBy } from "../base/records.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
 import type { HookSupport } from "../hosts/hook-support.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS, hostPlaces, installedHosts, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
+import { registersOwnHook } from "../hosts/launch-support.js";
 import { OWN_HOOK_ID } from "../hosts/own-hook.js";
 import type { HostPath, Scope } from "../hosts/places.js";
 import { settingsReader } from "../hosts/read-settings.js";
@@ -30,17 +31,12 @@ export interface SkillUse {
   unknownOn: string[];
 }
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-
 function isRegistered(workspace: Workspace, { registry, folder }: HookSupport, scope: Scope): boolean {
   const places = hostPlaces(workspace);
   const at = (path: HostPath): string =>
     scope === "global" ? path.user(places) : join(places.projectRoot, path.project);
   if (!registry) return statIfExists(join(at(folder), OWN_HOOK_ID)) !== undefined;
-  return entriesAt(settingsReader(places, [])(at(registry.file)), ["hooks"])
-    .flatMap(([, groups]) => listOf(groups))
-    .flatMap((group) => listOf(valueAt(group, ["hooks"])))
-    .some((item) => registry.hookIdOf(String(valueAt(item, ["command"]))) === OWN_HOOK_ID);
+  return registersOwnHook(settingsReader(places, [])(at(registry.file)));
 }
 
 function whyUnknown(workspace: Workspace, host: Host): string | undefined {
