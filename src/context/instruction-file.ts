@@ -1,10 +1,11 @@
-import { closeSync, openSync, readSync, realpathSync } from "node:fs";
+import { closeSync, openSync, readSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { unlessBroken } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 
 const NAMES = ["CLAUDE.md", "AGENTS.md"];
 const MOST_BYTES = 256 * 1024;
+const MOST_BLANK_BYTES = 8;
 const MOST_IMPORTS = 32;
 
 const CODE = /```[\s\S]*?```|`[^`\n]*`/g;
@@ -25,8 +26,14 @@ export function stampOf(path: string): string | undefined {
   return stats?.isFile() && stats.size > 0 ? `${stats.size}:${stats.ctimeMs}:${stats.ino}` : undefined;
 }
 
+/** An editor leaves a line break in an emptied file. Only a file that small is opened to see. */
+function isBlank(path: string): boolean {
+  return unlessBroken(() => statSync(path).size <= MOST_BLANK_BYTES && readInstructionFile(path).text === "") === true;
+}
+
 export function instructionFileIn(directory: string): string | undefined {
-  return NAMES.map((name) => join(directory, name)).find(stampOf);
+  const [first, second] = NAMES.map((name) => join(directory, name)).filter(stampOf);
+  return first && second && isBlank(first) ? second : first;
 }
 
 function decode(bytes: Buffer): string {

@@ -148,3 +148,8 @@ test("files that find no room come with later steps", () => {
   expect(texts.map((text) => teals(text).length)).toEqual([0, 8, 8, 4, 0]);
   expect(texts.flatMap(teals)).toEqual(names);
 });
+
+test.each(["\n", "\uFEFF\r\n"])("a CLAUDE.md of only %j does not hide the AGENTS.md beside it", async (blank) => {
+  const box = sandbox({ project: { "CLAUDE.md": blank, "AGENTS.md": "Teal agents" } });
+  expect(teals((await contextOf(box)).text)).toEqual(["agents"]);
+});
