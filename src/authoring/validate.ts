@@ -15,6 +15,7 @@ import { parseDocument } from "../skill/front-matter.js";
 import { refuseOverLimit } from "../skill/limits.js";
 import { readSkill, rereadSkillFile } from "../skill/read-skill.js";
 import type { SkillFile } from "../skill/skill-file.js";
+import { alikeDescriptions } from "./alike-check.js";
 import { checkCatalog } from "./check-catalog.js";
 import { brokenLinks } from "./link-check.js";
 import { specProblems } from "./spec-check.js";
@@ -124,6 +125,7 @@ export async function validate(options: ValidateOptions = {}): Promise<ValidateR
     ...scans.flatMap(allDiagnostics),
     ...own.diagnostics,
     ...checked.flatMap(({ problems }) => problems),
+    ...alikeDescriptions(own.skills, visible.skills),
     ...(strict ? listingProblems(own.skills) : []),
   ];
   const skills = [

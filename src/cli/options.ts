@@ -20,3 +20,11 @@ export function wholeNumber(least: number): (value: string) => number {
 export const BUILT_IN_ONLY = ["--built-in-only", "only the skills that ship with kitbag"] as const;
 export const GATING_HOST = ["--host <host>", "check against this host (default: the one that runs this)"] as const;
 export const CONFIG = ["--config <file>", "use this catalog (default: AIR_CONFIG, else the repository's)"] as const;
+
+/** `0.9`, `90` and `90%` are the same share. */
+export function share(value: string): number {
+  const [, digits, sign] = /^(\d*\.?\d+)(%?)$/.exec(value) ?? [];
+  const number = Number(digits);
+  if (number <= 100) return sign || number > 1 ? number / 100 : number;
+  throw new InvalidArgumentError("Give a share, such as 0.9 or 90%.");
+}

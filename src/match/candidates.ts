@@ -1,6 +1,6 @@
 // The second pass: a closer look at the few documents that lead after the first.
 import { FULL_WEIGHT, findPosting, PLACE_MASK, PLACE_SHIFT, PLACES } from "./posting.js";
-import type { Address, FoundTerm } from "./search.js";
+import { type Address, type FoundTerm, SCORE_SCALE } from "./search.js";
 
 const RIVALS = 10;
 const CONTRAST_WORTH = 0.4;
@@ -32,7 +32,13 @@ function candidateAt({ sheet, document }: Address, terms: FoundTerm[]): Candidat
     hits.push({ term, place, weight: (posting & FULL_WEIGHT) / FULL_WEIGHT });
     if (term.kind === "word" && place >= PLACES.name) nameShare += 1 / (place - PLACES.name + 1);
   });
-  return { sheet, document, hits, nameShare: Math.min(nameShare, 1), score: sheet.scores[document] ?? 0 };
+  return {
+    sheet,
+    document,
+    hits,
+    nameShare: Math.min(nameShare, 1),
+    score: (sheet.scores[document] ?? 0) / SCORE_SCALE,
+  };
 }
 
 /** What all the leaders share, such as a product's name, cannot tell them apart; what few of them have can. */

@@ -80,10 +80,12 @@ export function findClaims({ text, words }: Query, { sheets, size }: Search): Cl
 
   const addresses = sheets.flatMap((sheet) => {
     const postings = [...new Set([...whole, ...mentions.keys()])].flatMap((id) => [
-      ...sheet.segment.postings(idTerm(id)),
+      ...sheet.segment.find(idTerm(id)).postings,
     ]);
-    const named = postings.map((posting) => posting >>> DOCUMENT_SHIFT).filter((document) => sheet.live[document]);
-    return [...new Set([...named, ...sheet.triggered])].map((document) => ({ sheet, document }));
+    const named = postings.map((posting) => posting >>> DOCUMENT_SHIFT);
+    return [...new Set([...named, ...sheet.triggered])]
+      .filter((document) => sheet.live[document])
+      .map((document) => ({ sheet, document }));
   });
   const claimants = new Set(addresses.map(keyOf));
   let taskPhrase: string | undefined;

@@ -10,6 +10,9 @@ const NAME_EVIDENCE = 0.4;
 /** Counts as so many more rare words that the skill lacks, since a very short task is easy to cover by chance. */
 const DOUBT = 1.5;
 
+const SEVERAL_WORDS = 3;
+const LONE_WORD_DOUBT = 0.13;
+
 const ENOUGH_TO_MATCH = 0.34;
 const ENOUGH_TO_HINT = 0.5;
 /** In a small library, a word of the task is seldom in a description by chance. */
@@ -43,13 +46,15 @@ export function createJudge(query: Query, { terms, size }: Search): (candidate: 
     );
     const evidence = found / scale;
     const enough = declared && size <= SMALL_LIBRARY.size ? SMALL_LIBRARY.enoughToMatch : ENOUGH_TO_MATCH;
+    // One word of several may be there in another sense, as "iron" is in a library without shirts.
+    const isLone = words.length === 1 && subject.length >= SEVERAL_WORDS;
     const hasWholeSubject = words.length > 0 && words.length === subject.length && (declared || isKeywords);
     // Such as "explain-error", which is all everyday words.
     const hasWholeName =
       nameShare > 0.99 && hits.some(({ term, place }) => term.kind === "pair" && place === PLACES.name);
     return {
       evidence,
-      convincing: evidence >= enough || hasWholeSubject || hasWholeName,
+      convincing: evidence >= enough + (isLone ? LONE_WORD_DOUBT : 0) || hasWholeSubject || hasWholeName,
       related: telling.length > 0 || hasWholeName,
       confident: declared && evidence >= ENOUGH_TO_HINT,
     };

@@ -15,7 +15,7 @@ const REFUSAL = [
 /** What follows it in the sentence is excluded. */
 const REFUSES_REST = new RegExp(`\\b(?:${REFUSAL})|不适用于|不适合|不用于|不要用于|请勿用于`, "i");
 
-const OTHER_SKILL = "(?:the )?[`*]*[a-z0-9-]+[`*]*";
+const OTHER_SKILL = "(?!this |it\\b)(?:the )?[`*]*[a-z0-9-]+[`*]*";
 /** The whole clause is excluded: it sends the reader elsewhere or, in Korean and Japanese, ends with its refusal. */
 const REFUSES_CLAUSE = new RegExp(
   [

@@ -24,3 +24,9 @@ export function findPosting(postings: Int32Array, document: number): number {
   }
   return 0;
 }
+
+export function totalWeight(postings: Iterable<number>): number {
+  let total = 0;
+  for (const posting of postings) total += posting & FULL_WEIGHT;
+  return total;
+}

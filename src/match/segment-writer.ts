@@ -1,7 +1,7 @@
 import { compareText } from "../base/text.js";
 import { jsonBlock, packBlocks, parseJsonBlock } from "./blocks.js";
 import type { MatchDocument } from "./passages.js";
-import { PLACE_SHIFT } from "./posting.js";
+import { PLACE_SHIFT, totalWeight } from "./posting.js";
 import { bucketOf, type Card, FIRST_CARD } from "./segment.js";
 import type { Term } from "./terms.js";
 import { createWeigher } from "./weigh.js";
@@ -79,7 +79,8 @@ export function createSegmentWriter(): SegmentWriter {
       const sorted = sortIntoBuckets(documents);
       const firstList = FIRST_CARD + cards.length + sorted.length;
       const lists: Int32Array[] = [];
-      const store = (postings: number[]): number => firstList + lists.push(new Int32Array(postings)) - 1;
+      const store = (postings: number[]): number =>
+        firstList + lists.push(new Int32Array([totalWeight(postings), ...postings])) - 1;
       const buckets = sorted.map((bucket) => moveLongLists(bucket, store));
       return packBlocks([Int32Array.of(cards.length, buckets.length), order, ...cards, ...buckets, ...lists]);
     },

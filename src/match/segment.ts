@@ -1,8 +1,9 @@
 // A segment's blocks: a header, the order of ids, a card for each document, a hash table's buckets, and long lists.
 // A bucket holds pairs of a term and a posting. A posting of no weight stands for a long list, and numbers its block.
+// A long list starts with the sum of its weights.
 import type { Phase } from "../skill/manifest.js";
 import { blockReader, parseJsonBlock, type ReadBytes } from "./blocks.js";
-import { FULL_WEIGHT, PLACE_SHIFT } from "./posting.js";
+import { FULL_WEIGHT, PLACE_SHIFT, totalWeight } from "./posting.js";
 import type { Term } from "./terms.js";
 
 /** The header and the order of ids come before the cards. */
@@ -15,17 +16,23 @@ export interface Card {
   phases: Phase[];
 }
 
+export interface PostingList {
+  /** In order of document. */
+  postings: Int32Array;
+  /** The sum of their weights. */
+  weight: number;
+}
+
 export interface Segment {
   /** How many documents it holds, dead or live. */
   readonly size: number;
   card(document: number): Card;
   inOrderOfId(): Int32Array;
-  /** In order of document. */
-  postings(term: Term): Int32Array;
+  find(term: Term): PostingList;
 }
 
 export function bucketOf(term: Term, buckets: number): number {
-  return (term >>> 0) % buckets;
+  return (term >>> 1) % buckets;
 }
 
 /** Reads only what is asked for. This and every later use may throw a `DamagedSegmentError`. */
@@ -38,16 +45,19 @@ export function openSegment(read: ReadBytes): Segment {
     size,
     card: (document) => parseJsonBlock(block(FIRST_CARD + document)),
     inOrderOfId: () => block(1),
-    postings(term) {
+    find(term) {
       const bucket = block(FIRST_CARD + size + bucketOf(term, buckets));
       const found: number[] = [];
-      for (let at = 0; at < bucket.length; at += 2) {
-        if (bucket[at] !== term) continue;
+      for (let at = bucket.indexOf(term); at !== -1; at = bucket.indexOf(term, at + 1)) {
+        if (at % 2 === 1) continue;
         const posting = bucket[at + 1] ?? 0;
-        if ((posting & FULL_WEIGHT) === 0) return block(posting >>> PLACE_SHIFT);
-        found.push(posting);
+        if ((posting & FULL_WEIGHT) !== 0) found.push(posting);
+        else {
+          const list = block(posting >>> PLACE_SHIFT);
+          return { postings: list.subarray(1), weight: list[0] ?? 0 };
+        }
       }
-      return new Int32Array(found);
+      return { postings: new Int32Array(found), weight: totalWeight(found) };
     },
   };
 }

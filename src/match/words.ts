@@ -22,25 +22,35 @@ export function fold(text: string): string {
     .replace(SYMBOL_NAME, (name) => ` ${ALIASES.get(name)} `);
 }
 
-/** Lower-cased words in order. Chinese, Japanese and Korean give overlapping pairs of characters. */
+const JAPANESE_PARTICLE = /^[をにはがのでとも]|[をにはがのでとも]$/g;
+const SHORTEST_HIRAGANA_WORD = 3;
+const CHINESE_GRAMMAR = /请?帮我|^请|一[下个]|[这那]个|[怎什]么|如何|(?<!目)的|[我吗呢吧]/;
+
+function characterPairs(run: string): string[] {
+  return run.length === 1 ? [run] : Array.from(run.slice(1), (second, at) => run[at] + second);
+}
+
+/** Where a script does not part its words, overlapping pairs of characters stand in for them. */
+function unspacedWords(run: string): string[] {
+  if (run >= "가") return characterPairs(run.replace(KOREAN_ENDING, ""));
+  if (run < "ぁ" || run >= "ァ") return run.split(CHINESE_GRAMMAR).flatMap(characterPairs);
+  // Most hiragana is grammar.
+  const word = run.replace(JAPANESE_PARTICLE, "");
+  return word.length >= SHORTEST_HIRAGANA_WORD ? [word] : [];
+}
+
+/** Lower-cased words in order. */
 export function wordsOf(text: string): string[] {
   const words: string[] = [];
   for (const run of fold(text).match(RUN) ?? []) {
-    if (run.charCodeAt(0) < FIRST_UNSPACED) {
-      if (run.length <= LONGEST_WORD) words.push(run);
-      continue;
-    }
-    const characters = run >= "가" ? run.replace(KOREAN_ENDING, "") : run;
-    for (let start = 0; start < Math.max(characters.length - 1, 1); start++) {
-      words.push(characters.slice(start, start + 2));
-    }
+    if (run.charCodeAt(0) >= FIRST_UNSPACED) for (const word of unspacedWords(run)) words.push(word);
+    else if (run.length <= LONGEST_WORD) words.push(run);
   }
   return words;
 }
 
 export function isStopWord(word: string): boolean {
-  // One hiragana between other scripts is a particle.
-  return STOP_WORDS.has(word) || (word.length === 1 && word >= "ぁ" && word <= "ゖ");
+  return STOP_WORDS.has(word);
 }
 
 /** What the forms and spellings of a word have in common. */
@@ -54,9 +64,9 @@ export function stemOf(word: string): string {
   return stemmer(plain).replace(/y$/, "i");
 }
 
-/** Whether the word could stand in a request about anything. So can numbers, lone letters and Japanese grammar. */
+/** Whether the word could stand in a request about anything. So can numbers and lone letters. */
 export function isEveryday(word: string): boolean {
   const bare = word.replace(/(?:s|ed|ing)$/, "");
   const forms = bare === word ? [word] : [word, bare, `${bare}e`];
-  return forms.some((form) => EVERYDAY_WORDS.has(form)) || /^(?:\d+|[a-z]|[ぁ-ゖ]+)$/.test(word);
+  return forms.some((form) => EVERYDAY_WORDS.has(form) || isStopWord(form)) || /^(?:\d+|[a-z])$/.test(word);
 }

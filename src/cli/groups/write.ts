@@ -1,5 +1,5 @@
 import type { Declare } from "../declare.js";
-import { BUILT_IN_ONLY, CONFIG, collect } from "../options.js";
+import { BUILT_IN_ONLY, CONFIG, collect, share } from "../options.js";
 
 const write = () => import("../commands/write.js");
 
@@ -23,6 +23,17 @@ export function declareWrite(command: Declare): void {
     .option("--plugin <id>", "plugin: a plugin to include", collect);
   command("validate [path]", "Check skills and catalogs for faults", async () => (await write()).validate)
     .option("--strict", "also apply the Agent Skills spec, the strict limits and AIR's schemas")
+    .option(...CONFIG);
+  command(
+    "eval <file>",
+    "Score matching against a file of tasks",
+    async () => (await import("../commands/eval.js")).evalTasks,
+  )
+    .option("--min-hit <share>", "fail if Hit@1 is lower", share)
+    .option("--min-mrr <share>", "fail if MRR@10 is lower", share)
+    .option("--min-recall <share>", "fail if Recall@10 is lower", share)
+    .option("--max-false <share>", "fail if more of the negatives match", share)
+    .option(...BUILT_IN_ONLY)
     .option(...CONFIG);
   command("export <id>", "Write a skill as a portable bundle", async () => (await write()).exportBundle)
     .requiredOption("--dir <folder>", "write it to <folder>/<id>")
