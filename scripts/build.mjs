@@ -2,9 +2,11 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { build, transform } from "esbuild";
 
 const { values: options } = parseArgs({ options: { "no-types": { type: "boolean" } } });
@@ -54,6 +56,8 @@ const PROGRAMS = {
   refresh: "src/cli/refresh.ts",
 };
 
+const PRECOMPILED = ["quick", "hook"];
+
 const SPLIT = {
   absWorkingDir: process.cwd(),
   // Flat, so that `import.meta.url` is equally far from the package's root in every chunk.
@@ -96,6 +100,15 @@ const entryInOneChunk = (entry) => ({
   },
 });
 
+/** For `requireCompiled` in src/cli/bin.cts, which wraps the code in the same way. */
+function bytecodeOf(filename, code) {
+  // V8 would put off each function until it is called. It accepts bytecode only under the flags that saved it.
+  setFlagsFromString("--no-lazy");
+  const script = new Script(`(function(module,require,__filename){${code}\n})`, { filename });
+  setFlagsFromString("--lazy");
+  return script.createCachedData();
+}
+
 /**
  * A program whose every `import()` is a file of its own, in CommonJS: Node takes a third longer to start an ES module.
  * esbuild splits only ES modules, so each chunk is converted afterwards.
@@ -117,6 +130,7 @@ async function bundleProgram([name, entry]) {
       banner: `"use strict";${text.includes("import.meta.url") ? 'const __url=require("node:url").pathToFileURL(__filename).href;' : ""}`,
     });
     writeFileSync(path, code);
+    if (PRECOMPILED.includes(name)) writeFileSync(`${path}.v8`, bytecodeOf(basename(path), code));
   }
   return metafile;
 }

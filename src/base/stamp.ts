@@ -12,9 +12,12 @@ const QUIETLY = { throwIfNoEntry: false };
 const mix = (hash: number, value: number): number => Math.imul(hash ^ (hash >>> 15) ^ value, 0x2c1b3c6d);
 
 /** The change time moves on every write, and unlike the modification time no tool can set it back. */
+function stampFrom(ctimeMs: number, mtimeMs: number, size: number, inode: number): Stamp {
+  return mix(mix(mix(mix(1, ctimeMs * 1000), mtimeMs * 1000), size), inode) | 1;
+}
+
 export function stampOf(stats: FileStats | undefined): Stamp {
-  if (!stats) return MISSING;
-  return mix(mix(mix(mix(1, stats.ctimeMs * 1000), stats.mtimeMs * 1000), stats.size), stats.ino) | 1;
+  return stats ? stampFrom(stats.ctimeMs, stats.mtimeMs, stats.size, stats.ino) : MISSING;
 }
 
 /** Follows links. What cannot be reached counts as missing. */
@@ -29,6 +32,28 @@ export function statsAt(path: string): Stats | undefined {
 
 export function stampAt(path: string): Stamp {
   return stampOf(statsAt(path));
+}
+
+type BareStat = (path: string, bigint: false, request: undefined, throwIfNoEntry: false) => Float64Array | undefined;
+
+/**
+ * A `stampAt` for thousands of paths. Node 20 makes four Dates in every `statSync`, which doubles its cost, so there
+ * this calls the binding below it. Later releases make them on demand.
+ */
+export function bulkStamper(): (path: string) => Stamp {
+  if (!process.version.startsWith("v20.") || process.platform === "win32" || "permission" in process) return stampAt;
+  const { stat } = (process as unknown as { binding(name: "fs"): { stat: BareStat } }).binding("fs");
+  return (path) => {
+    try {
+      const fields = stat(path, false, undefined, false);
+      if (!fields) return MISSING;
+      const mtimeMs = (fields[12] ?? 0) * 1e3 + (fields[13] ?? 0) / 1e6;
+      const ctimeMs = (fields[14] ?? 0) * 1e3 + (fields[15] ?? 0) / 1e6;
+      return stampFrom(ctimeMs, mtimeMs, fields[8] ?? 0, fields[7] ?? 0);
+    } catch {
+      return stampAt(path);
+    }
+  };
 }
 
 /**

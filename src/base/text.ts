@@ -21,7 +21,8 @@ export function shorten(text: string, maxCharacters: number): string {
 }
 
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
+  // toLocaleString takes a third as long to start as Node does.
+  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
 /** `a, b, c and 4 more`. */

@@ -48,7 +48,7 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
   const reported = new Set<string>();
   let progressShown = false;
   let lineIsOpen = false;
-  let lastProgress = performance.now();
+  let lastProgress = Date.now();
 
   function clearProgress(): void {
     if (progressShown) stderr.write("\r\x1b[K");
@@ -106,8 +106,8 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
     },
     progress(message) {
       const redraws = stderr.isTTY && env.TERM !== "dumb";
-      if (performance.now() - lastProgress < PROGRESS_INTERVAL_MS[redraws ? "terminal" : "log"]) return;
-      lastProgress = performance.now();
+      if (Date.now() - lastProgress < PROGRESS_INTERVAL_MS[redraws ? "terminal" : "log"]) return;
+      lastProgress = Date.now();
       if (redraws) stderr.write(`\r\x1b[K${printable(oneLine(message)).slice(0, (stderr.columns || 80) - 1)}`);
       else send(stderr, [oneLine(message)]);
       progressShown = redraws === true;

@@ -1,4 +1,3 @@
-import { homedir } from "node:os";
 import { isAbsolute, join, resolve } from "node:path";
 import type { Environment } from "../base/environment.js";
 import { realLocation } from "../base/paths.js";
@@ -13,7 +12,9 @@ export interface OperatorFolders {
 }
 
 export function operatorFolders(cwd: string, env: Environment): OperatorFolders {
-  const home = realLocation(resolve(cwd, env.HOME || env.USERPROFILE || homedir()));
+  // Seldom needed, and not free to load.
+  const systemHome = (): string => process.getBuiltinModule("node:os").homedir();
+  const home = realLocation(resolve(cwd, env.HOME || env.USERPROFILE || systemHome()));
   const own = env.KITBAG_HOME ? resolve(cwd, env.KITBAG_HOME) : undefined;
   // The XDG spec has relative values ignored.
   const xdg = (variable: string, fallback: string): string => {

@@ -1,5 +1,4 @@
-import { mkdirSync, renameSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { closeSync, fstatSync, mkdirSync, openSync, readSync, renameSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
@@ -27,14 +26,14 @@ async function append(workspace: Keeper, line: string): Promise<void> {
     const { withLock } = await import("../base/lock.js");
     await withLock(workspace.folders.state, current, () => isFull() && renameSync(current, previous));
   }
-  const journal = await open(current, "a+", 0o600);
+  const journal = openSync(current, "a+", 0o600);
   try {
     // A full disk can leave half a line, which must not swallow this one.
-    const { size } = await journal.stat();
-    const { buffer: last } = await journal.read(Buffer.from("\n"), 0, 1, Math.max(size - 1, 0));
-    await journal.write(last.toString() === "\n" ? line : `\n${line}`);
+    const last = Buffer.from("\n");
+    readSync(journal, last, 0, 1, Math.max(fstatSync(journal).size - 1, 0));
+    writeSync(journal, last.toString() === "\n" ? line : `\n${line}`);
   } finally {
-    await journal.close();
+    closeSync(journal);
   }
 }
 

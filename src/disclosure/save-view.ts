@@ -2,16 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { unlessBroken } from "../base/errors.js";
 import { ancestors, isInside } from "../base/paths.js";
 import { type Stamp, stampAt } from "../base/stamp.js";
-import { sealBlocks } from "../library/index-file.js";
+import { blockOf, sealBlocks } from "../library/index-file.js";
 import type { LazyLibrary } from "../library/lazy-library.js";
 import { scopedId } from "../library/precedence.js";
 import { type View, viewFile } from "./view.js";
-
-function blockOf(mask: Uint8Array): Int32Array {
-  const block = new Int32Array(Math.ceil(mask.length / Int32Array.BYTES_PER_ELEMENT));
-  new Uint8Array(block.buffer).set(mask);
-  return block;
-}
 
 function viewOf({ outline, parts }: LazyLibrary, consent: Stamp): View {
   return {

@@ -1,4 +1,5 @@
 import { UserError } from "../base/errors.js";
+import { stampAt, stampOf } from "../base/stamp.js";
 import { findSkill } from "../library/find.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
@@ -14,11 +15,12 @@ export interface OpenedSkill {
   manifest: Manifest;
 }
 
-/** Reads the instructions. The hash is taken again, so that it is true of them even if the file has just changed. */
+/** Reads the instructions. If the file has just changed, the hash is taken again, so that it is true of them. */
 export function openSkill({ workspace }: ResolvedLibrary, skill: LibrarySkill): OpenedSkill {
   const { manifest } = rereadSkillFile(skill.entry, workspace.settings);
   const { instructions, ...header } = manifest;
-  const hash = contentHash(manifest, skill.resources);
+  const isUnchanged = stampAt(skill.entry.file) === stampOf(skill.entry.stats);
+  const hash = isUnchanged ? skill.hash : contentHash(manifest, skill.resources);
   return { skill: { ...skill, header, hash, instructionBytes: Buffer.byteLength(instructions) }, manifest };
 }
 

@@ -45,19 +45,23 @@ export function wholeFileReader(path: string): ReadBytes {
   return bytesReader(orOutdated(() => readFileSync(path)));
 }
 
-/** Opens the file for each read, so that there is nothing to close. */
+/** Holds the file open only until the synchronous work at hand is done, so that there is nothing to close. */
 export function fileReader(path: string): ReadBytes {
-  let size: number | undefined;
+  let file: { descriptor: number; size: number } | undefined;
+  function open(): NonNullable<typeof file> {
+    const descriptor = openSync(path, "r");
+    void Promise.resolve().then(() => {
+      file = undefined;
+      closeSync(descriptor);
+    });
+    return { descriptor, size: fstatSync(descriptor).size };
+  }
   return (offset, length) =>
     orOutdated(() => {
-      const descriptor = openSync(path, "r");
-      try {
-        size ??= fstatSync(descriptor).size;
-        const bytes = new Uint8Array(offset < 0 || offset + length > size ? 0 : length);
-        return bytes.length === 0 ? bytes : bytes.subarray(0, readSync(descriptor, bytes, 0, length, offset));
-      } finally {
-        closeSync(descriptor);
-      }
+      file ??= open();
+      if (offset < 0 || offset + length > file.size) return new Uint8Array();
+      const bytes = Buffer.allocUnsafe(length);
+      return bytes.subarray(0, readSync(file.descriptor, bytes, 0, length, offset));
     });
 }
 
@@ -75,4 +79,11 @@ export function unsealBlocks<Head>(key: string, read: ReadBytes): { head: Head; 
 
 export function bytesOf(block: Int32Array): Uint8Array {
   return new Uint8Array(block.buffer, block.byteOffset, block.byteLength);
+}
+
+/** Padded with zeros. */
+export function blockOf(bytes: Uint8Array): Int32Array {
+  const block = new Int32Array(Math.ceil(bytes.length / Int32Array.BYTES_PER_ELEMENT));
+  bytesOf(block).set(bytes);
+  return block;
 }

@@ -1,5 +1,6 @@
 // Trust and precedence are decided id by id. So a skill that nothing else bears on need not be opened until it is asked
 // for, and the library resolves the same for all the others without it.
+import type { Stamp } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import type { Groundwork } from "./groundwork.js";
 import { listLibrary } from "./list-library.js";
@@ -24,28 +25,28 @@ export interface LazyLibrary {
   /** Has all the diagnostics, but leaves out the skills that are plainly trusted winners. */
   outline: ResolvedLibrary;
   parts: LibraryPart[];
-  /** The outline, and every skill with one of these ids. */
+  /** Enough of the library to be right about the skills with these ids, but not about its diagnostics. */
   with(ids: string[]): ResolvedLibrary;
   /** The same, and all that they depend on. */
   withStack(id: string): ResolvedLibrary;
   whole(): ResolvedLibrary;
 }
 
-/** The ids of the skills that have diagnostics, ask for trust, or share their id or file with another. */
+/** The ids of the skills that have diagnostics, ask for trust, or may share their id or file with another. */
 function notableIds(listings: Listing[], repositoryTrusted: boolean): Set<string> {
   const notable = new Set<string>();
   const ids = new Set<string>();
-  const idsByFile = new Map<string, string>();
+  const idsByFile = new Map<Stamp, string>();
   for (const { source, rows } of listings) {
     const isAsking = source.layer === "repository";
-    for (const { id, file, flags } of rows) {
-      const twin = idsByFile.get(file);
-      if (twin !== undefined) notable.add(twin).add(id);
-      if (ids.has(id) || flags & FLAGS.noted || source.catalog) notable.add(id);
-      if (isAsking && (!repositoryTrusted || flags & FLAGS.runs)) notable.add(id);
-      ids.add(id);
-      idsByFile.set(file, id);
-    }
+    const isAllNotable = source.catalog || (isAsking && !repositoryTrusted);
+    const notableFlags = FLAGS.noted | (isAsking ? FLAGS.runs : 0);
+    rows.forEach(({ id, fileStamp, flags }) => {
+      const twin = idsByFile.get(fileStamp);
+      if (twin === undefined) idsByFile.set(fileStamp, id);
+      else notable.add(twin).add(id);
+      if (ids.size === ids.add(id).size || isAllNotable || flags & notableFlags) notable.add(id);
+    });
   }
   return notable;
 }
@@ -53,8 +54,8 @@ function notableIds(listings: Listing[], repositoryTrusted: boolean): Set<string
 function partsOf(listings: Listing[], notable: Set<string>, outline: ResolvedLibrary): LibraryPart[] {
   return listings.flatMap(({ source, rows }) => {
     const parts = new Map<Row["pack"], LibraryPart>();
-    for (const { pack, document, id, flags, record } of rows) {
-      if (flags & FLAGS.unread || (notable.has(id) && outline.byName.get(id)?.entry !== record?.entry)) continue;
+    rows.forEach(({ pack, document, id, flags, record }) => {
+      if (flags & FLAGS.unread || (record && notable.has(id) && outline.byName.get(id)?.entry !== record.entry)) return;
       let part = parts.get(pack);
       if (!part) {
         part = { source, pack, winners: new Uint8Array(pack.size), live: new Uint8Array(pack.size) };
@@ -62,31 +63,34 @@ function partsOf(listings: Listing[], notable: Set<string>, outline: ResolvedLib
       }
       part.winners[document] = 1;
       part.live[document] = flags & FLAGS.hidden ? 0 : 1;
-    }
+    });
     return [...parts.values()];
   });
 }
 
 export async function openLazily(workspace: Workspace, groundwork: Groundwork, check: Check): Promise<LazyLibrary> {
   const { listings, ...reading } = await listLibrary(workspace, groundwork, check);
-  const notable = notableIds(listings, reading.trust.trusted);
   const resolve = (isOpened: (row: Row) => boolean): ResolvedLibrary =>
     settle({ ...reading, scans: listings.map((listing) => scanListing(listing, listing.rows.filter(isOpened))) });
-  const withIds = (ids: Set<string>): ResolvedLibrary => resolve(({ id }) => ids.has(id) || notable.has(id));
+  const notable = notableIds(listings, reading.trust.trusted);
+  const withIds = (ids: Set<string>): ResolvedLibrary => resolve(({ id }) => ids.has(id));
   const dependenciesOf = (id: string): string[] =>
     listings.flatMap((listing) =>
       listing.rows
         .filter((row) => row.id === id)
         .flatMap((row) => openRow(listing, row).skill?.header.dependencies ?? []),
     );
-  const outline = withIds(new Set());
+  const outline = withIds(notable);
+  // Notable skills may bear on one another, and so come together.
+  const about = (ids: string[]): ResolvedLibrary =>
+    withIds(new Set(ids.some((id) => notable.has(id)) ? [...ids, ...notable] : ids));
   let whole: ResolvedLibrary | undefined;
 
   return {
     outline,
     parts: partsOf(listings, notable, outline),
-    with: (ids) => withIds(new Set(ids)),
-    withStack: (id) => withIds(withDependencies([id], dependenciesOf)),
+    with: about,
+    withStack: (id) => about([...withDependencies([id], dependenciesOf)]),
     whole() {
       whole ??= resolve(() => true);
       return whole;

@@ -6,7 +6,7 @@ import { createSegmentWriter, type MatchDocument } from "../match/segment-writer
 import { readSkill } from "../skill/read-skill.js";
 import { scriptsOf } from "../skill/skill.js";
 import { sealBlocks } from "./index-file.js";
-import { FLAGS, NUMBER_COLUMNS, type StoredRecord, TEXT_COLUMNS } from "./pack.js";
+import { FLAGS, NUMBER_COLUMNS, pathsBlock, type StoredRecord } from "./pack.js";
 import type { StampedEntry } from "./stamped-entry.js";
 
 const NO_DOCUMENT: MatchDocument = {
@@ -36,7 +36,7 @@ function flagsOf({ skill, diagnostics }: StoredRecord, settled: boolean): number
 export async function packBytes(workspace: Workspace, name: string, entries: StampedEntry[]): Promise<Uint8Array> {
   const pause = pacer((done) => workspace.onProgress?.(`Indexing skills: ${done}/${entries.length}`));
   const segment = createSegmentWriter();
-  const texts = { ids: [], files: [], folders: [] } as Record<(typeof TEXT_COLUMNS)[number], string[]>;
+  const texts: Record<"ids" | "files" | "folders", string[]> = { ids: [], files: [], folders: [] };
   const numbers: Record<(typeof NUMBER_COLUMNS)[number], number[]> = {
     flags: [],
     fileStamps: [],
@@ -62,7 +62,9 @@ export async function packBytes(workspace: Workspace, name: string, entries: Sta
   }
 
   const blocks = sealBlocks(name, entries.length, [
-    ...TEXT_COLUMNS.map((column) => jsonBlock(texts[column])),
+    jsonBlock(texts.ids),
+    pathsBlock(texts.files),
+    pathsBlock(texts.folders),
     ...NUMBER_COLUMNS.map((column) => Int32Array.from(numbers[column])),
     ...records,
   ]);

@@ -3,7 +3,7 @@
 import { type Stamp, stampAt, stampOf } from "../base/stamp.js";
 import { parseJsonBlock, type ReadBytes } from "../match/blocks.js";
 import { fileOfResource, type SkillEntry } from "../skill/entry.js";
-import { fileReader, OutdatedIndexError, unsealBlocks, wholeFileReader } from "./index-file.js";
+import { blockOf, fileReader, OutdatedIndexError, unsealBlocks } from "./index-file.js";
 import type { ReadEntry } from "./scan.js";
 
 export const FLAGS = {
@@ -31,9 +31,8 @@ export interface Columns {
   entryStamps: Int32Array;
 }
 
-export const TEXT_COLUMNS = ["ids", "files", "folders"] as const;
 export const NUMBER_COLUMNS = ["flags", "fileStamps", "folderStamps", "folderEnds", "entryStamps"] as const;
-const COLUMNS = [...TEXT_COLUMNS, ...NUMBER_COLUMNS];
+const COLUMNS = ["ids", "files", "folders", ...NUMBER_COLUMNS];
 
 export interface SkillRecord extends ReadEntry {
   /** Of the entry's `folders`. */
@@ -53,20 +52,19 @@ export interface Pack {
   readSegment: ReadBytes;
 }
 
-const SEPARATE_READS = 400;
+/** No path holds a NUL, and splitting is much quicker than parsing. */
+export function pathsBlock(paths: string[]): Int32Array {
+  return blockOf(Buffer.from(paths.join("\0")));
+}
 
-/** Reads the file whole once that has become the cheaper way. */
-function readerOf(path: string): ReadBytes {
-  let read = fileReader(path);
-  let reads = 0;
-  return (offset, length) => {
-    if (++reads === SEPARATE_READS) read = wholeFileReader(path);
-    return read(offset, length);
-  };
+function decode(column: keyof Columns, block: Int32Array): unknown {
+  if (column === "ids") return parseJsonBlock(block);
+  if (column !== "files" && column !== "folders") return block;
+  return Buffer.from(block.buffer, block.byteOffset, block.byteLength).toString().split("\0");
 }
 
 export function openPack(folder: string, name: string): Pack {
-  return packOf(name, readerOf(`${folder}/${name}`));
+  return packOf(name, fileReader(`${folder}/${name}`));
 }
 
 /** This and every use of the pack may throw a `DamagedSegmentError`. */
@@ -75,16 +73,13 @@ export function packOf(name: string, read: ReadBytes): Pack {
   if (start.length < 4) throw new OutdatedIndexError("The pack is empty");
   const segmentStart = Buffer.from(start).readUInt32LE();
   const { head: size, block } = unsealBlocks<number>(name, (offset, length) => read(4 + offset, length));
-  const columns = new Map<keyof Columns, unknown>();
+  const columns: Partial<Columns> = {};
   return {
     name,
     size,
     column<Name extends keyof Columns>(column: Name) {
-      if (!columns.has(column)) {
-        const number = COLUMNS.indexOf(column);
-        columns.set(column, number < TEXT_COLUMNS.length ? parseJsonBlock(block(number)) : block(number));
-      }
-      return columns.get(column) as Columns[Name];
+      columns[column] ??= decode(column, block(COLUMNS.indexOf(column))) as Columns[Name];
+      return columns[column] as Columns[Name];
     },
     record(document) {
       const { entry, ...rest } = parseJsonBlock<StoredRecord>(block(COLUMNS.length + document));

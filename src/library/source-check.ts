@@ -1,30 +1,23 @@
-import { stampAt } from "../base/stamp.js";
+import { bulkStamper } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import type { DiscoverOptions } from "../skill/discover.js";
-import { FLAGS, type Pack } from "./pack.js";
+import { FLAGS } from "./pack.js";
 import { type Check, openSlot, type Row, type SourceIndex } from "./source-index.js";
 
-/** Looks at each skill's file and folders. Its resources are checked when its record is opened. */
-function changeDetector(pack: Pack): (row: Row) => boolean {
-  const [fileStamps, folders] = [pack.column("fileStamps"), pack.column("folders")];
-  const [folderStamps, folderEnds] = [pack.column("folderStamps"), pack.column("folderEnds")];
-  return ({ document, file, flags }) => {
-    if (flags & FLAGS.unsettled || stampAt(file) !== fileStamps[document]) return true;
-    const end = folderEnds[document] ?? 0;
-    for (let at = folderEnds[document - 1] ?? 0; at < end; at++)
-      if (stampAt(folders[at] ?? "") !== folderStamps[at]) return true;
-    return false;
-  };
-}
-
-/** Undefined if more may have changed than the insides of known skills. */
+/**
+ * Undefined if more may have changed than the insides of known skills. It looks at each one's file and folders.
+ * Resources are checked when a record is opened.
+ */
 function changedRows({ survey, rows }: SourceIndex, options: DiscoverOptions): Row[] | undefined {
+  const stampAt = bulkStamper();
   if (survey.options !== JSON.stringify(options)) return undefined;
   if (survey.watched.some((path, at) => stampAt(path) !== survey.stamps[at])) return undefined;
-  const detectors = new Map<Pack, (row: Row) => boolean>();
-  return rows.filter((row) => {
-    if (!detectors.has(row.pack)) detectors.set(row.pack, changeDetector(row.pack));
-    return detectors.get(row.pack)?.(row);
+  return rows.filter(({ pack, document, file, fileStamp, flags }) => {
+    if (flags & FLAGS.unsettled || stampAt(file) !== fileStamp) return true;
+    const ends = pack.column("folderEnds");
+    for (let at = document && (ends[document - 1] ?? 0); at < (ends[document] ?? 0); at++)
+      if (stampAt(pack.column("folders")[at] ?? "") !== pack.column("folderStamps")[at]) return true;
+    return false;
   });
 }
 

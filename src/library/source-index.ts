@@ -28,6 +28,7 @@ export interface Row {
   document: number;
   id: string;
   file: string;
+  fileStamp: Stamp;
   flags: number;
   /** Set once it has been opened. */
   record?: SkillRecord;
@@ -67,11 +68,13 @@ export const MOST_PACKS = 16;
 
 export function rowMaker(pack: Pack): (document: number) => Row {
   const [ids, files, flags] = [pack.column("ids"), pack.column("files"), pack.column("flags")];
+  const fileStamps = pack.column("fileStamps");
   return (document) => ({
     pack,
     document,
     id: ids[document] ?? "",
     file: files[document] ?? "",
+    fileStamp: fileStamps[document] ?? 0,
     flags: flags[document] ?? 0,
   });
 }
@@ -80,10 +83,10 @@ function readIndex(path: string, key: string): SourceIndex {
   const { head, block } = unsealBlocks<Head>(key, wholeFileReader(path));
   const makers = head.packs.map((name) => rowMaker(openPack(dirname(path), name)));
   const rows: Row[] = [];
-  for (const place of block(0)) {
+  block(0).forEach((place) => {
     const row = makers[place % MOST_PACKS]?.(Math.floor(place / MOST_PACKS));
     if (row) rows.push(row);
-  }
+  });
   return { survey: head.survey, rows };
 }
 
