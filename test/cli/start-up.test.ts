@@ -1,0 +1,127 @@
+import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Script } from "node:vm";
+import { expect, test } from "vitest";
+import { refreshInBackground } from "../../src/disclosure/background-refresh.js";
+import { locate } from "../../src/disclosure/place.js";
+import { CLI, run, sandbox } from "../support/sandbox.js";
+import { skill, writeTree } from "../support/tree.js";
+
+const LIB = dirname(CLI);
+const SLOW_MODULES = ["crypto", "child_process", "stream", "net", "zlib", "v8", "perf_hooks"];
+const HOME = {
+  ".claude/skills/plums/SKILL.md": skill("plums", { description: "Peel and stone ripe damson plums for jam." }),
+  ".claude/skills/plums/references/a.md": "Jam. ".repeat(100_000),
+  ".config/kitbag/config.json": '{ "limits": { "readBytes": 500000 } }',
+};
+
+const WATCHER = `const fs = require("fs"), { readFileSync } = fs, files = [];
+fs.readFileSync = (path, ...rest) => (files.push(path), readFileSync(path, ...rest));
+process.on("exit", () => fs.writeSync(2, JSON.stringify({ files, modules: process.moduleLoadList })));`;
+
+/** The code that a run reads, once an earlier run has filled the cache. */
+async function codeOf(box, args, event) {
+  writeTree(box.root, { "watcher.cjs": WATCHER });
+  const once = (session_id) => {
+    const started = (child) => child.stdin.end(event && JSON.stringify({ session_id, cwd: box.project, ...event }));
+    const options = { ...box.options, stdio: "pipe", started };
+    return run(process.execPath, ["--require", join(box.root, "watcher.cjs"), CLI, ...args], options);
+  };
+  await once("first");
+  const result = await once("second");
+  const { files, modules } = JSON.parse(result.stderr);
+  const code = files.filter((path) => String(path).startsWith(LIB) && path.endsWith(".cjs"));
+  return {
+    stdout: result.stdout,
+    kilobytes: code.reduce((sum, path) => sum + statSync(path).size, 0) / 1024,
+    slow: SLOW_MODULES.filter((name) => modules.includes(`NativeModule ${name}`)),
+  };
+}
+
+const untilIdle = (box) =>
+  expect
+    .poll(
+      () => {
+        const views = join(box.home, ".cache/kitbag/views");
+        const turn = readdirSync(views).find((name) => name.endsWith(".turn"));
+        return statSync(join(views, turn)).mtimeMs - Date.now();
+      },
+      { timeout: 60_000 },
+    )
+    .toBeLessThan(60_000);
+
+test("hooks, match and load read little code, and none of Node's slow modules", async () => {
+  const box = sandbox({ home: HOME });
+  await sleep(60);
+  const task = "peel and stone ripe damson plums for jam";
+  const tool = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } };
+  for (const [args, event, says, mostKilobytes] of [
+    [["match", task], undefined, "plums", 80],
+    [["load", "plums"], undefined, "Steps of plums", 200],
+    [["hook", "claude"], tool, "", 40],
+    [["hook", "claude"], { hook_event_name: "UserPromptSubmit", prompt: task }, "plums", 90],
+  ]) {
+    const { stdout, kilobytes, slow } = await codeOf(box, args, event);
+    expect({ args, stdout, slow }).toEqual({ args, stdout: expect.stringContaining(says), slow: [] });
+    expect(kilobytes).toBeGreaterThan(5);
+    expect(kilobytes, args.join(" ")).toBeLessThan(mostKilobytes);
+  }
+  await untilIdle(box);
+});
+
+test("the Node that made the build accepts its bytecode", () => {
+  const path = join(LIB, "hook.cjs");
+  const source = `(function(module,require,__filename){${readFileSync(path, "utf8")}\n})`;
+  expect(new Script(source, { cachedData: readFileSync(`${path}.v8`) }).cachedDataRejected).toBe(false);
+});
+
+test.each([
+  [["match", "ripe", "plums", "--limit", "1", "--json"]],
+  [["match", "--phase=test", "--", "--plums"]],
+  [["match", "plums", "--limit", "0"]],
+  [["match", "plums", "--host", "claude"]],
+  [["match", "plums", "--json=no"]],
+  [["load", "plum", "--json"]],
+  [["load", "plums", "--host"]],
+  [["load", "plums", "extra"]],
+  [["read", "plums", "references/a.md", "--offset", "7"]],
+])("%j means the same with and without the full command line", async (args) => {
+  const box = sandbox({ home: HOME });
+  expect(await box.kitbag(...args)).toEqual(await run(process.execPath, [join(LIB, "cli.cjs"), ...args], box.options));
+});
+
+test("output waits for a slow reader of a pipe that does not block, and ends with one that has had enough", async () => {
+  const box = sandbox({ home: HOME });
+  // Node's own stream puts the pipe into that mode.
+  writeTree(box.root, { "touch.cjs": "process.stdout._handle.setBlocking(false);" });
+  const read = (started) =>
+    run(process.execPath, ["--require", join(box.root, "touch.cjs"), CLI, "read", "plums", "references/a.md"], {
+      ...box.options,
+      started,
+    });
+  const slowly = ({ stdout }) => stdout.once("data", () => stdout.pause() && setTimeout(() => stdout.resume(), 300));
+  expect(await read(slowly)).toMatchObject({ status: 0, stdout: HOME[".claude/skills/plums/references/a.md"] });
+  expect(await read(({ stdout }) => stdout.destroy())).toMatchObject({ status: 0, stderr: "" });
+});
+
+test("runs that build one index at the same time all answer", async () => {
+  const box = sandbox({ home: HOME });
+  const results = await Promise.all([1, 2, 3, 4].map(() => box.json("match", "plums")));
+  expect([...results, await box.json("match", "plums")]).toMatchObject(
+    Array(5).fill({ status: 0, matches: [{ id: "plums" }] }),
+  );
+});
+
+test("one detached refresh runs at a time, then rests, and none starts without a cache to write", async () => {
+  const box = sandbox({ home: HOME });
+  const place = locate(box.project, box.env);
+  expect([refreshInBackground(place), refreshInBackground(place)]).toEqual([true, false]);
+  await untilIdle(box);
+  expect(readdirSync(join(place.folders.cache, "views"))).toHaveLength(2);
+  expect(refreshInBackground(place)).toBe(false);
+
+  rmSync(place.folders.cache, { recursive: true });
+  writeTree(dirname(place.folders.cache), { [basename(place.folders.cache)]: "a file in the folder's place" });
+  expect(refreshInBackground(place)).toBe(false);
+});
