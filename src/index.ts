@@ -9,22 +9,37 @@ export { UsageError, UserError } from "./base/errors.js";
 export type { ArtifactIds, SelectionRequest } from "./catalog/catalog.js";
 export type { WorkspaceOptions } from "./config/workspace.js";
 export {
+  type ContextFile,
+  type ContextOptions,
+  type ProjectContext,
+  projectContext,
+} from "./context/project-context.js";
+export {
   type Library,
   type LibraryOptions,
   type LoadOptions,
   type MatchOptions,
   openLibrary,
 } from "./disclosure/open-library.js";
-export { type Journal, readJournal } from "./disclosure/read-journal.js";
+export { trustWithServers as trustRepository } from "./disclosure/probe/trust-servers.js";
+export { type Journal, type JournalOptions, readJournal } from "./disclosure/read-journal.js";
+export { type IndexOptions, skillIndex } from "./disclosure/skill-index.js";
+export type { NativeUse, SkillUse } from "./disclosure/skill-use.js";
 export type * from "./disclosure/types.js";
 export { addPackage } from "./install/add.js";
 export { type InitOptions, type InitResult, init } from "./install/init.js";
 export { listPackages } from "./install/list-packages.js";
 export { removePackage } from "./install/remove.js";
+export { stow } from "./install/stow/stow.js";
+export type * from "./install/stow/types.js";
+export { unstow } from "./install/stow/unstow.js";
 export type * from "./install/types.js";
 export { updatePackages } from "./install/update.js";
+export { planLaunch } from "./launch/plan.js";
+export { startHost } from "./launch/start.js";
+export type * from "./launch/types.js";
 export type * from "./library/digest.js";
-export { revokeTrust, type TrustResult, trustRepository } from "./library/review-trust.js";
+export { revokeTrust, type TrustResult } from "./library/review-trust.js";
 export type * from "./library/trust-request.js";
 export { clean } from "./prepare/clean.js";
 export type { PrepareOptions } from "./prepare/options.js";

@@ -1,14 +1,26 @@
 import { readFileSync } from "node:fs";
 import * as z from "zod/mini";
 import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
+import { unlessBroken } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import { valueAt } from "../base/records.js";
 import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import { JOURNAL_FORMAT, journalFiles } from "./journal.js";
+import { type NativeUse, nativeUse, type SkillUse, skillUse } from "./skill-use.js";
 import type { JournalEvent } from "./types.js";
+
+export interface JournalOptions extends WorkspaceOptions {
+  /** Only this many of the newest events. */
+  limit?: number;
+  /** Adds `skills`. */
+  bySkill?: boolean;
+}
 
 export interface Journal {
   events: JournalEvent[];
+  /** For each host in use, whether the skills that it loads by itself reach the journal. */
+  nativeUse: NativeUse[];
+  skills?: SkillUse[];
   diagnostics: Diagnostic[];
 }
 
@@ -35,8 +47,10 @@ function parseLine(text: string): unknown {
 }
 
 /** Oldest first. A damaged or newer line is an error diagnostic, and costs no other event. */
-export async function readJournal(options: WorkspaceOptions = {}): Promise<Journal> {
-  const { current, previous } = journalFiles(openWorkspace({ ...options, global: true }));
+export async function readJournal({ limit, bySkill, ...options }: JournalOptions = {}): Promise<Journal> {
+  // The journal is the operator's, so a project's broken settings must not keep them from it.
+  const workspace = unlessBroken(() => openWorkspace(options)) ?? openWorkspace({ ...options, global: true });
+  const { current, previous } = journalFiles(workspace);
   const events: JournalEvent[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const path of [previous, current]) {
@@ -57,5 +71,6 @@ export async function readJournal(options: WorkspaceOptions = {}): Promise<Journ
         );
     }
   }
-  return { events, diagnostics };
+  const skills = bySkill ? await skillUse(events, options) : undefined;
+  return { events: limit ? events.slice(-limit) : events, nativeUse: nativeUse(workspace), skills, diagnostics };
 }

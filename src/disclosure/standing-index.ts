@@ -1,33 +1,15 @@
 import { type Diagnostic, info, warning } from "../base/diagnostics.js";
 import { count } from "../base/text.js";
 import { SETTINGS } from "../config/schema.js";
-import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
-import { hostsNamed } from "../hosts/hosts.js";
 import type { Layer } from "../library/digest.js";
 import type { LibrarySkill } from "../library/library-skill.js";
-import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
 import { FAMILIES } from "./families.js";
 import { absentFamilies } from "./families-scan.js";
 import { type NativeEntry, nativeListing } from "./native-listing.js";
 import { indexLine } from "./standing-index-line.js";
-
-export interface StandingIndex {
-  enabled: boolean;
-  /** As a model should get it. Empty when the index is off. */
-  text: string;
-  bytes: number;
-  budgetBytes: number;
-  /** What the host's own listing takes of the budget. */
-  nativeBytes: number;
-  /** The ids that have a line, in order. */
-  listed: string[];
-  /** The implicitly activated skills, by what became of them. */
-  counts: { listed: number; native: number; filtered: number; overBudget: number };
-  /** The families that the repository shows no sign of needing. Their skills still match and load. */
-  filtered: { family: string; ids: string[] }[];
-  diagnostics: Diagnostic[];
-}
+import type { StandingIndex } from "./types.js";
 
 const LEAD =
   "Skills are procedures for particular tasks. When one fits your task, first run `kitbag load {id}` in a shell and " +
@@ -150,19 +132,4 @@ function budgetWarnings({ workspace }: ResolvedLibrary, budgetBytes: number): Di
   return [
     warning("SETTING_IGNORED", "listing.budgetBytes is ignored: an untrusted repository may only lower it", details),
   ];
-}
-
-export interface IndexOptions extends WorkspaceOptions {
-  /** Leaves out what this host lists by itself, and counts that against the budget. */
-  host?: string;
-  /** Leaves out every skill that does not ship with kitbag. */
-  builtInOnly?: boolean;
-}
-
-/** What `kitbag index --json` prints. It never fetches, and works with a read-only home. */
-export async function skillIndex(options: IndexOptions = {}): Promise<StandingIndex> {
-  const [host] = hostsNamed(options.host === undefined ? [] : [options.host]);
-  const library = await resolveLibrary(openWorkspace(options), options.builtInOnly ? "built-in" : "everything");
-  const index = await standingIndex(library, { host });
-  return { ...index, diagnostics: [...library.diagnostics, ...index.diagnostics] };
 }

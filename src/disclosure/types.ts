@@ -107,3 +107,20 @@ export interface JournalEvent {
   surface: string;
   host?: string;
 }
+
+export interface StandingIndex {
+  enabled: boolean;
+  /** As a model should get it. Empty when the index is off. */
+  text: string;
+  bytes: number;
+  budgetBytes: number;
+  /** What the host's own listing takes of the budget. */
+  nativeBytes: number;
+  /** The ids that have a line, in order. */
+  listed: string[];
+  /** The implicitly activated skills, by what became of them. */
+  counts: { listed: number; native: number; filtered: number; overBudget: number };
+  /** The families that the repository shows no sign of needing. Their skills still match and load. */
+  filtered: { family: string; ids: string[] }[];
+  diagnostics: Diagnostic[];
+}

@@ -8,8 +8,8 @@ import { newStart, type Seat } from "./seat.js";
 
 /** A delegate inherits no system prompt. This names no skill, so that the delegate chooses for its own task. */
 export const DELEGATE_POINTER =
-  'Before you start, run `kitbag match "<your task>"` in a shell, if you have one. If a skill fits, run ' +
-  "`kitbag load <id>` and follow what it prints. In your report, say which skills you loaded.";
+  'Before you start, run `kitbag match "{task}"` in a shell, if you have one. If a skill fits, run ' +
+  "`kitbag load {id}` and follow what it prints. In your report, say which skills you loaded.";
 
 const TRANSCRIPT_TAIL_BYTES = 1024 * 1024;
 

@@ -42,5 +42,6 @@ export interface LaunchPlan {
 /** Exactly one of the two is null. */
 export interface Ending {
   code: number | null;
-  signal: NodeJS.Signals | null;
+  /** Such as `SIGTERM`. */
+  signal: string | null;
 }

@@ -1,8 +1,6 @@
 import { hasErrors } from "../../base/diagnostics.js";
-import { unlessBroken } from "../../base/errors.js";
-import { openWorkspace } from "../../config/workspace.js";
 import { readJournal } from "../../disclosure/read-journal.js";
-import { nativeUse, type SkillUse, skillUse } from "../../disclosure/skill-use.js";
+import type { SkillUse } from "../../disclosure/skill-use.js";
 import type { JournalEvent } from "../../disclosure/types.js";
 import type { Handler } from "../command.js";
 import { table } from "../table.js";
@@ -27,16 +25,11 @@ function skillLines(skills: SkillUse[]): Line[] {
 }
 
 export const journal: Handler<{ limit?: number; bySkill?: boolean }> = async ({ workspace, flags }) => {
-  const { events: all, diagnostics } = await readJournal(workspace);
-  const events = flags.limit ? all.slice(-flags.limit) : all;
-  const skills = flags.bySkill ? await skillUse(all, workspace) : undefined;
-  // The journal is the operator's, so a project's broken settings must not keep them from it.
-  const native = nativeUse(
-    unlessBroken(() => openWorkspace(workspace)) ?? openWorkspace({ ...workspace, global: true }),
-  );
-  const notes = native.flatMap(({ host, reason }) => (reason ? `Native use on ${host} is unknown: ${reason}.` : []));
+  const json = await readJournal({ ...workspace, limit: flags.limit, bySkill: flags.bySkill });
+  const { events, nativeUse, skills, diagnostics } = json;
+  const notes = nativeUse.flatMap(({ host, reason }) => (reason ? `Native use on ${host} is unknown: ${reason}.` : []));
   return {
-    json: { events, nativeUse: native, skills, diagnostics },
+    json,
     text: [...(skills ? skillLines(skills) : eventLines(events)), ...(notes.length > 0 ? ["", ...notes] : [])],
     failed: hasErrors(diagnostics),
   };

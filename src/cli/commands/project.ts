@@ -1,5 +1,5 @@
 import { hasErrors } from "../../base/diagnostics.js";
-import { trustWithServers } from "../../disclosure/probe/repository-servers.js";
+import { trustWithServers } from "../../disclosure/probe/trust-servers.js";
 import { init as initProject } from "../../install/init.js";
 import { revokeTrust } from "../../library/review-trust.js";
 import type { Handler } from "../command.js";

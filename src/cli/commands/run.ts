@@ -44,7 +44,7 @@ export const run: Handler<{ role: Role; bare?: boolean; dryRun?: boolean }> = as
 
   terminal.report(plan.diagnostics);
   const { code, signal } = await startHost(plan, env);
-  process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? 0);
+  process.exitCode = signal ? 128 + constants.signals[signal as NodeJS.Signals] : (code ?? 0);
   if (signal) process.kill(process.pid, signal);
   return { json: { diagnostics: [] }, text: [], failed: code === 0 && hasErrors(plan.diagnostics) };
 };

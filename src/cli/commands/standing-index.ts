@@ -1,4 +1,4 @@
-import { skillIndex } from "../../disclosure/standing-index.js";
+import { skillIndex } from "../../disclosure/skill-index.js";
 import type { Handler } from "../command.js";
 
 export const index: Handler<{ host?: string; builtInOnly?: boolean }> = async ({ workspace, flags }) => {

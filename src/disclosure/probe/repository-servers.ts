@@ -3,20 +3,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { portableRelative } from "../../base/paths.js";
 import { oneLine } from "../../base/text.js";
-import { openWorkspace, type Workspace, type WorkspaceOptions } from "../../config/workspace.js";
-import { HOSTS, hostPlaces } from "../../hosts/hosts.js";
+import type { Workspace } from "../../config/workspace.js";
+import { hostPlaces } from "../../hosts/hosts.js";
 import { isRepositoryFile } from "../../hosts/read-settings.js";
 import type { Connection } from "../../hosts/server-reading.js";
-import { resolveLibrary } from "../../library/resolve.js";
-import { type TrustResult, trustRepository } from "../../library/review-trust.js";
-import { recordTrust, trustJudge } from "../../library/trust.js";
-import type { ConfirmTrust, TrustRequest } from "../../library/trust-request.js";
+import { braced } from "../../hosts/server-spelling.js";
+import { trustJudge } from "../../library/trust.js";
+import type { TrustRequest } from "../../library/trust-request.js";
 import { fingerprintOf } from "../../library/trust-rules.js";
 import { renderTemplate, type Template, variablesOf } from "../../portable/template.js";
-import { type ConfiguredServer, configuredServers } from "../configured-servers.js";
+import type { ConfiguredServer } from "../configured-servers.js";
 
-const asWritten = (template: Template): string =>
-  renderTemplate(template, ({ name, fallback }) => `\${${name}${fallback === undefined ? "" : `:-${fallback}`}}`);
+const asWritten = (template: Template): string => renderTemplate(template, braced);
 
 /** Leaves out the values of variables and headers, where people keep their tokens. */
 function summaryOf(connection: Exclude<Connection, { type: "host-only" }>): string {
@@ -54,17 +52,4 @@ export function serverRequests(workspace: Workspace, servers: ConfiguredServer[]
     requests.set(server, judge({ kind: "server", name, summary, fingerprint }));
   }
   return requests;
-}
-
-/** `trustRepository`, and then the same for the servers in the repository's host files. */
-export async function trustWithServers(options: WorkspaceOptions & { confirm: ConfirmTrust }): Promise<TrustResult> {
-  const result = await trustRepository(options);
-  if (!result.trusted) return result;
-  const workspace = { ...openWorkspace(options), trustedForThisRun: false, namedCatalog: {} };
-  const servers = configuredServers(await resolveLibrary(workspace), HOSTS, []);
-  const requests = (): TrustRequest[] => [...serverRequests(workspace, servers).values()];
-  const asked = requests();
-  const trusted = asked.every(({ accepted }) => accepted) || (await options.confirm(result.repository, asked));
-  if (trusted && asked.length > 0) await recordTrust(workspace, asked);
-  return { ...result, trusted, requests: [...result.requests, ...requests()] };
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { SCAN_BOUNDS } from "../../../src/disclosure/families.js";
-import { skillIndex } from "../../../src/disclosure/standing-index.js";
+import { skillIndex } from "../../../src/disclosure/skill-index.js";
 import { firstSentence } from "../../../src/disclosure/standing-index-line.js";
 import { codes, sandbox } from "../../support/sandbox.js";
 import { link, skill } from "../../support/tree.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { openLibrary } from "../../../src/disclosure/open-library.js";
-import { skillIndex } from "../../../src/disclosure/standing-index.js";
+import { skillIndex } from "../../../src/disclosure/skill-index.js";
 import { addPackage } from "../../../src/install/add.js";
 import { removePackage } from "../../../src/install/remove.js";
 import { updatePackages } from "../../../src/install/update.js";

@@ -1,0 +1,20 @@
+import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
+import { hostsNamed } from "../hosts/hosts.js";
+import { resolveLibrary } from "../library/resolve.js";
+import { standingIndex } from "./standing-index.js";
+import type { StandingIndex } from "./types.js";
+
+export interface IndexOptions extends WorkspaceOptions {
+  /** Leaves out what this host lists by itself, and counts that against the budget. */
+  host?: string;
+  /** Leaves out every skill that does not ship with kitbag. */
+  builtInOnly?: boolean;
+}
+
+/** What `kitbag index --json` prints. It never fetches, and works with a read-only home. */
+export async function skillIndex(options: IndexOptions = {}): Promise<StandingIndex> {
+  const [host] = hostsNamed(options.host === undefined ? [] : [options.host]);
+  const library = await resolveLibrary(openWorkspace(options), options.builtInOnly ? "built-in" : "everything");
+  const index = await standingIndex(library, { host });
+  return { ...index, diagnostics: [...library.diagnostics, ...index.diagnostics] };
+}
