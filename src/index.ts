@@ -1,4 +1,6 @@
 export { type ResolveOptions, type ResolveResult, resolve } from "./air/resolve.js";
+export type * from "./authoring/eval-types.js";
+export { evaluate } from "./authoring/evaluate.js";
 export { type ExportOptions, type ExportResult, exportSkill } from "./authoring/export-skill.js";
 export { newArtifact } from "./authoring/new-artifact.js";
 export { type NewSkillOptions, type NewSkillResult, newSkill } from "./authoring/new-skill.js";

@@ -1,4 +1,4 @@
-import type { StandingIndex } from "../disclosure/standing-index.js";
+import type { StandingIndex } from "../disclosure/types.js";
 import type { Host } from "../hosts/host.js";
 import { entryBytes } from "../hosts/listing.js";
 import type { LibrarySkill } from "../library/library-skill.js";

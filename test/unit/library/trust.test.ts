@@ -228,6 +228,6 @@ test("a broken kitbag.json does not stand in the way of the operator's own affai
   const home = { ".config/kitbag/config.json": plainSettings() };
   const { options } = sandbox({ home, project: { "kitbag.json": "{" } });
   expect(await revokeTrust(options)).toMatchObject({ trusted: false });
-  expect(await readJournal(options)).toEqual({ events: [], diagnostics: [] });
+  expect(await readJournal(options)).toEqual({ events: [], nativeUse: [], diagnostics: [] });
   expect(await prepare({ ...options, global: true, hosts: ["claude"] })).toMatchObject({ diagnostics: [] });
 });
