@@ -105,6 +105,15 @@ function inPlaceWarnings(selected: Selected, plan: Plan): Diagnostic[] {
   });
 }
 
+function stillListedWarnings(selected: Selected, plan: Plan): Diagnostic[] {
+  const { native } = selected.selection;
+  const mayBeListed = new Set(native && [...native.always, ...native.ifRoom]);
+  const listed = native ? deliveredAs("in-place", selected, plan).filter((skill) => !mayBeListed.has(skill)) : [];
+  const message = `These are meant to be on demand, but a host lists them where they lie: ${idsOf(listed)}`;
+  const hint = plan.target.scope === "global" ? "`kitbag stow` moves them." : "Move them to .kitbag/skills.";
+  return listed.length > 0 ? [warning("LISTED_IN_PLACE", message, { hint })] : [];
+}
+
 /** The plan speaks of a double only in a folder that it delivers to. */
 function doubleWarnings({ doubles, selection }: Selected, plan: Plan): Diagnostic[] {
   const winners = new Map(selection.skills.map((skill) => [skill.id, skill]));
@@ -132,6 +141,7 @@ const NOTES = [
   passingTrustWarnings,
   gatewayWarnings,
   inPlaceWarnings,
+  stillListedWarnings,
   doubleWarnings,
 ];
 

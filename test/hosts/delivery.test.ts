@@ -14,7 +14,7 @@ const RELEASE = {
 const BOTH = ["--host", "claude", "--host", "codex"];
 
 async function added(files, flags = BOTH) {
-  const box = sandbox();
+  const box = sandbox().withoutOwnParts();
   symlinkSync(CLI, join(box.bin, "kitbag"));
   const result = await box.json("add", box.repository("kit", files).url, ...flags, "--yes");
   expect(result.status).toBe(0);

@@ -118,7 +118,7 @@ describe("a project's budget", () => {
 
   test("skills read in place take room, a long one keeps no other out, and hidden ones are free", async () => {
     const box = library(
-      { hosts: ["claude"] },
+      { hosts: ["claude"], listing: { onDemand: ["z100"] } },
       {
         ...skillsIn(".claude/skills", idsOf(26, "z")),
         ...skillsIn(".kitbag/skills", ["a"], { description: WORDS.repeat(8) }),
@@ -126,7 +126,9 @@ describe("a project's budget", () => {
         ...skillsIn(".kitbag/skills", idsOf(40, "h"), { extra: "disable-model-invocation: true" }),
       },
     );
-    expect((await box.prepare()).hosts[0].onDemand).toEqual(["a", "d"]);
+    const result = await box.prepare();
+    expect(result.hosts[0].onDemand).toEqual(["a", "d"]);
+    expect(said(result, "LISTED_IN_PLACE")).toMatchObject([{ message: expect.stringMatching(/: z100$/) }]);
   });
 
   test("pins come first, listing.onDemand beats --all, and a wrong id is named", async () => {
