@@ -1,5 +1,5 @@
-// Reads, loads and ranks a corpus of real skills with the built package.
-// Usage: node bench/corpus.mjs <folder with skills.jsonl.gz and dev.jsonl>
+// Lists and loads a corpus of real skills with the built package.
+// Usage: node bench/corpus.mjs <folder with skills.jsonl.gz>
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -8,13 +8,12 @@ import { openLibrary } from "../dist/lib/index.js";
 
 const [corpus] = process.argv.slice(2);
 if (!corpus) {
-  console.error("Give the folder that holds skills.jsonl.gz and dev.jsonl.");
+  console.error("Give the folder that holds skills.jsonl.gz.");
   process.exit(2);
 }
 
 const rowsOf = (bytes) => bytes.toString().trim().split("\n").map(JSON.parse);
 const skills = rowsOf(gunzipSync(readFileSync(join(corpus, "skills.jsonl.gz"))));
-const tasks = rowsOf(readFileSync(join(corpus, "dev.jsonl"))).filter(({ gold }) => gold.length > 0);
 const scratch = mkdtempSync(join(tmpdir(), "kitbag-bench-"));
 const options = { cwd: join(scratch, "project"), env: { HOME: join(scratch, "home") } };
 
@@ -37,24 +36,10 @@ async function reportLoading(library) {
   for (const code of new Set(codes)) console.log(`  ${codes.filter((other) => other === code).length} × ${code}`);
 }
 
-async function reportRanking(library) {
-  const sums = { "Hit@1": 0, "MRR@10": 0, "Recall@10": 0 };
-  for (const { task, gold } of tasks) {
-    const ids = (await library.match(task, { limit: 10 })).map(({ id }) => id);
-    const place = ids.findIndex((id) => gold.includes(id)) + 1;
-    sums["Hit@1"] += Number(place === 1);
-    sums["MRR@10"] += place && 1 / place;
-    sums["Recall@10"] += gold.filter((id) => ids.includes(id)).length / gold.length;
-  }
-  const figures = Object.entries(sums).map(([name, sum]) => `${name} ${((100 * sum) / tasks.length).toFixed(1)}%`);
-  console.log(`On ${tasks.length} tasks: ${figures.join(", ")}`);
-}
-
 try {
   writeCorpus();
   const library = await openLibrary(options);
   await reportLoading(library);
-  await reportRanking(library);
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }

@@ -6,6 +6,8 @@ import { gunzipSync } from "node:zlib";
 const VOCABULARY = 60_000;
 const MEDIAN_BODY_BYTES = 7000;
 const LONGEST_BODY_BYTES = 40_000;
+const COMMONEST = `the to and a of for in is with or you that use if on it this be not from when by as are an
+  your can will at do into then each should all no any has before what`.split(/\s+/);
 const SYLLABLES = [..."bcdfghklmnprstvz"].flatMap((consonant) => [..."aeiou"].map((vowel) => consonant + vowel));
 
 function seeded(seed) {
@@ -23,11 +25,11 @@ function spell(number) {
 
 /**
  * The same made-up skills every time, shaped like public ones: words follow Zipf's law, each skill has a topic, and
- * body sizes are log-normal. A third have references, and a tenth a script.
+ * bodies of log-normal size mix prose with code. A third have references, and a tenth a script.
  */
 export function* generatedSkills(count) {
   const random = seeded(1);
-  const words = Array.from({ length: VOCABULARY }, (_, rank) => spell(rank * 7 + 80));
+  const words = Array.from({ length: VOCABULARY }, (_, rank) => COMMONEST[rank] ?? spell(rank * 97 + 6400));
   const common = () => words[Math.floor(VOCABULARY ** random()) - 1];
   for (let number = 0; number < count; number++) {
     const topic = Array.from({ length: 30 }, () => words[Math.floor(random() * VOCABULARY)]);
@@ -36,7 +38,12 @@ export function* generatedSkills(count) {
     const normal = Math.sqrt(-2 * Math.log(random())) * Math.cos(2 * Math.PI * random());
     const size = Math.min(MEDIAN_BODY_BYTES * Math.exp(0.65 * normal), LONGEST_BODY_BYTES);
     let body = "";
-    while (body.length < size) body += `## ${sentence(3)}\n\n${sentence(18)} ${sentence(14)}\n\n- ${sentence(9)}\n\n`;
+    while (body.length < size) {
+      const code = Array.from({ length: 4 }, () => `  ${word()}.${word()}("${word()}");`);
+      body += [`## ${sentence(3)}`, "", sentence(18), "", `- ${sentence(9)}`, "", "```js", ...code, "```", "\n"].join(
+        "\n",
+      );
+    }
     const id = `${topic[0]}-${topic[1]}-${number}`;
     const description = `${topic.slice(0, 6).join(" ")} ${sentence(12)} Use when ${sentence(20)}`;
     const files = { "SKILL.md": `---\nname: ${id}\ndescription: ${description}\n---\n\n${body}` };

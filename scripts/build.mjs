@@ -127,6 +127,8 @@ async function bundleProgram([name, entry]) {
       minify: true,
       supported: { "dynamic-import": false },
       define: { "import.meta.url": "__url" },
+      // No export changes once its chunk has run, and plain values are much quicker to use than esbuild's getters.
+      footer: "module.exports={...module.exports};",
       banner: `"use strict";${text.includes("import.meta.url") ? 'const __url=require("node:url").pathToFileURL(__filename).href;' : ""}`,
     });
     writeFileSync(path, code);

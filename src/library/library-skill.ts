@@ -38,8 +38,8 @@ export function provenanceOf(skill: LibrarySkill): Provenance {
 
 export function digestOf(skill: LibrarySkill): SkillDigest {
   const { header } = skill;
-  return {
-    ...provenanceOf(skill),
+  // Adding keys after a spread is slow, and `list` does this for every skill.
+  return Object.assign(provenanceOf(skill), {
     name: oneLine(header.name),
     description: oneLine(header.description),
     triggers: header.triggers,
@@ -53,5 +53,5 @@ export function digestOf(skill: LibrarySkill): SkillDigest {
     instructionBytes: skill.instructionBytes,
     resourceCount: skill.resources.length,
     scriptCount: scriptsOf(skill.resources).length,
-  };
+  });
 }

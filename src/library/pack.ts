@@ -82,8 +82,11 @@ export function packOf(name: string, read: ReadBytes): Pack {
       return columns[column] as Columns[Name];
     },
     record(document) {
-      const { entry, ...rest } = parseJsonBlock<StoredRecord>(block(COLUMNS.length + document));
-      return { ...rest, entry: { ...entry, elsewhere: entry.elsewhere && new Map(entry.elsewhere) } };
+      const record = parseJsonBlock<StoredRecord>(block(COLUMNS.length + document));
+      const { elsewhere } = record.entry;
+      return Object.assign(record, {
+        entry: Object.assign(record.entry, { elsewhere: elsewhere && new Map(elsewhere) }),
+      });
     },
     readSegment: (offset, length) => read(segmentStart + offset, length),
   };

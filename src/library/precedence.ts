@@ -74,7 +74,7 @@ export function rank(candidates: Candidate[]): Ranking {
     if (sightings.some((sighting) => seen.has(sighting))) continue;
     for (const sighting of sightings) seen.add(sighting);
     const isTaken = (name: string): boolean => byName.has(name) || (reserved.get(name) ?? scanned) !== scanned;
-    const skill = { ...scanned, trusted, qualifiedId: qualify(scanned, isTaken) };
+    const skill = { trusted, qualifiedId: qualify(scanned, isTaken), ...scanned };
     byName.set(skill.qualifiedId, skill);
     ranking.all.push(skill);
     const winner = byName.get(skill.id);

@@ -45,7 +45,7 @@ export function allDiagnostics({ skills, refused, diagnostics }: Scan): Diagnost
 export function scanOf(source: Source, read: ReadEntry[], diagnostics: Diagnostic[]): Scan {
   const scan: Scan = { source, skills: [], refused: [], diagnostics };
   for (const { entry, skill, diagnostics } of read) {
-    if (skill) scan.skills.push({ ...skill, id: skill.header.id, entry, source, diagnostics });
+    if (skill) scan.skills.push({ id: skill.header.id, entry, source, diagnostics, ...skill });
     else if (diagnostics.length > 0) scan.refused.push({ id: entry.name, path: entry.path, source, diagnostics });
   }
   return scan;
