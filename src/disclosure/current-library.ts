@@ -20,17 +20,17 @@ async function open(options: Options, check: Check): Promise<LazyLibrary> {
   return lazy;
 }
 
-export async function openCurrent(options: Options): Promise<CurrentLibrary> {
-  let lazy = await withChecks((check) => open(options, check));
+export async function openCurrent(options: Options, first: Check = "stamps"): Promise<CurrentLibrary> {
+  let lazy = await withChecks((check) => open(options, check), first);
   return {
     get outline() {
       return lazy.outline;
     },
     use: (work) =>
       withChecks(async (check) => {
-        if (check !== "stamps") lazy = await open(options, check);
+        if (check !== first) lazy = await open(options, check);
         return work(lazy);
-      }),
+      }, first),
   };
 }
 

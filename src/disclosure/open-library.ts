@@ -9,7 +9,7 @@ import { digestOf } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { parseSkillReference } from "../skill/ids.js";
 import { PHASES, type Phase } from "../skill/manifest.js";
-import { openCurrent } from "./current-library.js";
+import { type CurrentLibrary, openCurrent } from "./current-library.js";
 import type { CapabilityReport, LoadedSkill, ResourcePage, ShownSkill, SkillDetails, SkillMatch } from "./types.js";
 
 export interface LibraryOptions extends WorkspaceOptions {
@@ -80,7 +80,15 @@ async function about<T>(
 
 /** Never fetches, and works with a read-only home. Each method loads its code on first use, to keep start-up short. */
 export async function openLibrary(options: LibraryOptions = {}): Promise<Library> {
-  const library = await openCurrent(options);
+  return libraryOf(await openCurrent(options));
+}
+
+/** Quicker to open, as it does not look into the files of skills that are not asked for. Its answers are the same. */
+export async function openForLoading(options: LibraryOptions): Promise<Pick<Library, "load" | "read">> {
+  return libraryOf(await openCurrent(options, "folders"));
+}
+
+function libraryOf(library: CurrentLibrary): Library {
   const hostOf = async (id: string | undefined): Promise<Host | undefined> =>
     (await import("../hosts/hosts.js")).currentHost(id, library.outline.workspace.env);
 

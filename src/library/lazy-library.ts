@@ -41,9 +41,9 @@ function notableIds(listings: Listing[], repositoryTrusted: boolean): Set<string
     const isAsking = source.layer === "repository";
     const isAllNotable = source.catalog || (isAsking && !repositoryTrusted);
     const notableFlags = FLAGS.noted | (isAsking ? FLAGS.runs : 0);
-    rows.forEach(({ id, fileStamp, flags }) => {
-      const twin = idsByFile.get(fileStamp);
-      if (twin === undefined) idsByFile.set(fileStamp, id);
+    rows.forEach(({ id, pathStamp, flags }) => {
+      const twin = idsByFile.get(pathStamp);
+      if (twin === undefined) idsByFile.set(pathStamp, id);
       else notable.add(twin).add(id);
       if (ids.size === ids.add(id).size || isAllNotable || flags & notableFlags) notable.add(id);
     });

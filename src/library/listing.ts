@@ -4,7 +4,7 @@ import { lstatIfExists } from "../base/files.js";
 import type { Workspace } from "../config/workspace.js";
 import { OutdatedIndexError } from "./index-file.js";
 import { narrowing } from "./narrow.js";
-import { FLAGS, hasSameResources, type SkillRecord } from "./pack.js";
+import { FLAGS, isUnchanged, type SkillRecord } from "./pack.js";
 import { discoverOptions, type RefusedSkill, type Scan, scanOf, sourceDiagnostics } from "./scan.js";
 import { indexFolder } from "./source-check.js";
 import type { Check, Row, SourceIndex } from "./source-index.js";
@@ -18,11 +18,11 @@ export interface Listing extends Omit<SourceIndex, "survey"> {
   diagnostics: Diagnostic[];
 }
 
-/** Throws an `OutdatedIndexError` if a resource has changed. */
+/** Throws an `OutdatedIndexError` if any file of the skill has changed. */
 export function openRow({ searched }: Listing, row: Row): SkillRecord {
   if (row.record) return row.record;
   const record = row.pack.record(row.document);
-  if (!searched && !hasSameResources(record)) throw new OutdatedIndexError(`A resource of ${row.id} has changed`);
+  if (!searched && !isUnchanged(record)) throw new OutdatedIndexError(`${row.id} has changed`);
   row.record = record;
   return record;
 }

@@ -1,5 +1,5 @@
 import { pacer } from "../base/pacer.js";
-import { stampOf } from "../base/stamp.js";
+import { stampOf, stampOfText } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import { jsonBlock } from "../match/blocks.js";
 import { createSegmentWriter, type MatchDocument } from "../match/segment-writer.js";
@@ -19,7 +19,7 @@ const NO_DOCUMENT: MatchDocument = {
   metadata: {},
 };
 
-function flagsOf({ skill, diagnostics }: StoredRecord, settled: boolean): number {
+function flagsOf({ entry, skill, diagnostics }: StoredRecord, settled: boolean): number {
   const runs = skill && (skill.hooks || skill.inlineCommands.length + scriptsOf(skill.resources).length > 0);
   // A fault of the file system may pass without a trace in any stamp.
   const lasts = settled && !diagnostics.some(({ code }) => code === "FILE_SYSTEM");
@@ -28,6 +28,7 @@ function flagsOf({ skill, diagnostics }: StoredRecord, settled: boolean): number
     (skill?.header.implicitActivation ? 0 : FLAGS.hidden) |
     (diagnostics.length > 0 ? FLAGS.noted : 0) |
     (runs ? FLAGS.runs : 0) |
+    (entry.form !== "bundle" || entry.namesItself ? FLAGS.selfDeclared : 0) |
     (lasts ? 0 : FLAGS.unsettled)
   );
 }
@@ -39,6 +40,7 @@ export async function packBytes(workspace: Workspace, name: string, entries: Sta
   const texts: Record<"ids" | "files" | "folders", string[]> = { ids: [], files: [], folders: [] };
   const numbers: Record<(typeof NUMBER_COLUMNS)[number], number[]> = {
     flags: [],
+    pathStamps: [],
     fileStamps: [],
     folderStamps: [],
     folderEnds: [],
@@ -55,6 +57,7 @@ export async function packBytes(workspace: Workspace, name: string, entries: Sta
     texts.files.push(entry.file);
     texts.folders.push(...entry.folders);
     numbers.flags.push(flagsOf(record, settled));
+    numbers.pathStamps.push(stampOfText(entry.file));
     numbers.fileStamps.push(stampOf(entry.stats));
     numbers.folderEnds.push(numbers.folderStamps.push(...folderStamps));
     numbers.entryStamps.push(stamp);

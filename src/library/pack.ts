@@ -16,6 +16,8 @@ export const FLAGS = {
   runs: 8,
   /** Its stamps do not vouch for it, so it must be read again. */
   unsettled: 16,
+  /** An edit of its file could change its id, or whether it is a skill at all. */
+  selfDeclared: 32,
 };
 
 /** Each has a value for every document, but for `folders` and their stamps, which `folderEnds` shares out. */
@@ -24,6 +26,8 @@ export interface Columns {
   files: string[];
   folders: string[];
   flags: Int32Array;
+  /** Of the files' paths, which are slow to compare as text. */
+  pathStamps: Int32Array;
   fileStamps: Int32Array;
   folderStamps: Int32Array;
   folderEnds: Int32Array;
@@ -31,7 +35,14 @@ export interface Columns {
   entryStamps: Int32Array;
 }
 
-export const NUMBER_COLUMNS = ["flags", "fileStamps", "folderStamps", "folderEnds", "entryStamps"] as const;
+export const NUMBER_COLUMNS = [
+  "flags",
+  "pathStamps",
+  "fileStamps",
+  "folderStamps",
+  "folderEnds",
+  "entryStamps",
+] as const;
 const COLUMNS = ["ids", "files", "folders", ...NUMBER_COLUMNS];
 
 export interface SkillRecord extends ReadEntry {
@@ -92,15 +103,10 @@ export function packOf(name: string, read: ReadBytes): Pack {
   };
 }
 
-export function hasSameResources({ entry }: SkillRecord): boolean {
-  return entry.files.every(({ path, stats }) => stampAt(fileOfResource(entry, path)) === stampOf(stats));
-}
-
-export function isUnchanged(record: SkillRecord): boolean {
-  const { entry, folderStamps } = record;
+export function isUnchanged({ entry, folderStamps }: SkillRecord): boolean {
   return (
     stampAt(entry.file) === stampOf(entry.stats) &&
     entry.folders.every((folder, at) => stampAt(folder) === folderStamps[at]) &&
-    hasSameResources(record)
+    entry.files.every(({ path, stats }) => stampAt(fileOfResource(entry, path)) === stampOf(stats))
   );
 }

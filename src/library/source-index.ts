@@ -7,19 +7,25 @@ import { DamagedSegmentError } from "../match/blocks.js";
 import { indexPath, unlessOutdated, unsealBlocks, wholeFileReader } from "./index-file.js";
 import { openPack, type Pack, type SkillRecord } from "./pack.js";
 
-/** How far the stored index is believed: as far as its stamps hold, only where a new search agrees, or not at all. */
-export type Check = "stamps" | "search" | "afresh";
+/**
+ * How far the stored index is believed, from most to least:
+ * - `folders`: as far as the stamps of folders hold. That shows which ids exist, but not what unopened skills say.
+ * - `stamps`: the same for each skill's file too.
+ * - `search`: only where a new search agrees.
+ * - `afresh`: not at all.
+ */
+export type Check = (typeof CHECKS)[number];
+const CHECKS = ["folders", "stamps", "search", "afresh"] as const;
 
 /** Tries the work with ever less faith in the stored index, until it meets no damaged or outdated part. */
-export async function withChecks<T>(work: (check: Check) => Promise<T>): Promise<T> {
-  for (const check of ["stamps", "search"] as const) {
-    try {
-      return await work(check);
-    } catch (error) {
-      if (!(error instanceof DamagedSegmentError)) throw error;
-    }
+export async function withChecks<T>(work: (check: Check) => Promise<T>, check: Check = "stamps"): Promise<T> {
+  try {
+    return await work(check);
+  } catch (error) {
+    const next = CHECKS[CHECKS.indexOf(check) + 1];
+    if (!next || !(error instanceof DamagedSegmentError)) throw error;
+    return withChecks(work, next);
   }
-  return work("afresh");
 }
 
 /** One entry of a source. */
@@ -28,7 +34,7 @@ export interface Row {
   document: number;
   id: string;
   file: string;
-  fileStamp: Stamp;
+  pathStamp: Stamp;
   flags: number;
   /** Set once it has been opened. */
   record?: SkillRecord;
@@ -68,13 +74,13 @@ export const MOST_PACKS = 16;
 
 export function rowMaker(pack: Pack): (document: number) => Row {
   const [ids, files, flags] = [pack.column("ids"), pack.column("files"), pack.column("flags")];
-  const fileStamps = pack.column("fileStamps");
+  const pathStamps = pack.column("pathStamps");
   return (document) => ({
     pack,
     document,
     id: ids[document] ?? "",
     file: files[document] ?? "",
-    fileStamp: fileStamps[document] ?? 0,
+    pathStamp: pathStamps[document] ?? 0,
     flags: flags[document] ?? 0,
   });
 }

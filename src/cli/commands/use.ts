@@ -1,6 +1,6 @@
 import { count, oneLine, shorten } from "../../base/text.js";
 import { describeOrigin, markUntrusted } from "../../disclosure/model-text.js";
-import { type Library, openLibrary } from "../../disclosure/open-library.js";
+import { type LibraryOptions, openForLoading, openLibrary } from "../../disclosure/open-library.js";
 import type { SkillDetails } from "../../disclosure/types.js";
 import type { SkillDigest } from "../../library/digest.js";
 import type { Phase } from "../../skill/manifest.js";
@@ -10,8 +10,8 @@ import type { Line } from "../terminal.js";
 
 type LibraryFlags = { builtInOnly?: boolean };
 
-function open({ workspace, flags }: Invocation<LibraryFlags>): Promise<Library> {
-  return openLibrary({ ...workspace, builtInOnly: flags.builtInOnly });
+function optionsOf({ workspace, flags }: Invocation<LibraryFlags>): LibraryOptions {
+  return { ...workspace, builtInOnly: flags.builtInOnly };
 }
 
 function origin(skill: SkillDigest): string {
@@ -52,7 +52,7 @@ function describeSkill(skill: SkillDetails): Line[] {
 }
 
 export const list: Handler<LibraryFlags & { full?: boolean }> = async (invocation) => {
-  const library = await open(invocation);
+  const library = await openLibrary(optionsOf(invocation));
   const { diagnostics } = library;
   if (invocation.flags.full) {
     const skills = await library.listInFull();
@@ -70,12 +70,12 @@ export const list: Handler<LibraryFlags & { full?: boolean }> = async (invocatio
 };
 
 export const show: Handler<LibraryFlags> = async (invocation) => {
-  const shown = await (await open(invocation)).show(invocation.args[0] ?? "");
+  const shown = await (await openLibrary(optionsOf(invocation))).show(invocation.args[0] ?? "");
   return { json: shown, text: describeSkill(shown.skill) };
 };
 
 export const match: Handler<LibraryFlags & { phase?: Phase; limit?: number }> = async (invocation) => {
-  const library = await open(invocation);
+  const library = await openLibrary(optionsOf(invocation));
   const matches = await library.match(invocation.args.join(" "), invocation.flags);
   const lines = matches.flatMap((skill): Line[] => [
     [{ colour: "bold", text: oneLine(skill.id) }, `  ${skill.score.toFixed(2)}  ${origin(skill)}`],
@@ -91,7 +91,7 @@ export const match: Handler<LibraryFlags & { phase?: Phase; limit?: number }> = 
 };
 
 export const load: Handler<LibraryFlags & { host?: string }> = async (invocation) => {
-  const loaded = await (await open(invocation)).load(invocation.args[0] ?? "", {
+  const loaded = await (await openForLoading(optionsOf(invocation))).load(invocation.args[0] ?? "", {
     host: invocation.flags.host,
     surface: "cli",
   });
@@ -100,6 +100,6 @@ export const load: Handler<LibraryFlags & { host?: string }> = async (invocation
 
 export const read: Handler<LibraryFlags & { offset?: number }> = async (invocation) => {
   const [id = "", path = ""] = invocation.args;
-  const page = await (await open(invocation)).read(id, path, invocation.flags);
+  const page = await (await openForLoading(optionsOf(invocation))).read(id, path, invocation.flags);
   return { json: page, text: page.text };
 };

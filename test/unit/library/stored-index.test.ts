@@ -15,6 +15,7 @@ import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { bulkStamper, stampAt } from "../../../src/base/stamp.js";
 import { openWorkspace } from "../../../src/config/workspace.js";
+import { openForLoading } from "../../../src/disclosure/open-library.js";
 import { openLibrary } from "../../../src/index.js";
 import { digestOf } from "../../../src/library/library-skill.js";
 import { resolveLibrary } from "../../../src/library/resolve.js";
@@ -67,6 +68,8 @@ const EDITS = {
     writeTree(at, { [`references/${other}/SKILL.md`]: skill(other, { description: fruit }) }),
   mark: ({ at }) => writeTree(at, { ".kitbag-delivered.json": "{" }),
   single: ({ at, id, fruit }) => writeFileSync(`${at}.md`, skill(id, { description: fruit })),
+  flat: ({ at, other }) =>
+    writeFileSync(`${at}.yaml`, `schema_version: 1\nid: ${other}\ndescription: About plums.\ninstructions: Peel.\n`),
   empty: ({ at }) => rmSync(join(at, "SKILL.md")),
   remove: ({ at }) => rmSync(at, { recursive: true }),
   rename: ({ at, other }) => renameSync(at, join(at, "..", other)),
@@ -94,13 +97,14 @@ async function trust(box) {
 
 const refusal = ({ code, message, hint }) => ({ code, message, hint });
 
-/** Each from a library of its own, so that none mends the index for another. */
+/** The load comes first, since it checks least and so leaves the most for the match to notice. */
 async function answers(options, id) {
+  const loaded = await (await openForLoading(options)).load(id).catch(refusal);
   const library = await openLibrary(options);
   return {
+    loaded,
     matches: await library.match("apples pears plums", { limit: 20 }),
     diagnostics: library.diagnostics,
-    loaded: await (await openLibrary(options)).load(id).catch(refusal),
   };
 }
 
@@ -149,6 +153,20 @@ test("a new project reads none of the operator's skills, and an edit reads one w
   expect(await (await openLibrary(box.options)).match("plums")).toMatchObject([{ id: "s3" }]);
   expect(vi.mocked(readSkill).mock.calls.map(([{ name }]) => name)).toEqual(["s3"]);
   expect(discoverSkills).not.toHaveBeenCalled();
+});
+
+test("a load notices an edit that gives another file its id, and one of the skill itself", async () => {
+  const flat = (id) => `schema_version: 1\nid: ${id}\ndescription: Flat.\ninstructions: Flat steps.\n`;
+  const box = sandbox({ home: { ...manySkills(1), ".config/kitbag/skills/flat.yaml": flat("other") } });
+  const load = async () => {
+    await settle();
+    return (await (await openForLoading(box.options)).load("s0")).text;
+  };
+  expect(await load()).toContain("Steps of s0.");
+  writeTree(box.home, { ".claude/skills/s0/SKILL.md": skill("s0", { fields: { version: "2" } }) });
+  expect(await load()).toContain("s0@2");
+  writeTree(box.home, { ".config/kitbag/skills/flat.yaml": flat("s0") });
+  expect(await load()).toContain("Flat steps.");
 });
 
 test("many edits leave few files, and what has lain unused for a month goes", async () => {
