@@ -11,6 +11,13 @@ import { corpusSkills, generatedSkills } from "./skills.mjs";
 
 const BIN = fileURLToPath(new URL("../dist/lib/bin.cjs", import.meta.url));
 const FLOOR = "node -e 0";
+// On Linux, maxRSS starts at the size of the parent process.
+const MEMORY_PROBE = `const fs = require("fs");
+const peak = () =>
+  process.platform === "linux"
+    ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1]
+    : String(process.resourceUsage().maxRSS);
+process.on("exit", () => fs.writeFileSync(__filename + ".out", peak()));`;
 
 const {
   positionals: [corpus],
@@ -82,29 +89,26 @@ function casesFor(small, large) {
   return [
     { name: FLOOR, site: small, args: ["-e", "0"] },
     { name: "hook with nothing to do", ...hooked, input: hook(command), times: 1.3 },
-    { name: "prompt hint, 10,000", ...hooked, input: hook(prompt), expected: large.id, times: 2, after: awaitRefresh },
     { name: "match, 4,000", ...match(small), times: 3, megabytes: 150 },
     { name: "load, 4,000", ...load(small), times: 3, megabytes: 150 },
     { name: "match, 10,000", ...match(large), times: 5, megabytes: 150 },
     { name: "load, 10,000", ...load(large), times: 5, megabytes: 150 },
     { name: "match after one edit, 10,000", ...match(large), before: edit, times: 2, of: "match, 10,000" },
+    // A prompt may start a detached refresh, so the case after it is one without a target.
+    { name: "prompt hint, 10,000", ...hooked, input: hook(prompt), expected: large.id, times: 2 },
     { name: "list, 10,000", site: large, args: [BIN, "list"], expected: large.id },
   ];
 }
-
-/** A prompt may start a detached refresh, which would slow the next case. */
-const awaitRefresh = () => sleep(500);
 
 /** Interleaved, so that a busy moment costs every case alike. The first round only warms up and measures memory. */
 async function measure(cases) {
   const results = new Map(cases.map(({ name }) => [name, { samples: [] }]));
   for (let round = 0; round <= runs; round++) {
-    for (const { name, site, args, input, expected, before, after } of cases) {
+    for (const { name, site, args, input, expected, before } of cases) {
       await before?.();
       const { ms, megabytes } = (round === 0 ? runForMemory : run)(site, args, { input: input?.(), expected });
       if (round === 0) results.get(name).megabytes = megabytes;
       else results.get(name).samples.push(ms);
-      await after?.();
     }
   }
   for (const result of results.values()) result.ms = result.samples.sort((a, b) => a - b)[runs >> 1];
@@ -131,10 +135,7 @@ function report(cases, results, { firstIndex }) {
 }
 
 try {
-  write(
-    memoryProbe,
-    'process.on("exit", () => require("fs").writeFileSync(__filename + ".out", String(process.resourceUsage().maxRSS)));',
-  );
+  write(memoryProbe, MEMORY_PROBE);
   const [small, large] = [await createSite(4000), await createSite(10_000)];
   const cases = casesFor(small, large);
   report(cases, await measure(cases), large);
