@@ -102,7 +102,7 @@ export async function standingIndex(library: ResolvedLibrary, { host }: { host?:
   const wanted = onDemand.filter(({ id }) => !leftOut.has(id)).sort((a, b) => priority(a) - priority(b));
 
   const nativeBytes = bytesOf(entries);
-  const room = budgetBytes - nativeBytes;
+  const room = budgetBytes - nativeBytes - (host?.skills.extraBytes ?? 0);
   const roomWithoutProject = budgetBytes - bytesOf(entries.filter(({ scope }) => scope === "global"));
   const trustedRoom = repositoryTrusted ? room : Math.max(room, Math.min(RESERVED_BYTES, roomWithoutProject));
   const lines = linesThatFit(wanted, onDemand.length, ({ trusted }) => (trusted ? trustedRoom : room));

@@ -59,6 +59,8 @@ export interface Host {
     /** For a host that ignores `disable-model-invocation`: the YAML file and keys in the bundle that hide a skill. */
     hiddenBy?: { file: string; at: [section: string, key: string]; value: boolean };
     listing: ListingFormat;
+    /** What else kitbag's delivery adds to each of its requests. The standing index leaves room for that. */
+    extraBytes?: number;
     settings: SkillSetting[];
   };
   /** By capability id, before policy narrows it. */

@@ -26,6 +26,8 @@ export const codex: Host = {
     canHide: true,
     hiddenBy: { file: "agents/openai.yaml", at: ["policy", "allow_implicit_invocation"], value: false },
     listing: { overheadBytes: 26, names: 2, hasPath: false, longestDescription: 1024 },
+    // The descriptions of the skills that it ships, which that setting turns on as well.
+    extraBytes: 1536,
     settings: [SHOW_DESCRIPTIONS],
   },
   capabilities: TERMINAL_AGENT_CAPABILITIES,

@@ -27,6 +27,8 @@ export const gemini: Host = {
     onClash: "project-wins",
     canHide: false,
     listing: XML_LISTING,
+    // The tools of kitbag's MCP server.
+    extraBytes: 2560,
     settings: [],
   },
   capabilities: TERMINAL_AGENT_CAPABILITIES,
