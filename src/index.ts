@@ -44,7 +44,7 @@ export type * from "./library/digest.js";
 export { revokeTrust, type TrustResult } from "./library/review-trust.js";
 export type * from "./library/trust-request.js";
 export { clean } from "./prepare/clean.js";
-export type { PrepareOptions } from "./prepare/options.js";
+export type { PrepareOptions, RuleOffer, RuleOptions } from "./prepare/options.js";
 export { prepare } from "./prepare/prepare.js";
 export type * from "./prepare/types.js";
 export type { Capability, Phase, Resource, ResourceKind } from "./skill/manifest.js";

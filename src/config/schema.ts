@@ -103,7 +103,7 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
     default: "ask",
     description: "Whether prepare lets hosts run kitbag's match, load and read without asking.",
   },
-  "gateway.mcp": ids("The hosts that get kitbag's MCP server, for sessions without a shell."),
+  "gateway.mcp": ids("The hosts that get kitbag's MCP server. If not set, those that may have no shell."),
   "hooks.enabled": onUnlessTurnedOff("Whether kitbag's own hooks are registered, and do anything."),
   "hooks.hints": onUnlessTurnedOff("Whether a prompt brings a hint of the skills that fit it."),
   "hooks.context": onUnlessTurnedOff("Whether hooks supply the instruction files that a host would not read."),

@@ -4,7 +4,6 @@ import { unlessBroken } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
 import { isInside } from "../base/paths.js";
 import type { Host } from "../hosts/host.js";
-import { skillReach } from "../hosts/skill-reach.js";
 import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
 import { SKILL_FILE, TOOL_FOLDERS } from "../skill/bundle.js";
 
@@ -25,7 +24,7 @@ export interface FoundBundle {
  */
 export function bundlesIn(root: string, host: Host, boundary?: string): FoundBundle[] {
   const { depth, followsLinkedFile } = host.skills;
-  const { entersBundles } = skillReach(host);
+  const { entersBundles } = host.skills.reach;
   const found: FoundBundle[] = [];
   const seen = new Set<string>();
 

@@ -10,7 +10,6 @@ import type { Host } from "../hosts/host.js";
 import { hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
 import { entryBytes } from "../hosts/listing.js";
 import type { Scope } from "../hosts/places.js";
-import { skillReach } from "../hosts/skill-reach.js";
 import { trustJudge } from "../library/trust.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import type { Shown } from "./native-listing-read.js";
@@ -54,7 +53,7 @@ async function entriesIn(
   const bundles = bundlesIn(folder, host, boundary);
   if (bundles.length === 0) return [];
   const { hiddenBy, listing } = host.skills;
-  const { namesByFolder } = skillReach(host);
+  const { namesByFolder } = host.skills.reach;
   const cacheFile = join(folders.cache, "native", sha256(`${host.id}\0${folder}`).slice(0, 32));
   const inputs = String(settings["limits.skillFileBytes"]);
   const previous: Cache = readCache<Cache>(cacheFile, inputs) ?? new Map();
@@ -99,7 +98,7 @@ export async function nativeListing(
   { scope, without }: NativeListingOptions = {},
 ): Promise<NativeListing> {
   const { cwd, env, project } = workspace;
-  const { onlyWhereStarted, skips } = skillReach(host);
+  const { onlyWhereStarted, skips } = host.skills.reach;
   const { onClash } = host.skills;
   const userFolders = userFoldersOf(host, hostPlaces(workspace));
   const boundary = scope === "global" || trustJudge(workspace).trusted ? undefined : project.repositoryRoot;

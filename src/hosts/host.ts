@@ -3,6 +3,7 @@ import type { HookSupport } from "./hook-support.js";
 import type { ListingFormat } from "./listing.js";
 import type { HostPath, HostPlaces, Scope, SettingsReader } from "./places.js";
 import type { ServerSupport } from "./server-support.js";
+import type { SkillReach } from "./skill-reach.js";
 
 export type Support = "supported" | "degraded" | "operator-controlled" | "unsupported";
 
@@ -58,6 +59,7 @@ export interface Host {
     canHide: boolean;
     /** For a host that ignores `disable-model-invocation`: the YAML file and keys in the bundle that hide a skill. */
     hiddenBy?: { file: string; at: [section: string, key: string]; value: boolean };
+    reach: SkillReach;
     listing: ListingFormat;
     /** What else kitbag's delivery adds to each of its requests. The standing index leaves room for that. */
     extraBytes?: number;

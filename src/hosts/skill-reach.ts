@@ -1,7 +1,4 @@
-import { join } from "node:path";
 import type { Environment } from "../base/environment.js";
-import type { Host } from "./host.js";
-import { readsClaudeFiles } from "./opencode/claude-files.js";
 
 /** Where a host's search for skills stops short, and how it tells them apart. */
 export interface SkillReach {
@@ -15,13 +12,9 @@ export interface SkillReach {
   skips(folder: string, env: Environment): boolean;
 }
 
-const REACH: Readonly<Record<string, Partial<SkillReach>>> = {
-  claude: { namesByFolder: true },
-  gemini: { onlyWhereStarted: [".agents/skills", ".gemini/skills"] },
-  pi: { onlyWhereStarted: [".pi/skills"], entersBundles: false },
-  opencode: { skips: (folder, env) => folder.endsWith(join(".claude", "skills")) && !readsClaudeFiles(env, "SKILLS") },
+export const FULL_REACH: SkillReach = {
+  onlyWhereStarted: [],
+  entersBundles: true,
+  namesByFolder: false,
+  skips: () => false,
 };
-
-export function skillReach({ id }: Host): SkillReach {
-  return { onlyWhereStarted: [], entersBundles: true, namesByFolder: false, skips: () => false, ...REACH[id] };
-}

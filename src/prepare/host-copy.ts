@@ -2,7 +2,6 @@ import { dirname, join } from "node:path";
 import { UserError } from "../base/errors.js";
 import { isExecutable, readTextIfExists } from "../base/files.js";
 import { entriesAt, groupBy, isRecord, valueAt } from "../base/records.js";
-import { shellWord } from "../base/text.js";
 import type { Limits } from "../config/settings.js";
 import type { Host } from "../hosts/host.js";
 import { type LibrarySkill, resourceFile } from "../library/library-skill.js";
@@ -13,21 +12,13 @@ import { needsLoader } from "../skill/manifest.js";
 import { HIDING_KEY } from "../skill/markdown-skill.js";
 import { fitsHostNameLimit, LONGEST_HOST_NAME, rereadSkillFile } from "../skill/read-skill.js";
 import { renderSkillFile, specFrontMatter } from "../skill/render.js";
+import { stubText } from "../skill/stub.js";
 import { formatYaml, parseYaml } from "../skill/yaml.js";
 
 type HiddenBy = NonNullable<Host["skills"]["hiddenBy"]>;
 
 function identity({ header }: LibrarySkill, name: string): Record<string, unknown> {
   return { name, description: header.description, ...(!header.implicitActivation && { [HIDING_KEY]: true }) };
-}
-
-function stubText(skill: LibrarySkill, name: string): string {
-  const body = [
-    "This skill has requirements that kitbag checks when it loads. Run this in a shell, and follow what it prints:",
-    `    kitbag load ${shellWord(skill.qualifiedId)}`,
-    "If it refuses, or kitbag is not installed, tell the user why. Do not guess at the instructions.",
-  ];
-  return renderSkillFile(identity(skill, name), body.join("\n\n"));
 }
 
 /** Valid YAML with a name and a description. Other hosts' keys pass through, with the types that hosts expect. */

@@ -59,7 +59,8 @@ export function chooseNative(
   const [pins, onDemand] = [[...setting("listing.pin"), ...morePins], setting("listing.onDemand")];
   const stowed = global ? stowedIds(workspace) : new Set();
   const isKeptOut = (skill: LibrarySkill): boolean =>
-    closeness(onDemand, skill) >= Math.max(0, closeness(pins, skill)) || stowed.has(skill.id);
+    closeness(onDemand, skill) >= Math.max(0, closeness(pins, skill)) ||
+    (stowed.has(skill.id) && !pins.includes(skill.id) && !pins.includes(skill.qualifiedId));
   // The host's session has none of this run's flags, so `kitbag load` would not find these.
   const isLostLater = ({ source }: LibrarySkill): boolean =>
     source.catalog === true && catalogs.project?.place.owner === "named";

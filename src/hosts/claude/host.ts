@@ -1,4 +1,5 @@
 import type { Host } from "../host.js";
+import { FULL_REACH } from "../skill-reach.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { allowRules } from "./allow-rules.js";
 import { hooks } from "./hooks.js";
@@ -21,6 +22,7 @@ export const claude: Host = {
     followsLinkedFile: true,
     onClash: "user-wins",
     canHide: true,
+    reach: { ...FULL_REACH, namesByFolder: true },
     listing: { overheadBytes: 5, names: 1, hasPath: false, longestDescription: 1536 },
     settings: [],
   },

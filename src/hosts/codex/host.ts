@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Host } from "../host.js";
 import { SHARED_SKILLS_FOLDER } from "../shared-skills.js";
+import { FULL_REACH } from "../skill-reach.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { allowRules } from "./allow-rules.js";
 import { hooks } from "./hooks.js";
@@ -25,6 +26,7 @@ export const codex: Host = {
     onClash: "lists-both",
     canHide: true,
     hiddenBy: { file: "agents/openai.yaml", at: ["policy", "allow_implicit_invocation"], value: false },
+    reach: FULL_REACH,
     listing: { overheadBytes: 26, names: 2, hasPath: false, longestDescription: 1024 },
     // The descriptions of the skills that it ships, which that setting turns on as well.
     extraBytes: 1536,

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Host } from "../host.js";
 import { XML_LISTING } from "../listing.js";
 import { ANY_DEPTH, SHARED_SKILLS_FOLDER } from "../shared-skills.js";
+import { FULL_REACH } from "../skill-reach.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { configFolder, ownPath } from "./paths.js";
 import { servers } from "./servers.js";
@@ -26,6 +27,7 @@ export const cursor: Host = {
     // Its documentation names no winner.
     onClash: "picks-either",
     canHide: true,
+    reach: FULL_REACH,
     listing: XML_LISTING,
     settings: [],
   },

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Host } from "../host.js";
 import { XML_LISTING } from "../listing.js";
 import { SHARED_SKILLS_FOLDER } from "../shared-skills.js";
+import { FULL_REACH } from "../skill-reach.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { allowRules } from "./allow-rules.js";
 import { hooks } from "./hooks.js";
@@ -26,6 +27,7 @@ export const gemini: Host = {
     followsLinkedFile: true,
     onClash: "project-wins",
     canHide: false,
+    reach: { ...FULL_REACH, onlyWhereStarted: [".agents/skills", ".gemini/skills"] },
     listing: XML_LISTING,
     // The tools of kitbag's MCP server.
     extraBytes: 2560,

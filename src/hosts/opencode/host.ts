@@ -2,7 +2,9 @@ import { join } from "node:path";
 import type { Host } from "../host.js";
 import { XML_LISTING } from "../listing.js";
 import { ANY_DEPTH, SHARED_SKILLS_FOLDER } from "../shared-skills.js";
+import { FULL_REACH } from "../skill-reach.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
+import { readsClaudeFiles } from "./claude-files.js";
 import { hooks } from "./hooks.js";
 import { configFolder, ownFolders } from "./paths.js";
 import { servers } from "./servers.js";
@@ -28,6 +30,10 @@ export const opencode: Host = {
     // It reads all files at once, and keeps whichever it finishes last.
     onClash: "picks-either",
     canHide: false,
+    reach: {
+      ...FULL_REACH,
+      skips: (folder, env) => folder.endsWith(join(".claude", "skills")) && !readsClaudeFiles(env, "SKILLS"),
+    },
     listing: XML_LISTING,
     settings: [],
   },

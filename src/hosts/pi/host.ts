@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { Host } from "../host.js";
 import { XML_LISTING } from "../listing.js";
 import { ANY_DEPTH, SHARED_SKILLS_FOLDER } from "../shared-skills.js";
+import { FULL_REACH } from "../skill-reach.js";
 import { TERMINAL_AGENT_CAPABILITIES } from "../terminal-agent.js";
 import { hooks } from "./hooks.js";
 import { configFolder, ownPath } from "./paths.js";
@@ -24,6 +25,7 @@ export const pi: Host = {
     followsLinkedFile: true,
     onClash: "project-wins",
     canHide: true,
+    reach: { ...FULL_REACH, onlyWhereStarted: [".pi/skills"], entersBundles: false },
     listing: XML_LISTING,
     settings: [],
   },

@@ -170,7 +170,7 @@ describe("a catalog's chosen skills", () => {
   });
 });
 
-test("a stowed skill is not delivered to the user's folders, even by --all", async () => {
+test("a stowed skill is not delivered to the user's folders, even by --all, until it is pinned", async () => {
   const stowed = { version: 1, madeFolders: [], parcels: [{ ids: ["a"], moves: [] }] };
   const KITBAG_HOME = writeTree(sandbox().home, {
     ...skillsIn("skills", ["a", "b"]),
@@ -178,6 +178,9 @@ test("a stowed skill is not delivered to the user's folders, even by --all", asy
   });
   const box = project({}, { env: { KITBAG_HOME } });
   expect((await box.prepare({ global: true, hosts: ["claude"], all: true })).hosts[0].onDemand).toEqual(["a"]);
+
+  writeTree(KITBAG_HOME, { "config.json": '{ "listing": { "pin": ["a"] } }' });
+  expect((await box.prepare({ global: true, hosts: ["claude"] })).hosts[0].onDemand).toEqual([]);
 });
 
 describe("a package of 119 skills", () => {
