@@ -80,6 +80,10 @@ function casesFor(small, large) {
   const match = (site) => ({ site, args: [BIN, "match", site.task], expected: site.id });
   const load = (site) => ({ site, args: [BIN, "load", site.id, "--host", "claude"], expected: `# Skill ${site.id}` });
   const command = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } };
+  const read = { file_path: join(large.cwd, "kitbag.json") };
+  const afterRead = { hook_event_name: "PostToolUse", tool_name: "Read", tool_input: read, tool_response: {} };
+  // One conversation, which has been given its instruction files in the first round.
+  const again = () => JSON.stringify({ session_id: "reader", cwd: large.cwd, ...afterRead });
   const prompt = { hook_event_name: "UserPromptSubmit", prompt: large.task };
   const hooked = { site: large, args: [BIN, "hook", "claude"] };
   async function edit() {
@@ -88,7 +92,8 @@ function casesFor(small, large) {
   }
   return [
     { name: FLOOR, site: small, args: ["-e", "0"] },
-    { name: "hook with nothing to do", ...hooked, input: hook(command), times: 1.3 },
+    { name: "idle hook before a command", ...hooked, input: hook(command), times: 1.3 },
+    { name: "idle hook after a read", ...hooked, input: again, times: 1.3 },
     { name: "match, 4,000", ...match(small), times: 3, megabytes: 150 },
     { name: "load, 4,000", ...load(small), times: 3, megabytes: 150 },
     { name: "match, 10,000", ...match(large), times: 5, megabytes: 150 },

@@ -116,6 +116,8 @@ function bytecodeOf(filename, code) {
 async function bundleProgram([name, entry]) {
   const { outputFiles, metafile } = await bundle({
     entryPoints: { [name]: entry },
+    // Only `capabilities` probes, and the MCP client that it needs would be half of all the bytecode.
+    external: name === "cli" ? [] : ["@modelcontextprotocol/*"],
     plugins: [entryInOneChunk(entry)],
     chunkNames: `${name}-[name]-[hash]`,
     outExtension: { ".js": ".cjs" },

@@ -32,7 +32,8 @@ async function failAsAir(error: unknown): Promise<void> {
 }
 
 function fail(error: unknown): void {
-  const wantsJson = argv.includes("--json") || argv[2] === "resolve";
+  const ownArguments = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
+  const wantsJson = ownArguments.includes("--json") || argv[2] === "resolve";
   if (!(error instanceof CommanderError)) session.fail(error, wantsJson);
   // Commander has printed its own message, or the help that was asked for.
   else if (error.exitCode !== 0) {

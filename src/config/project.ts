@@ -1,4 +1,5 @@
 import { dirname, join, resolve } from "node:path";
+import type { Environment } from "../base/environment.js";
 import { lstatIfExists, readTextIfExists } from "../base/files.js";
 import { ancestors, isInside, realLocation } from "../base/paths.js";
 
@@ -26,6 +27,11 @@ function commonFolderOf(repositoryRoot: string): string {
   const common = gitFolder && pointedAt(join(gitFolder, "commondir"));
   if (common && isInside(common, gitFolder) && pointedAt(join(gitFolder, "gitdir")) === dotGit) return common;
   return dotGit;
+}
+
+/** `KITBAG_TRUST=1` trusts any repository. With the path of a repository's git folder, it trusts that one alone. */
+export function isTrustedByVariable({ KITBAG_TRUST }: Environment, { commonFolder }: Project): boolean {
+  return KITBAG_TRUST === "1" || KITBAG_TRUST === commonFolder;
 }
 
 /** Finds the project without starting git. The home folder is never taken for the root of one below it. */

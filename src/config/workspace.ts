@@ -6,7 +6,7 @@ import { refuseLinkOutside, statIfExists } from "../base/files.js";
 import { realLocation } from "../base/paths.js";
 import { mergeSettings } from "./merge.js";
 import { type OperatorFolders, operatorFolders } from "./operator-folders.js";
-import { findProject, type Project } from "./project.js";
+import { findProject, isTrustedByVariable, type Project } from "./project.js";
 import type { Settings } from "./settings.js";
 import { readSettingsFile } from "./settings-file.js";
 
@@ -66,7 +66,7 @@ export function openWorkspace(options: WorkspaceOptions & { global?: boolean } =
   return {
     cwd,
     env,
-    trustedForThisRun: options.trust === true || env.KITBAG_TRUST === "1",
+    trustedForThisRun: options.trust === true || isTrustedByVariable(env, project),
     interactive: options.interactive === true,
     onProgress: options.onProgress,
     namedCatalog: {

@@ -10,7 +10,15 @@ import type { ResolvedLibrary } from "../library/resolve.js";
 import { parseSkillReference } from "../skill/ids.js";
 import { PHASES, type Phase } from "../skill/manifest.js";
 import { type CurrentLibrary, openCurrent } from "./current-library.js";
-import type { CapabilityReport, LoadedSkill, ResourcePage, ShownSkill, SkillDetails, SkillMatch } from "./types.js";
+import type {
+  CapabilityOptions,
+  CapabilityReport,
+  LoadedSkill,
+  ResourcePage,
+  ShownSkill,
+  SkillDetails,
+  SkillMatch,
+} from "./types.js";
 
 export interface LibraryOptions extends WorkspaceOptions {
   /** Leaves out every skill that does not ship with kitbag. */
@@ -48,7 +56,7 @@ export interface Library {
   /** Checks the gates, brings the dependencies, and writes one journal event. */
   load(id: string, options?: LoadOptions): Promise<LoadedSkill>;
   read(id: string, path: string, options?: { offset?: number }): Promise<ResourcePage>;
-  capabilities(options?: { host?: string }): Promise<CapabilityReport>;
+  capabilities(options?: CapabilityOptions): Promise<CapabilityReport>;
 }
 
 const SUGGESTING_REFUSALS = ["SKILL_NOT_FOUND", "DEPENDENCY_MISSING"];
@@ -119,9 +127,9 @@ function libraryOf(library: CurrentLibrary): Library {
       const { readResource } = await import("./read.js");
       return library.use((lazy) => about(lazy, id, (resolved) => readResource(resolved, id, path, offset)));
     },
-    async capabilities({ host } = {}) {
+    async capabilities(options = {}) {
       const { reportCapabilities } = await import("./capability-report.js");
-      return library.use(async (lazy) => reportCapabilities(lazy.whole(), await hostOf(host)));
+      return library.use(async (lazy) => reportCapabilities(lazy.whole(), await hostOf(options.host), options));
     },
   };
 }

@@ -1,5 +1,6 @@
 // A view is the small file from which hooks learn how the library of a folder was last resolved.
 import type { Stamp } from "../base/stamp.js";
+import { isTrustedByVariable } from "../config/project.js";
 import { indexPath } from "../library/index-file.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import type { Source } from "../library/sources.js";
@@ -18,6 +19,6 @@ export interface View {
 
 /** A session that trusts the repository or names a catalog through its environment has views of its own. */
 export function viewFile({ env, folders, project }: Place, folder: string): { path: string; key: string } {
-  const key = JSON.stringify([folder, project, folders, env.KITBAG_TRUST === "1", env.AIR_CONFIG || ""]);
+  const key = JSON.stringify([folder, project, folders, isTrustedByVariable(env, project), env.AIR_CONFIG || ""]);
   return { path: indexPath(folders.cache, "views", key), key };
 }

@@ -23,7 +23,8 @@ export function sessionVariables(workspace: Workspace, seat: Seat, folder: strin
     KITBAG_ROLE: seat.role,
     KITBAG_LISTED: seat.listed ? "1" : undefined,
     KITBAG_BARE: seat.bare ? "1" : undefined,
-    ...(trustedForThisRun && { KITBAG_TRUST: "1" }),
+    // For this repository alone, since a session may clone others.
+    ...(trustedForThisRun && env.KITBAG_TRUST !== "1" && { KITBAG_TRUST: workspace.project.commonFolder }),
     // As absolute paths, since the session's commands run in any folder.
     ...(catalog && { AIR_CONFIG: catalog }),
     ...(env.KITBAG_HOME && { KITBAG_HOME: join(workspace.folders.state, "..") }),

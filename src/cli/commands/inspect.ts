@@ -1,7 +1,4 @@
-import { openWorkspace } from "../../config/workspace.js";
-import { reportCapabilities } from "../../disclosure/capability-report.js";
-import { currentHost } from "../../hosts/hosts.js";
-import { resolveLibrary } from "../../library/resolve.js";
+import { openLibrary } from "../../disclosure/open-library.js";
 import type { Handler } from "../command.js";
 import { table } from "../table.js";
 
@@ -17,10 +14,9 @@ export const capabilities: Handler<{ host?: string; probe?: boolean; timeout?: n
   flags,
 }) => {
   const { host, probe, timeout } = flags;
-  const library = await resolveLibrary(openWorkspace(workspace));
+  const library = await openLibrary(workspace);
   const signal = probe ? interruption() : undefined;
-  const options = { probe, signal, timeoutMs: timeout && timeout * 1000 };
-  const report = await reportCapabilities(library, currentHost(host, library.workspace.env), options);
+  const report = await library.capabilities({ host, probe, signal, timeoutMs: timeout && timeout * 1000 });
   const rows = (statuses: { id: string; status: string; reason?: string }[]): string[][] =>
     statuses.map(({ id, status, reason = "" }) => [id, status, reason]);
   return {

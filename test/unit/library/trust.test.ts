@@ -36,6 +36,8 @@ test("KITBAG_TRUST=1 holds for one run", async () => {
   const box = sandbox({ project: OWN });
   expect(await isTrusted({ ...box.options, env: { ...box.env, KITBAG_TRUST: "1" } })).toBe(true);
   expect(await isTrusted({ ...box.options, env: { ...box.env, KITBAG_TRUST: "0" } })).toBe(false);
+  const naming = (folder) => ({ ...box.options, env: { ...box.env, KITBAG_TRUST: join(folder, ".git") } });
+  expect([await isTrusted(naming(box.project)), await isTrusted(naming(box.root))]).toEqual([true, false]);
   expect(await isTrusted(box.options)).toBe(false);
 });
 
