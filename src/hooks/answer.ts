@@ -47,9 +47,17 @@ async function noteSkills(seat: Seat, traces: Traces): Promise<boolean> {
   }));
 }
 
+/** What follows `/kitbag` may be any word of the prompt, and only a skill's id may be stored. */
+async function tracesOfPrompt({ event, place }: Seat): Promise<Traces> {
+  const traces = tracesOf(event);
+  if (traces.loaded.length === 0) return traces;
+  const index = (await import("../disclosure/last-index.js")).lastIndex(place);
+  return { ...traces, loaded: traces.loaded.filter((id) => index?.find(id)) };
+}
+
 async function answerPrompt(seat: Seat): Promise<HookAnswer> {
   const { event, settings } = seat;
-  const hasChosen = await noteSkills(seat, tracesOf(event));
+  const hasChosen = await noteSkills(seat, await tracesOfPrompt(seat));
   const wantsHint = settings["hooks.hints"] && !hasChosen && !event.parent && event.prompt !== "";
   const hinted = wantsHint ? await (await import("./hint.js")).hint(seat) : undefined;
   const { context, notice } = await supplyInstructions(seat, { roomBytes: ROOM_BESIDE_HINT });

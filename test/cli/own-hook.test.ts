@@ -1,4 +1,4 @@
-import { readdirSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, symlinkSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { SKILL_POINTER } from "../../src/disclosure/standing-index-pointer.js";
@@ -115,6 +115,15 @@ describe("the hint", () => {
     const box = await indexed();
     expect([await box.hook(event), await box.hook(prompt(TASK))]).toEqual([undefined, undefined]);
     expect((await box.json("journal")).events).toEqual([]);
+  });
+
+  test("comes for a request after `/kitbag` that names no skill, and no word of that is stored", async () => {
+    const box = await indexed();
+    expect(await box.said(prompt(`/kitbag hunter2 ${TASK}`))).toContain("- rotate-certificates:");
+    const folder = join(box.home, CONVERSATIONS);
+    const stored = readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"));
+    expect(stored).toEqual([expect.stringContaining("rotate-certificates")]);
+    expect(stored[0]).not.toContain("hunter2");
   });
 
   test("can be turned off", async () => {
