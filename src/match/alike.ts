@@ -1,5 +1,5 @@
 import { oneLine } from "../base/text.js";
-import { withoutExclusions } from "./exclusions.js";
+import { sortDescription } from "./exclusions.js";
 import { createTermReader } from "./term-reader.js";
 import type { Term } from "./terms.js";
 
@@ -33,7 +33,7 @@ export function alikeGroups<Skill extends Described>(skills: Skill[]): Skill[][]
   const termsOf = createTermReader();
   const uses = new Map<Term, number>();
   const profiles = skills.map((skill) => {
-    const terms = new Set(termsOf(withoutExclusions(oneLine(skill.description))));
+    const terms = new Set(termsOf(sortDescription(oneLine(skill.description)).kept));
     for (const term of terms) uses.set(term, (uses.get(term) ?? 0) + 1);
     return { terms, subject: termsOf(skill.id).filter((term) => terms.has(term)), group: [skill] };
   });

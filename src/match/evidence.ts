@@ -1,9 +1,10 @@
 // Some skill always scores most. Whether it has anything to do with the task is judged here, on a scale that means
 // the same for any task and any size of library.
-import type { Candidate, Hit } from "./candidates.js";
+import { type Candidate, type Hit, isRefused } from "./candidates.js";
 import { PLACES } from "./posting.js";
 import type { Query } from "./query.js";
-import type { Search } from "./search.js";
+import type { FoundTerm, Search } from "./search.js";
+import { isEditingWord, isHanOrHangul } from "./words.js";
 
 const PAIR_EVIDENCE = 0.5;
 const NAME_EVIDENCE = 0.4;
@@ -12,6 +13,7 @@ const DOUBT = 1.5;
 
 const SEVERAL_WORDS = 3;
 const LONE_WORD_DOUBT = 0.13;
+const LONG_WORD = 6;
 
 const ENOUGH_TO_MATCH = 0.34;
 const ENOUGH_TO_HINT = 0.5;
@@ -30,13 +32,27 @@ export interface Verdict {
 
 const isDeclared = ({ place }: Hit): boolean => place >= PLACES.keywords;
 
+/** It is short words that have many senses. */
+function hasOneSense(hit: Hit): boolean {
+  return isDeclared(hit) && (hit.term.typed.length >= LONG_WORD || isHanOrHangul(hit.term.typed));
+}
+
+/** Where words are pairs of characters, half of the pairs straddle two words, and no skill can be expected to have them. */
+function demandOf({ typed, rarity, documents }: FoundTerm): number {
+  return documents === 0 && isHanOrHangul(typed) ? rarity / 2 : rarity;
+}
+
 export function createJudge(query: Query, { terms, size }: Search): (candidate: Candidate) => Verdict {
   const subject = terms.filter(({ kind, telling }) => kind === "word" && telling);
-  const scale = Math.sqrt(subject.reduce((sum, { rarity }) => sum + rarity, DOUBT));
+  const scale = Math.sqrt(subject.reduce((sum, term) => sum + demandOf(term), DOUBT));
+  const taskWords = terms.filter(({ kind }) => kind === "word");
+  const isSmall = size <= SMALL_LIBRARY.size;
+  const isSmallEdit = isSmall && taskWords.some(({ typed }) => isEditingWord(typed));
   // As typed into a search box, give or take an article.
   const isKeywords = query.words.length <= subject.length + 1 && terms.every(({ telling }) => telling);
 
-  return ({ hits, nameShare }) => {
+  return (candidate) => {
+    const { hits, nameShare } = candidate;
     const telling = hits.filter(({ term }) => term.telling);
     const words = telling.filter(({ term }) => term.kind === "word");
     const declared = telling.some(isDeclared);
@@ -45,18 +61,25 @@ export function createJudge(query: Query, { terms, size }: Search): (candidate: 
       declared ? NAME_EVIDENCE * nameShare : 0,
     );
     const evidence = found / scale;
-    const enough = declared && size <= SMALL_LIBRARY.size ? SMALL_LIBRARY.enoughToMatch : ENOUGH_TO_MATCH;
+    const enough = declared && isSmall ? SMALL_LIBRARY.enoughToMatch : ENOUGH_TO_MATCH;
     // One word of several may be there in another sense, as "iron" is in a library without shirts.
-    const isLone = words.length === 1 && subject.length >= SEVERAL_WORDS;
+    const isLone = subject.length >= SEVERAL_WORDS && words.length === 1 && !(isSmall && words.some(hasOneSense));
     const hasWholeSubject = words.length > 0 && words.length === subject.length && (declared || isKeywords);
     // Such as "explain-error", which is all everyday words.
     const hasWholeName =
       nameShare > 0.99 && hits.some(({ term, place }) => term.kind === "pair" && place === PLACES.name);
+    // "Rename" and "revert the last change" have no subject, but a skill may be for just that.
+    const isEchoed =
+      isSmallEdit &&
+      taskWords.every((word) => hits.some((hit) => hit.term === word && isDeclared(hit))) &&
+      hits.some((hit) => hit.place >= PLACES.name || (hit.term.kind === "pair" && isDeclared(hit)));
+    const isSpelledOut = hasWholeName || isEchoed;
+    const isWanted = !isRefused(candidate);
     return {
       evidence,
-      convincing: evidence >= enough + (isLone ? LONE_WORD_DOUBT : 0) || hasWholeSubject || hasWholeName,
-      related: telling.length > 0 || hasWholeName,
-      confident: declared && evidence >= ENOUGH_TO_HINT,
+      convincing: isWanted && (evidence >= enough + (isLone ? LONE_WORD_DOUBT : 0) || hasWholeSubject || isSpelledOut),
+      related: telling.length > 0 || isSpelledOut,
+      confident: isWanted && ((declared && evidence >= ENOUGH_TO_HINT) || (isSmall && hasWholeName)),
     };
   };
 }

@@ -1,6 +1,6 @@
 import { oneLine } from "../base/text.js";
 import type { Manifest } from "../skill/manifest.js";
-import { isExcludingTitle, withoutExclusions } from "./exclusions.js";
+import { isExcludingTitle, type Sorted, sortDescription, withoutExclusions } from "./exclusions.js";
 
 export type MatchDocument = Pick<
   Manifest,
@@ -41,11 +41,19 @@ function bodyPassages(instructions: string): Pick<Passages, "headings" | "prose"
   return { headings: headings.join("\n"), prose: prose.join("\n"), code: code.join("\n") };
 }
 
-export function passagesOf({ id, name, description, instructions, metadata }: MatchDocument): Passages {
+export function passagesOf({
+  id,
+  name,
+  description,
+  instructions,
+  metadata,
+}: MatchDocument): Passages & Pick<Sorted, "excluded"> {
   const keywords = Object.entries(metadata).flatMap(([key, value]) => (KEYWORD_KEY.test(key) ? value : []));
+  const { kept, excluded } = sortDescription(oneLine(description));
   return {
+    excluded,
     name: name === id ? id : `${id} ${name}`,
-    description: withoutExclusions(oneLine(description)),
+    description: kept,
     keywords: keywords.map((text) => withoutExclusions(oneLine(text))).join("\n"),
     ...bodyPassages(instructions),
   };

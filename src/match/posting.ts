@@ -7,8 +7,19 @@ export const PLACE_SHIFT = 7;
 export const PLACE_MASK = 15;
 export const FULL_WEIGHT = 127;
 
-/** From `name` on, a word's place also tells how many words the name has: `name` itself is one, the next is two. */
-export const PLACES = { nowhere: 0, body: 1, keywords: 2, description: 3, name: 4 } as const;
+/**
+ * From `name` on, a word's place also tells how many words the name has: `name` itself is one, the next is two.
+ * Of something that the description says the skill is not for, a term is all (`excluded`) or a part.
+ */
+export const PLACES = {
+  nowhere: 0,
+  partlyExcluded: 1,
+  excluded: 2,
+  body: 3,
+  keywords: 4,
+  description: 5,
+  name: 6,
+} as const;
 
 /** The document's posting in a list, or 0. */
 export function findPosting(postings: Int32Array, document: number): number {

@@ -9,6 +9,8 @@ const TAIL = { characters: 1000, words: 30 };
 const OPENING = { gain: 1.2, words: 8 };
 const REPETITION_CURVE = 0.4;
 const WORDS_TRIED_AS_COMPOUNDS = 16;
+/** Only its capital within a sentence tells the language from the verb. */
+const GO_LANGUAGE = /(?<=[a-z]) Go\b/g;
 
 export interface QueryTerm {
   term: Term;
@@ -18,6 +20,8 @@ export interface QueryTerm {
   weight: number;
   /** Whether it says anything of the task's subject. */
   telling: boolean;
+  /** Whether the task says "not" before it. */
+  negated: boolean;
 }
 
 export interface Query {
@@ -31,9 +35,11 @@ export interface Query {
 export function parseQuery(task: string): Query {
   const isLong = task.length > HEAD.characters + TAIL.characters;
   const text = isLong ? `${task.slice(0, HEAD.characters)}\n${task.slice(-TAIL.characters)}` : task;
-  const words = wordsOf(text);
+  const words = wordsOf(text.replace(GO_LANGUAGE, " golang"));
   const searched = words.filter((word) => !isStopWord(word));
   searched.splice(HEAD.words, searched.length - HEAD.words - TAIL.words);
+
+  const negatedWords = words.filter((_, at) => words[at - 1] === "not");
 
   const terms = new Map<Term, QueryTerm>();
   const add = (entry: QueryTerm): void => {
@@ -44,11 +50,19 @@ export function parseQuery(task: string): Query {
   let previous: QueryTerm | undefined;
   searched.forEach((typed, at) => {
     const weight = 1 + OPENING.gain * Math.exp(-at / OPENING.words);
-    const word: QueryTerm = { term: wordTerm(typed), kind: "word", typed, weight, telling: !isEveryday(typed) };
+    const negated = negatedWords.includes(typed);
+    const word: QueryTerm = {
+      term: wordTerm(typed),
+      kind: "word",
+      typed,
+      weight,
+      telling: !isEveryday(typed),
+      negated,
+    };
     add(word);
     if (previous) {
       const telling = previous.telling || word.telling;
-      const pair = { kind: "pair", typed: `${previous.typed} ${typed}`, weight, telling } as const;
+      const pair = { kind: "pair", typed: `${previous.typed} ${typed}`, weight, telling, negated } as const;
       add({ ...pair, term: pairTerm(previous.term, word.term) });
       if (at < WORDS_TRIED_AS_COMPOUNDS) add({ ...pair, term: wordTerm(previous.typed + typed) });
     }

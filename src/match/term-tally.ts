@@ -25,6 +25,11 @@ export class TermTally {
     this.#frequencies[entry] = (this.#frequencies[entry] ?? 0) + frequency;
   }
 
+  has(term: Term): boolean {
+    const entry = this.#slots[this.#slotOf(term)];
+    return Boolean(entry && this.#frequencies[entry]);
+  }
+
   /** Each term, followed by what `pack` makes of it. */
   entries(pack: (flags: number, frequency: number) => number): Int32Array {
     const entries = new Int32Array(this.#size * 2);
@@ -35,12 +40,19 @@ export class TermTally {
     return entries;
   }
 
-  #entryOf(term: Term): number {
+  /** The term's slot, or the free one that it would take. */
+  #slotOf(term: Term): number {
     let slot = term & (SLOTS - 1);
-    for (let entry = this.#slots[slot]; entry; entry = this.#slots[slot]) {
-      if (this.#terms[entry] === term) return entry;
+    for (let entry = this.#slots[slot]; entry && this.#terms[entry] !== term; entry = this.#slots[slot]) {
       slot = (slot + 1) & (SLOTS - 1);
     }
+    return slot;
+  }
+
+  #entryOf(term: Term): number {
+    const slot = this.#slotOf(term);
+    const taken = this.#slots[slot];
+    if (taken) return taken;
     if (this.#size === MOST_TERMS) return 0;
     const entry = ++this.#size;
     this.#slots[slot] = entry;

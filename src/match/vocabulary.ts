@@ -11,27 +11,36 @@ export const STOP_WORDS = new Set(
     their them then there these they thing things think this those through to too try trying up us use used using ve
     very via want was way we well were what when where whether which while who why will with within without won would
     yes you your
-    したい します ください てください してください ですか ますか されている している`),
+    어떻 떻게 어때 해야 부탁 알려 려줘 좀 したい します ください てください してください ですか ますか されている している`),
 );
+
+/** Words of any small edit. They are everyday words too, but unlike the others can be all that a skill is for. */
+export const EDITING_WORDS = new Set(
+  listOf(`
+    add change check comment create delete explain file fix folder function line manage move paragraph print read
+    remove rename retry revert sentence typo undo update variable word write`),
+);
+
+/** These only look like forms of everyday words. */
+export const NO_FORMS = new Set(["meeting", "news"]);
 
 /** Words of any conversation about any work. They help to order matches, but make none by themselves. */
 export const EVERYDAY_WORDS = new Set(
   listOf(`
-    above absolutely add afternoon agree ahead almost already alright always amazing another answer anyhow anyway
+    above absolutely afternoon agree ahead almost already alright always amazing another answer anyhow anyway
     apologies appreciate ask awesome back bad begin below best better big bit blank bottom break brilliant bring bye
-    call carry change check cheers come comment continue cool correct day definitely delete different done down
-    earlier easy eight else end enough evening everything exactly excellent explain fail fair fantastic feel few file
-    find fine finish first five fix folder forget four function glad go good goodbye great guess haha half happen
-    happy hard hear hmm hold hope hour idea ignore indeed instead job keep kind last late later leave left less lgtm
-    life line little long longer look lot love lovely made make maybe mean meant mind minute mistake moment morning
-    move nah name never nevermind new next nice night nine none nope nothing number oh old once one oops open option
-    paragraph part people perfect place pretty print probably problem proceed put question quick quite rather read
-    ready remove rename rest retry revert right run said same say second see seem sense sentence set seven short
-    shorter six skip small soon sorry sound start step stop stuff take talk ten third three time today tomorrow
-    tonight top turn two typo understand undo until update value variable wait week welcome went whatever whole
-    wonderful word work wow write wrong yeah year yep yesterday yet yup
+    call carry cheers come continue cool correct day definitely different done down earlier easy eight else end
+    enough evening everything exactly excellent fail fair fantastic feel few find fine finish first five forget four
+    glad go good goodbye great guess haha half happen happy hard hear hmm hold hope hour idea ignore indeed instead
+    interesting job keep kind last late later leave left less lgtm life little lol long longer look lot love lovely
+    made make maybe mean meant meet mind minute mistake moment morning nah name never nevermind new next nice night
+    nine none nope nothing number oh old once one oops open option part people perfect place pretty probably problem
+    proceed put question quick quite rather ready rest right run said same say second see seem sense set seven short
+    shorter six skip small soon sorry sound start step stop stuff take talk ten third three thx time today tomorrow
+    tonight top turn two understand until value wait week welcome went whatever whole wonderful work worries worry
+    wow wrong yeah year yep yesterday yet yup
     감사 고마 마워 워요 고맙 맙습 습니 니다 안녕 계속 진행 좋아 아요 다시 그래 네 응 해줘 주세 세요 谢谢
-    你好 继续 可以 好 是 続 願 ありがとう ありがとうございます こんにち おはよう けてください いします`),
+    오늘 내일 어제 이번 继续 明白 辛苦 苦了 没问 问题 工作 今天 了解 大丈 丈夫 可以 好 是 続 願 ありがとう ありがとうございます こんにち おはよう けてください いします`),
 );
 
 /** Short forms, and names that hold a symbol, with the word that each stands for. */

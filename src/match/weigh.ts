@@ -4,7 +4,7 @@ import { type MatchDocument, passagesOf } from "./passages.js";
 import { DOCUMENT_SHIFT, FULL_WEIGHT, PLACE_MASK, PLACE_SHIFT, PLACES, STARTS_TRIGGER } from "./posting.js";
 import { createTermReader } from "./term-reader.js";
 import { TermTally } from "./term-tally.js";
-import { idTerm, pairTerm } from "./terms.js";
+import { idTerm, pairTerm, type Term } from "./terms.js";
 
 /** What one use of a word, and of a pair, counts for in a passage of the usual length. Weightiest first. */
 const PASSAGES = [
@@ -30,6 +30,23 @@ function weightOf(frequency: number): number {
   return Math.max(Math.round(FULL_WEIGHT * root * Math.sqrt(root)), 1);
 }
 
+/** Too little to attract a task, but enough to fix a term's place. */
+const TRACE = 1e-9;
+
+function markExcluded(tally: TermTally, subjects: Term[][]): void {
+  const mark = (term: Term, place: number): void => tally.add(term, place << PLACE_SHIFT, TRACE);
+  for (const terms of subjects) {
+    const [only, ...others] = terms.filter((term) => !tally.has(term));
+    if (only !== undefined && others.length === 0) mark(only, PLACES.excluded);
+  }
+  for (const terms of subjects) {
+    terms.forEach((term, at) => {
+      mark(term, PLACES.partlyExcluded);
+      if (at > 0) mark(pairTerm(terms[at - 1] ?? 0, term), PLACES.partlyExcluded);
+    });
+  }
+}
+
 /** Gives the function that turns a document into pairs of a term and its posting. */
 export function createWeigher(): (document: MatchDocument, number: number) => Int32Array {
   const termsOf = createTermReader();
@@ -45,6 +62,8 @@ export function createWeigher(): (document: MatchDocument, number: number) => In
     }
 
     for (const { kind, place, word, pair, terms } of passages) {
+      // After all that the skill declares, which outweighs an exclusion, and before the body, which does not.
+      if (kind === "headings") markExcluded(tally, texts.excluded.map(termsOf));
       const length = passages.reduce((sum, other) => sum + (other.place === place ? other.terms.length : 0), 0);
       const dilution = 1 - LENGTH_EFFECT + (LENGTH_EFFECT * length) / USUAL_LENGTHS[place];
       const perWord = word / dilution / WORD_SATURATION;

@@ -1,10 +1,11 @@
 import { stemmer } from "stemmer";
-import { ALIASES, EVERYDAY_WORDS, STOP_WORDS } from "./vocabulary.js";
+import { ALIASES, EDITING_WORDS, EVERYDAY_WORDS, NO_FORMS, STOP_WORDS } from "./vocabulary.js";
 
 // Ranges of code points, because a class such as \p{L} takes milliseconds to compile, and every prompt would pay.
 const SPACED = "a-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0963\u0966-\u1fff";
 const RUN = new RegExp(`[${SPACED}]+|[ぁ-ゖ]+|[ァ-ヺー]+|[々\u3400-\u9fff]+|[가-힣]+`, "g");
 const FIRST_UNSPACED = 0x3000;
+const FIRST_HAN = 0x3400;
 const LONGEST_WORD = 40;
 
 // Korean joins particles, and the verb "to do" with its endings, to the noun that carries the meaning.
@@ -24,7 +25,7 @@ export function fold(text: string): string {
 
 const JAPANESE_PARTICLE = /^[をにはがのでとも]|[をにはがのでとも]$/g;
 const SHORTEST_HIRAGANA_WORD = 3;
-const CHINESE_GRAMMAR = /请?帮我|^请|一[下个]|[这那]个|[怎什]么|如何|(?<!目)的|[我吗呢吧]/;
+const CHINESE_GRAMMAR = /请?帮我|^请|一下|[一这那几]个|[怎什]么样?|如何|应该|(?<!目)的|[我你把这吗呢吧]/;
 
 function characterPairs(run: string): string[] {
   return run.length === 1 ? [run] : Array.from(run.slice(1), (second, at) => run[at] + second);
@@ -49,6 +50,11 @@ export function wordsOf(text: string): string[] {
   return words;
 }
 
+/** In Chinese characters and in Hangul, unlike in kana, a pair is often a whole word. */
+export function isHanOrHangul(word: string): boolean {
+  return word.charCodeAt(0) >= FIRST_HAN;
+}
+
 export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word);
 }
@@ -64,9 +70,17 @@ export function stemOf(word: string): string {
   return stemmer(plain).replace(/y$/, "i");
 }
 
+function formsOf(word: string): string[] {
+  const bare = word.replace(/(?<=..)(?:s|ed|ing)$/, "");
+  return bare === word || NO_FORMS.has(word) ? [word] : [word, bare, `${bare}e`];
+}
+
+export function isEditingWord(word: string): boolean {
+  return formsOf(word).some((form) => EDITING_WORDS.has(form));
+}
+
 /** Whether the word could stand in a request about anything. So can numbers and lone letters. */
 export function isEveryday(word: string): boolean {
-  const bare = word.replace(/(?:s|ed|ing)$/, "");
-  const forms = bare === word ? [word] : [word, bare, `${bare}e`];
-  return forms.some((form) => EVERYDAY_WORDS.has(form) || isStopWord(form)) || /^(?:\d+|[a-z])$/.test(word);
+  const isListed = (form: string): boolean => EVERYDAY_WORDS.has(form) || EDITING_WORDS.has(form) || isStopWord(form);
+  return formsOf(word).some(isListed) || /^(?:\d+|[a-z])$/.test(word);
 }

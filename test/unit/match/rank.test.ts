@@ -80,6 +80,20 @@ describe("what a skill is not for", () => {
     "For invoices, see billing.",
     "For invoices, use the billing-run skill.",
     "With invoices, use billing instead.",
+    "Do NOT use with invoices.",
+    "Should not trigger for invoices.",
+    "It isn't meant for memos, etc. or invoices.",
+    "Sorts rows, but not invoices.",
+    "Sorts anything except invoices.",
+    "Excludes invoices.",
+    "Does not support invoices.",
+    "Invoices are out of scope.",
+    "For invoices use billing.",
+    "When the user has invoices, use billing-run (it is faster).",
+    "Use `billing-run` for invoices.",
+    "Invoices are handled by the billing skill.",
+    "Invoices → billing-run.",
+    "invoices は対象外です。",
     "不适用于 invoices。",
     "invoices には使用しない。",
     "invoices 에는 사용하지 않는다.",
@@ -104,9 +118,88 @@ describe("what a skill is not for", () => {
     "Use when invoices do not add up in pivots.",
     "Use pivots instead of formulas for invoices.",
     "For invoices, use this skill and its pivots.",
+    "Use for invoices and pivots.",
+    "Makes not only pivots, but also invoices.",
+    "Use when pivots cannot handle invoices.",
+    "For invoices, use this skill's built-in pivots.",
     "Makes pivots of invoices; for mail, see letters.",
   ])("%j excludes neither", (description) => {
     expect(attracts({ description })).toEqual({ invoices: true, pivots: true });
+  });
+});
+
+describe("a task that has both what a skill is for and what it is not for", () => {
+  const refusing = {
+    "deploy-staging": "Deploy the app to staging. Not for production deploys.",
+    "pg-tuning": "Tune slow Postgres queries. For MySQL use mysql-tuning.",
+    review: "Review (not for documents or prose) code changes.",
+    translate: "문서를 번역합니다. 계약서에는 사용하지 마세요.",
+  };
+  const siblings = {
+    ship: "Ship a release to production.",
+    "mysql-tuning": "Tune MySQL.",
+    proofread: "Proofread documents and prose.",
+    contracts: "계약서를 검토합니다.",
+  };
+  const [alone, together] = [rankerOf(refusing), rankerOf({ ...refusing, ...siblings })];
+
+  test.each([
+    ["deploy to production", "ship"],
+    ["deploy the app to production", "ship"],
+    ["tune my slow MySQL query", "mysql-tuning"],
+    ["review this document", "proofread"],
+    ["계약서 번역해줘", "contracts"],
+  ])("%j goes to %s, or to none", (task, id) => {
+    const [first, ...others] = together(task);
+    expect([first.id, others.filter(({ confident }) => confident)]).toEqual([id, []]);
+    expect(alone(task)).toEqual([]);
+  });
+
+  test.each([
+    ["deploy", "deploy-staging"],
+    ["copy production data and deploy it to staging", "deploy-staging"],
+    ["tune the slow Postgres query, not MySQL", "pg-tuning"],
+    ["review my code", "review"],
+  ])("%j still goes to %s", (task, id) => {
+    expect(together(task)[0]).toMatchObject({ id, confident: true });
+  });
+});
+
+describe("in a small library", () => {
+  const match = rankerOf({
+    slides: "Create slide decks and presentations.",
+    "rename-files": "Rename files in bulk.",
+    rollback: "Revert the last change.",
+    "go-style": "Write idiomatic Go.",
+    "meeting-notes": "Summarize meeting transcripts.",
+    digest: "Collect the news.",
+    weather: "오늘의 날씨를 알려줍니다.",
+    translate: "把文档翻译成英文。",
+    migrate: "データベースのマイグレーションを実行します。",
+  });
+
+  test.each([
+    ["make a presentation about Q3 results for the board", "slides"],
+    ["rename", "rename-files"],
+    ["revert the last change", "rollback"],
+    ["write a Go http handler", "go-style"],
+    ["meeting", "meeting-notes"],
+    ["any news?", "digest"],
+    ["내일 서울 날씨 어때?", "weather"],
+    ["请把这段话翻译一下", "translate"],
+  ])("%j finds %s", (task, id) => {
+    expect(match(task)[0]?.id).toBe(id);
+  });
+
+  test.each(["nice to meet you", "Go on", "create a bedtime story", "농담 하나 알려줘", "チョコレートケーキ"])(
+    "%j matches nothing",
+    (task) => {
+      expect(match(task)).toEqual([]);
+    },
+  );
+
+  test("a whole name of everyday words is a hint", () => {
+    expect(match("rename all the files in this folder")).toMatchObject([{ id: "rename-files", confident: true }]);
   });
 });
 
