@@ -54,6 +54,7 @@ const PROGRAMS = {
   quick: "src/cli/quick.ts",
   hook: "src/hooks/main.ts",
   refresh: "src/cli/refresh.ts",
+  segment: "src/library/segment-thread.ts",
 };
 
 const PRECOMPILED = ["quick", "hook"];

@@ -25,10 +25,11 @@ function kitbag(args, stdout = "inherit") {
 
 /** Runs the hook as Claude Code does: its registered command, with the event on stdin. */
 function hookReply(command) {
-  const [{ hooks }] = JSON.parse(read(".claude/settings.json")).hooks.PostToolUse;
+  const groups = JSON.parse(read(".claude/settings.json")).hooks.PostToolUse;
+  const registered = groups.flatMap(({ hooks }) => hooks).find((hook) => hook.command.includes("confirm-ci"));
   const event = { hook_event_name: "PostToolUse", cwd: project, tool_name: "Bash", tool_input: { command } };
   const options = { cwd: project, env: { ...env, CLAUDE_PROJECT_DIR: project }, encoding: "utf8" };
-  const reply = execFileSync("sh", ["-c", hooks[0].command], { ...options, input: JSON.stringify(event) });
+  const reply = execFileSync("sh", ["-c", registered.command], { ...options, input: JSON.stringify(event) });
   return JSON.parse(reply || "{}").hookSpecificOutput?.additionalContext ?? "(nothing)";
 }
 

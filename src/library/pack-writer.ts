@@ -2,12 +2,13 @@ import { pacer } from "../base/pacer.js";
 import { stampOf, stampOfText } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import { jsonBlock } from "../match/blocks.js";
-import { createSegmentWriter, type MatchDocument } from "../match/segment-writer.js";
+import type { MatchDocument } from "../match/segment-writer.js";
 import { readSkill } from "../skill/read-skill.js";
 import { scriptsOf } from "../skill/skill.js";
 import { sealBlocks } from "./index-file.js";
 import { FLAGS, NUMBER_COLUMNS, pathsBlock, type StoredRecord } from "./pack.js";
 import type { StampedEntry } from "./stamped-entry.js";
+import { startSegment } from "./start-segment.js";
 
 const NO_DOCUMENT: MatchDocument = {
   id: "",
@@ -36,7 +37,7 @@ function flagsOf({ entry, skill, diagnostics }: StoredRecord, settled: boolean):
 /** Reads and indexes each entry, as the document of that number. */
 export async function packBytes(workspace: Workspace, name: string, entries: StampedEntry[]): Promise<Uint8Array> {
   const pause = pacer((done) => workspace.onProgress?.(`Indexing skills: ${done}/${entries.length}`));
-  const segment = createSegmentWriter();
+  const segment = await startSegment(entries.length);
   const texts: Record<"ids" | "files" | "folders", string[]> = { ids: [], files: [], folders: [] };
   const numbers: Record<(typeof NUMBER_COLUMNS)[number], number[]> = {
     flags: [],
@@ -73,5 +74,5 @@ export async function packBytes(workspace: Workspace, name: string, entries: Sta
   ]);
   const start = Buffer.alloc(4);
   start.writeUInt32LE(start.length + blocks.length);
-  return Buffer.concat([start, blocks, segment.finish()]);
+  return Buffer.concat([start, blocks, await segment.finish()]);
 }

@@ -2,7 +2,10 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { hasErrors } from "../../src/base/diagnostics.js";
 import { findOnPath } from "../../src/base/environment.js";
+import { clean } from "../../src/prepare/clean.js";
+import { prepare } from "../../src/prepare/prepare.js";
 import { CLI, run, sandbox } from "../support/sandbox.js";
 import { changeCatalog, expectUsable, JOBS, resetTo, START } from "../support/transaction.js";
 import { readTree, skill, writeTree } from "../support/tree.js";
@@ -46,7 +49,7 @@ require("node:module").syncBuiltinESMExports();
 test.each(JOBS)(
   "kill -9 at any rename of $job leaves a usable tree, which the next run completes",
   async ({ command, earlier }) => {
-    const { kitbag, project, root } = sandbox({ project: START, env: ENV });
+    const { kitbag, project, root, options } = sandbox({ project: START, env: ENV });
     writeTree(root, { "killer.cjs": KILLER });
     const NODE_OPTIONS = `--require ${JSON.stringify(join(root, "killer.cjs"))}`;
     if (earlier) await kitbag("prepare");
@@ -61,9 +64,15 @@ test.each(JOBS)(
       const { signal } = await kitbag(command, { env: { NODE_OPTIONS, KILL_AT: String(step) } });
       if (signal !== "SIGKILL") break;
       expectUsable(project, start, end);
-      const { status, stderr } = await kitbag(command);
-      expect({ step, status, tree: readTree(project) }).toEqual({ step, status: 0, tree: end });
-      expect(stderr).not.toContain("Waiting");
+      // In this process, since starting another for each step would double the test's time.
+      const progress = [];
+      const { diagnostics } = await { prepare, clean }[command]({
+        ...options,
+        onProgress: (line) => progress.push(line),
+      });
+      const outcome = { step, failed: hasErrors(diagnostics), tree: readTree(project) };
+      expect(outcome).toEqual({ step, failed: false, tree: end });
+      expect(progress.join()).not.toContain("Waiting");
     }
     expect(step).toBeGreaterThan(10);
   },

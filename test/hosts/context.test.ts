@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openWorkspace } from "../../src/config/workspace.js";
@@ -136,6 +137,8 @@ test.each(LAYOUTS.flatMap((layout) => layout.hosts.map((id) => ({ ...layout, id 
       wordsAfter("Teal", all.text).filter((word) => !shown.includes(word)),
     );
     const { entries } = await nativeListing(openWorkspace({ cwd, env: box.env }), data);
-    expect(entries.map(({ name }) => name).sort()).toEqual(wordsAfter("Ochre", requestText(requests[0])));
+    const listed = entries.map(({ file }) => readFileSync(file, "utf8")).join("\n");
+    const sent = wordsAfter("Ochre", requestText(requests[0]));
+    expect([entries.length, wordsAfter("Ochre", listed)]).toEqual([sent.length, sent]);
   },
 );

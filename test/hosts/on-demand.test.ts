@@ -82,7 +82,9 @@ describe.each(HOST_DRIVERS)("$name", (host) => {
     const before = userFolders();
     await succeed("stow", "--yes");
     const bytesOf = ({ body }) => Buffer.byteLength(JSON.stringify(body));
-    const bare = bytesOf((await start()).requests[0]);
+    const [unprepared] = (await start()).requests;
+    expect(requestText(unprepared)).not.toContain("Use when asked to");
+    const bare = bytesOf(unprepared);
 
     for (const scope of [[], ["--global"]]) {
       await succeed("prepare", host.id, "--yes", ...scope);

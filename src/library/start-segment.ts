@@ -1,0 +1,37 @@
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { createSegmentWriter, type MatchDocument } from "../match/segment-writer.js";
+
+/** Below this, starting a thread costs more than it saves. */
+const FEWEST_FOR_A_THREAD = 500;
+const BATCH = 32;
+
+export interface SegmentJob {
+  add(document: MatchDocument): void;
+  finish(): Uint8Array | Promise<Uint8Array>;
+}
+
+/** Weighing words takes as long as reading the skills, so for a large source another thread does it meanwhile. */
+export async function startSegment(documents: number): Promise<SegmentJob> {
+  if (documents < FEWEST_FOR_A_THREAD || availableParallelism() < 2) return createSegmentWriter();
+  const { Worker } = await import("node:worker_threads");
+  // Source files and built files both lie two folders below the package's root.
+  const thread = new Worker(new URL("../../dist/lib/segment.cjs", import.meta.url), { execArgv: [] });
+  const answer = once(thread, "message");
+  // A failure is for `finish` to throw. If that is never called, the thread must not keep the process alive.
+  answer.catch(() => undefined);
+  thread.unref();
+  const batch: MatchDocument[] = [];
+  return {
+    add(document) {
+      if (batch.push(document) === BATCH) thread.postMessage(batch.splice(0));
+    },
+    async finish() {
+      thread.ref();
+      thread.postMessage(batch);
+      thread.postMessage(null);
+      const [bytes] = await answer.finally(() => thread.terminate());
+      return bytes;
+    },
+  };
+}
