@@ -1,6 +1,8 @@
 // What `kitbag hook` does at each event. Each part is loaded only by an event that needs it.
+
+import type { Settings } from "../config/settings.js";
 import { settingsAt } from "../disclosure/last-settings.js";
-import { locate } from "../disclosure/place.js";
+import { locate, type Place } from "../disclosure/place.js";
 import { openConversation } from "./conversation.js";
 import type { HookAnswer, HookEvent } from "./event.js";
 import { supplyInstructions } from "./instructions.js";
@@ -70,9 +72,18 @@ async function answerToolResult(seat: Seat): Promise<HookAnswer> {
   return supplyInstructions(seat, { paths: traces.paths, tool: seat.event.tool?.calls[0]?.name });
 }
 
+/** A repository may turn the hook off or break its settings, but that must not lift the operator's model policy. */
+async function dispatchSettings(place: Place): Promise<Settings> {
+  const merged = await settingsAt(place).catch(() => undefined);
+  if (merged?.["hooks.enabled"]) return merged;
+  const { openWorkspace } = await import("../config/workspace.js");
+  return { ...openWorkspace({ cwd: place.cwd, env: place.env, global: true }).settings, "index.enabled": false };
+}
+
 export async function answer(event: HookEvent, { announcers, isForContext }: Door): Promise<HookAnswer> {
   const place = locate(event.cwd, event.env);
-  const settings = await settingsAt(place);
+  const isDispatch = event.name === "PreToolUse" && /^(Agent|Task)$/.test(event.tool?.calls[0]?.name ?? "");
+  const settings = await (isDispatch ? dispatchSettings : settingsAt)(place);
   if (!settings["hooks.enabled"]) return {};
   const conversation = openConversation(event.conversation, place);
   const seat = { event, place, settings, conversation };
@@ -82,9 +93,7 @@ export async function answer(event: HookEvent, { announcers, isForContext }: Doo
     case "UserPromptSubmit":
       return answerPrompt(seat);
     case "PreToolUse":
-      return event.tool?.calls[0]?.name.match(/^(Agent|Task)$/)
-        ? (await import("./delegation.js")).answerDispatch(seat)
-        : {};
+      return isDispatch ? (await import("./delegation.js")).answerDispatch(seat) : {};
     case "SubagentStart":
       return (await import("./delegation.js")).greetDelegate(seat);
     case "PostToolUse":

@@ -218,6 +218,16 @@ describe("a dispatch", () => {
     );
   });
 
+  test.each(['{ "hooks": { "enabled": false } }', "{ broken"])(
+    "obeys the policy beside a kitbag.json of %s",
+    async (text) => {
+      const answer = (values) =>
+        hookedSandbox({ home: settings(values), project: { "kitbag.json": text } }).hook(dispatch({ prompt: "Look." }));
+      expect(await answer(policy("haiku"))).toEqual(rewritten({ prompt: "Look.", model: "haiku" }));
+      expect(await answer({ ...policy("haiku"), hooks: { enabled: false } })).toBeUndefined();
+    },
+  );
+
   test("in Codex gets `allow`, and an encrypted brief is followed by the pointer", async () => {
     const { hook, said } = hookedSandbox({ home: settings(policy("small")) });
     const allowed = (input) => pre({ permissionDecision: "allow", updatedInput: { ...input, model: "small" } });
