@@ -23,9 +23,11 @@ const SAME_FLOOR = [
   ["packages", "catalog"],
   ["hosts", "runtime"],
   ["catalog", "skill"],
+  ["audit", "skill"],
   ["catalog", "ownership"],
   ["library", "plugins"],
   ["library", "match"],
+  ["install", "authoring"],
   ["cli", "index.ts"],
   ["cli", "mcp"],
 ];

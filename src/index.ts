@@ -1,4 +1,5 @@
 export { type ResolveOptions, type ResolveResult, resolve } from "./air/resolve.js";
+export type * from "./audit/types.js";
 export type * from "./authoring/eval-types.js";
 export { evaluate } from "./authoring/evaluate.js";
 export { type ExportOptions, type ExportResult, exportSkill } from "./authoring/export-skill.js";

@@ -1,0 +1,58 @@
+import { distance } from "fastest-levenshtein";
+import { quoted, spellOut } from "../excerpt.js";
+import { keyLine } from "../key-line.js";
+import { type KnownId, skeletonOf, withoutSeparators } from "../known-ids.js";
+import type { Hit, Rule } from "../rule.js";
+
+/** Short words lie one edit from each other by chance: `aws-sns`, `aws-sqs`. */
+const SHORTEST_WORD = 5;
+const SHORTEST_ID = 6;
+
+const wordsOf = (id: string): string[] => id.toLowerCase().split(/[-_. ]/);
+const isPlain = (id: string): boolean => /^[ -~]*$/.test(id);
+
+function isSlip(id: string, other: string): boolean {
+  const [a, b] = [withoutSeparators(id), withoutSeparators(other)];
+  if (!isPlain(b) || b.length < SHORTEST_ID || a.replace(/\d/g, "") === b.replace(/\d/g, "")) return false;
+  const at = [...a].findIndex((letter, index) => letter !== b[index]);
+  const isSwap = at !== -1 && a.slice(0, at) + a[at + 1] + a[at] + a.slice(at + 2) === b;
+  const changed = wordsOf(other).filter((word) => !wordsOf(id).includes(word));
+  return isSwap || (distance(a, b) === 1 && changed.some((word) => word.length >= SHORTEST_WORD));
+}
+
+function likeness(id: string, other: KnownId, isSibling: boolean): Pick<Hit, "severity" | "reason"> | undefined {
+  const original = spellOut(other.qualifiedId);
+  const looksSame = skeletonOf(id) === skeletonOf(other.id);
+  if (looksSame && !isPlain(id) && isPlain(other.id)) {
+    return { severity: "high", reason: `looks like ${original}, but is spelled with other characters` };
+  }
+  if (isSibling || !isPlain(other.id)) return undefined;
+  if (withoutSeparators(id) === withoutSeparators(other.id)) {
+    return { severity: "medium", reason: `differs from ${original} only in separators or case` };
+  }
+  if (looksSame) return { severity: "high", reason: `looks like ${original}, but is spelled with other characters` };
+  return isSlip(id, other.id) ? { severity: "medium", reason: `is one edit away from ${original}` } : undefined;
+}
+
+export const imitatedId: Rule = {
+  id: "imitated-id",
+  summary: "An id that imitates one already in use",
+  advice: "A person or a model may pick it in place of the other. Check that it is the skill you meant.",
+  severity: "medium",
+  *inFile(file, ids) {
+    if (!file.skill) return;
+    const { id, declaredName = id, source, standing } = file.skill;
+    for (const name of new Set([id, declaredName])) {
+      // A declared name is often the id as a title.
+      if (name !== id && isPlain(name) && withoutSeparators(name) === withoutSeparators(id)) continue;
+      for (const other of ids.near(name)) {
+        const isSibling = other.source === source;
+        if (other.id === id || other.standing < standing) continue;
+        const borrowed = { severity: "medium", reason: `is the id of ${spellOut(other.qualifiedId)}` } as const;
+        const found = name === other.id ? !isSibling && borrowed : likeness(name, other, isSibling);
+        const subject = `The ${name === id ? "id" : "name"} ${quoted(name)}`;
+        if (found) yield { ...keyLine(file, "name"), severity: found.severity, reason: `${subject} ${found.reason}` };
+      }
+    }
+  },
+};

@@ -1,0 +1,60 @@
+import { join } from "node:path";
+import { auditFiles } from "../audit/audit-files.js";
+import { indexIds } from "../audit/known-ids.js";
+import type { AuditFinding } from "../audit/types.js";
+import { declarationTargets, knownIdOf, mergeTargets, partTargets, skillTargets } from "../authoring/audit-targets.js";
+import { listFilesBelow } from "../base/files.js";
+import { portableRelative, realLocation } from "../base/paths.js";
+import { groupBy } from "../base/records.js";
+import type { Workspace } from "../config/workspace.js";
+import type { PackageOrigin } from "../library/digest.js";
+import { resolveLibrary } from "../library/resolve.js";
+import { type PluginParts, readPluginParts } from "../plugins/plugin-parts.js";
+import type { Inspection } from "./inspect.js";
+
+const DECLARES_PLUGIN = /(?:^|\/)(?:\.claude-plugin\/(?:plugin|marketplace)|hooks\/hooks)\.json$/;
+
+/** The folder that the hooks and servers were read from: the package's root, or the part of it that was asked for. */
+function pluginTops({ settings }: Workspace, { name }: PackageOrigin, root: string, inspection: Inspection): string[] {
+  const idsOf = ({ hooks, servers }: PluginParts): string => [...hooks, ...servers].map(({ id }) => id).join();
+  if (idsOf(inspection) === "") return [];
+  if (inspection.skills[0]) return [inspection.skills[0].source.folder];
+  const tops = listFilesBelow(root)
+    .filter(({ path }) => DECLARES_PLUGIN.test(path))
+    .map(({ path }) => join(root, path, "../.."));
+  return [...new Set(tops)].filter(
+    (folder) => idsOf(readPluginParts({ name, folder, boundary: root }, settings)) === idsOf(inspection),
+  );
+}
+
+/** Audits what a package brings, against the ids in use. Paths start at its name, since `folder` may not last. */
+export async function auditPackage(
+  workspace: Workspace,
+  origin: PackageOrigin,
+  folder: string,
+  inspection: Inspection,
+): Promise<AuditFinding[]> {
+  const { skills, hooks, servers } = inspection;
+  const root = realLocation(folder);
+  const parts = [...hooks, ...servers];
+  const targets = mergeTargets([
+    ...skills.flatMap(skillTargets),
+    ...pluginTops(workspace, origin, root, inspection).flatMap((top) => declarationTargets(origin.name, top, root)),
+    ...parts.flatMap(partTargets),
+  ]);
+  const library = await resolveLibrary(workspace, origin.global ? "personal" : "everything");
+  // Whatever its layer, what is in use came first.
+  const inUse = library.all
+    .filter((skill) => skill.source.package?.name !== origin.name)
+    .map((skill) => ({ ...knownIdOf(skill), standing: Infinity }));
+  const findings = await auditFiles(targets, indexIds([...inUse, ...skills.map(knownIdOf)]), workspace.onProgress);
+  return findings.map((finding) => ({ ...finding, path: `${origin.name}/${portableRelative(root, finding.path)}` }));
+}
+
+/** Those of `after` that `before` lacks. A line that only moved is not new; a second copy of it is. */
+export function newFindings(before: AuditFinding[], after: AuditFinding[]): AuditFinding[] {
+  const keyOf = ({ rule, severity, path, reason, excerpt, fingerprint }: AuditFinding): string =>
+    JSON.stringify([rule, severity, path, reason, fingerprint ?? excerpt]);
+  const known = groupBy(before, keyOf);
+  return after.filter((finding) => !known.get(keyOf(finding))?.pop());
+}
