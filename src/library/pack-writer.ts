@@ -65,6 +65,7 @@ export async function packBytes(workspace: Workspace, name: string, entries: Sta
     await pause();
   }
 
+  const finished = segment.finish();
   const blocks = sealBlocks(name, entries.length, [
     jsonBlock(texts.ids),
     pathsBlock(texts.files),
@@ -74,5 +75,5 @@ export async function packBytes(workspace: Workspace, name: string, entries: Sta
   ]);
   const start = Buffer.alloc(4);
   start.writeUInt32LE(start.length + blocks.length);
-  return Buffer.concat([start, blocks, await segment.finish()]);
+  return Buffer.concat([start, blocks, await finished]);
 }

@@ -6,5 +6,8 @@ const writer = createSegmentWriter();
 
 parentPort?.on("message", (documents: MatchDocument[] | null) => {
   if (documents) for (const document of documents) writer.add(document);
-  else parentPort?.postMessage(writer.finish());
+  else {
+    const bytes = writer.finish();
+    parentPort?.postMessage(bytes, [bytes.buffer as ArrayBuffer]);
+  }
 });

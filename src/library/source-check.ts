@@ -1,8 +1,21 @@
-import { bulkStamper } from "../base/stamp.js";
+import { bulkStamper, type Stamp } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import type { DiscoverOptions } from "../skill/discover.js";
-import { FLAGS } from "./pack.js";
+import { FLAGS, type Pack } from "./pack.js";
 import { type Check, openSlot, type Row, type SourceIndex } from "./source-index.js";
+
+/** The test runs thousands of times before the engine has compiled it, so it looks up no column. */
+function changeTest(pack: Pack, check: Check, stampAt: (path: string) => Stamp): (row: Row) => boolean {
+  const [folders, folderStamps] = [pack.column("folders"), pack.column("folderStamps")];
+  const [ends, fileStamps] = [pack.column("folderEnds"), pack.column("fileStamps")];
+  return ({ document, file, flags }) => {
+    if (flags & FLAGS.unsettled) return true;
+    if ((check !== "folders" || flags & FLAGS.selfDeclared) && stampAt(file) !== fileStamps[document]) return true;
+    for (let at = document && (ends[document - 1] ?? 0), end = ends[document] ?? 0; at < end; at++)
+      if (stampAt(folders[at] ?? "") !== folderStamps[at]) return true;
+    return false;
+  };
+}
 
 /**
  * Undefined if more may have changed than the insides of known skills. What it does not look at, such as resources,
@@ -12,14 +25,14 @@ function changedRows({ survey, rows }: SourceIndex, options: DiscoverOptions, ch
   const stampAt = bulkStamper();
   if (survey.options !== JSON.stringify(options)) return undefined;
   if (survey.watched.some((path, at) => stampAt(path) !== survey.stamps[at])) return undefined;
-  return rows.filter(({ pack, document, file, flags }) => {
-    if (flags & FLAGS.unsettled) return true;
-    const fileMatters = check !== "folders" || flags & FLAGS.selfDeclared;
-    if (fileMatters && stampAt(file) !== pack.column("fileStamps")[document]) return true;
-    const ends = pack.column("folderEnds");
-    for (let at = document && (ends[document - 1] ?? 0); at < (ends[document] ?? 0); at++)
-      if (stampAt(pack.column("folders")[at] ?? "") !== pack.column("folderStamps")[at]) return true;
-    return false;
+  const tests = new Map<Pack, (row: Row) => boolean>();
+  return rows.filter((row) => {
+    let hasChanged = tests.get(row.pack);
+    if (!hasChanged) {
+      hasChanged = changeTest(row.pack, check, stampAt);
+      tests.set(row.pack, hasChanged);
+    }
+    return hasChanged(row);
   });
 }
 

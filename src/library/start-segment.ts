@@ -30,7 +30,7 @@ export async function startSegment(documents: number): Promise<SegmentJob> {
       thread.ref();
       thread.postMessage(batch);
       thread.postMessage(null);
-      const [bytes] = await answer.finally(() => thread.terminate());
+      const [bytes] = await answer.finally(() => void thread.terminate());
       return bytes;
     },
   };

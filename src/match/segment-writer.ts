@@ -1,9 +1,9 @@
 import { compareText } from "../base/text.js";
 import { jsonBlock, packBlocks, parseJsonBlock } from "./blocks.js";
 import type { MatchDocument } from "./passages.js";
-import { PLACE_SHIFT, totalWeight } from "./posting.js";
+import { FULL_WEIGHT, PLACE_SHIFT } from "./posting.js";
 import { bucketOf, type Card, FIRST_CARD } from "./segment.js";
-import type { Term } from "./terms.js";
+import { sortByTerm } from "./term-sort.js";
 import { createWeigher } from "./weigh.js";
 
 export type { MatchDocument };
@@ -17,49 +17,36 @@ export interface SegmentWriter {
 const POSTINGS_PER_BUCKET = 64;
 const LONGEST_INLINE_LIST = 8;
 
-/** Pairs of a term and a posting, grouped by bucket and otherwise in the order given. */
-function sortIntoBuckets(documents: Int32Array[]): Int32Array[] {
-  const total = documents.reduce((sum, entries) => sum + entries.length, 0);
-  const count = Math.ceil(total / 2 / POSTINGS_PER_BUCKET) || 1;
-  const places = new Int32Array(count + 1);
-  for (const entries of documents) {
-    for (let at = 0; at < entries.length; at += 2) {
-      const next = bucketOf(entries[at] ?? 0, count) + 1;
-      places[next] = (places[next] ?? 0) + 2;
+/** Rewrites the sorted pairs in place as buckets, and moves long lists to `spare`. The first list gets block `firstList`. */
+function layOut(pairs: Int32Array, spare: Int32Array, count: number, firstList: number): Int32Array[] {
+  const buckets: Int32Array[] = [];
+  const lists: Int32Array[] = [];
+  let [from, end, spareEnd] = [0, 0, 0];
+  while (buckets.length < count) {
+    const start = end;
+    while (from < pairs.length && bucketOf(pairs[from] ?? 0, count) === buckets.length) {
+      const term = pairs[from] ?? 0;
+      let to = from + 2;
+      while (to < pairs.length && pairs[to] === term) to += 2;
+      if (to - from <= 2 * LONGEST_INLINE_LIST) {
+        while (from < to) pairs[end++] = pairs[from++] ?? 0;
+        continue;
+      }
+      const list = spare.subarray(spareEnd, spareEnd + 1 + (to - from) / 2);
+      spareEnd += list.length;
+      let weight = 0;
+      for (let at = 1; from < to; from += 2) {
+        const posting = pairs[from + 1] ?? 0;
+        list[at++] = posting;
+        weight += posting & FULL_WEIGHT;
+      }
+      list[0] = weight;
+      pairs[end++] = term;
+      pairs[end++] = (firstList + lists.push(list) - 1) << PLACE_SHIFT;
     }
+    buckets.push(pairs.subarray(start, end));
   }
-  for (let bucket = 1; bucket <= count; bucket++) places[bucket] = (places[bucket] ?? 0) + (places[bucket - 1] ?? 0);
-  const sorted = new Int32Array(total);
-  const buckets = Array.from({ length: count }, (_, bucket) => sorted.subarray(places[bucket], places[bucket + 1]));
-  for (const entries of documents) {
-    for (let at = 0; at < entries.length; at += 2) {
-      const bucket = bucketOf(entries[at] ?? 0, count);
-      const place = places[bucket] ?? 0;
-      sorted[place] = entries[at] ?? 0;
-      sorted[place + 1] = entries[at + 1] ?? 0;
-      places[bucket] = place + 2;
-    }
-  }
-  return buckets;
-}
-
-/** Rewrites the bucket in place, with the block number that `store` gives for each long list. */
-function moveLongLists(bucket: Int32Array, store: (postings: number[]) => number): Int32Array {
-  const lists = new Map<Term, number[]>();
-  for (let at = 0; at < bucket.length; at += 2) {
-    const term = bucket[at] ?? 0;
-    const list = lists.get(term);
-    if (list) list.push(bucket[at + 1] ?? 0);
-    else lists.set(term, [bucket[at + 1] ?? 0]);
-  }
-  let end = 0;
-  for (const [term, list] of lists) {
-    for (const posting of list.length > LONGEST_INLINE_LIST ? [store(list) << PLACE_SHIFT] : list) {
-      bucket[end++] = term;
-      bucket[end++] = posting;
-    }
-  }
-  return bucket.subarray(0, end);
+  return buckets.concat(lists);
 }
 
 export function createSegmentWriter(): SegmentWriter {
@@ -76,13 +63,10 @@ export function createSegmentWriter(): SegmentWriter {
     finish() {
       const ids = cards.map((card) => parseJsonBlock<Card>(card).id);
       const order = Int32Array.from(ids.keys()).sort((a, b) => compareText(ids[a] ?? "", ids[b] ?? ""));
-      const sorted = sortIntoBuckets(documents);
-      const firstList = FIRST_CARD + cards.length + sorted.length;
-      const lists: Int32Array[] = [];
-      const store = (postings: number[]): number =>
-        firstList + lists.push(new Int32Array([totalWeight(postings), ...postings])) - 1;
-      const buckets = sorted.map((bucket) => moveLongLists(bucket, store));
-      return packBlocks([Int32Array.of(cards.length, buckets.length), order, ...cards, ...buckets, ...lists]);
+      const { sorted, spare } = sortByTerm(documents);
+      const buckets = Math.ceil(sorted.length / 2 / POSTINGS_PER_BUCKET) || 1;
+      const table = layOut(sorted, spare, buckets, FIRST_CARD + cards.length + buckets);
+      return packBlocks([Int32Array.of(cards.length, buckets), order, ...cards, ...table]);
     },
   };
 }

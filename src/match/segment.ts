@@ -31,8 +31,9 @@ export interface Segment {
   find(term: Term): PostingList;
 }
 
+/** Rises with the term, so that sorting by term fills the buckets one after another. */
 export function bucketOf(term: Term, buckets: number): number {
-  return (term >>> 1) % buckets;
+  return Math.floor(((term >>> 0) / 2 ** 32) * buckets);
 }
 
 /** Reads only what is asked for. This and every later use may throw a `DamagedSegmentError`. */

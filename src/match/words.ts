@@ -6,7 +6,7 @@ const SPACED = "a-z0-9\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u0963\u0966-\u1fff";
 const RUN = new RegExp(`[${SPACED}]+|[ぁ-ゖ]+|[ァ-ヺー]+|[々\u3400-\u9fff]+|[가-힣]+`, "g");
 const FIRST_UNSPACED = 0x3000;
 const FIRST_HAN = 0x3400;
-const LONGEST_WORD = 40;
+export const LONGEST_WORD = 40;
 
 // Korean joins particles, and the verb "to do" with its endings, to the noun that carries the meaning.
 const KOREAN_VERB = "[하해했합할한함되된됩돼][줘주세요고는기여니다려면서어야까게지싶라나줄래]{0,6}";

@@ -3,6 +3,10 @@ import { expect, test } from "vitest";
 import { DamagedSegmentError } from "../../../src/match/blocks.js";
 import { rank } from "../../../src/match/rank.js";
 import { openSegment, segmentOf } from "../../../src/match/segment.js";
+import { createTermReader } from "../../../src/match/term-reader.js";
+import { sortByTerm } from "../../../src/match/term-sort.js";
+import { wordTerm } from "../../../src/match/terms.js";
+import { isStopWord, wordsOf } from "../../../src/match/words.js";
 import { bytesOf, idsOf, partOf } from "./support.js";
 
 const WORDS = "kafka topic deploy staging release notes flaky test schema the 예매 申告".split(" ");
@@ -27,6 +31,41 @@ test("the result depends neither on how documents are split into segments nor on
       expect(split.map(({ part, document }) => groups[part][document].id)).toEqual(idsOf(split));
     }),
     { seed: 1, numRuns: 60 },
+  );
+});
+
+test("the quick reader finds the terms of the same words as the plain one", () => {
+  const pieces = [
+    ..."cCfFaAbB/#+.-_ \n\t\0=é\u0301\u0338Σ—Ｃ＋ﬁ申告예매😀\ud800",
+    "net",
+    "NET",
+    "asp",
+    "The",
+    "x".repeat(21),
+  ];
+  const read = createTermReader();
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...pieces, "c++", "A/B", ".Net"), { maxLength: 12 }), (parts) => {
+      const words = wordsOf(parts.join("")).filter((word) => !isStopWord(word));
+      expect(read(parts.join(""))).toEqual(words.map(wordTerm));
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+});
+
+test("pairs are sorted by term, and otherwise stay in order", () => {
+  const term = fc.oneof(fc.integer(), fc.integer({ min: -3, max: 3 }));
+  fc.assert(
+    fc.property(fc.array(fc.array(fc.tuple(term, fc.integer()))), (documents) => {
+      const { sorted } = sortByTerm(documents.map((pairs) => Int32Array.from(pairs.flat())));
+      expect([...sorted]).toEqual(
+        documents
+          .flat()
+          .sort(([a], [b]) => (a >>> 0) - (b >>> 0))
+          .flat(),
+      );
+    }),
+    { seed: 1 },
   );
 });
 
