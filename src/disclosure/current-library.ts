@@ -13,10 +13,10 @@ export interface CurrentLibrary {
 
 /** Brings the stored index up to date and, unless an option makes this run unlike others, the view that hooks read. */
 async function open(options: Options, check: Check): Promise<LazyLibrary> {
-  const { workspace, groundwork, consent } = await openingFor(options);
+  const { workspace, groundwork, ...terms } = await openingFor(options);
   const lazy = await openLazily(workspace, groundwork, check);
   const { trust, config, target, builtInOnly } = options;
-  if (!trust && !builtInOnly && config === undefined && target === undefined) await saveView(lazy, consent);
+  if (!trust && !builtInOnly && config === undefined && target === undefined) await saveView(lazy, terms);
   return lazy;
 }
 

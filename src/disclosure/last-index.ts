@@ -1,13 +1,16 @@
 // What hooks know of the library. Nothing here checks the library as a whole: only each skill that it hands out.
 // See also last-settings.ts and background-refresh.ts. All three are kept small and quick to load.
+import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { unlessBroken } from "../base/errors.js";
 import { ancestors, realLocation } from "../base/paths.js";
 import { stampAt } from "../base/stamp.js";
 import type { SkillDigest } from "../library/digest.js";
-import { bytesOf, unlessOutdated, unsealBlocks, wholeFileReader } from "../library/index-file.js";
+import { bytesOf, OutdatedIndexError, unlessOutdated, unsealBlocks, wholeFileReader } from "../library/index-file.js";
 import { digestOf } from "../library/library-skill.js";
 import { isUnchanged, openPack, type Pack } from "../library/pack.js";
 import type { Source } from "../library/sources.js";
+import { DamagedSegmentError } from "../match/blocks.js";
 import { type Ranked, type RankOptions, rank } from "../match/rank.js";
 import { openSegment } from "../match/segment.js";
 import { consentStamp, type Place } from "./place.js";
@@ -42,6 +45,8 @@ function openView(place: Place, folder: string): { view: View; parts: Part[] } {
   const { head: view, block } = unsealBlocks<View>(key, wholeFileReader(path));
   let consents: boolean | undefined;
   const stillCounts = (source: Source): boolean => {
+    if (view.moved.some(({ folder, variable, value }) => folder === source.folder && place.env[variable] !== value))
+      return false;
     if (isUnconditional(source)) return true;
     consents ??= consentStamp(place) === view.consent;
     return (
@@ -70,7 +75,19 @@ function checked({ exceptions }: View, { pack, source }: Part, document: number)
   return digestOf({ ...skill, ...naming, entry, source, diagnostics });
 }
 
-function indexOf(view: View, parts: Part[]): LastIndex {
+function indexOf({ folders }: Place, view: View, parts: Part[]): LastIndex {
+  /** A refresh reads too little of a pack to find the damage. So the packs go, and it makes them anew. */
+  function unlessDamaged<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (!(error instanceof DamagedSegmentError)) throw error;
+      const damaged = error instanceof OutdatedIndexError ? [] : parts;
+      for (const { pack } of damaged) unlessBroken(() => rmSync(join(folders.cache, "sources", pack.name)));
+      return undefined;
+    }
+  }
+
   function findBy(column: "ids" | "files", value: string): SkillDigest | undefined {
     for (const part of parts) {
       const document = part.pack.column(column).findIndex((one, at) => one === value && part.winners[at]);
@@ -88,9 +105,9 @@ function indexOf(view: View, parts: Part[]): LastIndex {
   }
 
   return {
-    match: (task, options) => unlessOutdated(() => match(task, options)) ?? [],
-    find: (id) => unlessOutdated(() => findBy("ids", id)),
-    findByFile: (path) => unlessOutdated(() => findBy("files", realLocation(path))),
+    match: (task, options) => unlessDamaged(() => match(task, options)) ?? [],
+    find: (id) => unlessDamaged(() => findBy("ids", id)),
+    findByFile: (path) => unlessDamaged(() => findBy("files", realLocation(path))),
   };
 }
 
@@ -98,7 +115,7 @@ function indexOf(view: View, parts: Part[]): LastIndex {
 export function lastIndex(place: Place): LastIndex | undefined {
   for (const folder of ancestors(place.cwd, place.project.root)) {
     const opened = unlessOutdated(() => openView(place, folder));
-    if (opened) return indexOf(opened.view, opened.parts);
+    if (opened) return indexOf(place, opened.view, opened.parts);
   }
   return undefined;
 }

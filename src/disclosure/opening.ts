@@ -7,6 +7,7 @@ import type { Workspace, WorkspaceOptions } from "../config/workspace.js";
 import type { Groundwork } from "../library/groundwork.js";
 import { indexPath, unlessOutdated, unsealBlocks, wholeFileReader } from "../library/index-file.js";
 import { locate, type Place } from "./place.js";
+import type { MovedFolder } from "./view.js";
 
 export type OpeningOptions = WorkspaceOptions & { builtInOnly?: boolean };
 
@@ -15,6 +16,7 @@ export interface Opening {
   groundwork: Groundwork;
   /** The `consentStamp` from before its files were read. */
   consent: Stamp;
+  moved: MovedFolder[];
 }
 
 export interface StoredOpening extends Omit<Opening, "workspace"> {

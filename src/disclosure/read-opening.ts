@@ -10,6 +10,7 @@ import { cloneFiles } from "../packages/global-packages.js";
 import { snapshotFolder } from "../packages/store.js";
 import type { Opening, OpeningOptions, StoredOpening } from "./opening.js";
 import { consentFiles, consentStamp, type Place } from "./place.js";
+import type { MovedFolder } from "./view.js";
 
 export async function readOpening(options: OpeningOptions, place: Place): Promise<Opening> {
   const consent = consentStamp(place);
@@ -17,6 +18,7 @@ export async function readOpening(options: OpeningOptions, place: Place): Promis
   return {
     workspace,
     consent,
+    moved: movedFolders(workspace),
     groundwork: await readGroundwork(workspace, options.builtInOnly ? "built-in" : "everything"),
   };
 }
@@ -30,6 +32,18 @@ function variablesOfHosts(workspace: Workspace): StoredOpening["variables"] {
   };
   operatorSources({ ...workspace, env: new Proxy<Environment>({}, { get }) });
   return [...read];
+}
+
+function movedFolders(workspace: Workspace): MovedFolder[] {
+  const foldersWith = (env: Environment): string[] =>
+    operatorSources({ ...workspace, env }).map(({ folder }) => folder);
+  return variablesOfHosts(workspace).flatMap(([variable, value]) => {
+    if (value === null) return [];
+    const without = foldersWith({ ...workspace.env, [variable]: undefined });
+    return foldersWith(workspace.env).flatMap((folder) =>
+      without.includes(folder) ? [] : { folder, variable, value },
+    );
+  });
 }
 
 /** Folders count too: one that becomes a link may turn from the repository's into the operator's. */
@@ -49,6 +63,8 @@ function pathsOf({ workspace, groundwork }: Opening): string[] {
 export function storeOpening({ path, key }: { path: string; key: string }, opening: Opening, readAt: number): void {
   const found = pathsOf(opening).map((path) => ({ path, stats: statsAt(path) }));
   if (!found.every(({ stats }) => hasSettled(stats, readAt))) return;
+  // A file that was deleted after it was read has no age to show it.
+  if (consentStamp(opening.workspace) !== opening.consent) return;
   const { env, interactive: _interactive, onProgress: _onProgress, ...workspace } = opening.workspace;
   const stored: StoredOpening = {
     ...opening,

@@ -6,6 +6,13 @@ import type { LibrarySkill } from "../library/library-skill.js";
 import type { Source } from "../library/sources.js";
 import type { Place } from "./place.js";
 
+/** An operator's skills folder that counts only while a variable, such as `CLAUDE_CONFIG_DIR`, has this value. */
+export interface MovedFolder {
+  folder: string;
+  variable: string;
+  value: string;
+}
+
 /** Two blocks follow for each part: its masks of live documents and of winners. */
 export interface View {
   parts: { pack: string; source: Source }[];
@@ -15,6 +22,7 @@ export interface View {
   consent: Stamp;
   /** The operator's skills folders. A new skill there can make a repository's an override that nobody accepted. */
   operatorFolders: [path: string, stamp: Stamp][];
+  moved: MovedFolder[];
 }
 
 /** A session that trusts the repository or names a catalog through its environment has views of its own. */

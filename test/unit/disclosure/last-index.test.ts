@@ -1,5 +1,6 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { openWorkspace } from "../../../src/config/workspace.js";
 import { refreshIndex } from "../../../src/disclosure/current-library.js";
@@ -93,18 +94,41 @@ test("damage to any file of the index can only cost matches", async () => {
   const box = await indexed();
   const cache = join(box.home, ".cache/kitbag");
   const sound = box.index().match("peel ripe plums", { limit: 5 });
-  for (const path of ["sources", "views"].flatMap((kind) =>
-    readdirSync(join(cache, kind)).map((name) => join(cache, kind, name)),
-  )) {
-    const bytes = readFileSync(path);
+  const files = ["sources", "views"]
+    .flatMap((kind) => readdirSync(join(cache, kind)).map((name) => join(cache, kind, name)))
+    .map((path) => [path, readFileSync(path)]);
+  for (const [path, bytes] of files) {
     for (let at = 0; at < bytes.length; at += 97) {
       writeFileSync(path, at % 2 ? bytes.subarray(0, at) : Buffer.from(bytes).fill(bytes[at] ^ 1, at, at + 1));
       for (const { score, reasons, confident, ...match } of box.index()?.match("peel ripe plums", { limit: 5 }) ?? [])
         expect(sound).toContainEqual(expect.objectContaining(match));
       await null;
+      for (const file of files) if (!existsSync(file[0])) writeFileSync(...file);
     }
     writeFileSync(path, bytes);
   }
+});
+
+test("a pack that is cut short costs one hint, as the next refresh makes it anew", async () => {
+  const box = await indexed();
+  // Skills of this very moment would be read again in any case.
+  await sleep(60);
+  await refreshIndex(box.options);
+  const sources = join(box.home, ".cache/kitbag/sources");
+  for (const pack of readdirSync(sources).filter((name) => name.includes(".")))
+    truncateSync(join(sources, pack), statSync(join(sources, pack)).size - 8);
+  expect(box.hinted()).toEqual({});
+  await refreshIndex(box.options);
+  expect(box.hinted()).toEqual({ mine: true, theirs: false });
+});
+
+test("a session is not offered the skills of another session's host folder", async () => {
+  const box = await indexed();
+  writeTree(box.home, { "work/skills/paid/SKILL.md": fruity("paid") });
+  const env = { ...box.env, CLAUDE_CONFIG_DIR: join(box.home, "work") };
+  await refreshIndex({ ...box.options, env });
+  expect(lastIndex(locate(box.project, env)).find("paid")).toMatchObject({ id: "paid" });
+  expect(box.hinted()).toEqual({ mine: true, theirs: false });
 });
 
 test("the stored settings follow each edit of either file", async () => {

@@ -17,6 +17,7 @@ import { bulkStamper, stampAt } from "../../../src/base/stamp.js";
 import { openWorkspace } from "../../../src/config/workspace.js";
 import { openForLoading } from "../../../src/disclosure/open-library.js";
 import { openLibrary } from "../../../src/index.js";
+import { readGroundwork } from "../../../src/library/groundwork.js";
 import { digestOf } from "../../../src/library/library-skill.js";
 import { resolveLibrary } from "../../../src/library/resolve.js";
 import { recordTrust } from "../../../src/library/trust.js";
@@ -27,6 +28,7 @@ import { link, skill, tempTree, writeTree } from "../../support/tree.js";
 
 vi.mock("../../../src/skill/read-skill.js", { spy: true });
 vi.mock("../../../src/skill/discover.js", { spy: true });
+vi.mock("../../../src/library/groundwork.js", { spy: true });
 
 const IDS = ["ant", "bee", "cat", "dog"];
 const FRUITS = ["apples", "pears", "plums"];
@@ -207,6 +209,16 @@ test("a commit in a global package is noticed, and git is not started until then
   expect([await commit(box.env), await commit(failing)]).toEqual([kit.first, kit.first]);
   const second = kit.commit({});
   expect(await commit(box.env)).toBe(second);
+});
+
+test("trust that is taken away while a command starts is not stored", async () => {
+  const box = sandbox({ project: manySkills(1) });
+  await trust(box);
+  await settle();
+  const { readGroundwork: read } = await vi.importActual("../../../src/library/groundwork.js");
+  vi.mocked(readGroundwork).mockImplementationOnce((...args) => read(...args).finally(() => EDITS.revoke({ box })));
+  const isTrusted = async () => (await (await openLibrary(box.options)).list()).find(({ id }) => id === "s0").trusted;
+  expect([await isTrusted(), await isTrusted()]).toEqual([true, false]);
 });
 
 test("a password in a package's URL reaches no file of the cache", async () => {
