@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.js";
-import { readTextIfExists } from "../base/files.js";
+import { readTextIfExists, statIfExists } from "../base/files.js";
 import { parseWith } from "../base/schema.js";
 import type { EvalTask } from "./eval-types.js";
 import { parseTaskTable, readPhase, taskFileError } from "./task-table.js";
@@ -37,6 +37,10 @@ function parseJsonLine(text: string, path: string, line: number): EvalTask {
 
 /** A table, or JSON Lines, whatever the file is called. */
 export function readTaskFile(path: string): EvalTask[] {
+  if (statIfExists(path)?.isDirectory()) {
+    const hint = "Give a file of tasks. To check the skills in a folder, run `kitbag validate` on it.";
+    throw new UserError("TASK_FILE_INVALID", "This is a folder", { path, hint });
+  }
   const text = readTextIfExists(path)
     ?.replace(/^\uFEFF/, "")
     .replace(/\r\n?/g, "\n");

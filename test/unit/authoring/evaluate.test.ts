@@ -112,4 +112,9 @@ describe("the file", () => {
   ])("%j is refused", (text, line, message) => {
     expect(() => read(text)).toThrow(expect.objectContaining({ code: "TASK_FILE_INVALID", line, message }));
   });
+
+  test("a folder is named as one", () => {
+    const refusal = { message: "This is a folder", hint: expect.stringContaining("Give a file of tasks") };
+    expect(() => readTaskFile(tempTree())).toThrow(expect.objectContaining(refusal));
+  });
 });
