@@ -1,15 +1,21 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { unlessBroken } from "../base/errors.js";
 import { listFolder, lstatIfExists } from "../base/files.js";
 import { ancestors, realLocation } from "../base/paths.js";
 import type { Host } from "../hosts/host.js";
-
 import { bundleFolder, type LibrarySkill } from "../library/library-skill.js";
-
 import { SKILL_FILE } from "../skill/bundle.js";
 import { needsLoader } from "../skill/manifest.js";
 import { hidesItself } from "./host-copy.js";
+
+/** Of the folders that a host reads only where it starts, the nearest is that one. */
+function reachedFolders({ skills }: Host, folders: string[]): string[] {
+  const above = skills.reach.onlyWhereStarted.flatMap((name) =>
+    folders.filter((folder) => folder.endsWith(join(sep, name))).slice(1),
+  );
+  return folders.filter((folder) => !above.includes(folder));
+}
 
 /** Each folder in which the host looks for skills, also by way of a link, with the levels that it searches below it. */
 function searchedFolders(host: Host, folders: string[]): Map<string, number> {
@@ -35,13 +41,17 @@ function searchedFolders(host: Host, folders: string[]): Map<string, number> {
 }
 
 /**
- * Gives the test of whether a host finds a skill by itself in one of `folders`, so that a copy would only double it.
+ * Gives the test of whether a host finds a skill by itself in one of `folders`, nearest first, so that a copy would
+ * only double it. A folder that a variable turns off still counts, as the output must not depend on the environment.
  */
 export function findsInPlace(host: Host, folders: string[]): (skill: LibrarySkill) => boolean {
-  const levels = searchedFolders(host, folders);
+  const levels = searchedFolders(host, reachedFolders(host, folders));
+  const isBundle = (folder: string): boolean => Boolean(unlessBroken(() => lstatIfExists(join(folder, SKILL_FILE))));
   function isListed(path: string): boolean {
-    for (const [level, folder] of ancestors(path).entries()) {
-      if (level <= (levels.get(folder) ?? -1)) return true;
+    const chain = ancestors(path);
+    for (const [level, folder] of chain.entries()) {
+      if (level <= (levels.get(folder) ?? -1))
+        return host.skills.reach.entersBundles || !chain.slice(1, level + 1).some(isBundle);
       if (basename(folder).startsWith(".")) break;
     }
     return false;

@@ -38,7 +38,7 @@ export function overBudgetWarnings(costs: { host: string; listing?: ListingCost 
   const personal = Math.max(...over.map(({ personalBytes }) => personalBytes));
   const hint = over.some(({ bytes, personalBytes, budgetBytes }) => bytes - personalBytes <= budgetBytes)
     ? `Up to ${byteSize(personal)} of that is your own skills in the hosts' user folders. \`kitbag stow\` puts them on demand.`
-    : "Skills that are named, pinned or read in place are always listed: put some in listing.onDemand, or raise listing.budgetBytes. " +
-      "Prepare hosts that share a folder in one run.";
+    : "Skills that are named, pinned, read in place or delivered by --all are always listed: put some in listing.onDemand, " +
+      "or raise listing.budgetBytes. For a project only kitbag.json's values count. Prepare hosts that share a folder in one run.";
   return [warning("LISTING_OVER_BUDGET", message, { hint })];
 }

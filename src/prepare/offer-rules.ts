@@ -1,16 +1,24 @@
 import { type Diagnostic, info } from "../base/diagnostics.js";
+import { stringsAt } from "../base/records.js";
 import type { Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
+import { hostPlaces } from "../hosts/hosts.js";
+import { settingsReader } from "../hosts/read-settings.js";
 import type { RuleOffer, RuleOptions } from "./options.js";
 import { hostsWithServer, OWN_ID, targetSettings } from "./own-parts.js";
 import { preparedHosts } from "./owned.js";
+import { reachable } from "./places.js";
 import type { Target } from "./target.js";
 
-function offerFor(host: Host, hasServer: boolean): RuleOffer[] {
+/** None if the user has them all, for every project or for this one. */
+function offerFor(workspace: Workspace, target: Target, host: Host, hasServer: boolean): RuleOffer[] {
   const { list, serverFields = {} } = host.allowRules;
+  const places = hostPlaces(workspace);
+  const files = list ? [list.file.user(places), reachable(target, list.file) ?? []].flat() : [];
+  const held = files.map(settingsReader(places, [])).flatMap((settings) => stringsAt(settings, list?.at ?? []));
   const fields = Object.entries(serverFields).map(([key, value]) => `${key}: ${value} for the MCP server ${OWN_ID}`);
   const rules = [...(list?.forShell ?? []), ...(hasServer ? [...(list?.forServer ?? []), ...fields] : [])];
-  return rules.length > 0 ? [{ host: host.id, rules }] : [];
+  return rules.every((rule) => held.includes(rule)) ? [] : [{ host: host.id, rules }];
 }
 
 /** The hosts for which allow rules are accepted in this run. A person is asked only at a host's first delivery. */
@@ -27,9 +35,11 @@ export async function offerRules(
 
   const [earlier, withServer] = [preparedHosts(target), hostsWithServer(workspace, global)];
   const fresh = hosts.filter((host) => !earlier.includes(host));
-  const offers = fresh.flatMap((host) => offerFor(host, withServer.includes(host)));
-  if (offers.length === 0 || (await confirmRules?.(offers))) return { accepted: fresh, diagnostics: [] };
-  const message = `Loading a skill on demand needs your approval each time in ${offers.map(({ host }) => host).join(", ")}`;
+  const offers = fresh.flatMap((host) => offerFor(workspace, target, host, withServer.includes(host)));
+  const ids = offers.map(({ host }) => host);
+  if (offers.length === 0 || (await confirmRules?.(offers)))
+    return { accepted: fresh.filter(({ id }) => ids.includes(id)), diagnostics: [] };
+  const message = `Loading a skill on demand needs your approval each time in ${ids.join(", ")}`;
   const hint = `\`kitbag prepare${global ? " --global" : ""} --yes\` allows kitbag's match, load and read, and nothing else.`;
   return { accepted: [], diagnostics: [info("ALLOW_RULES_OFFERED", message, { hint })] };
 }

@@ -33,6 +33,11 @@ function pathAsCounted({ target }: BudgetRequest, bundle: string): string {
   return join(target.scope === "project" ? join(ANY_ROOT, target.relative(bundle)) : bundle, SKILL_FILE);
 }
 
+/** A plan must not depend on the environment, so a folder that a variable turns off still counts. */
+function withAllFolders(host: Host): Host {
+  return { ...host, skills: { ...host.skills, reach: { ...host.skills.reach, skips: () => false } } };
+}
+
 /** Starts with what the host lists whatever this run decides: skills in place, and copies that the run leaves. */
 async function openTab(request: BudgetRequest, host: Host, planned: string[]): Promise<Tab> {
   const { workspace, target, selection } = request;
@@ -41,7 +46,10 @@ async function openTab(request: BudgetRequest, host: Host, planned: string[]): P
       delivered && planned.includes(dirname(dirname(file))) && unlessBroken(() => readMarker(dirname(file)));
     return Boolean(marker && marker.scope === target.scope && !selection.leaves("skill", marker));
   }
-  const { entries } = await nativeListing(workspace, host, { scope: target.scope, without: isDecidedNow });
+  const { entries } = await nativeListing(workspace, withAllFolders(host), {
+    scope: target.scope,
+    without: isDecidedNow,
+  });
   const pathBytes = (file: string): number => entryBytes(host.skills.listing, { name: "", description: "", file });
   const counted = ({ bytes, path }: NativeEntry): number =>
     bytes - pathBytes(join(path, SKILL_FILE)) + pathBytes(pathAsCounted(request, path));

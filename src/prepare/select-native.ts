@@ -36,15 +36,23 @@ function closeness(patterns: string[], skill: LibrarySkill): number {
   return spellingsOf(skill).findLastIndex((spelling) => patterns.includes(spelling));
 }
 
-function unknownWarnings({ all }: ResolvedLibrary, key: string, patterns: string[]): Diagnostic[] {
+function unknownWarnings(
+  { all, scans, projectPackages }: ResolvedLibrary,
+  key: string,
+  patterns: string[],
+): Diagnostic[] {
   if (patterns.length === 0) return [];
-  const known = new Set(all.flatMap(spellingsOf));
+  // A source may be empty, and a package not yet fetched.
+  const scopes = ["repo", ...scans.map(({ source }) => source.scope), ...projectPackages.map(({ name }) => name)];
+  const known = new Set(["*", ...scopes.map(allOf), ...all.flatMap(spellingsOf)]);
+  const hintFor = (pattern: string): string =>
+    pattern.includes("*")
+      ? "The only patterns are * and @<package>/*. `kitbag packages` shows the packages."
+      : (didYouMean(pattern, [...new Set(all.map(({ id }) => id))]) ?? "`kitbag list` shows the ids.");
   return patterns
-    .filter((pattern) => !pattern.endsWith("*") && !known.has(pattern))
+    .filter((pattern) => !known.has(pattern))
     .map((pattern) =>
-      warning("LISTING_ID_UNKNOWN", `${key} names "${pattern}", which is no skill here`, {
-        hint: didYouMean(pattern, [...new Set(all.map(({ id }) => id))]) ?? "`kitbag list` shows the ids.",
-      }),
+      warning("LISTING_ID_UNKNOWN", `${key} names "${pattern}", which is no skill here`, { hint: hintFor(pattern) }),
     );
 }
 

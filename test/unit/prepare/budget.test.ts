@@ -104,6 +104,18 @@ describe("a project's budget", () => {
     expect(readTree(cwd)).toEqual(plain.tree());
   });
 
+  test("a variable that turns a host's folder off changes no file", async () => {
+    const box = library({ hosts: ["opencode"] }, { ...MANY, ...skillsIn(".claude/skills", idsOf(5, "z")) });
+    await box.prepare();
+    expect((await box.prepare({ env: { ...box.env, OPENCODE_DISABLE_CLAUDE_CODE: "1" } })).changes).toEqual([]);
+  });
+
+  test("a pattern that can match nothing is named", async () => {
+    const listing = { pin: ["s1*", "@nope/*", "@repo/*"], onDemand: ["*", "@operator/*"] };
+    const result = await library({ hosts: ["claude"], listing }, {}).prepare();
+    expect(said(result, "LISTING_ID_UNKNOWN").map(({ message }) => message.split('"')[1])).toEqual(["s1*", "@nope/*"]);
+  });
+
   test("a new skill displaces one, which loses its copy but no edit, and still loads", async () => {
     const box = library({ hosts: ["claude"] });
     await box.prepare();
@@ -152,6 +164,31 @@ describe("a project's budget", () => {
     expect(real.hosts[0].listing.personalBytes).toBe(30 * (WORDS.length + 9));
     expect(said(real, "LISTING_OVER_BUDGET")).toMatchObject([{ hint: expect.stringContaining("kitbag stow") }]);
     expect(said(real, "TRUST_NEEDED_TO_LOAD")).toHaveLength(1);
+  });
+});
+
+describe("a skill that a host's search stops short of is not in place", () => {
+  const forms = ({ hosts }) =>
+    Object.fromEntries(hosts.map(({ host, skills }) => [host, skills.map(({ id, form }) => `${id} ${form}`)]));
+
+  test("for Pi, one inside another skill", async () => {
+    const files = { ...skillsIn(".agents/skills", ["outer"]), ...skillsIn(".agents/skills/outer", ["inner"]) };
+    expect(forms(await library({ hosts: ["pi"] }, files).prepare())).toEqual({ pi: ["inner copy", "outer in-place"] });
+    expect(forms(await library({ hosts: ["codex"] }, files).prepare()).codex).toContain("inner in-place");
+  });
+
+  test("for Gemini CLI, one above the project's root", async () => {
+    const box = library(
+      {},
+      {
+        ...skillsIn(".agents/skills", ["above"]),
+        ...skillsIn("app/.agents/skills", ["here"]),
+        "app/kitbag.json": "{}",
+      },
+    );
+    const prepared = (host) => box.prepare({ cwd: box.at("app"), hosts: [host] });
+    expect(forms(await prepared("codex"))).toEqual({ codex: ["above in-place", "here in-place"] });
+    expect(forms(await prepared("gemini"))).toEqual({ gemini: ["above copy", "here in-place"] });
   });
 });
 

@@ -138,6 +138,16 @@ describe("allow rules", () => {
     expect(approvals(box)).toEqual([undefined, undefined, false]);
   });
 
+  test("are not offered to someone who has them for every project", async () => {
+    const box = setUp({ hosts: ["claude", "gemini"] });
+    writeTree(box.home, { [CLAUDE]: JSON.stringify({ permissions: { allow: RULES } }) });
+    const offered = [];
+    await box.prepare({ confirmRules: async (offers) => offered.push(...offers) > 0 });
+    expect(offered.map(({ host }) => host)).toEqual(["gemini"]);
+    expect(box.parsed(CLAUDE).permissions).toBeUndefined();
+    expect(box.parsed(".gemini/settings.json").mcpServers.kitbag.trust).toBe(true);
+  });
+
   test("one that the user deletes is not put back unasked", async () => {
     const box = setUp({ hosts: ["claude"] });
     await box.prepare({ acceptRules: true });
