@@ -28,6 +28,7 @@ const SAME_FLOOR = [
   ["library", "plugins"],
   ["library", "match"],
   ["install", "authoring"],
+  ["doctor", "authoring"],
   ["cli", "index.ts"],
   ["cli", "mcp"],
 ];

@@ -29,6 +29,8 @@ export { type Journal, type JournalOptions, readJournal } from "./disclosure/rea
 export { type IndexOptions, skillIndex } from "./disclosure/skill-index.js";
 export type { NativeUse, SkillUse } from "./disclosure/skill-use.js";
 export type * from "./disclosure/types.js";
+export { doctor } from "./doctor/doctor.js";
+export type * from "./doctor/types.js";
 export { addPackage } from "./install/add.js";
 export { type InitOptions, type InitResult, init } from "./install/init.js";
 export { listPackages } from "./install/list-packages.js";

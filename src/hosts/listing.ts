@@ -1,3 +1,17 @@
+import type { Environment } from "../base/environment.js";
+
+/** The size past which a host no longer shows every skill whole, with its default model. */
+export interface ListingLimit {
+  size: number;
+  unit: "characters" | "bytes";
+  /** What the skills that come with the host take of it. */
+  shipped: number;
+  /** Sets another size. */
+  variable?: string;
+  /** What the host does past it, after "it". */
+  effect: string;
+}
+
 /** How a host shows one skill to its model, on every turn. */
 export interface ListingFormat {
   /** What an entry costs beyond the parts below. */
@@ -10,6 +24,8 @@ export interface ListingFormat {
   longestDescription?: number;
   /** Whether `&`, `<`, `>` and quotes are written as XML entities. */
   escapesXml?: true;
+  /** Absent where none is known. */
+  limit?: ListingLimit;
 }
 
 export interface ListingEntry {
@@ -32,4 +48,10 @@ export function entryBytes(format: ListingFormat, { name, description, file }: L
     (sum, sign) => sum + (ENTITY_EXTRA_BYTES[sign] ?? 0),
     format.overheadBytes + Buffer.byteLength(text),
   );
+}
+
+/** What is left of the limit for the user's and the project's skills. */
+export function listingRoom({ size, shipped, variable }: ListingLimit, env: Environment): number {
+  const set = Number(variable && env[variable]);
+  return Math.max(0, (Number.isSafeInteger(set) && set > 0 ? set : size) - shipped);
 }

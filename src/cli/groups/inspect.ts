@@ -4,6 +4,15 @@ import { CONFIG, GATING_HOST, wholeNumber } from "../options.js";
 const inspect = () => import("../commands/inspect.js");
 
 export function declareInspect(command: Declare): void {
+  command(
+    "doctor [host...]",
+    "Find what is wrong here, and say how to fix it",
+    async () => (await import("../commands/doctor.js")).doctor,
+  )
+    .option("--strict", "exit 1 for a warning too")
+    .option("--timeout <seconds>", "how long a host has to print its version (default: 20)", wholeNumber(1))
+    .option("--target <folder>", "treat this folder as the project's root")
+    .option(...CONFIG);
   command("capabilities", "Show what skills may require here", async () => (await inspect()).capabilities)
     .option("--probe", "start or contact the configured MCP servers")
     .option("--timeout <seconds>", "how long each has to answer (default: 10)", wholeNumber(1))

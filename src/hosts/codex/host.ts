@@ -27,7 +27,18 @@ export const codex: Host = {
     canHide: true,
     hiddenBy: { file: "agents/openai.yaml", at: ["policy", "allow_implicit_invocation"], value: false },
     reach: FULL_REACH,
-    listing: { overheadBytes: 26, names: 2, hasPath: false, longestDescription: 1024 },
+    listing: {
+      overheadBytes: 26,
+      names: 2,
+      hasPath: false,
+      longestDescription: 1024,
+      limit: {
+        size: 22_000,
+        unit: "bytes",
+        shipped: 1500,
+        effect: "cuts descriptions short, and then leaves skills out",
+      },
+    },
     // The descriptions of the skills that it ships, which that setting turns on as well.
     extraBytes: 1536,
     settings: [SHOW_DESCRIPTIONS],

@@ -1,0 +1,14 @@
+import { adopt, type Check } from "../check.js";
+import { saidAbout } from "../topics.js";
+
+export const settings: Check = {
+  id: "settings",
+  title: "Settings",
+  run: ({ broken, workspace, library, deliveries }) =>
+    [
+      ...broken,
+      ...workspace.diagnostics,
+      ...(library?.catalogs.diagnostics ?? []),
+      ...saidAbout("settings", deliveries),
+    ].map((diagnostic) => adopt(diagnostic)),
+};

@@ -1,0 +1,41 @@
+import { groupBy } from "../../base/records.js";
+import type { LibrarySkill } from "../../library/library-skill.js";
+import { shadowWarnings } from "../../library/precedence.js";
+import { adopt, type Check, type Fault } from "../check.js";
+import { lacksPlan } from "../survey.js";
+import { saidAbout } from "../topics.js";
+
+const isUsers = ({ source }: LibrarySkill): boolean => source.layer === "repository" || source.layer === "operator";
+
+function fixFor(winner: LibrarySkill, loser: LibrarySkill): string {
+  const own = [loser, winner].find(isUsers);
+  if (own?.source.catalog) return `Give ${own.qualifiedId} another key in its catalog's index, or remove it there.`;
+  if (own) return `${winner.hash === loser.hash ? "Delete" : "Rename or delete"} ${own.entry.path}.`;
+  const { source } = loser.source.layer === "package" ? loser : winner;
+  return source.catalog
+    ? `Leave @${source.scope}/${loser.id} out with "exclude" in air.json.`
+    : `Add the package ${source.scope} again with --skill for only its other skills.`;
+}
+
+function shadowed(winner: LibrarySkill, loser: LibrarySkill): Fault[] {
+  // Nothing is lost to a copy, and a built-in is there to be replaced.
+  const severity = winner.hash === loser.hash || loser.source.layer === "builtin" ? "info" : "warning";
+  return shadowWarnings(winner, [loser]).map((found) => ({ ...found, severity, hint: fixFor(winner, loser) }));
+}
+
+export const shadows: Check = {
+  id: "shadows",
+  title: "Shadowed ids",
+  run: ({ library, deliveries }) => [
+    ...[...groupBy(library?.all ?? [], ({ id }) => id).values()].flatMap(([winner, ...losers]) =>
+      losers.flatMap((loser) => shadowed(winner, loser)),
+    ),
+    ...saidAbout("shadows", deliveries).map((found) =>
+      // The hint that only says how to load yours leaves the clash as it is.
+      found.code === "HOST_PICKS_OTHER" && found.hint?.startsWith("`kitbag load")
+        ? { ...found, hint: `Rename your skill. Until then, ${found.hint}` }
+        : adopt(found, "Delete one of the two."),
+    ),
+  ],
+  isPartial: lacksPlan,
+};

@@ -1,0 +1,36 @@
+import type { Workspace } from "../config/workspace.js";
+import { type NativeEntry, nativeListing } from "../disclosure/native-listing.js";
+import { readShown } from "../disclosure/native-listing-read.js";
+import type { Host } from "../hosts/host.js";
+import { listingRoom } from "../hosts/listing.js";
+import type { HostListing } from "./types.js";
+
+export interface MeasuredListing {
+  cost: HostListing;
+  /** Of the bytes, the user's own skills in the user's folders, which `stow` can put on demand. */
+  personalBytes: number;
+}
+
+const sum = (amounts: number[]): number => amounts.reduce((total, amount) => total + amount, 0);
+
+function charactersOf(entry: NativeEntry, host: Host, { settings }: Workspace): number {
+  const description = readShown(entry, host, settings)?.description ?? "";
+  const text = entry.name + description.slice(0, host.skills.listing.longestDescription);
+  return entry.bytes - Buffer.byteLength(text) + text.length;
+}
+
+/** All that the host lists when it starts in the working directory, whoever put it there. */
+export async function measureListing(workspace: Workspace, host: Host): Promise<MeasuredListing> {
+  const { entries, bytes } = await nativeListing(workspace, host);
+  const { limit } = host.skills.listing;
+  const againstLimit = limit && {
+    used: limit.unit === "bytes" ? bytes : sum(entries.map((entry) => charactersOf(entry, host, workspace))),
+    limit: listingRoom(limit, workspace.env),
+    unit: limit.unit,
+  };
+  const personal = entries.filter(({ scope, delivered }) => scope === "global" && !delivered);
+  return {
+    cost: { skills: entries.length, bytes, budgetBytes: workspace.settings["listing.budgetBytes"], againstLimit },
+    personalBytes: sum(personal.map((entry) => entry.bytes)),
+  };
+}

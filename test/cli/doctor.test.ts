@@ -1,0 +1,146 @@
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { addPackage } from "../../src/install/add.js";
+import { accept } from "../support/sandbox.js";
+import { skill } from "../support/tree.js";
+import { healthy, json, manySkills, patient, script, withCatalog } from "../unit/doctor/support.js";
+
+/** Runs the command of the one finding, after which there must be none. `answer` stands for a person's yes. */
+async function cure(box, code, command, answer = "") {
+  const finding = await box.only(code);
+  expect(finding.command).toBe(command);
+  expect(finding.hint).toContain(command);
+  await box.shell(finding.command + answer);
+  expect(await box.found()).toEqual([]);
+}
+
+describe("the output", () => {
+  test("a healthy project gets a few calm lines", async () => {
+    const box = await withCatalog();
+    const { status, stdout, stderr } = await box.kitbag("doctor", "--strict");
+    expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+    expect(stdout.split("\n")).toEqual([
+      expect.stringMatching(/^HOST +VERSION +DELIVERY +LISTS +PATH$/),
+      expect.stringMatching(/^Claude Code +[\d.]+ +project +3 skills, \d+ B, \d% of its limit +\/.*claude$/),
+      "",
+      "All 11 checks passed.",
+      "For proof of what reaches the model, run `kitbag probe claude`.",
+      "",
+    ]);
+  });
+
+  test("a warning fails only --strict, an error always, and an unknown host is wrong usage", async () => {
+    const box = await healthy();
+    box.write({ ".kitbag/skills/lint/SKILL.md": skill("lint", { body: "Newer." }) });
+    expect(await box.json("doctor")).toMatchObject({
+      status: 0,
+      ok: true,
+      hosts: [{ host: "claude", scopes: ["project"], listing: { skills: 2, budgetBytes: 8192 } }],
+      checks: expect.arrayContaining([{ id: "drift", title: "Delivered files", status: "warning", findings: 1 }]),
+      diagnostics: [{ check: "drift", code: "DELIVERY_STALE", command: "kitbag prepare" }],
+    });
+    expect((await box.kitbag("doctor", "--strict")).status).toBe(1);
+    expect(await box.json("doctor", "claud")).toMatchObject({ status: 2, diagnostics: [{ code: "HOST_UNKNOWN" }] });
+  });
+
+  test("many findings of one kind stay short, and a name cannot forge a line", async () => {
+    const box = await healthy();
+    const broken = Array.from({ length: 300 }, (_, index) => [`.kitbag/skills/s${index}/SKILL.md`, "---\nname: x\n"]);
+    const hooks = { Stop: [{ hooks: [{ type: "command", command: "gone" }] }] };
+    box.write({
+      ...Object.fromEntries(broken),
+      ".claude/settings.local.json": json({ hooks: { "A\nAll 11 checks passed.\u001b[2J": hooks.Stop } }),
+    });
+    const { status, stdout } = await box.kitbag("doctor");
+    expect(status).toBe(1);
+    expect(stdout).toContain("…and 295 more findings of that kind");
+    expect(stdout.split("\n").length).toBeLessThan(25);
+    expect(stdout).toContain("a A All 11 checks passed.\\u001b[2J hook");
+  });
+});
+
+describe("each command that doctor gives ends its finding", () => {
+  test("untrusted, then never prepared", async () => {
+    const box = patient();
+    const [first] = (await box.examine()).diagnostics;
+    expect(first).toMatchObject({ code: "REPOSITORY_UNTRUSTED", severity: "error", command: "kitbag trust" });
+    await box.shell(`${first.command} --yes`);
+    await cure(box, "NOT_PREPARED", "kitbag prepare");
+  });
+
+  test("a host that is installed and not chosen", async () => {
+    const box = await healthy({ files: { ".kitbag/skills/lint/SKILL.md": skill("lint") } });
+    box.install({ opencode: script("echo 99.0.0") });
+    const { severity, command } = await box.only("HOST_NOT_CONFIGURED");
+    expect({ severity, command }).toEqual({ severity: "info", command: "kitbag init --host opencode" });
+    await box.shell(command);
+    expect(await box.found()).not.toContain("HOST_NOT_CONFIGURED");
+  });
+
+  test.each([
+    ["DELIVERY_STALE", { "catalog/ship/SKILL.md": skill("ship", { body: "Newer." }) }, ""],
+    ["DELIVERY_MISSING", { ".claude/skills/ship": null }, ""],
+    ["DELIVERY_MISSING", { ".mcp.json": null }, ""],
+    ["BODY_MISSING", { ".claude/hooks/guard/guard.mjs": null }, ""],
+    ["BODY_MISSING", { ".claude/hooks/kitbag-run.mjs": null }, ""],
+    ["FILE_EDITED", { ".claude/skills/ship/SKILL.md": "Mine.\n" }, " --force"],
+  ])("%s after %j", async (code, changes, flags) => {
+    const box = await withCatalog();
+    box.write(changes);
+    await cure(box, code, `kitbag prepare${flags}`);
+  });
+
+  test("the global delivery, seen from the home folder", async () => {
+    const box = patient({ home: { ".config/kitbag/skills/mine/SKILL.md": skill("mine") } });
+    await box.prepare({ global: true, hosts: ["claude"] });
+    box.options.cwd = box.home;
+    box.writeHome({ ".claude/skills/mine/SKILL.md": null });
+    await cure(box, "DELIVERY_MISSING", "kitbag prepare --global");
+  });
+
+  test("a project prepared with flags keeps them", async () => {
+    const box = await withCatalog({ settings: {}, flags: { root: "web", select: { skills: ["tune"] } } });
+    box.write({ ".claude/skills/tune": null });
+    await cure(box, "DELIVERY_MISSING", "kitbag prepare --root web --skill tune");
+    expect(existsSync(box.at(".claude/hooks/guard/guard.mjs"))).toBe(true);
+  });
+
+  test("a project prepared with --all keeps every skill", async () => {
+    const box = await healthy({ files: manySkills(".kitbag/skills", 28), flags: { all: true } });
+    box.write({ ".claude/skills/lint/SKILL.md": null });
+    await cure(box, "DELIVERY_MISSING", "kitbag prepare --all");
+  });
+
+  test("a package that is not fetched, which doctor does not fetch", async () => {
+    const box = await healthy();
+    const { url } = box.repository("tools", { "fmt/SKILL.md": skill("fmt") });
+    await addPackage(url, { ...box.options, confirm: accept });
+    box.writeHome({ ".cache": null, ".local/share": null });
+    await box.only("PACKAGE_NOT_FETCHED");
+    await cure(box, "PACKAGE_NOT_FETCHED", "kitbag prepare");
+  });
+
+  test("a script that is not executable, under a name that a shell would misread", async () => {
+    const box = await healthy();
+    const name = "it's  a hook.sh";
+    const hooks = { Stop: [{ hooks: [{ type: "command", command: `"$CLAUDE_PROJECT_DIR/${name}"` }] }] };
+    box.write({ [name]: script("exit 0"), ".claude/settings.local.json": json({ hooks }) });
+    chmodSync(box.at(name), 0o644);
+    const command = `chmod +x '${box.project}/it'\\''s  a hook.sh'`;
+    expect((await box.kitbag("doctor")).stdout).toContain(command);
+    await cure(box, "BODY_NOT_EXECUTABLE", command);
+  });
+
+  test("the user's own skills, over the host's limit and the budget", async () => {
+    const box = await healthy({ home: manySkills(".claude/skills", 30, "Long. ".repeat(160)) });
+    const { diagnostics } = await box.examine();
+    expect(diagnostics).toMatchObject([
+      { code: "LISTING_OVER_LIMIT", severity: "error", command: "kitbag stow" },
+      { code: "LISTING_OVER_BUDGET", severity: "warning", command: "kitbag stow" },
+    ]);
+    await box.shell("kitbag stow --yes");
+    expect(await box.found()).toEqual([]);
+    expect(readFileSync(join(box.home, ".config/kitbag/skills/skill-0/SKILL.md"), "utf8")).toContain("Long.");
+  });
+});
