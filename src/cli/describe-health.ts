@@ -32,12 +32,10 @@ function describeFindings(findings: Finding[], cwd?: string): Line[] {
   const lines: Line[] = [];
   const kinds = [...groupBy(findings, ({ code }) => code).values()];
   const shown = kinds.flatMap((kind) =>
-    kind
-      .slice(0, MOST_OF_ONE_KIND)
-      .map((finding, index) => ({
-        finding,
-        rest: index === MOST_OF_ONE_KIND - 1 ? kind.length - MOST_OF_ONE_KIND : 0,
-      })),
+    kind.slice(0, MOST_OF_ONE_KIND).map((finding, index) => ({
+      finding,
+      rest: index === MOST_OF_ONE_KIND - 1 ? kind.length - MOST_OF_ONE_KIND : 0,
+    })),
   );
   for (const [index, { finding, rest }] of shown.entries()) {
     const { severity, message, hint, path, line, code } = finding;

@@ -6,6 +6,7 @@ import { isSystemError } from "../base/errors.js";
 import { oneLine, shorten } from "../base/text.js";
 import { type HostVersion, versionIn } from "../hosts/versions.js";
 import { type Outcome, runBody } from "../runtime/hooks/process.js";
+import type { DoctorOptions } from "./types.js";
 
 /** What a program needs to start, and version managers to find it. No credential is among them. */
 const PASSED_ON = /^(PATH|PATHEXT|SystemRoot|ComSpec|LANG|LC_ALL|LD_LIBRARY_PATH|NIX_LD\w*|VOLTA_HOME|ASDF_\w+)$/i;
@@ -28,8 +29,9 @@ export async function askVersion(
   program: string,
   how: HostVersion,
   env: Environment,
-  timeoutMs: number,
+  { timeoutMs = 20_000, signal }: Pick<DoctorOptions, "timeoutMs" | "signal">,
 ): Promise<Answer> {
+  if (signal?.aborted) return { failure: "was cancelled" };
   let scratch: string | undefined;
   try {
     scratch = mkdtempSync(join(env.TMPDIR || tmpdir(), "kitbag-doctor-"));
@@ -43,6 +45,7 @@ export async function askVersion(
       cwd,
       stdin: "",
       timeoutSeconds: timeoutMs / 1000,
+      signal,
     });
     return answerOf(outcome);
   } catch (error) {

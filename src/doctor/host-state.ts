@@ -7,8 +7,6 @@ import { leadsIntoRepository } from "./open-safely.js";
 import type { Survey } from "./survey.js";
 import type { HostReport } from "./types.js";
 
-const TIMEOUT_MS = 20_000;
-
 export interface HostState {
   host: Host;
   report: HostReport;
@@ -27,7 +25,7 @@ async function surveyHost({ workspace, trusted, env, options, deliveries }: Grou
   const scopes = deliveries.filter(({ hosts }) => hosts.includes(host)).map(({ target }) => target.scope);
   const isInUse = scopes.length > 0 || options.hosts?.includes(host.id) === true;
   const mayRun = how && path && (trusted || !leadsIntoRepository(workspace, path));
-  const answer = mayRun ? await askVersion(path, how, workspace.env, options.timeoutMs ?? TIMEOUT_MS) : undefined;
+  const answer = mayRun ? await askVersion(path, how, workspace.env, options) : undefined;
   const report = { host: host.id, name: host.name, path, version: answer?.version, testedVersion: how?.tested, scopes };
   return { host, report, isInUse, answer };
 }

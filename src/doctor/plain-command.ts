@@ -1,6 +1,8 @@
 import { basename } from "node:path";
 import { splitWords } from "../authoring/shell-words.js";
 
+const LONGEST_COMMAND = 8192;
+const VARIABLE = /^~(?=\/)|\$(\w+)|\$\{(\w+)(?::-[^}$]*)?\}/g;
 const INTERPRETER = /^(node|bun|deno|tsx|python[\d.]*|ruby|perl|(ba|z|da)?sh)$/;
 const SCRIPT = /\.([cm]?[jt]s|py|rb|pl|sh|bash|zsh)$/;
 /** With any of these, only a shell can tell what runs, or the author has allowed for its absence. */
@@ -13,7 +15,7 @@ const SHELL_WORDS = new Set(
 
 /** The words of the first command in shell text, with nothing expanded. None where it takes a shell to tell. */
 export function firstCommand(text: string): string[] {
-  const all = NOT_PLAIN.test(text.trim()) ? [] : (splitWords(text) ?? []);
+  const all = text.length > LONGEST_COMMAND || NOT_PLAIN.test(text.trim()) ? [] : (splitWords(text) ?? []);
   const start = all.findIndex((word) => word !== "exec" && !/^(?!PATH=)\w+=/.test(word));
   const words = start === -1 ? [] : all.slice(start);
   const end = words.findIndex((word) => /[;&|<>()]/.test(word));
@@ -30,11 +32,10 @@ export function scriptOf([program = "", argument = ""]: string[]): string | unde
 
 /** Fills in `~` and the variables that `folderOf` knows. Undefined if another variable or a pattern is left. */
 export function expandFolders(word: string, folderOf: (variable: string) => string | undefined): string | undefined {
-  const VARIABLE = /^~(?=\/)|\$(\w+)|\$\{(\w+)(?::-[^}$]*)?\}/g;
   const nameIn = (bare?: string, braced?: string): string => bare ?? braced ?? "HOME";
   const isKnown = [...word.matchAll(VARIABLE)].every(
     ([, bare, braced]) => folderOf(nameIn(bare, braced)) !== undefined,
   );
-  if (!isKnown || /[$*?{]|^~/.test(word.replace(VARIABLE, "/"))) return undefined;
+  if (!isKnown || word.includes("\0") || /[$*?{]|^~/.test(word.replace(VARIABLE, "/"))) return undefined;
   return word.replace(VARIABLE, (_, bare, braced) => folderOf(nameIn(bare, braced)) ?? "");
 }

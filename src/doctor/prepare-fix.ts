@@ -1,6 +1,7 @@
 import { nameSome, shellWord } from "../base/text.js";
 import type { ArtifactIds } from "../catalog/catalog.js";
 import { byRunning } from "./check.js";
+import type { Delivered } from "./delivered.js";
 import type { Delivery } from "./delivery.js";
 import { idsIn } from "./infer-flags.js";
 import type { Flags } from "./rehearse.js";
@@ -46,6 +47,8 @@ export function byPreparing(
   { force = false, purpose = "", flags = delivery.inference?.flags ?? {} } = {},
 ): Fix {
   const command = commandWith(delivery, options, flags) + (force ? " --force" : "");
+  const isUnknown = !delivery.inference?.rehearsal.plan && delivery.delivered.some(({ catalog }) => catalog);
+  if (isUnknown) return { hint: "Mend the errors above, and then prepare again with the same flags as before." };
   if (delivery.delivered.some(({ secrets }) => secrets))
     return { hint: byRunning(`${command} --secrets-file <your file>`, purpose).hint };
   const fix = byRunning(command, purpose);
@@ -53,4 +56,15 @@ export function byPreparing(
   return leftOut.length === 0
     ? fix
     : { command, hint: `${fix.hint} Drop the --without flags to get ${nameSome(leftOut)} too.` };
+}
+
+/** A run that does not know a part's catalog would leave the part as it is. */
+export function byRestoring(delivery: Delivery, options: DoctorOptions, { id, source, catalog }: Delivered): Fix {
+  const { plan, selected } = delivery.inference?.rehearsal ?? {};
+  const isOutOfSight = (catalog || source === undefined) && plan?.unasked.length && !selected?.catalog;
+  return isOutOfSight || (catalog && plan?.unasked.includes(id))
+    ? {
+        hint: "Prepare again with the catalog and flags that it had, as in `kitbag prepare --config <file> --root <id>`.",
+      }
+    : byPreparing(delivery, options);
 }

@@ -1,6 +1,6 @@
 import { isAbsolute, join, resolve } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
-import { entriesAt, valueAt } from "../base/records.js";
+import { entriesAt, groupBy, valueAt } from "../base/records.js";
 import type { Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { hostPlaces } from "../hosts/hosts.js";
@@ -98,7 +98,7 @@ function serversInSettings(
   deliveries: Delivery[],
 ): Registration[] {
   const enabled = host.mcp.enabledServers(places, read);
-  const inForce = enabled.filter(({ name }, index) => enabled.findIndex((other) => other.name === name) === index);
+  const inForce = [...groupBy(enabled, ({ name }) => name).values()].map(([strongest]) => strongest);
   return inForce.flatMap(({ name, file, entry }) => {
     const scope = isRepositoryFile(places, file) ? "project" : "global";
     const delivered = deliveries
@@ -143,5 +143,5 @@ export function readRegistrations(
 
 export function describeRegistration({ host, kind, name, delivered }: Registration): string {
   if (delivered) return `the ${kind === "hook" ? "hook" : "MCP server"} ${delivered.source ?? name}`;
-  return kind === "hook" ? `a ${name} hook of ${host.name}` : `${host.name}'s MCP server ${name}`;
+  return kind === "hook" ? `${host.name}'s ${name} hook` : `${host.name}'s MCP server ${name}`;
 }

@@ -5,9 +5,10 @@ import type { LibrarySkill } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { changesOf } from "../prepare/changes.js";
 import { otherWinnerWarnings, shippedSkillWarnings } from "../prepare/other-winners.js";
+import { OWN_SOURCE } from "../prepare/own-parts.js";
 import { cameFrom } from "../prepare/owned.js";
 import { type Plan, planDelivery } from "../prepare/plan.js";
-import { type Selected, select } from "../prepare/select.js";
+import { type Concern, type Selected, select } from "../prepare/select.js";
 import { selectionNotes } from "../prepare/select-notes.js";
 import type { DeliveredKind, Selection } from "../prepare/selection.js";
 import type { Target } from "../prepare/target.js";
@@ -51,6 +52,19 @@ function leavingSecrets(selection: Selection, delivered: Delivered[]): Selection
   };
 }
 
+/** `add --global` delivers only packages, and the user's other skills are then not missing. */
+function concernOf(target: Target, delivered: Delivered[]): Concern {
+  const isPackages = ({ source, catalog }: Delivered): boolean =>
+    !catalog && (source === OWN_SOURCE || !/^@(operator|builtin)\//.test(source ?? ""));
+  return target.scope === "global" && delivered.length > 0 && delivered.every(isPackages) ? "packages" : "everything";
+}
+
+/** `kitbag air` brings none of kitbag's own parts, and they are then not missing. */
+function isAirsWork(target: Target, delivered: Delivered[]): boolean {
+  const isCatalogs = ({ source, catalog }: Delivered): boolean => catalog === true || source === undefined;
+  return target.hosts.length === 0 && delivered.some(({ catalog }) => catalog) && delivered.every(isCatalogs);
+}
+
 function winnerWarnings({ library, selection }: Selected, plan: Plan, host: Host): Diagnostic[] {
   const onDemand = new Set(plan.hosts.find((delivery) => delivery.host === host.id)?.onDemand);
   const listed: LibrarySkill[] = selection.skills.filter(({ id }) => !onDemand.has(id));
@@ -64,19 +78,21 @@ export async function rehearse({ library, target, deliverTo, delivered }: Stage,
   const { workspace } = library;
   const global = target.scope === "global";
   // Lenient, so that one missing body does not hide all other findings.
-  const selected = await select(library, "everything", { ...flags, global, lenient: true });
+  const selected = await select(library, concernOf(target, delivered), { ...flags, global, lenient: true });
   const known = new Set(library.diagnostics.map(identityOf));
   const news = (said: Diagnostic[]): Diagnostic[] =>
     said.filter((diagnostic) => diagnostic.severity !== "info" && !known.has(identityOf(diagnostic)));
   if (selected.blocked) return { selected, changes: [], said: news(selected.selection.diagnostics) };
 
-  const selection = leavingSecrets(selected.selection, delivered);
+  const asAir = isAirsWork(target, delivered);
+  const selection = leavingSecrets({ ...selected.selection, ...(asAir && { own: undefined }) }, delivered);
   const plan = await planDelivery({
     workspace,
     target,
     selection,
     deliverTo,
     withdrawFrom: [],
+    asAir,
     isOwnCopy: cameFrom(selected.library),
     trusted: global || library.repositoryTrusted,
     catalog: selected.catalog?.catalog,

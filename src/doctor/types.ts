@@ -8,6 +8,8 @@ export interface DoctorOptions extends WorkspaceOptions {
   strict?: boolean;
   /** How long a host has to print its version. Default: 20 seconds. */
   timeoutMs?: number;
+  /** Ends the hosts that are being asked for their version. */
+  signal?: AbortSignal;
 }
 
 export interface Fix {

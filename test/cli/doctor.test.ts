@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { addPackage } from "../../src/install/add.js";
 import { accept } from "../support/sandbox.js";
 import { skill } from "../support/tree.js";
-import { healthy, json, manySkills, patient, script, withCatalog } from "../unit/doctor/support.js";
+import { CATALOG, healthy, json, manySkills, patient, script, withCatalog } from "../unit/doctor/support.js";
 
 /** Runs the command of the one finding, after which there must be none. `answer` stands for a person's yes. */
 async function cure(box, code, command, answer = "") {
@@ -44,6 +44,25 @@ describe("the output", () => {
     expect(await box.json("doctor", "claud")).toMatchObject({ status: 2, diagnostics: [{ code: "HOST_UNKNOWN" }] });
   });
 
+  test("after kitbag air, kitbag's own parts are not missing", async () => {
+    const box = patient({ files: CATALOG });
+    box.write({ "kitbag.json": null, ".kitbag": null });
+    await box.trust();
+    await box.shell("kitbag air prepare claude --root web");
+    expect(await box.examine()).toMatchObject({ hosts: [{ scopes: ["project"] }], diagnostics: [] });
+  });
+
+  test("an interruption ends a host that hangs", async () => {
+    const box = patient();
+    const note = join(box.root, "pid");
+    // The script's parent is kitbag, which it interrupts as a Ctrl-C would.
+    box.install({ claude: script(`echo $$ > "${note}"; kill -INT $PPID; exec sleep 600`) });
+    const result = await box.json("doctor", "--timeout", "100");
+    expect(result).toMatchObject({ status: 1, diagnostics: [{ code: "INTERRUPTED" }] });
+    const status = `/proc/${readFileSync(note, "utf8").trim()}/status`;
+    expect(existsSync(status) ? readFileSync(status, "utf8") : "").not.toMatch(/State:\s+S/);
+  });
+
   test("many findings of one kind stay short, and a name cannot forge a line", async () => {
     const box = await healthy();
     const broken = Array.from({ length: 300 }, (_, index) => [`.kitbag/skills/s${index}/SKILL.md`, "---\nname: x\n"]);
@@ -56,7 +75,7 @@ describe("the output", () => {
     expect(status).toBe(1);
     expect(stdout).toContain("…and 295 more findings of that kind");
     expect(stdout.split("\n").length).toBeLessThan(25);
-    expect(stdout).toContain("a A All 11 checks passed.\\u001b[2J hook");
+    expect(stdout).toContain("Claude Code's A All 11 checks passed.\\u001b[2J hook");
   });
 });
 

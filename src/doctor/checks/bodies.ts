@@ -11,7 +11,7 @@ import { isRepositoryFile } from "../../hosts/read-settings.js";
 import { adopt, byRunning, type Check, type Fault, fault } from "../check.js";
 import type { Delivery } from "../delivery.js";
 import { lostFiles } from "../lost-files.js";
-import { byPreparing } from "../prepare-fix.js";
+import { byRestoring } from "../prepare-fix.js";
 import { type Body, describeRegistration, type Registration } from "../registrations.js";
 import { lacksLibrary, type Survey } from "../survey.js";
 import { saidAbout } from "../topics.js";
@@ -36,8 +36,9 @@ function inChosenHooks({ inference }: Delivery): Fault[] {
 }
 
 function inDelivered(delivery: Delivery, { options }: Survey): Fault[] {
-  const fix = byPreparing(delivery, options);
-  return lostFiles(delivery, ["hook", "server"]).map(({ part: { host, kind, id, folder }, place, path }) => {
+  return lostFiles(delivery, ["hook", "server"]).map(({ part, place, path }) => {
+    const { host, kind, id, folder } = part;
+    const fix = byRestoring(delivery, options, part);
     const what = place === folder ? `the ${kind === "hook" ? "hook" : "MCP server"} ${id}` : "kitbag's hooks";
     return fault("error", "BODY_MISSING", `This is gone, so ${host.name} cannot run ${what}`, fix, { path });
   });

@@ -7,7 +7,7 @@ import { adopt, type Check, type Fault, fault } from "../check.js";
 import type { Delivery } from "../delivery.js";
 import { idsIn } from "../infer-flags.js";
 import { lostFiles } from "../lost-files.js";
-import { byPreparing, flagWords } from "../prepare-fix.js";
+import { byPreparing, byRestoring, flagWords } from "../prepare-fix.js";
 import { lacksPlan } from "../survey.js";
 import { saidAbout } from "../topics.js";
 import type { DoctorOptions } from "../types.js";
@@ -75,7 +75,9 @@ function fileFaults(delivery: Delivery, options: DoctorOptions): Fault[] {
     ...lost
       .filter(({ part }) => part.kind === "skill")
       .map(({ part, path }) =>
-        fault("error", "DELIVERY_MISSING", `This is gone from the delivered skill ${part.id}`, fix, { path }),
+        fault("error", "DELIVERY_MISSING", "This was delivered, and is gone", byRestoring(delivery, options, part), {
+          path,
+        }),
       ),
     ...changes.flatMap(({ action, kind, key, path: relative }) => {
       const [{ code, state }, path] = [STATES[action], resolve(target.root, relative)];
@@ -99,6 +101,11 @@ function withFix(delivery: Delivery, options: DoctorOptions, said: Diagnostic): 
       `These came from a catalog that is not named here, so they were not compared: ${unasked}`,
       { hint },
     );
+  }
+  if (code === "NOTHING_SELECTED") {
+    const hint = `Set "root" or "select" in ${delivery.settingsFile}, or choose in \`kitbag prepare\`. ${said.hint}`;
+    // The user's own catalog may well be there for its on-demand skills alone.
+    return { ...said, hint, severity: delivery.target.scope === "global" ? "info" : said.severity };
   }
   if (code === "RECORD_CLAIM_REFUSED") return { ...said, ...byPreparing(delivery, options) };
   if (!(code in EDITS) && code !== "SETTING_EDITED") return adopt(said);

@@ -53,11 +53,13 @@ function programFaults(survey: Survey, state: HostState): Fault[] {
 }
 
 function byChoosing({ deliveries, options }: Survey, ids: string[], purpose: string): Fix {
-  if (!deliveries.some(({ target }) => target.scope === "project"))
-    return byRunning(`kitbag prepare --global ${ids.join(" ")}`, purpose);
+  const project = deliveries.find(({ target }) => target.scope === "project");
+  if (!project) return byRunning(`kitbag prepare --global ${ids.join(" ")}`, purpose);
   if (options.target !== undefined)
     return byRunning(`kitbag prepare ${ids.join(" ")} ${shellWord(`--target=${options.target}`)}`, purpose);
-  return byRunning(`kitbag init ${ids.map((id) => `--host ${id}`).join(" ")}`, purpose);
+  // Once the settings list any host, one that was only ever named on the command line would lose its files.
+  const unlisted = project.prepared.filter((host) => !project.configured.includes(host)).map(({ id }) => id);
+  return byRunning(`kitbag init ${[...unlisted, ...ids].map((id) => `--host ${id}`).join(" ")}`, purpose);
 }
 
 function choiceFaults(survey: Survey): Fault[] {

@@ -79,10 +79,18 @@ describe("flags that prepare had", () => {
     await box.prepare({ config, root: "web" });
     expect((await box.only("SELECTION_MISSING")).severity).toBe("info");
     expect(await box.found({ config })).toEqual([]);
-    box.write({ ".mcp.json": null });
-    expect((await box.only("DELIVERY_MISSING", { config })).command).toBe(
-      `kitbag prepare --config ${config} --root web`,
-    );
+    box.write({ ".claude/hooks/guard/guard.mjs": null });
+    const [lost] = (await box.examine()).diagnostics;
+    expect(lost).toMatchObject({ code: "BODY_MISSING", hint: expect.stringContaining("--config <file>") });
+    expect(lost.command).toBeUndefined();
+    expect((await box.only("BODY_MISSING", { config })).command).toBe(`kitbag prepare --config ${config} --root web`);
+  });
+
+  test("after add --global, the user's other skills are not missing", async () => {
+    const box = await healthy({ home: { ".config/kitbag/skills/mine/SKILL.md": skill("mine") } });
+    const { url } = box.repository("tools", { "fmt/SKILL.md": skill("fmt") });
+    await addPackage(url, { ...box.options, global: true, hosts: ["claude"], confirm: accept });
+    expect(await box.examine()).toMatchObject({ hosts: [{ scopes: ["project", "global"] }], diagnostics: [] });
   });
 
   test("values from a secrets file are no drift, and no command would overwrite them", async () => {
@@ -177,6 +185,7 @@ describe("what hooks and servers start", () => {
     ['"$TOOLS/a.sh"'],
     ["$(git rev-parse --show-toplevel)/a.sh"],
     ["echo done"],
+    ["node /a\u0000.mjs"],
   ])("the user's own hook %s gives %s", async (command, code) => {
     const box = await healthy();
     box.writeHome({ ".claude/settings.json": hooksRunning(command) });
