@@ -1,5 +1,7 @@
 export { type ResolveOptions, type ResolveResult, resolve } from "./air/resolve.js";
+export { toSarif } from "./audit/sarif.js";
 export type * from "./audit/types.js";
+export { type AuditOptions, audit } from "./authoring/audit.js";
 export type * from "./authoring/eval-types.js";
 export { evaluate } from "./authoring/evaluate.js";
 export { type ExportOptions, type ExportResult, exportSkill } from "./authoring/export-skill.js";

@@ -19,12 +19,13 @@ const LOOKALIKES: Record<string, string> = {
   b: "\u044c\u0432\u03b2",
   c: "\u0441\u03f2\u1d04",
   d: "\u0501",
-  e: "\u0435\u03b5\u04bd",
+  e: "\u0435\u03b5",
   g: "\u0261\u0581",
   h: "\u04bb\u0570\u043d",
+  i: "\u0456\u03b9\u0131\u0269",
   j: "\u0458\u03f3\u0237",
   k: "\u043a\u03ba",
-  l: "1i\u0456\u03b9\u0131\u0269\u04cf\u01c0",
+  l: "1\u04cf\u01c0",
   m: "\u043c",
   n: "\u0578\u03b7\u043f",
   o: "0\u043e\u03bf\u03c3\u0585\u1d0f",
@@ -52,7 +53,10 @@ export function withoutSeparators(id: string): string {
 export function skeletonOf(id: string): string {
   // Accents pass unseen, but the marks of other scripts are their vowels.
   const bare = id.normalize("NFKD").replace(/[\u0300-\u036f]|[^\p{L}\p{N}\p{M}]|\p{DI}/gu, "");
-  const latin = Array.from(bare.toLowerCase(), (letter) => LATIN_OF.get(letter) ?? letter).join("");
+  const latin = Array.from(
+    bare.replace(/(?<=[a-z])I|I(?=[a-z]{2})/g, "l").toLowerCase(),
+    (letter) => LATIN_OF.get(letter) ?? letter,
+  ).join("");
   return latin.replaceAll("rn", "m").replaceAll("vv", "w");
 }
 

@@ -16,19 +16,27 @@ import type { Hook, Server } from "../portable/artifact.js";
 const STANDING: Record<Layer, number> = { repository: 0, package: 1, operator: 2, builtin: 3 };
 
 export function knownIdOf({ id, source }: Pick<ScannedSkill, "id" | "source">): KnownId {
-  return { id, qualifiedId: `@${source.scope}/${id}`, source: source.scope, standing: STANDING[source.layer] };
+  return {
+    id,
+    qualifiedId: `@${source.scope}/${id}`,
+    source: `${source.layer} ${source.scope}`,
+    standing: STANDING[source.layer],
+  };
 }
 
-/** A link as it is written, without opening what it leads to. */
-export function linkTarget(path: string, root: string): Target {
-  const leavesSource = !unlessBroken(() => isInside(root, realLocation(path)));
+/** A link as it is written, without opening what it leads to. Without `root`, it is known to lead out. */
+export function linkTarget(path: string, root?: string): Target {
+  const real = unlessBroken(() => realLocation(path));
+  // A clone's settings are its user's, and can hold credentials.
+  const leavesSource =
+    !root || !real || !isInside(root, real) || portableRelative(root, real).split("/").includes(".git");
   return { path, link: { text: unlessBroken(() => readlinkSync(path)) ?? "", leavesSource } };
 }
 
-export function skillTargets(skill: ScannedSkill): Target[] {
+export function skillTargets(skill: ScannedSkill, within?: string): Target[] {
   const { entry, resources, declaredName, source } = skill;
   const { qualifiedId: artifact, ...known } = knownIdOf(skill);
-  const root = source.boundary?.folder ?? realLocation(source.catalog ? dirname(entry.path) : source.folder);
+  const root = within ?? source.boundary?.folder ?? realLocation(source.catalog ? dirname(entry.path) : source.folder);
   const links = entry.diagnostics.flatMap(({ code, path }) =>
     path && (code === "LINK_OUTSIDE" || code === "LINK_BROKEN") ? [{ code, ...linkTarget(path, root) }] : [],
   );
@@ -60,7 +68,9 @@ export function declarationTargets(name: string, folder: string, boundary: strin
     .map(({ path }) => ({ path, role: "settings" }));
 }
 
-/** One for each file. What an earlier target says of it wins. */
+/** One for each file, and one for each link. What an earlier target says of it wins. */
 export function mergeTargets(targets: Target[]): Target[] {
-  return [...groupBy(targets, ({ path }) => path).values()].map((same) => Object.assign({}, ...same.toReversed()));
+  return [...groupBy(targets, ({ path, link }) => `${link ? "link" : "file"} ${path}`).values()].map((same) =>
+    Object.assign({}, ...same.toReversed()),
+  );
 }

@@ -38,7 +38,7 @@ export async function auditPackage(
   const root = realLocation(folder);
   const parts = [...hooks, ...servers];
   const targets = mergeTargets([
-    ...skills.flatMap(skillTargets),
+    ...skills.flatMap((skill) => skillTargets(skill)),
     ...pluginTops(workspace, origin, root, inspection).flatMap((top) => declarationTargets(origin.name, top, root)),
     ...parts.flatMap(partTargets),
   ]);

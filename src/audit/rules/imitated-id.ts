@@ -1,5 +1,6 @@
 import { distance } from "fastest-levenshtein";
-import { quoted, spellOut } from "../excerpt.js";
+import { nameSome } from "../../base/text.js";
+import { codePointName, quoted, spellOut } from "../excerpt.js";
 import { keyLine } from "../key-line.js";
 import { type KnownId, skeletonOf, withoutSeparators } from "../known-ids.js";
 import type { Hit, Rule } from "../rule.js";
@@ -9,6 +10,7 @@ const SHORTEST_WORD = 5;
 const SHORTEST_ID = 6;
 
 const wordsOf = (id: string): string[] => id.toLowerCase().split(/[-_. ]/);
+const oddCharacters = (id: string): number => id.replace(/[a-z_. -]/gi, "").length;
 const isPlain = (id: string): boolean => /^[ -~]*$/.test(id);
 
 function isSlip(id: string, other: string): boolean {
@@ -22,15 +24,18 @@ function isSlip(id: string, other: string): boolean {
 
 function likeness(id: string, other: KnownId, isSibling: boolean): Pick<Hit, "severity" | "reason"> | undefined {
   const original = spellOut(other.qualifiedId);
+  const foreign = nameSome([...new Set(id.match(/[^ -~]/gu))].map(codePointName));
   const looksSame = skeletonOf(id) === skeletonOf(other.id);
-  if (looksSame && !isPlain(id) && isPlain(other.id)) {
-    return { severity: "high", reason: `looks like ${original}, but is spelled with other characters` };
-  }
+  const disguised = {
+    severity: "high",
+    reason: `looks like ${original}, but is spelled with other characters${foreign ? ` (${foreign})` : ""}`,
+  } as const;
+  if (looksSame && oddCharacters(id) > oddCharacters(other.id)) return disguised;
   if (isSibling || !isPlain(other.id)) return undefined;
   if (withoutSeparators(id) === withoutSeparators(other.id)) {
     return { severity: "medium", reason: `differs from ${original} only in separators or case` };
   }
-  if (looksSame) return { severity: "high", reason: `looks like ${original}, but is spelled with other characters` };
+  if (looksSame) return disguised;
   return isSlip(id, other.id) ? { severity: "medium", reason: `is one edit away from ${original}` } : undefined;
 }
 
@@ -45,8 +50,11 @@ export const imitatedId: Rule = {
     for (const name of new Set([id, declaredName])) {
       // A declared name is often the id as a title.
       if (name !== id && isPlain(name) && withoutSeparators(name) === withoutSeparators(id)) continue;
-      for (const other of ids.near(name)) {
-        const isSibling = other.source === source;
+      const near = ids.near(name);
+      // A source that has this id too, such as another copy of the same package, vouches for the pair.
+      const homes = new Set([source, ...near.filter((other) => other.id === id).map((other) => other.source)]);
+      for (const other of near) {
+        const isSibling = homes.has(other.source);
         if (other.id === id || other.standing < standing) continue;
         const borrowed = { severity: "medium", reason: `is the id of ${spellOut(other.qualifiedId)}` } as const;
         const found = name === other.id ? !isSibling && borrowed : likeness(name, other, isSibling);

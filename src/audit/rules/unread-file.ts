@@ -1,7 +1,7 @@
 import { MOST_FILE_MIB } from "../read-target.js";
 import type { AuditedFile, Hit, Rule } from "../rule.js";
 
-const MEDIA = /\.(?:png|jpe?g|gif|webp|avif|ico|icns|bmp|tiff?|woff2?|ttf|otf|eot|mp[34]|wav|ogg|webm|mov)$/i;
+const MEDIA = /\.(?:png|jpe?g|gif|webp|avif|ico|icns|bmp|tiff?|woff2?|ttf|otf|eot|mp[34]|wav|ogg|webm|mov|DS_Store)$/i;
 const PROGRAM_OR_ARCHIVE =
   /(?:\.(?:exe|dll|so|dylib|node|wasm|pyc|class|jar|bin|zip|t?gz|xz|7z|tar|whl)|[/\\][^./\\]+)$/i;
 

@@ -1,0 +1,42 @@
+import { toSarif } from "../../audit/sarif.js";
+import { isAtLeast } from "../../audit/severity.js";
+import type { AuditResult, AuditSeverity } from "../../audit/types.js";
+import { audit as runAudit } from "../../authoring/audit.js";
+import { UsageError } from "../../base/errors.js";
+import { isInside, portableRelative } from "../../base/paths.js";
+import { count } from "../../base/text.js";
+import type { Handler } from "../command.js";
+import { countFindings, describeFinding, REVIEWERS_AID } from "../describe-findings.js";
+import type { Line } from "../terminal.js";
+
+interface AuditFlags {
+  sarif?: boolean;
+  format?: "text" | "json" | "sarif";
+  failOn: AuditSeverity | "none";
+}
+
+function describeAudit({ findings, checked }: AuditResult, cwd: string): Line[] {
+  const shown = (path: string): string => (isInside(cwd, path) ? portableRelative(cwd, path) : path);
+  return [
+    ...findings.flatMap((finding) => describeFinding({ ...finding, path: shown(finding.path) })),
+    ...(findings.length > 0 ? [""] : []),
+    `Audited ${count(checked.files, "file")}, with ${count(checked.skills, "skill")}: ${countFindings(findings)}.`,
+    REVIEWERS_AID,
+  ];
+}
+
+export const audit: Handler<AuditFlags> = async ({ workspace, args, flags }) => {
+  const formats = new Set([flags.format, flags.json && "json", flags.sarif && "sarif"].filter(Boolean));
+  if (formats.size > 1) {
+    throw new UsageError("USAGE", `One output cannot be both ${[...formats].join(" and ")}`, { hint: "Choose one." });
+  }
+  const result = await runAudit({ ...workspace, path: args[0] });
+  const { failOn } = flags;
+  return {
+    json: result,
+    text: formats.has("sarif")
+      ? [JSON.stringify(toSarif(result), null, 2)]
+      : describeAudit(result, workspace.cwd ?? "."),
+    failed: failOn !== "none" && result.findings.some(({ severity }) => isAtLeast(severity, failOn)),
+  };
+};
