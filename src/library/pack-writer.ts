@@ -3,11 +3,12 @@ import { stampOf, stampOfText } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import { jsonBlock } from "../match/blocks.js";
 import type { MatchDocument } from "../match/segment-writer.js";
+import type { SkillEntry } from "../skill/entry.js";
 import { readSkill } from "../skill/read-skill.js";
 import { scriptsOf } from "../skill/skill.js";
 import { sealBlocks } from "./index-file.js";
 import { FLAGS, NUMBER_COLUMNS, pathsBlock, type StoredRecord } from "./pack.js";
-import type { StampedEntry } from "./stamped-entry.js";
+import { stampEntry } from "./stamped-entry.js";
 import { startSegment } from "./start-segment.js";
 
 const NO_DOCUMENT: MatchDocument = {
@@ -34,8 +35,13 @@ function flagsOf({ entry, skill, diagnostics }: StoredRecord, settled: boolean):
   );
 }
 
-/** Reads and indexes each entry, as the document of that number. */
-export async function packBytes(workspace: Workspace, name: string, entries: StampedEntry[]): Promise<Uint8Array> {
+/** Reads and indexes each entry, as the document of that number. `listedAt` is when their search began. */
+export async function packBytes(
+  workspace: Workspace,
+  name: string,
+  entries: SkillEntry[],
+  listedAt: number,
+): Promise<Uint8Array> {
   const pause = pacer((done) => workspace.onProgress?.(`Indexing skills: ${done}/${entries.length}`));
   const segment = await startSegment(entries.length);
   const texts: Record<"ids" | "files" | "folders", string[]> = { ids: [], files: [], folders: [] };
@@ -49,7 +55,8 @@ export async function packBytes(workspace: Workspace, name: string, entries: Sta
   };
   const records: Int32Array[] = [];
 
-  for (const { entry, stored, folderStamps, stamp, settled } of entries) {
+  for (const entry of entries) {
+    const { stored, folderStamps, stamp, settled } = stampEntry(entry, listedAt);
     const { skill, instructions = "", diagnostics } = readSkill(entry, workspace.settings);
     const record = { entry: stored, folderStamps, skill, diagnostics: [...diagnostics, ...entry.diagnostics] };
     segment.add(skill?.header.implicitActivation ? { ...skill.header, instructions } : NO_DOCUMENT);

@@ -3,6 +3,7 @@ import { ifWritable, sweep, writeCacheFile } from "../base/cache-write.js";
 import { hasSettled, stampOf, statsAt } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import { type DiscoverOptions, type Discovery, discoverSkills, rediscover } from "../skill/discover.js";
+import type { SkillEntry } from "../skill/entry.js";
 import { bytesReader, sealBlocks } from "./index-file.js";
 import { FLAGS, type Pack, packOf } from "./pack.js";
 import {
@@ -14,23 +15,29 @@ import {
   type SourceIndex,
   type Survey,
 } from "./source-index.js";
-import { type StampedEntry, stampEntry } from "./stamped-entry.js";
+import { stampEntry } from "./stamped-entry.js";
 
 /** Long enough for another run to name the pack that it has just written. */
 const PACK_GRACE_MS = 60_000;
 
 const packsOf = (rows: Row[]): Pack[] => [...new Set(rows.map(({ pack }) => pack))];
-const isRow = (item: Row | StampedEntry): item is Row => "pack" in item;
+const isRow = (item: Row | SkillEntry): item is Row => "pack" in item;
 
 /** Puts the entries among `items` into one new pack. It stays in memory, so it serves even if it cannot be written. */
-async function packEntries(workspace: Workspace, slot: IndexSlot, items: (Row | StampedEntry)[]): Promise<Row[]> {
+async function packEntries(
+  workspace: Workspace,
+  slot: IndexSlot,
+  items: (Row | SkillEntry)[],
+  listedAt: number,
+): Promise<Row[]> {
   if (items.every(isRow)) return items;
   const { packBytes } = await import("./pack-writer.js");
   const name = `${basename(slot.path)}.${Math.random().toString(36).slice(2)}`;
   const bytes = await packBytes(
     workspace,
     name,
-    items.filter((item): item is StampedEntry => !isRow(item)),
+    items.filter((item): item is SkillEntry => !isRow(item)),
+    listedAt,
   );
   writeCacheFile(join(dirname(slot.path), name), bytes);
   const rowAt = rowMaker(packOf(name, bytesReader(bytes)));
@@ -83,15 +90,16 @@ export async function indexDiscovery(
 ): Promise<SourceIndex> {
   const settled = slot.stored?.rows.filter(({ flags }) => !(flags & FLAGS.unsettled)) ?? [];
   const known = new Map(settled.map((row) => [`${row.pack.column("entryStamps")[row.document]}${row.file}`, row]));
-  const entries = found.entries.map((entry) => stampEntry(entry, listedAt));
-  const matches = entries.map(({ stamp, entry }) => known.get(`${stamp}${entry.file}`));
+  const { entries } = found;
+  const matches =
+    known.size === 0 ? [] : entries.map((entry) => known.get(`${stampEntry(entry, listedAt).stamp}${entry.file}`));
   const kept = worthKeeping(matches.filter((row) => row !== undefined));
   const items = entries.map((entry, at) => {
     const row = matches[at];
     return row && kept.has(row.pack) ? row : entry;
   });
   const survey = surveyOf(found, listedAt, options);
-  const index = { survey, rows: await packEntries(workspace, slot, items), searched: true };
+  const index = { survey, rows: await packEntries(workspace, slot, items, listedAt), searched: true };
   saveHead(slot, index);
   return index;
 }
@@ -116,14 +124,14 @@ export async function patchIndex(
   const listedAt = Date.now();
   const { stored } = slot;
   if (!stored || packsOf(stored.rows).length === MOST_PACKS) return undefined;
-  const fresh = new Map<Row, StampedEntry>();
+  const fresh = new Map<Row, SkillEntry>();
   for (const row of changed) {
     const entry = rediscover(row.pack.record(row.document).entry, mostFiles);
     if (!entry) return undefined;
-    fresh.set(row, stampEntry(entry, listedAt));
+    fresh.set(row, entry);
   }
   const items = stored.rows.map((row) => fresh.get(row) ?? row);
-  const index = { survey: stored.survey, rows: await packEntries(workspace, slot, items) };
+  const index = { survey: stored.survey, rows: await packEntries(workspace, slot, items, listedAt) };
   saveHead(slot, index);
   return index;
 }

@@ -4,10 +4,9 @@ import type { StoredRecord } from "./pack.js";
 
 /** An entry as it was found, ready to be compared with a pack's or stored in one. */
 export interface StampedEntry {
-  entry: SkillEntry;
   stored: StoredRecord["entry"];
   folderStamps: Stamp[];
-  /** Of all the above. */
+  /** Of both the above. */
   stamp: Stamp;
   settled: boolean;
 }
@@ -22,7 +21,6 @@ export function stampEntry(entry: SkillEntry, listedAt: number): StampedEntry {
   const stored = { ...entry, stats: kept(entry.stats), files, elsewhere: entry.elsewhere && [...entry.elsewhere] };
   const all = [entry.stats, ...folders, ...files.map(({ stats }) => stats)];
   return {
-    entry,
     stored,
     folderStamps,
     stamp: stampOfText(JSON.stringify([stored, folderStamps])),
