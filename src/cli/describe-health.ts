@@ -17,7 +17,7 @@ const SEVERITY: Record<Severity, { label: string; colour: Colour }> = {
 
 function hostRow({ name, version, path, scopes, listing }: HostReport): string[] {
   const against = listing?.againstLimit;
-  const share = against?.limit ? `, ${Math.ceil((100 * against.used) / against.limit)}% of its limit` : "";
+  const share = against?.limit ? `, ${Math.ceil((100 * against.used) / against.limit)}% of limit` : "";
   return [
     name,
     version ?? (path ? "unknown" : "-"),

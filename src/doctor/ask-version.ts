@@ -1,11 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../base/environment.js";
 import { isSystemError } from "../base/errors.js";
 import { oneLine, shorten } from "../base/text.js";
 import { type HostVersion, versionIn } from "../hosts/versions.js";
 import { type Outcome, runBody } from "../runtime/hooks/process.js";
+import { makeScratch, removeScratch } from "./scratch.js";
 import type { DoctorOptions } from "./types.js";
 
 /** What a program needs to start, and version managers to find it. No credential is among them. */
@@ -34,7 +34,7 @@ export async function askVersion(
   if (signal?.aborted) return { failure: "was cancelled" };
   let scratch: string | undefined;
   try {
-    scratch = mkdtempSync(join(env.TMPDIR || tmpdir(), "kitbag-doctor-"));
+    scratch = makeScratch(env);
     const [home, cwd] = [join(scratch, "home"), join(scratch, "tmp")];
     for (const folder of [home, cwd]) mkdirSync(folder);
     const passed = Object.fromEntries(Object.entries(env).filter(([name]) => PASSED_ON.test(name)));
@@ -52,6 +52,6 @@ export async function askVersion(
     if (isSystemError(error)) return { failure: `could not be given a scratch home (${error.message})` };
     throw error;
   } finally {
-    if (scratch) rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+    removeScratch(scratch);
   }
 }

@@ -1,6 +1,8 @@
 import { toDiagnostic } from "../base/errors.js";
 import { adopt, type Check, type Fault, identityOf } from "./check.js";
 import { CHECKS } from "./checks.js";
+import { realFolders } from "./open-safely.js";
+import { copyCache, removeScratch } from "./scratch.js";
 import { type Survey, takeSurvey } from "./survey.js";
 import type { CheckResult, DoctorOptions, DoctorResult, Finding } from "./types.js";
 
@@ -17,12 +19,7 @@ function statusOf(check: Check, survey: Survey, findings: Finding[]): CheckResul
   return gravest ?? (check.isPartial?.(survey) ? "partial" : "ok");
 }
 
-/**
- * Checks the project and the global delivery. It changes and fetches nothing, and starts only git, to read, and each
- * host's `--version`. A broken file is a finding; it rejects only for a wrong option.
- */
-export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
-  const survey = await takeSurvey(options);
+async function runChecks(survey: Survey): Promise<DoctorResult> {
   const seen = new Set<string>();
   const isNew = (found: Fault): boolean => !seen.has(identityOf(found)) && Boolean(seen.add(identityOf(found)));
   const checked: { result: CheckResult; findings: Finding[] }[] = [];
@@ -34,9 +31,22 @@ export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult>
   }
   const checks = checked.map(({ result }) => result);
   return {
-    ok: checks.every(({ status }) => status !== "error" && !(options.strict && status === "warning")),
+    ok: checks.every(({ status }) => status !== "error" && !(survey.options.strict && status === "warning")),
     hosts: survey.hosts.map(({ report }) => report),
     checks,
     diagnostics: checked.flatMap(({ findings }) => findings),
   };
+}
+
+/**
+ * Checks the project and the global delivery. It changes and fetches nothing, and starts only git, to read, and each
+ * host's `--version`. A broken file is a finding; it rejects only for a wrong option.
+ */
+export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
+  const cache = copyCache(realFolders(options).cache, options.env ?? process.env);
+  try {
+    return await runChecks(await takeSurvey(options, cache));
+  } finally {
+    removeScratch(cache);
+  }
 }

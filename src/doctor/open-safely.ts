@@ -4,7 +4,7 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import type { Environment } from "../base/environment.js";
 import { toDiagnostic, unlessBroken } from "../base/errors.js";
 import { realLocation } from "../base/paths.js";
-import { operatorFolders } from "../config/operator-folders.js";
+import { type OperatorFolders, operatorFolders } from "../config/operator-folders.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
 import { hostPlaces } from "../hosts/hosts.js";
 import type { Scope } from "../hosts/places.js";
@@ -12,7 +12,7 @@ import { isRepositoryFile } from "../hosts/read-settings.js";
 import { readTrustRecord } from "../library/trust-store.js";
 
 export interface Opened {
-  /** It has no cache, so nothing that reads through it writes. Its PATH leads into no untrusted repository. */
+  /** Its cache is not the real one, so reading through it changes nothing. Its PATH leads into no untrusted repository. */
   workspace: Workspace;
   trusted: boolean;
   /** Whether all that each scope's delivery depends on could be read. Defaults stand in for what could not. */
@@ -43,14 +43,18 @@ function withoutRepositoryOnPath(workspace: Workspace): Environment {
   return { ...env, PATH: kept.join(delimiter) || devNull };
 }
 
+export function realFolders({ cwd = ".", env = process.env }: WorkspaceOptions): OperatorFolders {
+  return operatorFolders(realLocation(resolve(cwd)), env);
+}
+
 /** Opens as much as can be read. Throws only for a folder that is not there. */
-export function openSafely(options: WorkspaceOptions, broken: Diagnostic[]): Opened {
+export function openSafely(options: WorkspaceOptions, broken: Diagnostic[], cache = devNull): Opened {
   const env = options.env ?? process.env;
   const withoutOperator = { ...options, env: { ...env, KITBAG_HOME: devNull } };
   const bare = openWorkspace({ ...withoutOperator, global: true });
   const ofOperator = noting(broken, () => openWorkspace({ ...options, global: true }));
   const ofProject = noting(broken, () => openWorkspace(ofOperator ? options : withoutOperator));
-  const folders = { ...operatorFolders(realLocation(resolve(options.cwd ?? ".")), env), cache: devNull };
+  const folders = { ...realFolders(options), cache };
   const workspace = { ...(ofProject ?? ofOperator ?? bare), env, folders };
 
   const answers = noting(broken, () => readTrustRecord(workspace));

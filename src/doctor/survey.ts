@@ -28,10 +28,10 @@ export interface Survey extends Opened {
   registrations: Registration[];
 }
 
-export async function takeSurvey(options: DoctorOptions): Promise<Survey> {
+export async function takeSurvey(options: DoctorOptions, cache: string | undefined): Promise<Survey> {
   const named = hostsNamed(options.hosts ?? []);
   const broken: Diagnostic[] = [];
-  const opened = openSafely(options, broken);
+  const opened = openSafely(options, broken, cache);
   const { workspace, isSound } = opened;
   // A --config that names nothing is the caller's mistake, and no finding.
   if (options.config !== undefined) catalogPlaces(workspace);

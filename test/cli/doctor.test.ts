@@ -22,7 +22,7 @@ describe("the output", () => {
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
     expect(stdout.split("\n")).toEqual([
       expect.stringMatching(/^HOST +VERSION +DELIVERY +LISTS +PATH$/),
-      expect.stringMatching(/^Claude Code +[\d.]+ +project +3 skills, \d+ B, \d% of its limit +\/.*claude$/),
+      expect.stringMatching(/^Claude Code +[\d.]+ +project +3 skills, \d+ B, \d% of limit +\/.*claude$/),
       "",
       "All 11 checks passed.",
       "For proof of what reaches the model, run `kitbag probe claude`.",
@@ -89,7 +89,7 @@ describe("each command that doctor gives ends its finding", () => {
   });
 
   test("a host that is installed and not chosen", async () => {
-    const box = await healthy({ files: { ".kitbag/skills/lint/SKILL.md": skill("lint") } });
+    const box = await healthy();
     box.install({ opencode: script("echo 99.0.0") });
     const { severity, command } = await box.only("HOST_NOT_CONFIGURED");
     expect({ severity, command }).toEqual({ severity: "info", command: "kitbag init --host opencode" });
@@ -97,17 +97,26 @@ describe("each command that doctor gives ends its finding", () => {
     expect(await box.found()).not.toContain("HOST_NOT_CONFIGURED");
   });
 
-  test.each([
-    ["DELIVERY_STALE", { "catalog/ship/SKILL.md": skill("ship", { body: "Newer." }) }, ""],
-    ["DELIVERY_MISSING", { ".claude/skills/ship": null }, ""],
-    ["DELIVERY_MISSING", { ".mcp.json": null }, ""],
-    ["BODY_MISSING", { ".claude/hooks/guard/guard.mjs": null }, ""],
-    ["BODY_MISSING", { ".claude/hooks/kitbag-run.mjs": null }, ""],
-    ["FILE_EDITED", { ".claude/skills/ship/SKILL.md": "Mine.\n" }, " --force"],
-  ])("%s after %j", async (code, changes, flags) => {
+  test("files that are stale, gone or edited", async () => {
     const box = await withCatalog();
-    box.write(changes);
-    await cure(box, code, `kitbag prepare${flags}`);
+    box.write({
+      ".claude/hooks/guard/guard.mjs": null,
+      ".claude/hooks/kitbag-run.mjs": null,
+      ".claude/skills/lint": null,
+      ".mcp.json": null,
+      "catalog/ship/SKILL.md": skill("ship", { body: "Newer." }),
+    });
+    const command = "kitbag prepare";
+    expect((await box.examine()).diagnostics).toMatchObject([
+      { code: "BODY_MISSING", path: box.at(".claude/hooks/guard/guard.mjs"), command },
+      { code: "BODY_MISSING", path: box.at(".claude/hooks/kitbag-run.mjs"), command },
+      { code: "DELIVERY_MISSING", path: box.at(".claude/skills/lint"), command },
+      { code: "DELIVERY_STALE", path: box.at(".claude/skills/ship"), command },
+      { code: "DELIVERY_MISSING", path: box.at(".mcp.json"), command },
+    ]);
+    await box.shell(command);
+    box.write({ ".claude/skills/ship/SKILL.md": "Mine.\n" });
+    await cure(box, "FILE_EDITED", "kitbag prepare --force");
   });
 
   test("the global delivery, seen from the home folder", async () => {

@@ -6,9 +6,13 @@ import type { Survey } from "../survey.js";
 import { saidAbout } from "../topics.js";
 import type { Fix } from "../types.js";
 
+/** Past this, raising a limit is no advice to give. */
+const MOST_BEARABLE_BYTES = 100 * 1024;
+
 /** `excess` is in bytes. `otherwise` is a way that keeps every skill listed. */
-function toShrink({ deliveries }: Survey, { personalBytes }: MeasuredListing, excess: number, otherwise?: string): Fix {
-  const or = otherwise ? ` Or ${otherwise}.` : "";
+function toShrink({ deliveries }: Survey, listing: MeasuredListing, excess: number, otherwise?: string): Fix {
+  const { personalBytes, cost } = listing;
+  const or = otherwise && cost.bytes <= MOST_BEARABLE_BYTES ? ` Or ${otherwise}.` : "";
   if (personalBytes >= excess) {
     const { hint, command } = byRunning("kitbag stow", `to put your own skills (${byteSize(personalBytes)}) on demand`);
     return { hint: hint + or, command };

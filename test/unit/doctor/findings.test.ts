@@ -6,8 +6,6 @@ import { accept } from "../../support/sandbox.js";
 import { skill } from "../../support/tree.js";
 import { CATALOG, healthy, json, manySkills, script, withCatalog } from "./support.js";
 
-const hooksRunning = (command) => json({ hooks: { Stop: [{ hooks: [{ type: "command", command }] }] } });
-
 /** Applies a hint of the form "merge <JSON> into <file>". */
 function merge(box, { hint }) {
   const [, values, file] = /merge (\{.*\}) into (\S+\.json)/.exec(hint);
@@ -175,22 +173,24 @@ describe("what hooks and servers start", () => {
     );
   });
 
-  test.each([
-    ["node ~/hooks/a.mjs --x", "BODY_MISSING"],
-    ['FAST=1 "$HOME/hooks/a.mjs" | tee log', "BODY_MISSING"],
-    ["prettier --write", "COMMAND_NOT_ON_PATH"],
-    ["prettier --write || true"],
-    ["cd hooks && ./a.mjs"],
-    ["node ./a.mjs"],
-    ['"$TOOLS/a.sh"'],
-    ["$(git rev-parse --show-toplevel)/a.sh"],
-    ["echo done"],
-    ["node /a\u0000.mjs"],
-  ])("the user's own hook %s gives %s", async (command, code) => {
+  test("the user's own hooks are checked where the command is plain", async () => {
+    const commands = [
+      ["node ~/hooks/a.mjs --x", "BODY_MISSING"],
+      ['FAST=1 "$HOME/hooks/b.sh" | tee log', "BODY_MISSING"],
+      ["prettier --write", "COMMAND_NOT_ON_PATH"],
+      ["eslint --fix || true"],
+      ["cd hooks && ./c.sh"],
+      ["node ./d.mjs"],
+      ['"$TOOLS/e.sh"'],
+      ["$(git rev-parse --show-toplevel)/f.sh"],
+      ["echo done"],
+      ["node /g\u0000.mjs"],
+    ];
     const box = await healthy();
-    box.writeHome({ ".claude/settings.json": hooksRunning(command) });
-    expect(await box.found()).toEqual(code ? [code] : []);
-    box.writeHome({ "hooks/a.mjs": script("") });
+    const hooks = commands.map(([command]) => ({ type: "command", command }));
+    box.writeHome({ ".claude/settings.json": json({ hooks: { Stop: [{ hooks }] } }) });
+    expect(await box.found()).toEqual(commands.flatMap(([, code]) => code ?? []));
+    box.writeHome({ "hooks/a.mjs": "", "hooks/b.sh": script("") });
     box.install({ prettier: script("") });
     expect(await box.found()).toEqual([]);
   });

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { link, skill } from "../../support/tree.js";
+import { link, readTree, skill, tempTree } from "../../support/tree.js";
 import { writeTimes } from "../prepare/project.js";
 import { healthy, json, patient, script, withCatalog } from "./support.js";
 
@@ -34,13 +34,15 @@ test.each([
 });
 
 test("nothing is written, not a cache and not by a host, and a host gets no credential", async () => {
-  const box = await withCatalog({ home: { ".claude/skills/mine/SKILL.md": skill("mine"), "tmp/": "" } });
-  box.writeHome({ ".cache": null });
+  const box = await withCatalog({ home: { ".claude/skills/mine/SKILL.md": skill("mine") } });
+  box.writeHome({ ".claude/skills/newer/SKILL.md": skill("newer") });
+  box.env.TMPDIR = tempTree();
   box.install({ claude: script('touch "$HOME/a" "${CLAUDE_CONFIG_DIR:-.}/b"; test -z "$DB_URL" && echo 99.0.0') });
   box.env.CLAUDE_CONFIG_DIR = join(box.home, ".claude");
   const before = writeTimes(box.root);
   expect(await box.examine()).toMatchObject({ hosts: [{ version: "99.0.0" }], diagnostics: [] });
   expect(writeTimes(box.root)).toEqual(before);
+  expect(readTree(box.env.TMPDIR)).toEqual({});
 });
 
 test("no program of an untrusted repository runs, however PATH leads to it", async () => {
