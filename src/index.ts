@@ -52,4 +52,6 @@ export { clean } from "./prepare/clean.js";
 export type { PrepareOptions, RuleOffer, RuleOptions } from "./prepare/options.js";
 export { prepare } from "./prepare/prepare.js";
 export type * from "./prepare/types.js";
+export { probeHost } from "./probe/probe-host.js";
+export type * from "./probe/types.js";
 export type { Capability, Phase, Resource, ResourceKind } from "./skill/manifest.js";

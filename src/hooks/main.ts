@@ -23,14 +23,20 @@ async function main(args: string[]): Promise<void> {
   const dialect = Object.hasOwn(HOOK_DIALECTS, host) && extra.length === 0 ? HOOK_DIALECTS[host] : undefined;
   if (!dialect) return void writeFileSync(["--help", "-h"].includes(host) ? 1 : 2, USAGE);
 
+  const probe = process.env.KITBAG_PROBE;
+  const probed = probe ? await import("./probed.js") : undefined;
+  if (probe) probed?.restoreVariables(probe);
+
   const payload = fieldsOf(JSON.parse(readFileSync(0, "utf8").trim() || "{}"));
   const event = readEvent(payload, { host, dialect, cwd: process.cwd(), env: process.env });
   const isForContext = args.includes("--context");
   const answered = await answer(event, { announcers: ANNOUNCERS, isForContext }).catch((error): HookAnswer => {
+    probed?.traceAnswer(event, {}, problemOf(error));
     // The person hears of it once, and not at every tool call.
     if (event.name !== "SessionStart" || isForContext) throw error;
     return { notice: problemOf(error) };
   });
+  probed?.traceAnswer(event, answered);
   const reply = replyTo(payload, dialect, answered);
   // Setting up `process.stdout` would load Node's streams.
   if (reply) writeFileSync(1, `${JSON.stringify(reply)}\n`);

@@ -49,7 +49,9 @@ export async function journalNativeUse(seat: Seat, { named, read }: Traces): Pro
         ? { result: false }
         : { change: { journalled: { ...journalled, [skill.id]: occasion } }, result: true },
     );
-    if (isNew) await recordLoad({ ...place, settings }, skill, { surface: "native", host: event.host });
+    // A probe is no use of a skill.
+    if (isNew && !place.env.KITBAG_PROBE)
+      await recordLoad({ ...place, settings }, skill, { surface: "native", host: event.host });
   }
   return [...files.map((file) => basename(dirname(file))), ...skills.map(({ id }) => id)];
 }

@@ -26,7 +26,7 @@ function launchable(id: string): { host: Host; launch: HostLaunch } {
   });
 }
 
-function programOf({ program, name }: Host, { env }: Workspace): string {
+export function programOf({ program, name }: Host, { env }: Workspace): string {
   const found = findOnPath(program, env);
   if (found) return found;
   throw new UserError("HOST_MISSING", `There is no \`${program}\` on PATH`, {

@@ -1,13 +1,28 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { isatty } from "node:tty";
 import type { Environment } from "../base/environment.js";
 import { isSystemError, UserError } from "../base/errors.js";
+import { signalGroup } from "../base/process-group.js";
 import { releaseFolder, writeFolder } from "./folder.js";
-import type { Ending, LaunchPlan } from "./types.js";
+import type { Ending, HeadlessEnding, HeadlessRun, LaunchPlan } from "./types.js";
 
 const FROM_KEYBOARD: readonly NodeJS.Signals[] = ["SIGINT", "SIGQUIT"];
 const SIGNALS: readonly NodeJS.Signals[] = [...FROM_KEYBOARD, "SIGTERM", "SIGHUP", "SIGUSR1", "SIGUSR2"];
+
+const KEPT_CHARACTERS = 16 * 1024;
+/** How long a host has to end its hooks and servers, and how long their output may still arrive. */
+const GRACE_MS = { ending: 2000, output: 200 };
+
+function notStarted(program: string, cause: unknown): unknown {
+  if (!isSystemError(cause)) return cause;
+  const hint =
+    cause.code === "E2BIG"
+      ? "Its arguments are too long for this system. Pass --bare, or shorten the files that `kitbag context` lists."
+      : "Check that it starts by itself.";
+  return new UserError("HOST_NOT_STARTED", `The host did not start (${cause.code})`, { path: program, hint, cause });
+}
 
 async function spawnAndWait({ program, args, cwd, env }: LaunchPlan, inherited: Environment): Promise<Ending> {
   let child: ChildProcess | undefined;
@@ -23,12 +38,7 @@ async function spawnAndWait({ program, args, cwd, env }: LaunchPlan, inherited: 
     const [code, signal] = await once(child, "exit");
     return { code, signal };
   } catch (cause) {
-    if (!isSystemError(cause)) throw cause;
-    const hint =
-      cause.code === "E2BIG"
-        ? "Its arguments are too long for this system. Pass --bare, or shorten the files that `kitbag context` lists."
-        : "Check that it starts by itself.";
-    throw new UserError("HOST_NOT_STARTED", `The host did not start (${cause.code})`, { path: program, hint, cause });
+    throw notStarted(program, cause);
   } finally {
     for (const signal of SIGNALS) process.off(signal, pass);
   }
@@ -42,4 +52,32 @@ export async function startHost(plan: LaunchPlan, inherited: Environment = proce
   } finally {
     releaseFolder(plan.folder);
   }
+}
+
+/** Runs the host with no terminal, in a process group of its own, of which nothing is left when this resolves. */
+export async function runHeadless(
+  { program, args, cwd, env, input }: HeadlessRun,
+  stop: AbortSignal,
+): Promise<HeadlessEnding> {
+  const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
+  const output = { stdout: "", stderr: "" };
+  await once(child, "spawn").catch((cause) => Promise.reject(notStarted(program, cause)));
+  for (const stream of ["stdout", "stderr"] as const) {
+    child[stream].setEncoding("utf8").on("data", (text: string) => {
+      output[stream] = (output[stream] + text).slice(-KEPT_CHARACTERS);
+    });
+  }
+  // A host that fails at once reads nothing.
+  child.stdin.on("error", () => child.stdin.destroy()).end(input);
+
+  const [exited, closed] = [once(child, "exit"), once(child, "close")];
+  if (!stop.aborted) await Promise.race([exited, once(stop, "abort")]);
+  const stopped = child.exitCode === null && child.signalCode === null;
+  signalGroup(child, "SIGTERM");
+  await Promise.race([exited, sleep(GRACE_MS.ending, undefined, { ref: false })]);
+  signalGroup(child, "SIGKILL");
+  const [code, signal] = await exited;
+  await Promise.race([closed, sleep(GRACE_MS.output, undefined, { ref: false })]);
+  for (const stream of child.stdio) stream?.destroy();
+  return { code, signal, stopped, ...output };
 }

@@ -45,3 +45,20 @@ export interface Ending {
   /** Such as `SIGTERM`. */
   signal: string | null;
 }
+
+export interface HeadlessRun {
+  program: string;
+  args: string[];
+  cwd: string;
+  /** All of its environment. */
+  env: Environment;
+  input?: string;
+}
+
+export interface HeadlessEnding extends Ending {
+  /** Whether kitbag ended it. */
+  stopped: boolean;
+  /** The last 16,384 characters of each. */
+  stdout: string;
+  stderr: string;
+}

@@ -3,7 +3,7 @@ import type { Handler } from "../command.js";
 import { table } from "../table.js";
 
 /** Probed servers run in process groups of their own, which a Ctrl-C does not reach, so kitbag stays to end them. */
-function interruption(): AbortSignal {
+export function interruption(): AbortSignal {
   const controller = new AbortController();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => controller.abort());
   return controller.signal;

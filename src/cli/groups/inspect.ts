@@ -13,6 +13,14 @@ export function declareInspect(command: Declare): void {
     .option("--timeout <seconds>", "how long a host has to print its version (default: 20)", wholeNumber(1))
     .option("--target <folder>", "treat this folder as the project's root")
     .option(...CONFIG);
+  command(
+    "probe <host>",
+    "Show what a host's model really gets",
+    async () => (await import("../commands/probe.js")).probe,
+  )
+    .option("--prompt <text>", "what you would type")
+    .option("--timeout <seconds>", "how long the host has (default: 120)", wholeNumber(1))
+    .option(...CONFIG);
   command("capabilities", "Show what skills may require here", async () => (await inspect()).capabilities)
     .option("--probe", "start or contact the configured MCP servers")
     .option("--timeout <seconds>", "how long each has to answer (default: 10)", wholeNumber(1))

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
@@ -10,7 +10,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/client";
 import { StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import { isSystemError } from "../../base/errors.js";
+import { signalGroup } from "../../base/process-group.js";
 import { Problem } from "../../runtime/servers/problem.js";
 import type { Address, Endpoint, Program } from "./endpoint.js";
 
@@ -39,14 +39,6 @@ async function greet(transport: Transport, signal: AbortSignal, goodbye?: () => 
     if (goodbye) await atMost(GOODBYE_MS, goodbye());
   } finally {
     await client.close();
-  }
-}
-
-function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
-  try {
-    if (pid) process.kill(process.platform === "win32" ? pid : -pid, signal);
-  } catch (error) {
-    if (!isSystemError(error, "ESRCH", "EPERM")) throw error;
   }
 }
 

@@ -5,9 +5,10 @@ import { failureOf } from "./failure.js";
 import { MATCHED_FIELD, matches } from "./matcher.js";
 import { piNaming, piVariables } from "./pi-dialect.js";
 import { type Launch, runBody } from "./process.js";
-import { joined, mergeReplies, type Reply, readReply } from "./reply.js";
+import { joined, mergeReplies, type Reply, readReply, refusal } from "./reply.js";
 import { type Handler, messageOf, problemOf } from "./spec.js";
 import { type Call, type Fields, responseTo, type ToolUse } from "./tools.js";
+import { trace } from "./trace.js";
 
 /** Something that happened in a host, in Claude Code's terms. */
 export interface Occasion {
@@ -95,6 +96,8 @@ async function runHandler(handler: Handler, occasion: Occasion): Promise<Reply[]
       replies.push({ problem, deny: isOutrun ? `${problem}. Change less at a time.` : undefined });
     } else {
       last = await ask(handler, occasion, call).catch((error) => notRun(handler, error));
+      const { id, event, folder } = handler;
+      trace({ id, event, folder, context: last.context, denied: refusal(last), problem: last.problem });
       replies.push(last);
     }
   }

@@ -1,0 +1,112 @@
+import { join } from "node:path";
+import { unlessBroken } from "../base/errors.js";
+import { listFolder, readTextIfExists } from "../base/files.js";
+import { entriesAt, groupBy, valueAt } from "../base/records.js";
+import { nameSome } from "../base/text.js";
+import { isFile } from "../hosts/context-rules.js";
+import type { HookSupport } from "../hosts/hook-support.js";
+import { hostPlaces } from "../hosts/hosts.js";
+import { OWN_HOOK_ID } from "../hosts/own-hook.js";
+import type { Scope } from "../hosts/places.js";
+import { settingsReader } from "../hosts/read-settings.js";
+import { readMarker } from "../ownership/marker.js";
+import { findHandlers, HOOK_SPEC_FILE } from "../runtime/hooks/spec.js";
+import { PROBE_VARIABLE } from "../runtime/hooks/trace.js";
+import type { Prepared } from "./prepared.js";
+import type { Subject } from "./session.js";
+
+/** kitbag's own hook answers others too, but none that an `echo` brings about on every host. */
+const OWN_EVENTS = ["SessionStart", "UserPromptSubmit"];
+/** A hook runs without these. */
+const NOT_RUN = /\.md$|^HOOK\.json$|^LICEN[CS]E/i;
+
+/** One hook's handlers for one event. */
+export interface ExpectedHook {
+  id: string;
+  scope: Scope;
+  event?: string;
+  matchers: (string | undefined)[];
+  /** `own` is `kitbag hook`. `outdated` has a runner from before probes, and `foreign` is not kitbag's at all. */
+  kind: "delivered" | "own" | "outdated" | "foreign";
+  /** Its folder, or for a foreign one the file that registers it. */
+  path: string;
+  /** Why it cannot run, as a clause. */
+  broken?: string;
+}
+
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+function registrationsIn({ workspace }: Subject, registry: NonNullable<HookSupport["registry"]>, file: string) {
+  return entriesAt(settingsReader(hostPlaces(workspace), [])(file), ["hooks"]).flatMap(([event, groups]) =>
+    listOf(groups)
+      .flatMap((group) => listOf(valueAt(group, ["hooks"])))
+      .map((item) => ({ event, id: registry.hookIdOf(String(valueAt(item, ["command"]))) })),
+  );
+}
+
+function goneFrom(folder: string): string[] {
+  const delivered = Object.keys(unlessBroken(() => readMarker(folder))?.files ?? {});
+  return delivered.filter((file) => !NOT_RUN.test(file) && !isFile(join(folder, file)));
+}
+
+function hooksIn(subject: Subject, support: HookSupport, prepared: Prepared): ExpectedHook[] {
+  const { scope, pathOf, foldersIn, entriesIn } = prepared;
+  const { registry, program } = support;
+  const [root, runnerFile] = [pathOf(support.folder), pathOf(program.file)];
+  const registryFile = registry ? pathOf(registry.file) : "";
+  const registered = registry ? registrationsIn(subject, registry, registryFile) : [];
+  const runner = unlessBroken(() => readTextIfExists(runnerFile));
+  const handlers = groupBy(
+    findHandlers(root, () => undefined),
+    ({ id }) => id,
+  );
+  const ids = new Set([
+    ...listFolder(root).flatMap(({ name }) =>
+      !name.startsWith(".") && isFile(join(root, name, HOOK_SPEC_FILE)) ? [name] : [],
+    ),
+    ...foldersIn(support.folder),
+    ...(registry ? entriesIn(registry.file, "hooks") : []),
+    ...registered.flatMap(({ id }) => id ?? []),
+  ]);
+
+  function whyBroken(id: string): string | undefined {
+    if (registry && !registered.some((one) => one.id === id)) return `it is no longer registered in ${registryFile}`;
+    if (registry && id === OWN_HOOK_ID) return undefined;
+    if (!handlers.has(id)) return `its folder, or the ${HOOK_SPEC_FILE} in it, is gone or damaged`;
+    if (runner === undefined) return `${runnerFile}, which starts it, is gone`;
+    const gone = goneFrom(join(root, id));
+    return gone.length > 0 ? `${nameSome(gone)} ${gone.length === 1 ? "is" : "are"} gone from its folder` : undefined;
+  }
+
+  const kitbags = [...ids].sort().flatMap((id): ExpectedHook[] => {
+    const path = join(root, id);
+    const hook = { id, scope, path, broken: whyBroken(id) };
+    if (id === OWN_HOOK_ID) return OWN_EVENTS.map((event) => ({ ...hook, kind: "own", event, matchers: [undefined] }));
+    const kind = runner?.includes(PROBE_VARIABLE) ? "delivered" : "outdated";
+    const byEvent = [...groupBy(handlers.get(id) ?? [], ({ event }) => event)];
+    if (byEvent.length === 0) return [{ ...hook, kind, matchers: [] }];
+    return byEvent.map(([event, group]) => ({ ...hook, kind, event, matchers: group.map(({ matcher }) => matcher) }));
+  });
+  // Not by their commands, which may hold secrets.
+  const foreign = registered
+    .filter(({ id }) => id === undefined)
+    .map(
+      ({ event }): ExpectedHook => ({
+        id: registryFile,
+        scope,
+        event,
+        matchers: [],
+        kind: "foreign",
+        path: registryFile,
+      }),
+    );
+  return [...kitbags, ...foreign];
+}
+
+export function expectedHooks(subject: Subject, prepared: Prepared[]): ExpectedHook[] {
+  const { hooks } = subject.host;
+  const all = prepared.flatMap((one) => (hooks ? hooksIn(subject, hooks, one) : []));
+  // kitbag's own hook answers once, however often it is registered.
+  const ownScope = all.find(({ kind }) => kind === "own")?.scope;
+  return all.filter(({ kind, scope }) => kind !== "own" || scope === ownScope);
+}

@@ -1,0 +1,53 @@
+import { warning } from "../base/diagnostics.js";
+import { unlessBroken } from "../base/errors.js";
+import { ancestors } from "../base/paths.js";
+import { groupBy } from "../base/records.js";
+import {
+  type InstructionFile,
+  instructionFileIn,
+  readInstructionFile,
+  stampOf,
+  withImports,
+} from "../context/instruction-file.js";
+import { CONTEXT_RULES } from "../hosts/context-table.js";
+import { hostPlaces } from "../hosts/hosts.js";
+import { settingsReader } from "../hosts/read-settings.js";
+import type { Evidence, Findings } from "./findings.js";
+import { arrivalOf } from "./request.js";
+import type { ProbedContext } from "./types.js";
+
+/** Front matter, comments and lines with an import, which some hosts drop or replace. */
+const NOT_PASSED_ON = /^---\n.*?\n---\n|<!--.*?-->|(?<=^|\n)[^\n]*(?<!\S)@\S+\.md[^\n]*/gs;
+
+const open = (path: string): InstructionFile | undefined =>
+  stampOf(path) ? unlessBroken(() => readInstructionFile(path)) : undefined;
+
+/** The files that the host reads by itself, and each directory's own, which kitbag's hook gives where it does not. */
+export function judgeContext({ workspace, host, sent }: Evidence): Findings<ProbedContext> {
+  const { cwd, project, folders } = workspace;
+  const places = hostPlaces(workspace);
+  const [, ...above] = ancestors(cwd, project.repositoryRoot);
+  const reading = CONTEXT_RULES[host.id]?.({ places, directories: [cwd, ...above], read: settingsReader(places, []) });
+  const native = reading?.atStart ?? [];
+  const paths = [...native, ...[cwd, ...above].flatMap((directory) => instructionFileIn(directory) ?? [])];
+  const files = paths.flatMap((path) =>
+    withImports(path, folders.home, (next) => (next === path || reading?.follows(path, next) ? open(next) : undefined)),
+  );
+
+  const items = [...groupBy(files, ({ real }) => real).values()].flatMap(([{ path, text }]): ProbedContext[] => {
+    const said = text.replace(NOT_PASSED_ON, "");
+    if (said.trim() === "") return [];
+    const exact = arrivalOf(text, sent);
+    return [{ path, ...(exact.status === "whole" ? exact : arrivalOf(said, sent)) }];
+  });
+  const diagnostics = items.flatMap(({ path, status }) => {
+    if (status === "whole") return [];
+    if (status === "cut")
+      return [warning("PROBE_CONTEXT_CUT", "Only part of it reached the model", { path, hint: "Shorten it." })];
+    const hint = native.includes(path)
+      ? `Check whether ${host.name}'s settings exclude it, or other files have used up the room.`
+      : `${host.name} does not read it by itself. kitbag's hook gives it, after \`kitbag prepare ${host.id}\`.`;
+    return [warning("PROBE_CONTEXT_ABSENT", "It did not reach the model", { path, hint })];
+  });
+  return { items, diagnostics };
+}

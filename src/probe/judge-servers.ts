@@ -1,0 +1,84 @@
+import { asWarning, type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
+import { groupBy } from "../base/records.js";
+import type { ExpectedServer, Trials } from "./expected-servers.js";
+import { couldNotTell, type Evidence, type Findings } from "./findings.js";
+import { toolsShown } from "./script.js";
+import { usesProxy } from "./session.js";
+import type { ProbedServer } from "./types.js";
+
+async function whyMissing(
+  evidence: Evidence,
+  server: ExpectedServer,
+  trials: Trials,
+): Promise<{ isSure: boolean; diagnostic: Diagnostic }> {
+  const { workspace, host, prepared } = evidence;
+  const { id, scope, entries } = server;
+  const path = entries[0]?.file;
+  const missing = (cause: string, hint: string) => ({
+    isSure: true,
+    diagnostic: errorDiagnostic("PROBE_SERVER_MISSING", `The model got no tool of MCP server ${id}. ${cause}`, {
+      hint,
+      path,
+    }),
+  });
+  if (entries.length === 0)
+    return missing("Its entry is gone or turned off", `Turn it on in ${host.name}, or run ${prepared[scope].command}.`);
+
+  const found = await trials.of(id);
+  const outcome = `Tried by itself, it ${found?.reason?.replace(`MCP server ${id} in ${path} `, "")}`;
+  const isRemote = entries[0]?.connection?.type !== "stdio";
+  if (found?.status === "unavailable")
+    return missing(
+      outcome,
+      isRemote ? "Check its address and headers." : "Run its command by hand, to see what it says.",
+    );
+  const [step] = prepared[scope].stepsLeft("servers");
+  if (step && !evidence.probe.startsUnapprovedServers) return missing(step.message, step.hint);
+  if (found?.status !== "available" || (isRemote && usesProxy(workspace.env))) {
+    const clause = `the model got no tool of MCP server ${id}, but a probe has neither your sign-ins nor your proxy. ${outcome}`;
+    return { isSure: false, diagnostic: couldNotTell(clause, `Look at it in a session of ${host.name}.`) };
+  }
+  return missing(outcome, `It may have no tools, start too slowly for ${host.name}, or be excluded by its settings.`);
+}
+
+export async function judgeServers(
+  evidence: Evidence,
+  expected: ExpectedServer[],
+  trials: Trials,
+): Promise<Findings<ProbedServer>> {
+  const { probe, prepared, turns } = evidence;
+  // `a_b_c` could be a tool of server `a` or of `a_b`, so the longest name is tried first.
+  const prefixes = expected.map(({ id }) => probe.toolPrefix(id)).sort((a, b) => b.length - a.length);
+  const byPrefix = groupBy(
+    toolsShown(probe, turns),
+    ({ name }) => prefixes.find((prefix) => name.startsWith(prefix)) ?? "",
+  );
+
+  const judged = await Promise.all(
+    expected.map(async (server) => {
+      const { id, scope } = server;
+      const prefix = probe.toolPrefix(id);
+      const tools = byPrefix.get(prefix) ?? [];
+      const declared = tools.filter(({ deferred }) => !deferred);
+      const fault = tools.length === 0 ? await whyMissing(evidence, server, trials) : undefined;
+      const item: ProbedServer = {
+        id,
+        status: fault ? (fault.isSure ? "missing" : "unknown") : declared.length > 0 ? "offered" : "deferred",
+        bytes: declared.reduce((sum, { bytes }) => sum + bytes, 0),
+        scope,
+        prepared: server.prepared,
+        tools: tools.map(({ name }) => name.slice(prefix.length)),
+      };
+      const isNeeded = server.prepared || scope === "project";
+      return { item, diagnostics: fault ? [isNeeded ? fault.diagnostic : asWarning(fault.diagnostic)] : [] };
+    }),
+  );
+  const unapproved = probe.startsUnapprovedServers ? prepared.project.stepsLeft("servers") : [];
+  return {
+    items: judged.map(({ item }) => item),
+    diagnostics: [
+      ...judged.flatMap(({ diagnostics }) => diagnostics),
+      ...unapproved.map(({ message, hint }) => warning("HOST_NEEDS_TRUST", message, { hint })),
+    ],
+  };
+}

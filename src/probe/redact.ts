@@ -1,0 +1,38 @@
+import { isAbsolute } from "node:path";
+import { withoutCredentials } from "../base/credentials.js";
+
+const SECRET_NAME = /TOKEN|SECRET|PASS|KEY|AUTH|CREDENTIAL|PRIVATE|COOKIE/i;
+/** Variables whose values are everyday words. */
+const PLAIN_NAME =
+  /^(USER(NAME)?|LOGNAME|HOSTNAME|LANG(UAGE)?|LC_\w+|(COLOR)?TERM\w*|EDITOR|VISUAL|NODE_ENV|npm_(package|lifecycle|command)\w*)$/;
+const LEAST_LENGTH = { secret: 4, other: 8 };
+
+const TOKEN = /\b(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|npm_|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{16,}/g;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)/gs;
+const LABELLED =
+  /((?:\bBearer |(?:token|secret|password|passwd|[_-]key|apikey)["']? ?[=:] ?["']?))(?!\$\{)[^\s"']{8,}/gi;
+
+function withoutTokens(text: string): string {
+  return withoutCredentials(text)
+    .replace(PRIVATE_KEY, "[redacted]")
+    .replace(TOKEN, "[redacted]")
+    .replace(LABELLED, "$1[redacted]");
+}
+
+/** Takes credentials out of what a hook or host printed. Any variable could be one, so a value gives way to its name. */
+export function redactor(variables: [name: string, value: unknown][]): (text: string) => string {
+  const hidden = variables.flatMap(([name, value]) => {
+    if (typeof value !== "string") return [];
+    const isHidden = SECRET_NAME.test(name)
+      ? value.length >= LEAST_LENGTH.secret
+      : value.length >= LEAST_LENGTH.other && !isAbsolute(value) && !PLAIN_NAME.test(name);
+    const forms = new Set([value, JSON.stringify(value).slice(1, -1)]);
+    return isHidden ? [...forms].map((form) => ({ name, form })) : [];
+  });
+  hidden.sort((a, b) => b.form.length - a.form.length);
+  const named = (text: string, values: typeof hidden): string =>
+    values.reduce((rest, { name, form }) => rest.replaceAll(form, () => `\${${name}}`), text);
+  // A short value may lie within a token, and would break it up.
+  const long = hidden.filter(({ form }) => form.length >= LEAST_LENGTH.other);
+  return (text) => named(withoutTokens(named(text, long)), hidden.slice(long.length));
+}

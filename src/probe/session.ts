@@ -1,0 +1,131 @@
+// One run of a host against the stand-in.
+import { join } from "node:path";
+import type { Diagnostic } from "../base/diagnostics.js";
+import type { Environment } from "../base/environment.js";
+import { UserError, unlessBroken } from "../base/errors.js";
+import { readTextIfExists } from "../base/files.js";
+import { parseJsonc } from "../base/jsonc.js";
+import { isRecord } from "../base/records.js";
+import type { Workspace } from "../config/workspace.js";
+import type { Host } from "../hosts/host.js";
+import { hostPlaces } from "../hosts/hosts.js";
+import type { HostPlaces, SettingsReader } from "../hosts/places.js";
+import { type HostProbe, keysMatching, type Rehearsal, STAND_IN } from "../hosts/probe-support.js";
+import { settingsReader } from "../hosts/read-settings.js";
+import { HOST_VERSIONS, versionIn } from "../hosts/versions.js";
+import { runHeadless } from "../launch/start.js";
+import type { HeadlessEnding } from "../launch/types.js";
+import { withoutOuterHosts } from "../launch/variables.js";
+import { type Firing, PROBE_VARIABLE, TRACE_FILE, VARIABLES_FILE } from "../runtime/hooks/trace.js";
+import { furnish, watchLitter, withScratch } from "./scratch.js";
+import { type AwaitedServers, startDialogue, type Transcript } from "./script.js";
+import { startStandIn } from "./stand-in.js";
+import { installedVersion, isUnderstood } from "./version.js";
+
+const PROXIES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"];
+/** A hook or an extension could spend tokens with these. They stay set, as a server may not start without one. */
+const MODEL_KEY =
+  /^(ANTHROPIC|(AZURE_)?OPENAI|GEMINI|OPENROUTER|XAI|GROQ|MISTRAL|DEEPSEEK|CEREBRAS)_(API_KEY|\w*TOKEN)$/;
+const FOLDER_VARIABLE = /_(HOME|DIR)$|^TMPDIR$/;
+
+export interface Subject {
+  workspace: Workspace;
+  host: Host;
+  probe: HostProbe;
+}
+
+export interface SessionOptions {
+  program: string;
+  prompt: string;
+  servers: AwaitedServers;
+  stop: AbortSignal;
+}
+
+export interface Session {
+  version?: string;
+  /** Absent when the host was not started, since its version is not understood. */
+  ending?: HeadlessEnding;
+  /** What asking for the version printed, when that held none. */
+  versionOutput?: string;
+  transcript?: Transcript;
+  firings: Firing[];
+  setAside: string[];
+  variables: [name: string, value: unknown][];
+}
+
+export function usesProxy(env: Environment): boolean {
+  return PROXIES.some((name) => env[name]);
+}
+
+function strictReader(places: HostPlaces): SettingsReader {
+  return (path) => {
+    const faults: Diagnostic[] = [];
+    const settings = settingsReader(places, faults)(path);
+    const [fault] = faults;
+    if (fault) throw new UserError(fault.code, `${fault.message}. The host was not started`, fault);
+    return settings;
+  };
+}
+
+function hostEnvironment({ workspace, host }: Subject, rehearsal: Rehearsal, scratch: string): Environment {
+  const { env, cwd, project, namedCatalog, trustedForThisRun } = workspace;
+  return {
+    ...env,
+    ...withoutOuterHosts(workspace, host),
+    ...Object.fromEntries(keysMatching(env, MODEL_KEY).map((name) => [name, STAND_IN])),
+    // Empty, so that no `.env` file fills them in.
+    ...Object.fromEntries(PROXIES.map((name) => [name, ""])),
+    NO_PROXY: "*",
+    no_proxy: "*",
+    PWD: cwd,
+    TMPDIR: join(scratch, "tmp"),
+    [PROBE_VARIABLE]: scratch,
+    ...(trustedForThisRun && { KITBAG_TRUST: project.commonFolder }),
+    ...(namedCatalog.flag && { AIR_CONFIG: namedCatalog.flag }),
+    ...rehearsal.env,
+  };
+}
+
+function movedFolders(own: Environment, changed: Environment): string {
+  const names = keysMatching(changed, FOLDER_VARIABLE).filter((name) => changed[name] !== own[name]);
+  return JSON.stringify(Object.fromEntries(names.map((name) => [name, own[name] ?? null])));
+}
+
+function readFirings(file: string): Firing[] {
+  // A hook that was ended may have left half a line.
+  const lines = (readTextIfExists(file) ?? "").split("\n").map((line) => unlessBroken(() => parseJsonc(line, file)));
+  return lines.filter(isRecord) as unknown as Firing[];
+}
+
+/** Throws, before anything is started, where the host's settings cannot be kept to the stand-in. */
+export function runSession(subject: Subject, { program, prompt, servers, stop }: SessionOptions): Promise<Session> {
+  const { workspace, host, probe } = subject;
+  const { cwd } = workspace;
+  const places = hostPlaces(workspace);
+  const { package: packageName, tested = "", args: versionArgs = [] } = HOST_VERSIONS[host.id] ?? {};
+
+  return withScratch(workspace.env, async (scratch) => {
+    const { command, script, transcript } = startDialogue(probe, servers);
+    const standIn = await startStandIn(script);
+    try {
+      const read = strictReader(places);
+      const rehearsal = probe.rehearse({ cwd, places, read, url: standIn.url, scratch, prompt, command });
+      const { args, input, files, loans, litter = [], setAside, variables = [] } = rehearsal;
+      const env = hostEnvironment(subject, rehearsal, scratch);
+      furnish(scratch, { loans, files: { ...files, [VARIABLES_FILE]: movedFolders(workspace.env, env) } });
+
+      const known = installedVersion(program, packageName);
+      const asked = known ? undefined : await runHeadless({ program, args: versionArgs, cwd: scratch, env }, stop);
+      const version = known ?? (asked?.code === 0 ? versionIn(asked.stdout) : undefined);
+      const unstarted = { version, firings: [], setAside, variables };
+      if (!version) return { ...unstarted, versionOutput: asked?.stderr || asked?.stdout };
+      if (!isUnderstood(version, tested)) return unstarted;
+
+      const tidy = watchLitter(litter);
+      const ending = await runHeadless({ program, args, cwd, env, input }, stop).finally(tidy);
+      return { ...unstarted, ending, transcript: transcript(), firings: readFirings(join(scratch, TRACE_FILE)) };
+    } finally {
+      await standIn.close();
+    }
+  });
+}

@@ -1,0 +1,96 @@
+import { expect, test } from "vitest";
+import { PROBES } from "../../../src/hosts/probe-table.js";
+import { redactor } from "../../../src/probe/redact.js";
+import { arrivalOf, comparable, readRequest } from "../../../src/probe/request.js";
+import { isUnderstood } from "../../../src/probe/version.js";
+
+const listed = (host, text) =>
+  PROBES[host].listing({ texts: [text], tools: [] })?.map(({ name, description }) => [name, description]);
+
+test("tools are read from each protocol, with their namespace, and their definitions are not text", () => {
+  const { texts, tools } = readRequest({
+    tools: [
+      { name: "a", description: "unsaid" },
+      { name: "b", defer_loading: true },
+      { functionDeclarations: [{ name: "c" }] },
+    ],
+    input: [
+      { type: "additional_tools", tools: [{ name: "functions", tools: [{ name: "exec" }] }] },
+      { type: "tool_search_output", tools: [{ name: "mcp__db", tools: [{ name: "query" }] }] },
+    ],
+  });
+  expect(tools.map(({ name, deferred }) => [name, deferred])).toEqual([
+    ["a", false],
+    ["b", true],
+    ["c", false],
+    ["exec", false],
+    ["mcp__db__query", true],
+  ]);
+  expect(texts).not.toContain("unsaid");
+});
+
+test("Claude Code's listing has bare names, other names in brackets, and plugins' names", () => {
+  const text = [
+    "- before: Not a skill.",
+    "The following skills are available for use with the Skill tool:",
+    "",
+    "- bare",
+    "- folder (name): Has: a colon (and brackets).",
+    "- kit:one: From a plugin.",
+    "",
+    "- after: Not a skill.",
+  ].join("\n");
+  expect(listed("claude", text)).toEqual([
+    ["bare", ""],
+    ["folder", "Has: a colon (and brackets)."],
+    ["kit:one", "From a plugin."],
+  ]);
+});
+
+test("Codex's listing has a file after each entry", () => {
+  const text =
+    "\n### Available skills\n- a: (file: r0/a/SKILL.md)\n- b: Does (file: x) too. (file: r0/b/SKILL.md)\n### How";
+  expect(listed("codex", text)).toEqual([
+    ["a", ""],
+    ["b", "Does (file: x) too."],
+  ]);
+});
+
+test("an XML listing may hold line breaks and unescaped signs", () => {
+  const entry = "<skill>\n<name>a</name>\n<description>One <b>\ntwo</description>\n<location>/a</location>\n</skill>";
+  expect(listed("gemini", `See <available_skills>.\n<available_skills>\n${entry}`)).toEqual([["a", "One <b>\ntwo"]]);
+});
+
+test.each(Object.keys(PROBES))("a listing of another form is none on %s", (host) => {
+  expect(listed(host, "Skills:\n* a: Does a.")).toBeUndefined();
+});
+
+const LONG = "The first line is long enough to be told apart.\nThe second is <short>.\n";
+
+test.each([
+  ["whole", "The first line is long enough\n  to be told apart. The second is &lt;short&gt;.", 71],
+  ["cut", "The first line is long enough to be told apart.\n[cut]", 48],
+  ["absent", "The second is <short>.", 0],
+])("a text arrives %s", (status, sent, bytes) => {
+  expect(arrivalOf(LONG, comparable(sent))).toEqual({ status, bytes });
+});
+
+test("a variable's value gives way to its name, and other credentials go", () => {
+  const variables = { DB: 'two "words" here', API_KEY: "abcd", HOME: "/home/someone", USER: "someone-else", N: "1" };
+  const redact = redactor(Object.entries(variables));
+  expect(redact(`${JSON.stringify(variables.DB)} abcd /home/someone someone-else 1`)).toBe(
+    '"${DB}" ${API_KEY} /home/someone someone-else 1',
+  );
+  expect(redact(`https://u:pw@example.invalid ghp_${"a".repeat(36)} Bearer abcdefgh12 password=hunter2hunter2`)).toBe(
+    "https://example.invalid [redacted] Bearer [redacted] password=[redacted]",
+  );
+});
+
+test.each([
+  ["0.177.9", true],
+  ["0.160.0", true],
+  ["0.230.0", false],
+  ["1.177.3", false],
+])("beside 0.177.3, version %s is understood: %s", (version, expected) => {
+  expect(isUnderstood(version, "0.177.3")).toBe(expected);
+});
