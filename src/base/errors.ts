@@ -1,4 +1,5 @@
 import { type Diagnostic, type DiagnosticDetails, errorDiagnostic } from "./diagnostics.js";
+import { printable } from "./text.js";
 
 /** A failure that the user can mend. `code` is stable, and `hint` is the next step. */
 export class UserError extends Error {
@@ -9,9 +10,10 @@ export class UserError extends Error {
   readonly line?: number;
 
   constructor(code: string, message: string, options: DiagnosticDetails & { cause?: unknown } = {}) {
-    super(message, { cause: options.cause });
+    // Both may quote a file, and callers print them as they are.
+    super(printable(message), { cause: options.cause });
     this.code = code;
-    this.hint = options.hint;
+    this.hint = options.hint && printable(options.hint);
     this.path = options.path;
     this.line = options.line;
   }
@@ -67,4 +69,9 @@ export function unlessBroken<T>(read: () => T): T | undefined {
     if (error instanceof UserError || isSystemError(error)) return undefined;
     throw error;
   }
+}
+
+/** For a limit that no setting changes. `excess` is a whole clause, and names the limit. */
+export function overLimit(excess: string, details: DiagnosticDetails): UserError {
+  return new UserError("LIMIT_EXCEEDED", excess, { hint: "Make it smaller.", ...details });
 }

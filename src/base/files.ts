@@ -4,7 +4,10 @@ import { isSystemError, UserError } from "./errors.js";
 import { isInside, realLocation } from "./paths.js";
 import { compareText, count } from "./text.js";
 
-const MAX_SETTINGS_BYTES = 64 * 1024 * 1024;
+const MiB = 1024 * 1024;
+
+/** `handWritten` is for a repository's small files, whose parsing or editing costs more than their reading. */
+export const MOST_BYTES = { handWritten: MiB, plugin: 8 * MiB, data: 64 * MiB, anyFile: 500 * MiB };
 
 function unlessMissing<T>(read: () => T): T | undefined {
   try {
@@ -49,17 +52,23 @@ export function decodeText(bytes: Uint8Array, path: string): string {
   }
 }
 
+function readRegular(path: string, stats: Stats, mostBytes: number): Buffer {
+  if (stats.isFile() && stats.size <= mostBytes) return readFileSync(path);
+  throw new UserError("FILE_UNREADABLE", `Expected a regular file of at most ${count(mostBytes, "byte")}`, {
+    path,
+    hint: stats.isFile() ? "Make it smaller, or move it away." : "Move it away.",
+  });
+}
+
+/** Refuses a FIFO or a device, which may never end, and a file too large to hold. */
+export function readBytes(path: string, mostBytes = MOST_BYTES.anyFile): Buffer {
+  return readRegular(path, statSync(path), mostBytes);
+}
+
 /** A settings file's text, or undefined when there is no such file. */
-export function readTextIfExists(path: string): string | undefined {
+export function readTextIfExists(path: string, mostBytes = MOST_BYTES.data): string | undefined {
   const stats = statIfExists(path);
-  if (!stats) return undefined;
-  if (!stats.isFile() || stats.size > MAX_SETTINGS_BYTES) {
-    throw new UserError("FILE_UNREADABLE", `Expected a regular file of at most ${count(MAX_SETTINGS_BYTES, "byte")}`, {
-      path,
-      hint: "Move it away.",
-    });
-  }
-  return decodeText(readFileSync(path), path);
+  return stats && decodeText(readRegular(path, stats, mostBytes), path);
 }
 
 /** Whether following the links in `path` ends outside `root`, which must be a real path. */

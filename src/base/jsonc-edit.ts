@@ -1,6 +1,6 @@
 // jsonc-parser's own `modify` drops and moves the comments of neighbours, so these edits splice the text instead.
 import { isDeepStrictEqual } from "node:util";
-import type { Node } from "jsonc-parser";
+import { type Node, stripComments } from "jsonc-parser";
 import { UserError } from "./errors.js";
 import { childOf, jsonValueOf, lineAt, memberOf, parseJsoncTree } from "./jsonc.js";
 
@@ -62,7 +62,8 @@ export function findJsonNode(text: string, at: JsonPath, path: string): Node | u
 }
 
 export function holdsComments(text: string, node: Node): boolean {
-  return /\/[/*]/.test(text.slice(node.offset, endOf(node)).replace(/"(?:[^"\\]|\\.)*"|(\/[/*])/g, "$1"));
+  const inside = text.slice(node.offset, endOf(node));
+  return /\/[/*]/.test(inside) && stripComments(inside, " ") !== inside;
 }
 
 /** Cuts the items that are not wanted and appends the missing ones. Undefined when there is nothing to keep. */

@@ -1,5 +1,7 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { UserError } from "./errors.js";
+import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { overLimit, UserError } from "./errors.js";
+import { MOST_LEVELS } from "./records.js";
+import { count } from "./text.js";
 
 const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidNumberFormat: "a number is malformed",
@@ -17,6 +19,19 @@ const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> 
   InvalidEscapeCharacter: "a backslash in a string must be written \\\\",
   InvalidCharacter: "a string holds a tab or another control character",
 };
+
+/** Each costs a node or an error, and a file of nothing else would use up the memory. */
+const MOST_TOKENS = 2_000_000;
+const MOST_KEYS_SEARCHED = 32;
+
+function refuseManyTokens(text: string, path: string): void {
+  if (text.length <= MOST_TOKENS) return;
+  const scanner = createScanner(text, true);
+  for (let tokens = 0; scanner.getPosition() < text.length; tokens++) {
+    if (tokens > MOST_TOKENS) throw overLimit(`The JSON has more than ${count(MOST_TOKENS, "token")}`, { path });
+    scanner.scan();
+  }
+}
 
 /** Allows comments and trailing commas. Text with no value gives undefined; a duplicate key is an error. */
 export function parseJsonc(text: string, path: string): unknown {
@@ -41,7 +56,11 @@ export function parseJsoncTree(text: string, path: string): Node | undefined {
   const invalid = (problem: string, offset: number, hint = "Correct that line and run the command again.") =>
     new UserError("JSON_INVALID", `Not valid JSON: ${problem}`, { path, line: lineAt(text, offset), hint });
 
-  const rejectDuplicates = ({ type, children = [] }: Node): void => {
+  const tooDeep = (offset: number) => invalid(`it is nested too deeply, past ${MOST_LEVELS} levels`, offset);
+
+  const checkShape = ({ type, offset, children }: Node, levels: number): void => {
+    if (!children) return;
+    if (levels === MOST_LEVELS && type !== "property") throw tooDeep(offset);
     const seen = new Set<string>();
     for (const child of children) {
       if (type === "object") {
@@ -49,18 +68,19 @@ export function parseJsoncTree(text: string, path: string): Node | undefined {
         if (seen.has(key)) throw invalid(`the key ${JSON.stringify(key)} appears twice`, child.offset, "Keep one.");
         seen.add(key);
       }
-      rejectDuplicates(child);
+      checkShape(child, type === "property" ? levels : levels + 1);
     }
   };
 
+  refuseManyTokens(text, path);
   const errors: ParseError[] = [];
   let root: Node | undefined;
   try {
     root = tolerantTree(text, errors);
-    if (root && errors.length === 0) rejectDuplicates(root);
+    if (root && errors.length === 0) checkShape(root, 0);
   } catch (error) {
     // The parser recurses, so thousands of open brackets overflow the stack.
-    throw error instanceof RangeError ? invalid("it is nested too deeply", 0) : error;
+    throw error instanceof RangeError ? tooDeep(0) : error;
   }
   const [first] = errors;
   if (first) {
@@ -79,10 +99,16 @@ export function jsonValueOf(node: Node): unknown {
   return node.value;
 }
 
+/** For large objects, in which thousands of keys may be looked up. */
+const membersByKey = new WeakMap<Node, Map<string, Node>>();
+
 /** The value under a key of an object, or at an index of an array. */
 export function childOf(node: Node, key: PropertyKey): Node | undefined {
   if (node.type === "array") return typeof key === "number" ? node.children?.[key] : undefined;
-  return node.children?.find((property) => keyOf(property) === String(key))?.children?.[1];
+  const { children = [] } = node;
+  if (children.length <= MOST_KEYS_SEARCHED) return children.find((one) => keyOf(one) === String(key))?.children?.[1];
+  if (!membersByKey.has(node)) membersByKey.set(node, new Map(children.map((one) => [keyOf(one), one])));
+  return membersByKey.get(node)?.get(String(key))?.children?.[1];
 }
 
 /** A value together with its key, if it has one. */
@@ -100,5 +126,7 @@ function tolerantTree(text: string, errors: ParseError[]): Node | undefined {
 }
 
 export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length;
+  let line = 1;
+  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  return line;
 }

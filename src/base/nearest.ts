@@ -6,6 +6,7 @@ export function nearest(typed: string, candidates: Iterable<string>): string[] {
   const wanted = typed.toLowerCase();
   const mostEdits = Math.max(2, Math.floor(wanted.length / 3));
   return [...new Set(candidates)]
+    .filter((name) => name.length >= wanted.length - mostEdits)
     .map((name) => ({ name, edits: distance(wanted, name.toLowerCase()) }))
     .filter(({ name, edits }) => edits <= mostEdits || (wanted.length >= 3 && name.toLowerCase().includes(wanted)))
     .sort((a, b) => a.edits - b.edits || compareText(a.name, b.name))

@@ -35,3 +35,11 @@ export function stringsAt(data: unknown, keys: readonly string[]): string[] {
   const value = valueAt(data, keys);
   return Array.isArray(value) ? value.filter((item) => typeof item === "string") : [];
 }
+
+/** The deepest nesting in JSON and TOML. Whatever walks parsed data recurses, and must not run out of stack. */
+export const MOST_LEVELS = 100;
+
+export function nestsDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1));
+}

@@ -1,5 +1,6 @@
-// Controls move a terminal's cursor, overrides reorder what the reader sees, and tags are text that only a model sees.
-const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u202A-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/gu;
+// Controls move a terminal's cursor, separators start a line for some readers, overrides reorder what the reader sees,
+// and tags are text that only a model sees.
+const UNPRINTABLE = /(?![\n\t])[\p{Cc}\u2028-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]/gu;
 
 /** Makes other people's text safe to print: line breaks and tabs stay, other controls are spelled out. */
 export function printable(text: string): string {
@@ -7,12 +8,17 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => character.split("").map(spell).join(""));
 }
 
+/** For a name or a command, in which a line break means something: it is spelled out, and not folded away. */
+export function printableLine(text: string): string {
+  return printable(text).replaceAll("\n", "\\n");
+}
+
 export function oneLine(text: string): string {
   return text.replace(/[\s\u0085]+/g, " ").trim();
 }
 
 export function shorten(text: string, maxCharacters: number): string {
-  const characters = [...text];
+  const characters = [...text.slice(0, 2 * maxCharacters + 1)];
   if (characters.length <= maxCharacters) return text;
   return `${characters
     .slice(0, maxCharacters - 1)

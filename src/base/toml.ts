@@ -1,12 +1,19 @@
 import { parse, TomlError } from "smol-toml";
-import { UserError } from "./errors.js";
+import { overLimit, UserError } from "./errors.js";
+import { MOST_LEVELS, nestsDeeperThan } from "./records.js";
+
+const TOO_DEEP = `The TOML is nested too deeply, past ${MOST_LEVELS} levels`;
 
 /** Tables have no prototype, and an integer too large for a number is a bigint. */
 export function parseToml(text: string, path: string): Record<string, unknown> {
   try {
-    return parse(text, { integersAsBigInt: "asNeeded" });
+    const data = parse(text, { integersAsBigInt: "asNeeded" });
+    // The parser bounds brackets, but not dotted keys.
+    if (!nestsDeeperThan(data, MOST_LEVELS)) return data;
+    throw overLimit(TOO_DEEP, { path });
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
+    if (error.message.includes("excessively nested")) throw overLimit(TOO_DEEP, { path, line: error.line });
     // The rest of the message quotes the file, which may hold secrets.
     const [summary = ""] = error.message.split("\n");
     throw invalidToml(summary.replace("Invalid TOML document: ", ""), path, error.line);

@@ -5,6 +5,7 @@ import { isRecord } from "../base/records.js";
 import { type ArtifactKind, type Catalog, KINDS } from "./catalog.js";
 import type { JsonFile, Position } from "./json-file.js";
 import { NOUNS, perKind } from "./kinds.js";
+import { refuseMore } from "./limits.js";
 
 export interface Exclusion {
   kind: ArtifactKind;
@@ -66,6 +67,8 @@ export function applyExclusions(
   mayBeUnread: (kind: ArtifactKind, written: string) => boolean,
   diagnostics: Diagnostic[],
 ): Catalog["items"] {
+  const wild = exclusions.filter(({ pattern }) => pattern.includes("*"));
+  refuseMore(wild.length, "wildcard exclusion", () => ({ path: wild[0]?.position.path }));
   const excluded: Catalog["items"] = perKind(() => new Map());
   for (const { kind, pattern, position } of exclusions) {
     const matches = pattern.includes("*")

@@ -14,7 +14,7 @@ export function shortId(qualifiedId: string): string {
 
 /** Wider than AIR's schema, which resolving does not enforce. An id names a folder, so it must be safe as one. */
 export function isUsableId(id: string): boolean {
-  return /^[^\s.]/u.test(id) && id.length <= 200 && !/[/\\\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u.test(id);
+  return /^[^\s.]/u.test(id) && id.length <= 200 && !/[/\\\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/u.test(id);
 }
 
 /** Gives what an id as written may mean: nothing, one item, or several when it is ambiguous. */

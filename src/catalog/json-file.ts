@@ -1,7 +1,6 @@
-import type { Node } from "jsonc-parser";
 import { UserError } from "../base/errors.js";
 import { readTextIfExists } from "../base/files.js";
-import { childOf, jsonValueOf, memberOf, parseJsoncTree } from "../base/jsonc.js";
+import { childOf, jsonValueOf, lineAt, memberOf, parseJsoncTree } from "../base/jsonc.js";
 import { isRecord } from "../base/records.js";
 
 export interface Position {
@@ -17,21 +16,17 @@ export interface JsonFile {
   at(...keys: PropertyKey[]): Position;
 }
 
-/** Each top-level value with its line, found in one pass: an index may have a fault in each of 10,000 entries. */
-function topLevel(text: string, root: Node): Map<PropertyKey, { node: Node; line: number }> {
-  let [offset, line] = [0, 1];
-  const members = new Map<PropertyKey, { node: Node; line: number }>();
-  for (const { children: [key, node] = [] } of root.children ?? []) {
-    if (!key || !node) continue;
-    line += breaksBetween(text, offset, key.offset);
-    offset = key.offset;
-    members.set(key.value, { node, line });
-  }
-  return members;
-}
+const BLOCK = 4096;
 
-function breaksBetween(text: string, from: number, to: number): number {
-  return text.slice(from, to).split("\n").length - 1;
+/** Counts the lines once, block by block: an index may have a fault in each of 10,000 entries. */
+function lineFinder(text: string): (offset: number) => number {
+  const breaksIn = (from: number, to: number): number => lineAt(text.slice(from, to), to - from) - 1;
+  const firstLines: number[] = [];
+  for (let [start, line] = [0, 1]; start <= text.length; start += BLOCK) {
+    firstLines.push(line);
+    line += breaksIn(start, start + BLOCK);
+  }
+  return (offset) => (firstLines[Math.floor(offset / BLOCK)] ?? 1) + breaksIn(offset - (offset % BLOCK), offset);
 }
 
 /** Undefined when there is no such file. */
@@ -44,21 +39,20 @@ export function readJsonFile(path: string): JsonFile | undefined {
     const message = root ? "Expected a JSON object" : "Expected a JSON object, but the file is empty";
     throw new UserError("JSON_INVALID", message, { path, line: 1, hint: "Write an object; {} is an empty one." });
   }
-  let members: ReturnType<typeof topLevel> | undefined;
+  let lineOf: ReturnType<typeof lineFinder> | undefined;
   return {
     path,
     data,
     at(first = "", ...keys) {
-      members ??= topLevel(text, root);
-      const top = members.get(first);
-      if (!top) return { path, line: 1 };
-      let { node } = top;
+      let node = childOf(root, first);
+      if (!node) return { path, line: 1 };
       for (const key of keys) {
         const child = childOf(node, key);
         if (!child) break;
         node = child;
       }
-      return { path, line: top.line + breaksBetween(text, memberOf(top.node).offset, memberOf(node).offset) };
+      lineOf ??= lineFinder(text);
+      return { path, line: lineOf(memberOf(node).offset) };
     },
   };
 }

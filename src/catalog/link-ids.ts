@@ -5,6 +5,7 @@ import type { ArtifactKind, Catalog, CatalogItem } from "./catalog.js";
 import { finderOf, listIds, suggestIds } from "./ids.js";
 import { isStringList, type Position } from "./json-file.js";
 import { ID_LISTS, NOUNS, perKind } from "./kinds.js";
+import { refuseMore } from "./limits.js";
 import type { Draft } from "./load-entries.js";
 
 /** Each suggestion compares one id with every other, so a catalog with thousands of faults gets only the first. */
@@ -35,6 +36,7 @@ export function linkerOf({ items, excluded, mayBeUnread, diagnostics }: LinkCont
   const findExcluded = perKind((kind) => finderOf(excluded[kind]));
   const ambiguous: { message: string; position: Position }[] = [];
   let suggestionsLeft = MOST_SUGGESTIONS;
+  let listedIds = 0;
 
   // Callers of AIR tell these two messages apart by their words, so neither may change.
   function reportDropped(owner: string, kind: ArtifactKind, written: string, position: Position): void {
@@ -61,7 +63,11 @@ export function linkerOf({ items, excluded, mayBeUnread, diagnostics }: LinkCont
       return undefined;
     }
     return list.flatMap((written, index) => {
-      if (kind === "roots" && written === "*") return [...items.roots.values()];
+      const isEveryRoot = kind === "roots" && written === "*";
+      listedIds += isEveryRoot ? items.roots.size : 1;
+      refuseMore(listedIds, "listed id", () => at(field));
+      refuseMore(diagnostics.length + ambiguous.length, "fault", () => at(field));
+      if (isEveryRoot) return [...items.roots.values()];
       const matches = find[kind](written, item.scope);
       if (matches.length === 1) return matches;
       const position = at(field, index);

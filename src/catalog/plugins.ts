@@ -5,6 +5,7 @@ import { stringsAt } from "../base/records.js";
 import type { CatalogItem } from "./catalog.js";
 import { isStringList, readJsonFile } from "./json-file.js";
 import { ID_LISTS, PLUGIN_FILE, PLUGIN_MEMBERS } from "./kinds.js";
+import { refuseMore } from "./limits.js";
 import type { Draft } from "./load-entries.js";
 import type { Places } from "./places.js";
 
@@ -60,6 +61,7 @@ function keepLast(ids: string[]): string[] {
 export function flattenPlugins(plugins: Draft[]): void {
   const byId = new Map(plugins.map((draft) => [draft.item.qualifiedId, draft]));
   const heights = new Map<CatalogItem, number>();
+  let listedIds = 0;
 
   /** Returns how many levels of plugins lie below this one. */
   function flatten({ item, at }: Draft, trail: string[]): number {
@@ -84,7 +86,14 @@ export function flattenPlugins(plugins: Draft[]): void {
     if (height > DEEPEST_NESTING) throw tooDeep();
     for (const field of children.length > 0 ? Object.keys(PLUGIN_MEMBERS) : []) {
       const owners = [...children.map((child) => child.item), item];
-      const ids = keepLast(owners.flatMap(({ entry }) => stringsAt(entry, [field])));
+      const ids = keepLast(
+        owners.flatMap(({ entry }) => {
+          const members = stringsAt(entry, [field]);
+          listedIds += members.length;
+          refuseMore(listedIds, "listed id", () => at("plugins"));
+          return members;
+        }),
+      );
       if (ids.length > 0) item.entry[field] = ids;
       else delete item.entry[field];
     }

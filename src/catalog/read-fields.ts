@@ -2,6 +2,7 @@ import { UserError } from "../base/errors.js";
 import { isRecord, valueAt } from "../base/records.js";
 import { parseTemplate, type Template } from "../portable/template.js";
 import type { Position } from "./json-file.js";
+import { refuseLongTexts } from "./limits.js";
 
 interface Definition {
   code: string;
@@ -29,7 +30,11 @@ function asText(value: unknown): string | undefined {
 
 /** Reads the fields of a hook's or a server's definition. `oauth.scopes` names a nested one; null counts as absent. */
 export function fieldsOf({ code, subject, data, at }: Definition): FieldReader {
-  const read = (field: string): unknown => valueAt(data, field.split(".")) ?? undefined;
+  function read(field: string): unknown {
+    const value = valueAt(data, field.split(".")) ?? undefined;
+    refuseLongTexts(value, () => at(field.split(".")));
+    return value;
+  }
   const invalid = (field: string, problem: string, hint: string) =>
     new UserError(code, `${subject} ${problem}`, { ...at(field.split(".")), hint });
   const misshapen = (field: string, shape: string, example: string) =>

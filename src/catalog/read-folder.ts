@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { toDiagnostic, UserError } from "../base/errors.js";
-import { isExecutable, listFolder, statIfExists } from "../base/files.js";
+import { isExecutable, listFolder, readBytes, statIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { realLocation } from "../base/paths.js";
 import type { Limits } from "../config/settings.js";
@@ -24,7 +24,7 @@ function refuseAt(path: string, ...limit: Parameters<typeof refuseOverLimit>): v
 export function readFile(path: string, limits: Limits): WantedFile {
   const stats = statSync(path);
   refuseAt(path, limits, "limits.resourceBytes", "The file", stats.size);
-  return { copyOf: path, hash: sha256(readFileSync(path)), executable: isExecutable(stats) };
+  return { copyOf: path, hash: sha256(readBytes(path, stats.size)), executable: isExecutable(stats) };
 }
 
 /**

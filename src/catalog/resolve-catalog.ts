@@ -5,6 +5,7 @@ import { applyExclusions } from "./exclude.js";
 import { findIndexes } from "./find-indexes.js";
 import { listIds, sharedShortIds } from "./ids.js";
 import { NOUNS } from "./kinds.js";
+import { refuseMore } from "./limits.js";
 import { linkerOf } from "./link-ids.js";
 import { loadEntries } from "./load-entries.js";
 import { placesOf } from "./places.js";
@@ -44,5 +45,7 @@ export async function resolveCatalog(input: CatalogInput): Promise<Catalog> {
   }
   linker.finish();
   flattenPlugins(kept.filter(({ kind }) => kind === "plugins"));
-  return { items, diagnostics: [...diagnostics, ...sharedIdWarnings(items)], faults };
+  const all = [...diagnostics, ...sharedIdWarnings(items)];
+  refuseMore(all.length, "fault", () => ({ path: all[0]?.path }));
+  return { items, diagnostics: all, faults };
 }

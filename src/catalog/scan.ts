@@ -1,15 +1,18 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
-import { toDiagnostic } from "../base/errors.js";
-import { listFolder, readTextIfExists } from "../base/files.js";
+import { overLimit, toDiagnostic } from "../base/errors.js";
+import { listFolder, MOST_BYTES, readTextIfExists } from "../base/files.js";
+import { count } from "../base/text.js";
 import type { ArtifactKind } from "./catalog.js";
 import { type JsonFile, readJsonFile } from "./json-file.js";
+import { refuseMore } from "./limits.js";
 
 /** In the order in which AIR tries them against a file's name. */
 const KINDS_BY_PRIORITY = ["references", "plugins", "skills", "roots", "hooks", "mcp"] as const;
 const SKIPPED_FOLDERS = new Set(["node_modules", "dist", "build", "coverage", "target", "vendor"]);
 const SCAN_DEPTH = 3;
+const LONGEST_PATTERN = 1024;
 
 function lastSegment(text: string): string {
   return (text.split(/[/\\]/).at(-1) ?? "").toLowerCase();
@@ -31,7 +34,12 @@ async function ignoredBy(gitignore: string): Promise<(path: string) => boolean> 
   // Like git, which does not follow a linked .gitignore either.
   if (!lstatSync(gitignore, { throwIfNoEntry: false })?.isFile()) return () => false;
   const { default: ignore } = await import("ignore");
-  const rules = ignore().add(readTextIfExists(gitignore) ?? "");
+  const text = readTextIfExists(gitignore, MOST_BYTES.handWritten) ?? "";
+  // Each line becomes a regular expression, and a huge one does not compile.
+  const line = text.split("\n").findIndex(({ length }) => length > LONGEST_PATTERN) + 1;
+  if (line > 0)
+    throw overLimit(`The line has more than ${count(LONGEST_PATTERN, "character")}`, { path: gitignore, line });
+  const rules = ignore().add(text);
   return (path) => rules.ignores(path);
 }
 
@@ -53,8 +61,11 @@ export async function scanFolder(
     }
   }
 
+  let scanned = 0;
   function jsonFilesIn(prefix: string, depth: number): string[] {
     const entries = attempt(join(folder, prefix), true, () => listFolder(join(folder, prefix))) ?? [];
+    scanned += entries.length;
+    refuseMore(scanned, "scanned file", () => ({ path: folder, hint: "Keep the indexes in a folder of their own." }));
     return entries.flatMap((entry) => {
       const path = prefix + entry.name;
       if (entry.name.startsWith(".")) return [];

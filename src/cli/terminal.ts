@@ -2,7 +2,7 @@ import { sep } from "node:path";
 import type { Diagnostic, Severity } from "../base/diagnostics.js";
 import type { Environment } from "../base/environment.js";
 import { groupBy } from "../base/records.js";
-import { oneLine, printable } from "../base/text.js";
+import { oneLine, printable, printableLine } from "../base/text.js";
 
 /** Fewer of a kind that asks for nothing to be done. */
 const MOST_OF_ONE_KIND = { withHint: 10, withoutHint: 3 };
@@ -16,7 +16,7 @@ const SEVERITY: Record<Severity, { label: string; colour: Colour }> = {
   info: { label: "note", colour: "dim" },
 };
 
-/** A line of output: text, or pieces of which some are coloured. All of it is made printable. */
+/** Text, which may span lines, or the pieces of exactly one line, some coloured. All of it is made printable. */
 export type Line = string | (string | { colour: Colour; text: string })[];
 
 export interface Output {
@@ -58,16 +58,18 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
   function send(stream: Output, lines: Line[]): void {
     const colours = stream.isTTY && !env.NO_COLOR && env.TERM !== "dumb";
     const render = (piece: string | { colour: Colour; text: string }): string => {
-      if (typeof piece === "string") return printable(piece);
+      if (typeof piece === "string") return printableLine(piece);
       const [on, off] = COLOURS[piece.colour];
-      return colours ? `\x1b[${on}m${printable(piece.text)}\x1b[${off}m` : printable(piece.text);
+      return colours ? `\x1b[${on}m${printableLine(piece.text)}\x1b[${off}m` : printableLine(piece.text);
     };
     clearProgress();
     if (lines.length === 0) return;
     // Both streams often go to one place, and exact text or an abandoned question may not have ended its line.
     if (lineIsOpen) stderr.write("\n");
     lineIsOpen = false;
-    stream.write(`${lines.map((line) => [line].flat().map(render).join("")).join("\n")}\n`);
+    stream.write(
+      `${lines.map((line) => (typeof line === "string" ? printable(line) : line.map(render).join(""))).join("\n")}\n`,
+    );
   }
 
   function describe({ severity, message, hint, path, line }: Diagnostic): Line[] {
@@ -120,7 +122,7 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
         // Ctrl-C and Ctrl-D close the reader, and mean no.
         lineIsOpen = true;
         reader.once("close", () => resolve(false));
-        reader.question(`${question} [y/N] `, (answer) => {
+        reader.question(`${printableLine(question)} [y/N] `, (answer) => {
           lineIsOpen = false;
           resolve(/^y(es)?$/i.test(answer.trim()));
           reader.close();

@@ -10,6 +10,8 @@ export interface Project {
   repositoryRoot: string;
   /** The git common directory, which worktrees share; outside git, where `git init` would put it. */
   commonFolder: string;
+  /** When that folder was made or, outside git, the root. It tells this repository from a later one at its path. */
+  madeAt: number;
   settingsFile: string;
   lockFile: string;
 }
@@ -29,6 +31,11 @@ function commonFolderOf(repositoryRoot: string): string {
   return dotGit;
 }
 
+/** 0 where the file system does not say. */
+export function birthOf(path: string): number {
+  return lstatIfExists(path)?.birthtimeMs ?? 0;
+}
+
 /** `KITBAG_TRUST=1` trusts any repository. With the path of a repository's git folder, it trusts that one alone. */
 export function isTrustedByVariable({ KITBAG_TRUST }: Environment, { commonFolder }: Project): boolean {
   return KITBAG_TRUST === "1" || KITBAG_TRUST === commonFolder;
@@ -43,10 +50,13 @@ export function findProject(cwd: string, home: string, namedRoot?: string): Proj
   const gitRoot = candidates.find(holds(".git"));
   const root =
     namedRoot ?? (gitRoot ? ancestors(cwd, gitRoot) : candidates).find(holds("kitbag.json")) ?? gitRoot ?? cwd;
+  const repositoryRoot = gitRoot ?? root;
+  const commonFolder = commonFolderOf(repositoryRoot);
   return {
     root,
-    repositoryRoot: gitRoot ?? root,
-    commonFolder: commonFolderOf(gitRoot ?? root),
+    repositoryRoot,
+    commonFolder,
+    madeAt: birthOf(gitRoot ? commonFolder : repositoryRoot),
     settingsFile: join(root, "kitbag.json"),
     lockFile: join(root, "kitbag.lock"),
   };

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
-import { readTextIfExists } from "../base/files.js";
+import { MOST_BYTES, readTextIfExists } from "../base/files.js";
 import { lineOfJsonPath, parseJsonc } from "../base/jsonc.js";
 import { didYouMean } from "../base/nearest.js";
 import { isRecord } from "../base/records.js";
@@ -23,7 +23,7 @@ const HINT = "kitbag's docs/settings.md lists each setting and its values.";
 /** Reads `kitbag.json` or `config.json`. A wrong value is an error; an unknown key only a warning. */
 export function readSettingsFile(path: string): SettingsFile {
   const file: SettingsFile = { path, values: {}, diagnostics: [] };
-  const text = readTextIfExists(path);
+  const text = readTextIfExists(path, MOST_BYTES.handWritten);
   if (text === undefined) return file;
   const data = parseJsonc(text, path);
   // Taking a file that lost its content for one that asks for nothing would undo every package and policy.

@@ -32,7 +32,11 @@ function heading(notice: Notice, root: string): string {
   const name = nameOf(notice.path, root);
   if (!notice.file) return `# ${name} is ${notice.isGone ? "gone" : "superseded"}\nIts instructions no longer apply.\n`;
   const { directory, trusted } = notice.file;
-  const reach = !directory ? "every project" : directory === root ? "this repository" : `${nameOf(directory, root)}/`;
+  const reach = !directory
+    ? "every project"
+    : directory === root
+      ? "this repository"
+      : inert(`${nameOf(directory, root)}/`);
   const change = notice.replaces ? "It has changed, and this replaces the earlier copy.\n" : "";
   return `# ${name} (for work in ${reach})\n${change}${trusted ? "" : UNTRUSTED}\n`;
 }

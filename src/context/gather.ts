@@ -4,7 +4,8 @@ import { asWarning, type Diagnostic, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
 import { ancestors, isInside } from "../base/paths.js";
-import { type InstructionFile, readInstructionFile, stampOf, withImports } from "./instruction-file.js";
+import { printableLine } from "../base/text.js";
+import { type InstructionFile, MOST_IMPORTS, readInstructionFile, stampOf, withImports } from "./instruction-file.js";
 import type { ContextSession } from "./session.js";
 
 export interface GatheredFile extends InstructionFile {
@@ -52,8 +53,23 @@ export function gather(session: ContextSession, paths: string[], globalFile: str
     const directory = path === globalFile ? undefined : dirname(path);
     if (directory) repositoryTrusted ??= session.isTrusted();
     const trusted = !directory || (repositoryTrusted === true && !isForeign(directory, repositoryRoot));
-    const files = withImports(path, home, (next) => open(next, trusted));
+    const tooMany = warning("LIMIT_EXCEEDED", `Only the first ${MOST_IMPORTS} of its imports were read`, {
+      path,
+      hint: "Join some of them.",
+    });
+    const files = withImports(
+      path,
+      home,
+      (next) => open(next, trusted),
+      () => gathering.diagnostics.push(tooMany),
+    );
     gathering.files.push(...files.map((file) => ({ ...file, directory, trusted })));
   }
-  return gathering;
+  // The repository chose these names, and a hook hands them to the host's terminal.
+  const diagnostics = gathering.diagnostics.map(({ path = "", message, ...rest }) => ({
+    ...rest,
+    path: printableLine(path),
+    message: printableLine(message),
+  }));
+  return { ...gathering, diagnostics };
 }

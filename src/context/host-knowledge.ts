@@ -1,7 +1,8 @@
 import { unlessBroken } from "../base/errors.js";
+import { leadsOutside } from "../base/files.js";
 import { ancestors, isInside } from "../base/paths.js";
 import { CONTEXT_RULES } from "../hosts/context-table.js";
-import { settingsReader } from "../hosts/read-settings.js";
+import { isRepositoryFile, settingsReader } from "../hosts/read-settings.js";
 import type { GatheredFile } from "./gather.js";
 import { type InstructionFile, readInstructionFile, stampOf, withImports } from "./instruction-file.js";
 import { type ContextSession, placesOf } from "./session.js";
@@ -25,11 +26,16 @@ export function hostKnowledge(session: ContextSession, startedIn: string): HostK
   // A broken settings file is the host's to report.
   const reading = rules({ places, directories: [startedIn, ...above], read: settingsReader(places, []) });
 
+  /** The host may follow an untrusted repository's link or import out of it, but kitbag does not. */
+  const mayOpen = (head: string, path: string): boolean =>
+    !isRepositoryFile(places, head) ||
+    unlessBroken(() => leadsOutside(session.repositoryRoot, path)) === false ||
+    session.isTrusted();
   const textsOf = (paths: string[]): string[] =>
     paths
       .flatMap((path) =>
         withImports(path, session.home, (next) =>
-          next === path || reading.follows(path, next) ? open(next) : undefined,
+          (next === path || reading.follows(path, next)) && mayOpen(path, next) ? open(next) : undefined,
         ),
       )
       .map(({ text }) => text);

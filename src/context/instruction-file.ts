@@ -6,7 +6,7 @@ import { statIfExists } from "../base/files.js";
 const NAMES = ["CLAUDE.md", "AGENTS.md"];
 const MOST_BYTES = 256 * 1024;
 const MOST_BLANK_BYTES = 8;
-const MOST_IMPORTS = 32;
+export const MOST_IMPORTS = 32;
 
 const CODE = /```[\s\S]*?```|`[^`\n]*`/g;
 // Only Markdown: an import of any file would let a repository put `.env` in front of the model.
@@ -36,6 +36,12 @@ export function instructionFileIn(directory: string): string | undefined {
   return first && second && isBlank(first) ? second : first;
 }
 
+/** Those that `instructionFileIn` passes over, as a FIFO or a device may never end. */
+export function unreadableFilesIn(directory: string): string[] {
+  const paths = NAMES.map((name) => join(directory, name));
+  return paths.filter((path) => unlessBroken(() => statIfExists(path))?.isFile() === false);
+}
+
 function decode(bytes: Buffer): string {
   const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
   return bytes
@@ -63,10 +69,8 @@ export function readInstructionFile(path: string): InstructionFile {
 }
 
 function importsOf({ real, text }: InstructionFile, home: string): string[] {
-  return [...text.replace(CODE, "").matchAll(IMPORT)]
-    .slice(0, MOST_IMPORTS)
-    .map(([, path = ""]) => (path.startsWith("~/") ? join(home, path.slice(2)) : resolve(dirname(real), path)))
-    .filter(stampOf);
+  const written = new Set([...text.replace(CODE, "").matchAll(IMPORT)].map(([, path = ""]) => path));
+  return [...written].map((path) => (path.startsWith("~/") ? join(home, path.slice(2)) : resolve(dirname(real), path)));
 }
 
 /** The file, then what it imports by `@path`, each once. `open` gives nothing for a file that is not to be read. */
@@ -74,15 +78,21 @@ export function withImports(
   path: string,
   home: string,
   open: (path: string) => InstructionFile | undefined,
+  onTooMany?: () => void,
 ): InstructionFile[] {
   const files: InstructionFile[] = [];
   const paths = new Set([path]);
+  let isCut = false;
   for (const next of paths) {
+    isCut ||= files.length > MOST_IMPORTS;
     const file = files.length <= MOST_IMPORTS ? open(next) : undefined;
     if (!file || files.some(({ real }) => real === file.real)) continue;
     files.push(file);
-    for (const imported of importsOf(file, home)) paths.add(imported);
+    const imports = importsOf(file, home);
+    isCut ||= imports.length > MOST_IMPORTS;
+    for (const imported of imports.slice(0, MOST_IMPORTS).filter(stampOf)) paths.add(imported);
   }
+  if (isCut) onTooMany?.();
   return files;
 }
 

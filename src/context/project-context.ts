@@ -4,6 +4,7 @@ import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import { CONTEXT_RULES } from "../hosts/context-table.js";
 import { hostsNamed } from "../hosts/hosts.js";
 import { TRUST_HINT, trustJudge } from "../library/trust.js";
+import { unreadableFilesIn } from "./instruction-file.js";
 import type { ContextSession } from "./session.js";
 import { directoriesTo, stepContext } from "./step.js";
 
@@ -63,6 +64,7 @@ export async function projectContext({ paths = [], host, ...options }: ContextOp
   );
   const outside = paths.filter((path) => directoriesTo(path, session).length === 0);
 
+  const directories = new Set([cwd, ...paths].flatMap((path) => directoriesTo(path, session)));
   return {
     files,
     readByHost: Object.keys(step.given.files).filter((path) => step.given.files[path]?.copy?.from === "host"),
@@ -78,6 +80,9 @@ export async function projectContext({ paths = [], host, ...options }: ContextOp
           hint: "Run the command in that folder.",
         }),
       ),
+      ...[...directories]
+        .flatMap(unreadableFilesIn)
+        .map((path) => warning("NOT_A_FILE", "Not a regular file, so it was left out", { path })),
       ...step.diagnostics,
       ...files.flatMap(notesOn),
     ],

@@ -7,37 +7,43 @@ import { saveView } from "./save-view.js";
 
 export interface CurrentLibrary {
   readonly outline: ResolvedLibrary;
+  /** Why an untrusted repository is left out, if it is. */
+  readonly fault?: Error;
   /** Runs the work again, on a library opened anew, if it meets a damaged or outdated part of the index. */
   use<T>(work: (lazy: LazyLibrary) => T | Promise<T>): Promise<T>;
 }
 
 /** Brings the stored index up to date and, unless an option makes this run unlike others, the view that hooks read. */
-async function open(options: Options, check: Check): Promise<LazyLibrary> {
-  const { workspace, groundwork, ...terms } = await openingFor(options);
+async function open(options: Options, check: Check): Promise<{ lazy: LazyLibrary; fault?: Error }> {
+  const { workspace, groundwork, fault, ...terms } = await openingFor(options);
   const lazy = await openLazily(workspace, groundwork, check);
   const { trust, config, target, builtInOnly } = options;
-  if (!trust && !builtInOnly && config === undefined && target === undefined) await saveView(lazy, terms);
-  return lazy;
+  if (!fault && !trust && !builtInOnly && config === undefined && target === undefined) await saveView(lazy, terms);
+  return { lazy, fault };
 }
 
 export async function openCurrent(options: Options, first: Check = "stamps"): Promise<CurrentLibrary> {
-  let lazy = await withChecks((check) => open(options, check), first);
+  let opened = await withChecks((check) => open(options, check), first);
   return {
     get outline() {
-      return lazy.outline;
+      return opened.lazy.outline;
+    },
+    get fault() {
+      return opened.fault;
     },
     use: (work) =>
       withChecks(async (check) => {
-        if (check !== first) lazy = await open(options, check);
-        return work(lazy);
+        if (check !== first) opened = await open(options, check);
+        return work(opened.lazy);
       }, first),
   };
 }
 
 /**
  * Makes sure that hooks find an index of the working directory as it is now. It reads the settings again, and leaves
- * out `--trust` and `--config`, which hold for one run. Throws only what `openLibrary` would.
+ * out `--trust` and `--config`, which hold for one run. Throws only what `list` would.
  */
 export async function refreshIndex({ cwd, env, onProgress }: Pick<Place, "cwd" | "env"> & Options): Promise<void> {
-  await openCurrent({ cwd, env, onProgress });
+  const { fault } = await openCurrent({ cwd, env, onProgress });
+  if (fault) throw fault;
 }

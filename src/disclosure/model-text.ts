@@ -1,5 +1,5 @@
 import { sha256 } from "../base/hash.js";
-import { count, nameSome, oneLine, printable, shellWord, shortCommit } from "../base/text.js";
+import { count, nameSome, oneLine, printable, printableLine, shellWord, shortCommit } from "../base/text.js";
 import type { Provenance } from "../library/digest.js";
 import type { StackedSkill, StackResource } from "./types.js";
 
@@ -39,12 +39,14 @@ function fileLines({ bundle, scripts, trusted }: StackedSkill, resources: StackR
     const rest = resources.length - MOST_RESOURCES_LISTED;
     if (rest > 0) lines.push(`- and ${rest} more, which \`kitbag show ${shellWord(resources[0].skillId)}\` lists`);
   }
-  return lines.map(oneLine);
+  return lines.map(printableLine);
 }
 
 /** One skill of a loaded stack. File names are the author's text too, so they stand inside any fence. */
 export function skillSection(skill: StackedSkill, resources: StackResource[]): string {
   const content = printable([skill.instructions, fileLines(skill, resources).join("\n")].filter(Boolean).join("\n\n"));
-  const heading = printable(`# Skill ${skill.id}@${skill.version} (${describeOrigin(skill)})`);
+  // The heading stands outside the fence. Quoted, neither name can pass for kitbag's own words.
+  const named = skill.trusted ? skill : { ...skill, id: shellWord(skill.id), source: shellWord(skill.source) };
+  const heading = printable(`# Skill ${named.id}@${named.version} (${describeOrigin(named)})`);
   return `${heading}\n\n${skill.trusted ? content : markUntrusted(content)}\n`;
 }

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
-import { readTextIfExists } from "../base/files.js";
+import { leadsOutside } from "../base/files.js";
 import { valueAt } from "../base/records.js";
 import type { Limits } from "../config/settings.js";
 import type { Host } from "../hosts/host.js";
@@ -9,7 +9,7 @@ import { firstParagraph } from "../skill/first-paragraph.js";
 import { parseDocument } from "../skill/front-matter.js";
 import { refuseOverLimit } from "../skill/limits.js";
 import { HIDING_KEY } from "../skill/markdown-skill.js";
-import { parseYaml } from "../skill/yaml.js";
+import { readYamlFile } from "../skill/yaml.js";
 import type { FoundBundle } from "./native-listing-walk.js";
 
 /** What a host shows its model of one skill. */
@@ -18,21 +18,23 @@ export interface Shown {
   description: string;
 }
 
-function isHidden({ path }: FoundBundle, data: Record<string, unknown>, { skills }: Host): boolean {
+function isHidden({ path }: FoundBundle, data: Record<string, unknown>, { skills }: Host, boundary?: string): boolean {
   const { canHide, hiddenBy } = skills;
   if (!hiddenBy) return canHide && data[HIDING_KEY] === true;
-  const parsed = parseYaml(readTextIfExists(join(path, hiddenBy.file)) ?? "", "typed");
+  const file = join(path, hiddenBy.file);
+  if (boundary && leadsOutside(boundary, file)) return false;
+  const parsed = readYamlFile(file);
   return parsed.ok && valueAt(parsed.value, hiddenBy.at) === hiddenBy.value;
 }
 
 const textOf = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
 
 /** Undefined for a skill that is hidden or unreadable. One that only some hosts would drop counts as shown. */
-export function readShown(bundle: FoundBundle, host: Host, limits: Limits): Shown | undefined {
+export function readShown(bundle: FoundBundle, host: Host, limits: Limits, boundary?: string): Shown | undefined {
   return unlessBroken(() => {
     refuseOverLimit(limits, "limits.skillFileBytes", "The file", statSync(bundle.file).size);
     const { data, body } = parseDocument(readFileSync(bundle.file, "utf8"), "typed");
-    if (isHidden(bundle, data, host)) return undefined;
+    if (isHidden(bundle, data, host, boundary)) return undefined;
     return {
       name: textOf(data.name) || basename(bundle.path),
       description: textOf(data.description) || firstParagraph(body),

@@ -55,7 +55,7 @@ async function entriesIn(
   const { hiddenBy, listing } = host.skills;
   const { namesByFolder } = host.skills.reach;
   const cacheFile = join(folders.cache, "native", sha256(`${host.id}\0${folder}`).slice(0, 32));
-  const inputs = String(settings["limits.skillFileBytes"]);
+  const inputs = `${settings["limits.skillFileBytes"]} ${boundary ?? ""}`;
   const previous: Cache = readCache<Cache>(cacheFile, inputs) ?? new Map();
   const next: Cache = new Map();
   const entries: NativeEntry[] = [];
@@ -68,7 +68,10 @@ async function entriesIn(
     const stamp = stats.map(({ size, ctimeMs, ino }) => `${size}:${ctimeMs}:${ino}`).join();
     let reading = previous.get(path);
     if (reading?.stamp !== stamp) {
-      reading = { stamp, shown: (await import("./native-listing-read.js")).readShown(bundle, host, settings) };
+      reading = {
+        stamp,
+        shown: (await import("./native-listing-read.js")).readShown(bundle, host, settings, boundary),
+      };
     }
     if (stats.every(({ ctimeMs }) => isSettled(ctimeMs, now))) next.set(path, reading);
     if (!reading.shown) continue;

@@ -100,14 +100,20 @@ function libraryOf(library: CurrentLibrary): Library {
   const hostOf = async (id: string | undefined): Promise<Host | undefined> =>
     (await import("../hosts/hosts.js")).currentHost(id, library.outline.workspace.env);
 
+  /** A list with the repository missing would pass for the whole. */
+  function whole(lazy: LazyLibrary): ResolvedLibrary {
+    if (library.fault) throw library.fault;
+    return lazy.whole();
+  }
+
   return {
     get diagnostics() {
       return library.outline.diagnostics;
     },
-    list: () => library.use((lazy) => lazy.whole().skills.map(digestOf)),
+    list: () => library.use((lazy) => whole(lazy).skills.map(digestOf)),
     async listInFull() {
       const { detailsOf } = await import("./show.js");
-      return library.use((lazy) => lazy.whole().skills.map((skill) => detailsOf(lazy.whole(), skill)));
+      return library.use((lazy) => whole(lazy).skills.map((skill) => detailsOf(lazy.whole(), skill)));
     },
     async show(id) {
       const { showSkill } = await import("./show.js");
@@ -129,7 +135,7 @@ function libraryOf(library: CurrentLibrary): Library {
     },
     async capabilities(options = {}) {
       const { reportCapabilities } = await import("./capability-report.js");
-      return library.use(async (lazy) => reportCapabilities(lazy.whole(), await hostOf(options.host), options));
+      return library.use(async (lazy) => reportCapabilities(whole(lazy), await hostOf(options.host), options));
     },
   };
 }

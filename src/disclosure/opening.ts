@@ -17,6 +17,8 @@ export interface Opening {
   /** The `consentStamp` from before its files were read. */
   consent: Stamp;
   moved: MovedFolder[];
+  /** Why the repository is left out, if it is. Such an opening is never stored. */
+  fault?: Error;
 }
 
 export interface StoredOpening extends Omit<Opening, "workspace"> {
@@ -52,9 +54,9 @@ export async function openingFor(options: OpeningOptions): Promise<Opening> {
   const stored = path && unlessOutdated(() => unsealBlocks<StoredOpening>(key, wholeFileReader(path)).head);
   if (stored && stillHolds(stored, place))
     return { ...stored, workspace: { ...stored.workspace, env, interactive, onProgress } };
-  const { readOpening, storeOpening } = await import("./read-opening.js");
+  const { openingDespite, readOpening, storeOpening } = await import("./read-opening.js");
   const readAt = Date.now();
-  const opening = await readOpening(options, place);
-  if (path) storeOpening({ path, key }, opening, readAt);
+  const opening = await readOpening(options, place).catch((fault) => openingDespite(fault, options));
+  if (path && !opening.fault) storeOpening({ path, key }, opening, readAt);
   return opening;
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Environment } from "../base/environment.js";
 import { unlessBroken } from "../base/errors.js";
-import { readTextIfExists } from "../base/files.js";
+import { leadsOutside, lstatIfExists, readTextIfExists } from "../base/files.js";
 import { realLocation } from "../base/paths.js";
 import { type Stamp, stampOfText } from "../base/stamp.js";
 import { operatorFolders, trustFile } from "../config/operator-folders.js";
@@ -18,12 +18,16 @@ export function locate(typedIn: string, env: Environment): Place {
 }
 
 /** The files' content as one text, for comparing. Unlike a stamp, it tells apart two edits in quick succession. */
-function contentOf(files: string[]): string {
-  return JSON.stringify(files.map((file) => unlessBroken(() => [readTextIfExists(file)])));
+function contentOf(files: string[], { project }: Place): string {
+  const isRefused = (file: string): boolean =>
+    (file === project.settingsFile || file === project.lockFile) &&
+    lstatIfExists(file)?.isSymbolicLink() === true &&
+    leadsOutside(project.repositoryRoot, file);
+  return JSON.stringify(files.map((file) => unlessBroken(() => !isRefused(file) && [readTextIfExists(file)])));
 }
 
-export function settingsContent({ folders, project }: Place): string {
-  return contentOf([folders.settingsFile, project.settingsFile]);
+export function settingsContent(place: Place): string {
+  return contentOf([place.folders.settingsFile, place.project.settingsFile], place);
 }
 
 /** All that decides which of a project's skills and packages are trusted. */
@@ -32,5 +36,5 @@ export function consentFiles({ folders, project }: Place): string[] {
 }
 
 export function consentStamp(place: Place): Stamp {
-  return stampOfText(contentOf(consentFiles(place)));
+  return stampOfText(contentOf(consentFiles(place), place));
 }

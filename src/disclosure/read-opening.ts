@@ -1,11 +1,15 @@
+import { basename } from "node:path";
 import { writeCacheFile } from "../base/cache-write.js";
 import { holdsCredentials } from "../base/credentials.js";
+import { warning } from "../base/diagnostics.js";
 import { type Environment, findOnPath } from "../base/environment.js";
+import { UserError } from "../base/errors.js";
 import { hasSettled, stampOf, statsAt } from "../base/stamp.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
 import { readGroundwork } from "../library/groundwork.js";
 import { sealBlocks } from "../library/index-file.js";
 import { operatorSources, repositoryFolders } from "../library/sources.js";
+import { trustJudge } from "../library/trust.js";
 import { cloneFiles } from "../packages/global-packages.js";
 import { snapshotFolder } from "../packages/store.js";
 import type { Opening, OpeningOptions, StoredOpening } from "./opening.js";
@@ -20,6 +24,29 @@ export async function readOpening(options: OpeningOptions, place: Place): Promis
     consent,
     moved: movedFolders(workspace),
     groundwork: await readGroundwork(workspace, options.builtInOnly ? "built-in" : "everything"),
+  };
+}
+
+/**
+ * Where `fault` lies in an untrusted repository's settings or lock: the library without that repository. As nobody can
+ * tell which policies it narrows, it is taken to deny them all. Any other fault is thrown again.
+ */
+export async function openingDespite(fault: unknown, options: OpeningOptions): Promise<Opening> {
+  if (!(fault instanceof UserError)) throw fault;
+  const workspace = openWorkspace({ ...options, global: true });
+  const { project, settings, diagnostics } = workspace;
+  const file = [project.settingsFile, project.lockFile].find((path) => path === fault.path);
+  if (!file || trustJudge(workspace).trusted) throw fault;
+  // Not in the fault's own words, which quote the file.
+  const message = `This untrusted repository's ${basename(file)} cannot be read, so its skills and packages are left out, and every policy is "deny"`;
+  const ignored = warning("SETTING_IGNORED", message, { hint: "`kitbag list` names the fault." });
+  const denials = { "policy.shell": "deny", "policy.repoWrite": "deny", "policy.network": "deny" } as const;
+  return {
+    workspace: { ...workspace, settings: { ...settings, ...denials }, diagnostics: [...diagnostics, ignored] },
+    consent: 0,
+    moved: [],
+    groundwork: await readGroundwork(workspace, options.builtInOnly ? "built-in" : "personal"),
+    fault,
   };
 }
 

@@ -1,12 +1,11 @@
 import { isUtf8 } from "node:buffer";
-import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { info } from "../base/diagnostics.js";
 import { UsageError, UserError } from "../base/errors.js";
-import { decodeText, leadsOutside } from "../base/files.js";
+import { decodeText, leadsOutside, readBytes } from "../base/files.js";
 import { didYouMean } from "../base/nearest.js";
 import { staysBelow } from "../base/paths.js";
-import { nameSome, shellWord } from "../base/text.js";
+import { nameSome, printable, shellWord } from "../base/text.js";
 import { findSkill } from "../library/find.js";
 import { bundleFolder, type LibrarySkill, provenanceOf, resourceFile } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
@@ -50,7 +49,7 @@ function refuseBinary(bytes: Buffer, file: string): void {
 export function readResource(library: ResolvedLibrary, reference: string, typedPath: string, from = 0): ResourcePage {
   const skill = findSkill(library, reference);
   const { path, file } = locate(skill, typedPath);
-  const bytes = readFileSync(file);
+  const bytes = readBytes(file, library.workspace.settings["limits.resourceBytes"]);
   refuseBinary(bytes, file);
   if (!Number.isSafeInteger(from) || from < 0 || from > bytes.length) {
     throw new UsageError("OFFSET_INVALID", `${path} has no offset ${from}`, { hint: `Give 0 to ${bytes.length}.` });
@@ -60,7 +59,9 @@ export function readResource(library: ResolvedLibrary, reference: string, typedP
   const end = characterStart(bytes, offset + library.workspace.settings["limits.readBytes"]);
   const content = decodeText(bytes.subarray(offset, end), file);
   const nextOffset = end < bytes.length ? end : undefined;
-  const hint = `Continue with \`kitbag read ${shellWord(reference)} ${shellWord(path)} --offset ${end}\`.`;
+  // A file may be named like an option.
+  const word = shellWord(path.startsWith("-") ? `./${path}` : path);
+  const hint = `Continue with \`kitbag read ${shellWord(reference)} ${word} --offset ${end}\`.`;
   return {
     skill: provenanceOf(skill),
     path,
@@ -68,7 +69,7 @@ export function readResource(library: ResolvedLibrary, reference: string, typedP
     bytes: bytes.length,
     offset,
     nextOffset,
-    text: skill.trusted ? content : `${markUntrusted(content)}\n`,
+    text: skill.trusted ? content : `${markUntrusted(printable(content.replaceAll("\r\n", "\n")))}\n`,
     diagnostics: nextOffset ? [info("READ_CUT", `This is bytes ${offset} to ${end} of ${bytes.length}`, { hint })] : [],
   };
 }

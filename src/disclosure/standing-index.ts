@@ -1,10 +1,15 @@
 import { type Diagnostic, info, warning } from "../base/diagnostics.js";
+import { unlessBroken } from "../base/errors.js";
+import { readTextIfExists } from "../base/files.js";
+import { sha256 } from "../base/hash.js";
+import { groupBy } from "../base/records.js";
 import { count } from "../base/text.js";
 import { SETTINGS } from "../config/schema.js";
 import type { Host } from "../hosts/host.js";
 import type { Layer } from "../library/digest.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
+import { stubText } from "../skill/stub.js";
 import { FAMILIES } from "./families.js";
 import { absentFamilies } from "./families-scan.js";
 import { type NativeEntry, nativeListing } from "./native-listing.js";
@@ -36,12 +41,19 @@ function allowance({ workspace, repositoryTrusted }: ResolvedLibrary): { budgetB
   return { budgetBytes: Math.min(asked, own), pins };
 }
 
+/** A marker can be forged, so only the text shows that a folder is the skill's copy or stub. */
+function isCopyOf(skill: LibrarySkill, { file, name }: NativeEntry): boolean {
+  const text = unlessBroken(() => readTextIfExists(file));
+  return text !== undefined && (sha256(text) === skill.fileHash || text === stubText(skill, name));
+}
+
 /** An untrusted repository's folder of the same name does not stand in for a trusted skill. */
 function withoutNative(skills: LibrarySkill[], entries: NativeEntry[], repositoryTrusted: boolean): LibrarySkill[] {
   const files = new Set(entries.map(({ file }) => file));
-  const believed = entries.filter(({ scope, delivered }) => repositoryTrusted || delivered || scope === "global");
-  const ids = new Set(believed.map(({ id }) => id));
-  return skills.filter(({ id, entry }) => !ids.has(id) && !files.has(entry.file));
+  const byId = groupBy(entries, ({ id }) => id);
+  const standsIn = (skill: LibrarySkill) => (entry: NativeEntry) =>
+    repositoryTrusted || entry.scope === "global" || (entry.delivered && isCopyOf(skill, entry));
+  return skills.filter((skill) => !byId.get(skill.id)?.some(standsIn(skill)) && !files.has(skill.entry.file));
 }
 
 function filteredFamilies({ workspace }: ResolvedLibrary, ids: string[]): StandingIndex["filtered"] {

@@ -1,6 +1,6 @@
 import { asWarning, type Diagnostic } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
-import { readTextIfExists, refuseLinkOutside } from "../base/files.js";
+import { MOST_BYTES, readTextIfExists, refuseLinkOutside } from "../base/files.js";
 import { parseJsonc } from "../base/jsonc.js";
 import { isInside } from "../base/paths.js";
 import { parseToml } from "../base/toml.js";
@@ -15,8 +15,9 @@ export function isRepositoryFile({ repositoryRoot, home }: HostPlaces, path: str
 export function settingsReader(places: HostPlaces, diagnostics: Diagnostic[]): SettingsReader {
   return (path) => {
     try {
-      if (isRepositoryFile(places, path)) refuseLinkOutside(places.repositoryRoot, path);
-      const text = readTextIfExists(path);
+      const inRepository = isRepositoryFile(places, path);
+      if (inRepository) refuseLinkOutside(places.repositoryRoot, path);
+      const text = readTextIfExists(path, inRepository ? MOST_BYTES.handWritten : MOST_BYTES.data);
       if (text === undefined) return undefined;
       return path.endsWith(".toml") ? parseToml(text, path) : parseJsonc(text, path);
     } catch (error) {

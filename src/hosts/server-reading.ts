@@ -31,8 +31,12 @@ export function reader(pattern: RegExp): Reader {
   };
 }
 
+// Unbounded, the search for a fallback's end would take quadratic time on a text that closes none.
+/** `${NAME}` and `${NAME:-fallback}`. */
+export const bracedOnly = reader(/\$\{(?<name>[A-Za-z_]\w*)(?::-(?<fallback>[^}]{0,1024}))?\}/g);
+
 /** `$NAME`, `${NAME}` and `${NAME:-fallback}`. */
-export const shellLike = reader(/\$(?:(?<bare>[A-Za-z_]\w*)|\{(?<name>\w+)(?::-(?<fallback>[^}]*))?\})/g);
+export const shellLike = reader(/\$(?:(?<bare>[A-Za-z_]\w*)|\{(?<name>\w+)(?::-(?<fallback>[^}]{0,1024}))?\})/g);
 
 export function templatesAt(entry: unknown, key: string, read: Reader): Record<string, Template> {
   return Object.fromEntries(entriesAt(entry, [key]).map(([name, value]) => [name, read(String(value))]));

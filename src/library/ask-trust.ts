@@ -1,7 +1,10 @@
+import { warning } from "../base/diagnostics.js";
+import { nameSome } from "../base/text.js";
 import type { ResolvedLibrary } from "./resolve.js";
 import { allDiagnostics } from "./scan.js";
 import { skillsElsewhere } from "./skills-elsewhere.js";
 import { recordTrust } from "./trust.js";
+import { isHomeMade } from "./trust-identity.js";
 import type { ConfirmTrust, TrustRequest } from "./trust-request.js";
 import { readTrustRecord } from "./trust-store.js";
 
@@ -25,10 +28,17 @@ export function awaitsTrust({ requests }: ResolvedLibrary): boolean {
   return requests.some(({ accepted }) => !accepted);
 }
 
-/** A repository with nothing of its own has nothing to distrust, unless the operator has said otherwise. */
+/**
+ * A repository with nothing of its own has nothing to distrust, unless the operator has said otherwise. Where only what
+ * `library` does not hold stands in the way, it gains a warning that says so.
+ */
 export async function trustIfEmpty(library: ResolvedLibrary): Promise<void> {
   const { workspace, requests, scans } = library;
   const hasUnreadParts = scans.some((scan) => scan.source.layer === "repository" && allDiagnostics(scan).length > 0);
   if (requests.length > 0 || hasUnreadParts || readTrustRecord(workspace).trusted !== undefined) return;
-  if (skillsElsewhere(workspace).length === 0) await recordTrust(workspace, [], { repository: true });
+  const excused = isHomeMade(workspace.project) ? ["instructions", "settings"] : [];
+  const held = skillsElsewhere(workspace).filter(({ kind }) => !excused.includes(kind));
+  if (held.length === 0) return recordTrust(workspace, [], { repository: true });
+  const message = `This repository is not trusted: it has its own ${nameSome(held.map(({ name }) => name))}`;
+  library.diagnostics.push(warning("REPOSITORY_UNTRUSTED", message, { hint: "Review it with `kitbag trust`." }));
 }

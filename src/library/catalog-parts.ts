@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
-import { oneLine, shellWord } from "../base/text.js";
+import { printableLine, shellWord } from "../base/text.js";
 import type { CatalogItem } from "../catalog/catalog.js";
 import { readCatalogHook } from "../catalog/read-hook.js";
 import { readCatalogServer } from "../catalog/read-server.js";
@@ -67,7 +67,7 @@ export function partReader(workspace: Workspace, { place, catalog }: OpenCatalog
       try {
         const part = read(item);
         if (place.owner !== "repository" || (trust.trusted && isCoveredByPin(item))) return { part, diagnostics: [] };
-        const [summary, fingerprint] = [oneLine(describe(part)), fingerprintOf(factsOf(part))];
+        const [summary, fingerprint] = [printableLine(describe(part)), fingerprintOf(factsOf(part))];
         return { part, request: trust.judge({ kind, name: item.id, summary, fingerprint }), diagnostics: [] };
       } catch (error) {
         return { diagnostics: [toDiagnostic(error, item.body ?? item.index)] };

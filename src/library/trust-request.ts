@@ -1,11 +1,23 @@
 /** One thing that a repository asks the operator to accept. */
 export interface TrustRequest {
   /**
-   * Trusting the repository covers each `skill`, `catalog`, `link` that leaves it, and skills `folder` in another part
-   * of it. The others have a `fingerprint`, and are asked about again when that changes: a skill's `scripts`, a
+   * Trusting the repository covers each `skill`, `catalog`, `link` that leaves it, skills `folder` in another part
+   * of it, `instructions` file and host's `settings`.
+   * The others have a `fingerprint`, and are asked about again when that changes: a skill's `scripts`, a
    * `package` pin, a catalog's `hook` or MCP `server`, and an `override` of an operator or built-in id. Later releases may add kinds.
    */
-  kind: "skill" | "scripts" | "override" | "package" | "hook" | "server" | "catalog" | "link" | "folder";
+  kind:
+    | "skill"
+    | "scripts"
+    | "override"
+    | "package"
+    | "hook"
+    | "server"
+    | "catalog"
+    | "link"
+    | "folder"
+    | "instructions"
+    | "settings";
   name: string;
   /** What it is, in one line. */
   summary: string;

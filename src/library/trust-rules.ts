@@ -1,6 +1,6 @@
 import { sha256 } from "../base/hash.js";
 import { portableRelative, realLocation } from "../base/paths.js";
-import { oneLine } from "../base/text.js";
+import { oneLine, printableLine } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
 import { scriptsOf } from "../skill/skill.js";
 import type { Scan, ScannedSkill } from "./scan.js";
@@ -35,14 +35,20 @@ export function judgeBy(answers: Answers): TrustJudge {
   };
 }
 
+/** In `allowed-tools`, these let a host run commands without asking. */
+const SHELL_TOOL = /^(\*$|(bash|powershell|shell|monitor)\b)/i;
+
 /** `overridden` is the operator's or built-in skill that this one would take the id from. */
 export function skillRequests(skill: ScannedSkill, overridden: ScannedSkill | undefined): Request[] {
   const name = skill.id;
   const requests: Request[] = [{ kind: "skill", name, summary: oneLine(skill.header.description) }];
   const scripts = scriptsOf(skill.resources);
-  const commands = [...(skill.hooks ? [`hooks ${skill.hooks}`] : []), ...skill.inlineCommands];
+  const shell = skill.header.allowedTools
+    .filter((tool) => SHELL_TOOL.test(tool))
+    .map((tool) => `allowed-tools ${tool}`);
+  const commands = [...(skill.hooks ? [`hooks ${skill.hooks}`] : []), ...skill.inlineCommands, ...shell];
   if (scripts.length + commands.length > 0) {
-    const summary = oneLine([...scripts.map(({ path }) => path), ...commands].join(", "));
+    const summary = printableLine([...scripts.map(({ path }) => path), ...commands].join(", "));
     const fingerprint = fingerprintOf([scripts.map(({ path, hash }) => [path, hash]), commands]);
     requests.push({ kind: "scripts", name, summary, fingerprint });
   }

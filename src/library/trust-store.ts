@@ -1,7 +1,9 @@
 import * as z from "zod/mini";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
 import { trustFile } from "../config/operator-folders.js";
+import type { Project } from "../config/project.js";
 import type { Workspace } from "../config/workspace.js";
+import { hasIdentity, identityOf } from "./trust-identity.js";
 
 /** The operator's answers about one repository. */
 export interface TrustRecord {
@@ -23,10 +25,19 @@ const FORMAT: StoredFormat<{ repositories: Record<string, TrustRecord> }> = {
   hint: "Delete it, then run `kitbag trust` again in each repository.",
 };
 
-export function readTrustRecord(workspace: Workspace): TrustRecord {
-  return (
-    readStored(FORMAT, trustFile(workspace.folders))?.repositories[workspace.project.commonFolder] ?? { accepted: {} }
-  );
+/** Among the accepted items, where a kitbag that does not know it keeps it too. */
+const IDENTITY = "repository:identity";
+
+/** A yes that was given to an earlier repository at this path does not count. A no still does. */
+function recordFor(project: Project, repositories: Record<string, TrustRecord> = {}): TrustRecord {
+  const record = repositories[project.commonFolder] ?? { accepted: {} };
+  const identity = record.accepted[IDENTITY];
+  if (!identity || hasIdentity(project, identity)) return record;
+  return record.trusted === false ? { trusted: false, accepted: {} } : { accepted: {} };
+}
+
+export function readTrustRecord({ folders, project }: Workspace): TrustRecord {
+  return recordFor(project, readStored(FORMAT, trustFile(folders))?.repositories);
 }
 
 export async function editTrustRecord(workspace: Workspace, edit: (record: TrustRecord) => TrustRecord): Promise<void> {
@@ -34,8 +45,9 @@ export async function editTrustRecord(workspace: Workspace, edit: (record: Trust
   const path = trustFile(workspace.folders);
   await withLock(workspace.folders.state, path, () => {
     const repositories = readStored(FORMAT, path)?.repositories ?? {};
-    const { commonFolder } = workspace.project;
-    repositories[commonFolder] = edit(repositories[commonFolder] ?? { accepted: {} });
+    const { project } = workspace;
+    const { trusted, accepted } = edit(recordFor(project, repositories));
+    repositories[project.commonFolder] = { trusted, accepted: { ...accepted, [IDENTITY]: identityOf(project) } };
     writeIfChanged(path, storedText(FORMAT, { repositories }));
   });
 }

@@ -1,6 +1,8 @@
 // The tags by which the AIR CLI knows the hooks that it has registered.
+
 import { entriesAt, valueAt } from "../base/records.js";
 import { parseToml } from "../base/toml.js";
+import { withinLimit } from "./entries.js";
 import { HOOKS_KEY, hookEntries } from "./hook-entries.js";
 import { parseTomlTree } from "./toml-lines.js";
 import { cutTable } from "./toml-tables.js";
@@ -14,7 +16,7 @@ function airHookId(item: unknown): string | undefined {
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 function tomlItems(text: string, path: string): { id?: string; at: (string | number)[]; isAlone: boolean }[] {
-  return entriesAt(parseToml(text, path), [HOOKS_KEY]).flatMap(([event, groups]) =>
+  const found = entriesAt(parseToml(text, path), [HOOKS_KEY]).flatMap(([event, groups]) =>
     listOf(groups).flatMap((group, groupIndex) =>
       listOf(valueAt(group, [HOOKS_KEY])).map((item, index, items) => ({
         id: airHookId(item),
@@ -23,6 +25,7 @@ function tomlItems(text: string, path: string): { id?: string; at: (string | num
       })),
     ),
   );
+  return withinLimit(found, HOOKS_KEY, path);
 }
 
 /** The ids of the hooks that AIR has registered in a settings file. */

@@ -1,5 +1,7 @@
+import { overLimit } from "../base/errors.js";
 import { sha256 } from "../base/hash.js";
 import { isRecord, sortedRecord } from "../base/records.js";
+import { count } from "../base/text.js";
 
 export interface FoundEntry {
   value: unknown;
@@ -29,4 +31,12 @@ export function valueHash(value: unknown): string {
     return isRecord(inner) ? sortedRecord(Object.entries(inner)) : inner;
   };
   return sha256(JSON.stringify(value, ordered));
+}
+
+/** Each edit parses the file again. */
+const MOST_ENTRIES = 1000;
+
+export function withinLimit<T>(entries: T[], key: string, path: string): T[] {
+  if (entries.length <= MOST_ENTRIES) return entries;
+  throw overLimit(`"${key}" holds more than ${count(MOST_ENTRIES, "item")}`, { path });
 }

@@ -3,7 +3,7 @@ import type { Node } from "jsonc-parser";
 import { childOf, jsonValueOf } from "../base/jsonc.js";
 import { findJsonNode, holdsComments, type JsonPath, removeJsonValue, setJsonValue } from "../base/jsonc-edit.js";
 import { groupBy, valueAt } from "../base/records.js";
-import { type EntryFormat, type FoundEntry, valueHash } from "./entries.js";
+import { type EntryFormat, type FoundEntry, valueHash, withinLimit } from "./entries.js";
 import { withRoot } from "./json-holders.js";
 
 export const HOOKS_KEY = "hooks";
@@ -31,7 +31,7 @@ export function hookEntries(path: string, nameOf: (item: unknown) => string | un
   function placed(text: string): PlacedRegistration[] {
     const holder = findJsonNode(text, [HOOKS_KEY], path);
     const events = holder?.type === "object" ? (holder.children ?? []) : [];
-    return events.flatMap(({ children: [key, groups] = [] }) =>
+    const found = events.flatMap(({ children: [key, groups] = [] }) =>
       itemsOf(groups).flatMap((group, groupIndex) => {
         const [event, matcher] = [key?.value, valueAt(jsonValueOf(group), ["matcher"])];
         const items = itemsOf(group.type === "object" ? childOf(group, HOOKS_KEY) : undefined);
@@ -44,6 +44,7 @@ export function hookEntries(path: string, nameOf: (item: unknown) => string | un
         });
       }),
     );
+    return withinLimit(found, HOOKS_KEY, path);
   }
 
   function removeItem(text: string, at: JsonPath): string {

@@ -1,6 +1,6 @@
 import { jsonValueOf } from "../base/jsonc.js";
 import { findJsonNode, holdsComments, removeJsonValue, setJsonValue } from "../base/jsonc-edit.js";
-import { type EntryFormat, type FoundEntry, valueHash } from "./entries.js";
+import { type EntryFormat, type FoundEntry, valueHash, withinLimit } from "./entries.js";
 import { withRoot } from "./json-holders.js";
 
 /** The members of one JSON object. Nothing marks them, so only the record can say whose they are. */
@@ -12,7 +12,7 @@ export function jsonEntries(path: string, key: string): EntryFormat {
       const holder = findJsonNode(text, [key], path);
       const members = holder?.type === "object" ? (holder.children ?? []) : [];
       return new Map<string, FoundEntry>(
-        members.map((member) => [
+        withinLimit(members, key, path).map((member) => [
           member.children?.[0]?.value,
           { value: jsonValueOf(member), annotated: holdsComments(text, member) },
         ]),

@@ -1,5 +1,5 @@
 import { type AST, getStaticTOMLValue, ParseError, parseTOML } from "toml-eslint-parser";
-import { invalidToml } from "../base/toml.js";
+import { invalidToml, parseToml } from "../base/toml.js";
 
 /** Ends each line or table header that kitbag adds, so that the file itself says whose it is. */
 export const TAG = "# added by kitbag";
@@ -13,6 +13,8 @@ export function mayHoldTag(text: string): boolean {
 }
 
 export function parseTomlTree(text: string, path: string): AST.TOMLProgram {
+  // The quicker parser goes first, as it has the limits.
+  parseToml(text, path);
   try {
     // A space in place of the BOM keeps every offset.
     return parseTOML(text.replace(/^\uFEFF/, " "), { tomlVersion: "1.1" });
@@ -26,8 +28,8 @@ export function keyText(key: string): string {
 }
 
 export function stringText(text: string): string {
-  // JSON's strings are TOML's, but for this one character.
-  return JSON.stringify(text).replaceAll("\x7f", "\\u007f");
+  // JSON's strings are TOML's, but for DEL and for half of a surrogate pair, which UTF-8 replaces.
+  return JSON.stringify(Buffer.from(text).toString()).replaceAll("\x7f", "\\u007f");
 }
 
 export function lineEnding(text: string): string {

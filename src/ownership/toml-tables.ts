@@ -2,7 +2,7 @@ import type { AST } from "toml-eslint-parser";
 import { unlessBroken } from "../base/errors.js";
 import { entriesAt, isRecord } from "../base/records.js";
 import { parseToml } from "../base/toml.js";
-import { type EntryFormat, type FoundEntry, valueHash } from "./entries.js";
+import { type EntryFormat, type FoundEntry, valueHash, withinLimit } from "./entries.js";
 import {
   cutLines,
   firstLine,
@@ -50,7 +50,7 @@ export function tomlTables(path: string, key: string): EntryFormat {
   }
 
   function read(text: string): Map<string, FoundEntry> {
-    const entries = entriesAt(parseToml(text, path), [key]);
+    const entries = withinLimit(entriesAt(parseToml(text, path), [key]), key, path);
     const tree = parseTomlTree(text, path);
     return new Map(
       entries.map(([name, value]): [string, FoundEntry] => {

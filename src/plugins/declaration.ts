@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type * as z from "zod/mini";
 import { UserError } from "../base/errors.js";
-import { readTextIfExists } from "../base/files.js";
+import { MOST_BYTES, readTextIfExists } from "../base/files.js";
 import { lineOfJsonPath, parseJsonc } from "../base/jsonc.js";
 import { realLocation, staysBelow } from "../base/paths.js";
 import { isRecord, valueAt } from "../base/records.js";
@@ -60,6 +60,6 @@ export function locate(boundary: string, folder: string, typed: string, declared
 /** Undefined when there is no such file. An empty one declares nothing. */
 export function readDeclaration(boundary: string, file: string): Declaration | undefined {
   const path = realInside(boundary, file);
-  const text = readTextIfExists(path);
+  const text = readTextIfExists(path, MOST_BYTES.plugin);
   return text === undefined ? undefined : { value: parseJsonc(text, path) ?? {}, path, text, at: [] };
 }

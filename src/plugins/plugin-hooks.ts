@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { isRecord } from "../base/records.js";
+import { refuseLongTexts } from "../catalog/limits.js";
 import type { HookHandler } from "../portable/artifact.js";
 import { type Declaration, fieldOf, itemsOf, objectOf, parseDeclaration } from "./declaration.js";
 import { declarationsOf, HOOKS_FILE, type Plugin } from "./find-plugins.js";
@@ -26,6 +27,7 @@ function refusalOf(fields: Record<string, unknown>): string | undefined {
 
 function commandOf(item: Declaration): Omit<HookHandler, "event" | "matcher"> {
   const { command, args, timeout } = parseDeclaration(commandSchema, item);
+  refuseLongTexts([command, args], () => ({ path: item.path }));
   return {
     command: args ? asShellWord(parsePlaceholders(command)) : command.trim(),
     args: (args ?? []).map(parsePlaceholders),

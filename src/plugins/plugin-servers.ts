@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { refuseLongTexts } from "../catalog/limits.js";
 import { FOLDER_VARIABLE, type OAuthClient, type RemoteServer, type StdioServer } from "../portable/artifact.js";
 import type { WantedFiles } from "../portable/files.js";
 import { parseTemplate, type Template, variablesOf } from "../portable/template.js";
@@ -78,6 +79,7 @@ export function readServers(plugin: Plugin, files: () => WantedFiles, findings: 
   return [...new Map(byName)].flatMap(([name, declared]) =>
     attempt(findings, `Server ${name} of plugin ${plugin.name}`, (): PluginServer[] => {
       const fields = objectOf(declared);
+      refuseLongTexts(fields, () => ({ path: declared.path }));
       const type = fields.type ?? (fields.url === undefined ? "stdio" : "http");
       const reason = refusalOf(type, fields);
       if (reason !== undefined) {

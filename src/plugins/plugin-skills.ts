@@ -1,6 +1,5 @@
-import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { listFolder, statIfExists } from "../base/files.js";
+import { listFolder, readBytes, statIfExists } from "../base/files.js";
 import { staysBelow } from "../base/paths.js";
 import { escapes } from "../catalog/boundary.js";
 import { FOLDER_VARIABLE } from "../portable/artifact.js";
@@ -24,7 +23,7 @@ export function folderUses(plugin: Plugin): UncarriedPart[] {
   const namesFolder = (file: string): boolean =>
     statIfExists(file)?.isFile() === true &&
     !escapes(plugin.boundary, file) &&
-    readFileSync(file).includes(`\${${FOLDER_VARIABLE}}`);
+    readBytes(file).includes(`\${${FOLDER_VARIABLE}}`);
   return skillFolders(plugin)
     .filter((folder) => namesFolder(join(folder, "SKILL.md")))
     .map((folder) => basename(folder))

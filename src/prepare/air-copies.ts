@@ -1,8 +1,7 @@
 // Tells the folders that the AIR CLI copied from a catalog from those that only look like them.
-import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
-import { lstatIfExists, statIfExists } from "../base/files.js";
+import { lstatIfExists, readBytes, statIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { isInside, realLocation } from "../base/paths.js";
 import type { Catalog, CatalogItem } from "../catalog/catalog.js";
@@ -33,7 +32,7 @@ export function holdsSource({ items }: Catalog): (folder: string) => boolean {
 
 function isCopyOf(copy: string, source: string): boolean {
   if (!lstatIfExists(copy)?.isFile() || !statIfExists(source)?.isFile()) return false;
-  return realLocation(copy) !== realLocation(source) && readFileSync(copy).equals(readFileSync(source));
+  return realLocation(copy) !== realLocation(source) && readBytes(copy).equals(readBytes(source));
 }
 
 /** Undefined unless `folder` is a real folder that kitbag has not marked. */
@@ -47,7 +46,7 @@ export function compareWithCatalog(catalog: Catalog, item: CatalogItem, folder: 
   const paths = [...readContents(folder).files.keys()];
   const same = paths.filter((path) => sourcesOf(path).some((source) => isCopyOf(join(folder, path), source)));
   return {
-    same: Object.fromEntries(same.map((path) => [path, sha256(readFileSync(join(folder, path)))])),
+    same: Object.fromEntries(same.map((path) => [path, sha256(readBytes(join(folder, path)))])),
     others: paths.filter((path) => !same.includes(path)),
   };
 }

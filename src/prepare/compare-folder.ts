@@ -1,6 +1,6 @@
-import { readFileSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import { join } from "node:path";
-import { isExecutable } from "../base/files.js";
+import { isExecutable, readBytes } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { ancestors } from "../base/paths.js";
 import { sortedRecord } from "../base/records.js";
@@ -74,7 +74,7 @@ export function collidesWith(paths: string[]): (path: string) => boolean {
  */
 function inspect(path: string, stats: Stats, known: (string | undefined)[]): { hash: string; broken?: boolean } {
   if (!stats.isFile()) return { hash: "not a file" };
-  const bytes = readFileSync(path);
+  const bytes = readBytes(path);
   const hash = sha256(bytes);
   if (known.includes(hash) || bytes.includes(0)) return { hash };
   const text = bytes.toString("latin1");

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { UserError } from "../base/errors.js";
-import { isExecutable, readTextIfExists } from "../base/files.js";
+import { isExecutable } from "../base/files.js";
 import { entriesAt, groupBy, isRecord, valueAt } from "../base/records.js";
 import type { Limits } from "../config/settings.js";
 import type { Host } from "../hosts/host.js";
@@ -13,7 +13,7 @@ import { HIDING_KEY } from "../skill/markdown-skill.js";
 import { fitsHostNameLimit, LONGEST_HOST_NAME, rereadSkillFile } from "../skill/read-skill.js";
 import { renderSkillFile, specFrontMatter } from "../skill/render.js";
 import { stubText } from "../skill/stub.js";
-import { formatYaml, parseYaml } from "../skill/yaml.js";
+import { formatYaml, readYamlFile } from "../skill/yaml.js";
 
 type HiddenBy = NonNullable<Host["skills"]["hiddenBy"]>;
 
@@ -33,7 +33,7 @@ function rewrittenText(skill: LibrarySkill, name: string, limits: Limits): strin
 function readHidingFile({ entry, resources }: LibrarySkill, { file }: HiddenBy): unknown {
   if (!resources.some(({ path }) => path === file)) return undefined;
   const path = join(dirname(entry.file), file);
-  const parsed = parseYaml(readTextIfExists(path) ?? "", "typed");
+  const parsed = readYamlFile(path);
   if (parsed.ok) return parsed.value;
   throw new UserError("YAML_INVALID", `The skill cannot be kept hidden: this is not valid YAML (${parsed.reason})`, {
     path,

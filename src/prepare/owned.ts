@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
-import { listFolder, readTextIfExists } from "../base/files.js";
+import { listFolder } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { groupBy } from "../base/records.js";
 import type { Host } from "../hosts/host.js";
@@ -23,7 +23,7 @@ import { OWN_ID, OWN_SOURCE } from "./own-parts.js";
 import { foldersOf, reachable, type Section, sectionsOf, skillsFoldersOf, spellingsOf } from "./places.js";
 import { UNPROVEN } from "./plan-entry.js";
 import { claimOnSetting } from "./plan-setting.js";
-import type { Target } from "./target.js";
+import { readHostFile, type Target } from "./target.js";
 
 type MarkerTest = (marker: Marker) => boolean;
 
@@ -54,9 +54,7 @@ function markedFolders(target: Target, parent: string, isOwn: MarkerTest): [stri
 
 /** Gives what `find` makes of the file under each of its names. One that is broken holds nothing. */
 function inFile<T>(target: Target, path: HostPath, find: (file: string, text: string) => T[]): T[] {
-  return spellingsOf(target, path).flatMap(
-    (file) => unlessBroken(() => find(file, readTextIfExists(file) ?? "")) ?? [],
-  );
+  return spellingsOf(target, path).flatMap((file) => unlessBroken(() => find(file, readHostFile(target, file))) ?? []);
 }
 
 function markedEntries(target: Target, host: Host, { file, key, formatOf }: Section): OwnedSetting[] {

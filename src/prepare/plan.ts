@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { unlessBroken } from "../base/errors.js";
-import { readTextIfExists } from "../base/files.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
 import type { LibrarySkill } from "../library/library-skill.js";
@@ -23,7 +22,7 @@ import { NOTHING } from "./selection.js";
 import { finishDrafts, type SettingsDraft } from "./settings-draft.js";
 import { noteStepsLeft } from "./steps-left.js";
 import { inheritFromAir, unregisterAirHooks } from "./takeover.js";
-import type { Target } from "./target.js";
+import { readHostFile, type Target } from "./target.js";
 import type { HostDelivery } from "./types.js";
 
 /** All that a run will write, as data, so that a dry run sees exactly what the real one does. */
@@ -53,12 +52,12 @@ export function checkHostFiles(target: Target, hosts: Host[]): void {
     target.pathOf(host.skills.folder);
     for (const { file, at } of host.skills.settings) {
       const path = target.pathOf(file);
-      readTomlEntry(readTextIfExists(path) ?? "", at, path);
+      readTomlEntry(readHostFile(target, path), at, path);
     }
     for (const { file, formatOf } of sectionsOf(host)) {
       // A link out of the project matters only once there is something to write through it.
       const path = unlessBroken(() => settingsFileOf(target, file, record));
-      if (path) formatOf(path).read(readTextIfExists(path) ?? "");
+      if (path) formatOf(path).read(readHostFile(target, path));
     }
   }
 }

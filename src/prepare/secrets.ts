@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { type Diagnostic, info, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
-import { readTextIfExists, statIfExists } from "../base/files.js";
+import { MOST_BYTES, readTextIfExists, statIfExists } from "../base/files.js";
 import { tryGit } from "../base/git.js";
 import { lineOfJsonPath, parseJsonc } from "../base/jsonc.js";
 import { isRecord } from "../base/records.js";
@@ -17,7 +17,7 @@ export type Secrets = Record<string, string>;
 export function readSecrets(path: string): Secrets {
   const hint = 'It must hold one flat JSON object, such as { "API_KEY": "…" }.';
   const invalid = (message: string, line?: number) => new UserError("SECRETS_INVALID", message, { path, line, hint });
-  const text = readTextIfExists(path);
+  const text = readTextIfExists(path, MOST_BYTES.handWritten);
   if (text === undefined)
     throw new UserError("SECRETS_MISSING", "There is no such secrets file", { path, hint: "Check the path." });
   let data: unknown;

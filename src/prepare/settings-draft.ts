@@ -1,6 +1,6 @@
-import { readTextIfExists } from "../base/files.js";
 import { filledHolders, tidyHolders } from "../ownership/json-holders.js";
 import type { PlanContext } from "./plan-context.js";
+import { readHostFile } from "./target.js";
 
 export interface EntryChange {
   action: "add" | "update" | "remove";
@@ -22,10 +22,10 @@ export interface SettingsDraft {
   secrets: boolean;
 }
 
-export function draftOf({ draft: { settings } }: PlanContext, file: string): SettingsDraft {
+export function draftOf({ target, draft: { settings } }: PlanContext, file: string): SettingsDraft {
   const known = settings.get(file);
   if (known) return known;
-  const was = readTextIfExists(file) ?? "";
+  const was = readHostFile(target, file);
   const draft = { file, was, text: was, changes: [], backUp: false, secrets: false };
   settings.set(file, draft);
   return draft;

@@ -1,9 +1,8 @@
 // What the AIR CLI delivered from the catalog becomes kitbag's, as far as that can lose nothing of the user's.
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { warning } from "../base/diagnostics.js";
-import { lstatIfExists } from "../base/files.js";
+import { lstatIfExists, readBytes } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import type { Catalog, CatalogItem } from "../catalog/catalog.js";
 import { HOOK_FILE } from "../catalog/kinds.js";
@@ -75,7 +74,7 @@ function inheritFolder(
   const files = force ? Object.fromEntries(others.map((file) => [file, UNPROVEN])) : {};
   const incoming = {
     ...copy.same,
-    ...Object.fromEntries(rewritten.map((file) => [file, sha256(readFileSync(join(path, file)))])),
+    ...Object.fromEntries(rewritten.map((file) => [file, sha256(readBytes(join(path, file)))])),
   };
   const marker: Marker = { id, source: item.qualifiedId, catalog: true, scope: target.scope, files, incoming };
   draft.air.folders.set(path, { marker, backUp: rewritten });

@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
 import { UserError } from "../base/errors.js";
-import { refuseLinkOutside } from "../base/files.js";
+import { MOST_BYTES, readTextIfExists, refuseLinkOutside } from "../base/files.js";
 import { ancestors, portableRelative, realLocation } from "../base/paths.js";
 import { refuseHomeAsProject, type Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
@@ -63,4 +63,9 @@ function globalTarget(workspace: Workspace): Target {
 
 export function targetOf(workspace: Workspace, global = false): Target {
   return global ? globalTarget(workspace) : projectTarget(workspace);
+}
+
+/** A host's settings file, of which a missing one is empty. Only the user's own hold history, and grow large. */
+export function readHostFile({ scope }: Target, file: string): string {
+  return readTextIfExists(file, scope === "project" ? MOST_BYTES.handWritten : MOST_BYTES.data) ?? "";
 }

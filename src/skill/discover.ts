@@ -119,7 +119,7 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
     const listing = listBundle(folder, entries, options.mostFiles, list);
     const { files, folders, diagnostics, nested, outsideLinks } = listing;
     Object.assign(addEntry("bundle", relativePath, file), { files, folders, diagnostics });
-    if (leadsToOthers(listing)) found.watched.push(...folders);
+    for (const path of leadsToOthers(listing) ? folders : []) found.watched.push(path);
     for (const path of nested) visitFolder(below(relativePath, path), realpathSync.native(join(folder, path)));
     for (const path of outsideLinks) {
       const link = below(relativePath, path);

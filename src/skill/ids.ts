@@ -1,6 +1,8 @@
 /** Ids are folder names as people chose them, so only what cannot be typed as an argument or stored safely is out. */
 export function isSkillId(id: string): boolean {
-  return /^[^\s.@-]/u.test(id) && id.length <= 200 && !/@\d+$/.test(id) && !/[/\\`\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/u.test(id);
+  return (
+    /^[^\s.@-]/u.test(id) && id.length <= 200 && !/@\d+$/.test(id) && !/[/\\`\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/u.test(id)
+  );
 }
 
 export const SPEC_NAME_RULE = "1 to 64 lower-case letters, digits and single hyphens, with no hyphen at either end";

@@ -1,8 +1,8 @@
-import { readFileSync, type Stats, statSync } from "node:fs";
+import { type Stats, statSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { asWarning, warning } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
-import { listFolder, lstatIfExists } from "../base/files.js";
+import { listFolder, lstatIfExists, readBytes } from "../base/files.js";
 import { isInside } from "../base/paths.js";
 import { count } from "../base/text.js";
 import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
@@ -90,7 +90,7 @@ function addReferences(entry: ListedEntry, { id, references }: ListedSkill): voi
       } else if (
         taken.path !== path ||
         taken.stats.size !== stats.size ||
-        !readFileSync(fileOfResource(entry, path)).equals(readFileSync(real))
+        !readBytes(fileOfResource(entry, path)).equals(readBytes(real))
       ) {
         const holder = owners.get(taken.path) ?? "its own file";
         const message = `${id} goes without the reference ${reference.id}, as ${holder} is at ${taken.path}`;

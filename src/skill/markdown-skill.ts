@@ -47,6 +47,13 @@ function refuseMisplacedKeys(document: MarkdownDocument, value: unknown, parents
         hint: isField ? "Indent it directly under `metadata:`." : "Move it to the top level of the front matter.",
       });
     }
+    // YAML's merge key lifts these to the top level for some hosts, where nobody would have reviewed them.
+    if (parents[0] === "<<" && (key === "hooks" || key === "allowed-tools")) {
+      throw new UserError("FIELD_MISPLACED", `${key} stands under <<, which hosts read differently`, {
+        line: document.lineOf("<<"),
+        hint: "Move it to the top level of the front matter.",
+      });
+    }
     refuseMisplacedKeys(document, child, [...parents, key]);
   }
 }

@@ -57,6 +57,12 @@ export function readSkillFile(entry: SkillEntry, limits: Limits): SkillFile | un
       hint: "Rename it: an id has no slash, backtick or control character, and neither starts with . - or @ nor ends like @2.",
     });
   }
+  // These folders can become part of its qualified id, which a stub puts in a command.
+  if (/[`\p{Cc}\p{Zl}\p{Zp}]/u.test(entry.relativePath)) {
+    throw new UserError("ID_INVALID", "Its path holds a backtick or a control character", {
+      hint: "Rename that part.",
+    });
+  }
   const instructionBytes = Buffer.byteLength(instructions);
   refuseOverLimit(limits, "limits.descriptionCharacters", "The description", [...description].length);
   refuseOverLimit(limits, "limits.instructionBytes", "The body", instructionBytes);

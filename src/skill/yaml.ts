@@ -1,5 +1,6 @@
 import yaml from "js-yaml";
 import { UserError } from "../base/errors.js";
+import { MOST_BYTES, readTextIfExists } from "../base/files.js";
 
 const MAX_DEPTH = 32;
 const MAX_EXPANSION = 20;
@@ -14,9 +15,9 @@ const SCHEMAS = { text: yaml.FAILSAFE_SCHEMA.extend({ implicit: [nullType] }), t
 
 export type YamlResult = { ok: true; value: unknown } | { ok: false; reason: string; line: number };
 
-function tooComplex(): UserError {
+function tooComplex(path?: string): UserError {
   const message = `The YAML nests deeper than ${MAX_DEPTH} levels, or aliases make it over ${MAX_EXPANSION} times as long`;
-  return new UserError("YAML_TOO_COMPLEX", message, { hint: "Write the values out plainly." });
+  return new UserError("YAML_TOO_COMPLEX", message, { path, hint: "Write the values out plainly." });
 }
 
 // Aliases cost nothing to parse, but a few lines of them expand to gigabytes in whatever walks the result.
@@ -36,16 +37,38 @@ function refuseRunawayValue(root: unknown, textLength: number): void {
   visit(root, 0);
 }
 
+/** A list that serves as a key is joined into one string while it is parsed, so aliases must be counted then too. */
+function aliasCounter(text: string): yaml.LoadOptions["listener"] {
+  if (!text.includes("&") || !text.includes("*")) return undefined;
+  let left = MAX_EXPANSION * (text.length + 1);
+  return (event, { result }) => {
+    if (event === "open") return;
+    for (const item of Array.isArray(result) ? result : [result])
+      left -= typeof item === "string" ? item.length + 1 : 1;
+    if (left < 0) throw tooComplex();
+  };
+}
+
 /** A syntax error is a result, with its line counted from 1. Only runaway input throws. */
 export function parseYaml(text: string, scalars: Scalars = "text"): YamlResult {
   try {
-    const value = yaml.load(text, { schema: SCHEMAS[scalars] });
+    const value = yaml.load(text, { schema: SCHEMAS[scalars], listener: aliasCounter(text) });
     refuseRunawayValue(value, text.length);
     return { ok: true, value };
   } catch (error) {
     if (!(error instanceof yaml.YAMLException)) throw error;
     if (/maxDepth/.test(error.reason)) throw tooComplex();
     return { ok: false, reason: error.reason, line: (error.mark?.line ?? 0) + 1 };
+  }
+}
+
+/** A small file beside a skill, as hosts read it. A missing one is empty. */
+export function readYamlFile(path: string): YamlResult {
+  const text = readTextIfExists(path, MOST_BYTES.handWritten) ?? "";
+  try {
+    return parseYaml(text, "typed");
+  } catch (error) {
+    throw error instanceof UserError ? tooComplex(path) : error;
   }
 }
 

@@ -2,7 +2,7 @@
 // as it stands, by `kitbag trust`. No other command asks, since only a probe starts them.
 import { isDeepStrictEqual } from "node:util";
 import { portableRelative } from "../../base/paths.js";
-import { oneLine } from "../../base/text.js";
+import { printableLine } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { hostPlaces } from "../../hosts/hosts.js";
 import { isRepositoryFile } from "../../hosts/read-settings.js";
@@ -48,7 +48,7 @@ export function serverRequests(workspace: Workspace, servers: ConfiguredServer[]
     if (!host || !isRepositoryFile(places, file) || !connection || connection.type === "host-only") continue;
     if (isDelivered(workspace, server, servers)) continue;
     const name = `${server.name} in ${portableRelative(places.repositoryRoot, file)}`;
-    const [summary, fingerprint] = [oneLine(summaryOf(connection)), fingerprintOf(connection)];
+    const [summary, fingerprint] = [printableLine(summaryOf(connection)), fingerprintOf(connection)];
     requests.set(server, judge({ kind: "server", name, summary, fingerprint }));
   }
   return requests;

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { entriesAt, stringsAt, valueAt } from "../../base/records.js";
-import { parseTemplate, variablesOf } from "../../portable/template.js";
+import { variablesOf } from "../../portable/template.js";
 import type { HostPlaces, SettingsReader } from "../places.js";
 import { compact, field, portOf, type ServerDialect, translateServer } from "../server-dialect.js";
-import { type Connection, readConnection } from "../server-reading.js";
+import { bracedOnly, type Connection, readConnection } from "../server-reading.js";
 import { braced, plainText, speller, spellRemote, spellStdio } from "../server-spelling.js";
 import type { McpServer, ServerSupport } from "../server-support.js";
 import { configFolder, ownPath } from "./paths.js";
@@ -67,7 +67,7 @@ function enabledServers(places: HostPlaces, read: SettingsReader): McpServer[] {
 function connection(entry: unknown): Connection | undefined {
   if (valueAt(entry, ["headersHelper"])) return { type: "host-only", needs: "the output of its headersHelper" };
   if (valueAt(entry, ["type"]) === "ws") return { type: "host-only", needs: "a WebSocket" };
-  return readConnection(entry, parseTemplate);
+  return readConnection(entry, bracedOnly);
 }
 
 export const servers: ServerSupport = {

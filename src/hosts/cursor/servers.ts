@@ -17,6 +17,8 @@ const text = speller({ variable: withoutFallback(({ name }) => fromEnvironment(n
 
 const dialect: ServerDialect = {
   folder: ownPath("servers"),
+  // The id is part of the launcher's path, in which it fills in variables.
+  ids: { pattern: /^[^{]+$/, allowed: "characters other than {" },
   roots: { project: braced({ name: "workspaceFolder" }), global: braced({ name: "userHome" }) },
   stdio(server) {
     const spelled = spellStdio(server, text);

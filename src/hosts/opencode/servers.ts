@@ -30,6 +30,8 @@ const hasReference = (names: object): boolean => Object.keys(names).some((name) 
 const dialect: ServerDialect = {
   folder: ownPath("servers"),
   homeVariable: "XDG_CONFIG_HOME",
+  // It fills in references in keys too.
+  ids: { pattern: /^[^{]+$/, allowed: "characters other than {" },
   stdio(server) {
     // A server inherits every variable, intact.
     const spelled = spellStdio({ ...server, env: splitPassedOn(server.env).rest }, plain);
@@ -70,7 +72,7 @@ function connection(entry: unknown): Connection | undefined {
   if (JSON.stringify(entry).includes("{file:")) return { type: "host-only", needs: "the text of a {file:…}" };
   const [command, ...args] = stringsAt(entry, ["command"]);
   const plain = { ...entry, command, args, env: entry.environment };
-  return readConnection(plain, reader(/\{env:(?<name>[^}]+)\}/g), { untyped: "http-or-sse" });
+  return readConnection(plain, reader(/\{env:(?<name>[^{}]+)\}/g), { untyped: "http-or-sse" });
 }
 
 export const servers: ServerSupport = {

@@ -1,0 +1,34 @@
+// Answers are filed under a path, but another repository may come to stand there.
+import { join } from "node:path";
+import { withoutCredentials } from "../base/credentials.js";
+import { unlessBroken } from "../base/errors.js";
+import { leadsOutside, lstatIfExists, MOST_BYTES, readTextIfExists } from "../base/files.js";
+import { birthOf, type Project } from "../config/project.js";
+
+/** The first remote's URL, which for a clone is where it came from. git is not started, as hooks ask too. */
+function firstRemote({ commonFolder }: Project): string | undefined {
+  const file = join(commonFolder, "config");
+  const text = unlessBroken(() => !leadsOutside(commonFolder, file) && readTextIfExists(file, MOST_BYTES.handWritten));
+  const url = text ? /^[ \t]*url[ \t]*=(.*)$/im.exec(text)?.[1]?.trim() : undefined;
+  return url && withoutCredentials(url);
+}
+
+/** Whether it is a git repository with no remote, and so holds only what its user put there. */
+export function isHomeMade(project: Project): boolean {
+  return lstatIfExists(project.commonFolder)?.isDirectory() === true && firstRemote(project) === undefined;
+}
+
+export function identityOf(project: Project): string[] {
+  const remote = firstRemote(project);
+  return [`made ${project.madeAt}`, ...(remote ? [`from ${remote}`] : [])];
+}
+
+/** It is the same folder, or that folder after `git init`, or a new clone of the same remote. */
+export function hasIdentity(project: Project, recorded: string[]): boolean {
+  const [made, from] = recorded;
+  // Without a time, only the remote can tell two repositories apart.
+  if (made === "made 0") return from === undefined || identityOf(project).includes(from);
+  if (made === `made ${project.madeAt}`) return true;
+  const [, now] = identityOf(project);
+  return now === from && (now !== undefined || made === `made ${birthOf(project.repositoryRoot)}`);
+}
