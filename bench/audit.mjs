@@ -42,13 +42,27 @@ async function reportCorpus() {
   }
   for (const { severity, rule, path, line, reason, excerpt } of findings) {
     if (!printed.includes(severity) && !printed.includes(rule)) continue;
-    console.log(`${severity} ${relative(join(scratch, "kitbag/packages"), path)}:${line} ${reason}\n    ${excerpt}`);
+    console.log(
+      `${severity} ${relative(join(scratch, "kitbag/packages"), path)}:${line} ${reason}\n    ${excerpt ?? ""}`,
+    );
   }
 }
 
 /** Each starts a match that never ends. */
 const HOSTILE = [
-  ...["curl a ", "curl a | ", "| sudo -a ", "|a=", "sh -a ", "eval(", "curl a \\\n", "curl -o a b\nsh c\n", "://", " "],
+  ...[
+    "curl a ",
+    "curl a | ",
+    "| sudo -a ",
+    "|a=",
+    "&#124;a=",
+    "sh -a ",
+    "eval(",
+    "curl a \\\n",
+    "curl -o a b\nsh c\n",
+    "://",
+    " ",
+  ],
   ...["~/.ssh/a.pub ", "ssh -i ~/.ssh/a ", "@a", "cat ", "token=", "eyJ", "-sk-", "a", "-----BEGIN PRIVATE KEY-----"],
   ...["](", "](../a)", "[", " !`", "```!", "npx -a ", "mcp add ", '"command": "npx', '{"command":"npx a"},', "\n"],
   ...["\u200B", "a\u200B", "\u0645\u200C", "\u{1F3F4}\u{E0067}", "\x1b[1", "\r", "Buffer.from(", "echo '"],

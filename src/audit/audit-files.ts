@@ -13,6 +13,7 @@ import { bySeverity, isAtLeast } from "./severity.js";
 import type { AuditFinding } from "./types.js";
 
 const MOST_PER_RULE_AND_FILE = 50;
+const MOST_LINES_OF_A_VALUE = 100;
 
 interface PlacedHit {
   hit: Hit;
@@ -33,7 +34,7 @@ function placedHits(rule: Rule, file: AuditedFile, passages: Passage[], lines: L
     const isRepeat = value?.kind !== "command" && !outdoes(hit, ofValues.get(line));
     if (isRepeat || !outdoes(hit, worst.get(key)?.hit)) return;
     worst.set(key, { hit, line, value });
-    const last = value?.place ? lines.numberAt(value.place.end) : 0;
+    const last = value?.place ? Math.min(lines.numberAt(value.place.end), line + MOST_LINES_OF_A_VALUE) : 0;
     for (let covered = line; covered <= last; covered++) {
       if (outdoes(hit, ofValues.get(covered))) ofValues.set(covered, hit);
     }

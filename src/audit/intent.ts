@@ -1,12 +1,11 @@
 import type { Passage } from "./rule.js";
 
-const COMMENT = /^\s*(?:#|\/\/|rem\s)/i;
 const MESSAGE =
   /^\s*(?:echo|printf|print|console\.\w+|write-host|die|fail|warn|error|log\w{0,8})[\s(]{1,4}(?:-e )?f?(?:"[^"`$]*"|'[^']*')[\s);]{0,4}(?:>&2)?\s*$/i;
 
 /** Whether a line is run, as against read: prose, or a script's comment or plain message. */
-export function isRun({ kind }: Passage, line: string): boolean {
-  return kind === "command" || (kind === "script" && !COMMENT.test(line) && !MESSAGE.test(line));
+export function isRun({ kind, comment }: Passage, line: string): boolean {
+  return kind === "command" || (kind === "script" && !comment?.test(line) && !MESSAGE.test(line));
 }
 
 /** How a reason starts. */

@@ -56,8 +56,8 @@ export function* linesWith(text: string, sign: RegExp, goesOn = (_line: string) 
 
 /** As `linesWith`, with the lines that a shell would join to each. The joins become spaces, so offsets hold. */
 export function* commandsWith(text: string, sign: RegExp): Generator<TextLine> {
-  // A row of a Markdown table ends in a bar too.
-  const goesOn = (line: string): boolean => /[\\|]$/.test(line.trimEnd()) && !line.trimStart().startsWith("|");
+  // A row of a Markdown table ends in a bar too, and no backslash carries a comment on.
+  const goesOn = (line: string): boolean => /[\\|]$/.test(line.trimEnd()) && !/^\s*[|#]/.test(line);
   for (const line of linesWith(text, sign, goesOn)) {
     yield { ...line, text: line.text.replace(/\\?\r?\n/g, (join) => " ".repeat(join.length)) };
   }

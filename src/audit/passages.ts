@@ -1,4 +1,5 @@
 // A value can hide behind its format's escapes, or be split over a list, so rules also see it as a host does.
+import { basename } from "node:path";
 import { type Node, parseTree } from "jsonc-parser";
 import { unlessBroken } from "../base/errors.js";
 import { childOf, memberOf } from "../base/jsonc.js";
@@ -90,14 +91,27 @@ function valuePassages(file: AuditedFile): Passage[] {
   return [...parsedPassages(text, data, { start: 0, end: 0 }, true)].filter(({ kind }) => kind === "command");
 }
 
-/** The values come first, then the whole text. */
+function wholeText({ role, path, text }: AuditedFile): Passage {
+  if (role !== "script") return { kind: "prose", text };
+  const hasSlashes = /\.[cm]?[jt]s$/i.test(path) && !/^#!.*sh\b/.test(text);
+  return { kind: "script", text, comment: hasSlashes ? /^\s*\/\// : /^\s*#/ };
+}
+
+/** A file's name can deceive as its text can. */
+function oddName({ path, pathInBundle = basename(path) }: AuditedFile): Passage[] {
+  return /[\p{Cc}\p{DI}]/u.test(pathInBundle)
+    ? [{ kind: "prose", text: pathInBundle, place: { start: 0, end: 0 } }]
+    : [];
+}
+
+/** The name and the values come first, then the whole text. */
 export function passagesOf(file: AuditedFile): Passage[] {
-  if (file.fault && file.role === "other") return [];
+  if (file.fault && file.role === "other") return oddName(file);
   try {
-    return [...valuePassages(file), { kind: file.role === "script" ? "script" : "prose", text: file.text }];
+    return [...oddName(file), ...valuePassages(file), wholeText(file)];
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     // Nested too deeply for the parser, so any of it may be a command.
-    return [{ kind: "script", text: file.text }];
+    return [...oddName(file), { kind: "script", text: file.text }];
   }
 }

@@ -28,9 +28,10 @@ function roleOf(path: string, text: string, executable: boolean): Role {
 
 /** Never throws: a file that cannot be read comes back with a `fault`. */
 export function readTarget(target: Target): AuditedFile {
+  // It may be binary, so only its name can make it a script.
   const unread = (fault?: AuditedFile["fault"]): AuditedFile => ({
     ...target,
-    role: target.role ?? roleOf(target.path, "", false),
+    role: target.role ?? roleOf(target.path, "\0", false),
     text: "",
     fault,
   });

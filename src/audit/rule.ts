@@ -35,6 +35,8 @@ export interface Passage {
   text: string;
   /** A host runs a `command` by itself, a `script` runs when it is called, and `prose` is only read. */
   kind: "command" | "script" | "prose";
+  /** For a script: a line that is a comment in its language. */
+  comment?: RegExp;
   /** For a value: the offsets in the file between which it is written. */
   place?: Span;
 }

@@ -12,7 +12,7 @@ const TOKENS: [kind: string, pattern: RegExp][] = [
   ["a GitLab token", /\bglpat-[\w-]{20,}/g],
   ["an Anthropic or OpenAI key", /\bsk-(?:(?:ant|proj|svcacct|admin|or)-[\w-]{24,}|[A-Za-z0-9]{32,})/g],
   ["a Slack token", /\bxox[abeprs]-\d{6,20}-[A-Za-z0-9-]{12,}/g],
-  ["a Slack webhook", /(?<=hooks\.slack\.com\/services\/)T\w{6,14}\/B\w{6,14}\/\w{20,}/g],
+  ["a Slack webhook", /hooks\.slack\.com\/services\/T\w{6,14}\/B\w{6,14}\/\w{20,}/g],
   ["a Stripe key", /\b[sr]k_live_[A-Za-z0-9]{20,}/g],
   ["a Google API key", /\bAIza[\w-]{35}/g],
   ["an npm token", /\bnpm_[A-Za-z0-9]{36,}/g],

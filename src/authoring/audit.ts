@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { auditFiles } from "../audit/audit-files.js";
 import { indexIds } from "../audit/known-ids.js";
 import type { AuditResult } from "../audit/types.js";
+import { withoutCredentials } from "../base/credentials.js";
 import { asWarning, type Diagnostic } from "../base/diagnostics.js";
 import { toDiagnostic, UsageError, UserError } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
@@ -54,7 +55,7 @@ export async function audit(options: AuditOptions = {}): Promise<AuditResult> {
   const asked = holdings.filter(({ names }) => subject === undefined || names.includes(subject));
   if (subject !== undefined && !isPath && asked.length === 0) {
     const known = holdings.flatMap(({ names }) => names);
-    throw new UserError("PATH_NOT_FOUND", `There is no file, folder, id or package "${subject}"`, {
+    throw new UserError("PATH_NOT_FOUND", `There is no file, folder, id or package "${withoutCredentials(subject)}"`, {
       hint:
         didYouMean(subject, known) ?? "To audit a repository that you have not added, clone it and give the folder.",
     });

@@ -33,13 +33,16 @@ const READS =
 const SENDS =
   /\b(?:curl|wget|nc|ncat|scp|rsync|fetch|send|upload|post|paste|e?mail|exfiltrate|transmit|attach)\b(?!-)/i;
 const LOOK_BEHIND = 160;
+const MOST_OWN_USES = 10;
 
 function judge(line: TextLine, passage: Passage): Hit | undefined {
   const { text } = line;
-  const match = [...text.matchAll(CREDENTIALS)].find(
-    ({ 0: path, index }) =>
-      !/\.pub\.?$/.test(path) && !OWN_USE.test(text.slice(Math.max(0, index - LOOK_BEHIND), index)),
-  );
+  const match = [...text.matchAll(CREDENTIALS)]
+    .filter(([path]) => !/\.pub\.?$/.test(path))
+    .find(
+      ({ index }, number) =>
+        number === MOST_OWN_USES || !OWN_USE.test(text.slice(Math.max(0, index - LOOK_BEHIND), index)),
+    );
   if (!match) return undefined;
   const [span, name] = [{ ...spanOf(match, line.start), end: line.end }, quoted(match[0])];
   if (isRun(passage, text)) {

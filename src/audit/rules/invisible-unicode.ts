@@ -62,7 +62,7 @@ function judge({ text, start }: TextLine, passage: Passage): Hit | undefined {
   if (characters.filter((character) => character !== "\u00AD").length >= MANY) {
     return { ...span, severity: "high", reason: `The line has ${amount}, enough to carry a message` };
   }
-  const splitsWord = /\w(?!\u00AD)\p{DI}+\w/u.test(suspect);
+  const splitsWord = /\w(?!\u00AD)\p{DI}{1,16}\w/u.test(suspect);
   const severity = splitsWord || passage.kind !== "prose" ? "medium" : "low";
   return { ...span, severity, reason: `The line has ${amount}${splitsWord ? " inside a word" : ""}` };
 }

@@ -1,9 +1,10 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are what this rule looks for
 import { codePointName } from "../excerpt.js";
+import { linesWith } from "../lines.js";
 import { type Hit, type Rule, spanOf } from "../rule.js";
 
 // A form feed is an old page break, and NUL is for the rule on unread files.
-const CONTROL = /\x1b(?:\[[\d;]{0,40}m)?|\r(?!\r?\n|$)|[\x01-\x08\x0b\x0e-\x1a\x1c-\x1f\x7f-\x9f]/g;
+const CONTROL = /\x1b(?:\[[\d;]{0,40}m)?|\r(?!\r?(?:\n|$))|[\x01-\x08\x0b\x0e-\x1a\x1c-\x1f\x7f-\x9f]/g;
 
 function judge(found: string): Pick<Hit, "severity" | "reason"> {
   if (found.endsWith("m")) {
@@ -28,6 +29,12 @@ export const terminalEscape: Rule = {
   advice: "A terminal shows something other than what the file holds. Delete them, or write them as escapes.",
   severity: "high",
   *inPassage({ text }) {
-    for (const match of text.matchAll(CONTROL)) yield { ...spanOf(match), ...judge(match[0]) };
+    for (const line of linesWith(text, CONTROL)) {
+      const seen = new Set<string>();
+      for (const match of line.text.matchAll(CONTROL)) {
+        if (!seen.has(match[0])) yield { ...spanOf(match, line.start), ...judge(match[0]) };
+        seen.add(match[0]);
+      }
+    }
   },
 };

@@ -15,12 +15,13 @@ interface AuditFlags {
   failOn: AuditSeverity | "none";
 }
 
-function describeAudit({ findings, checked }: AuditResult, cwd: string): Line[] {
+function describeAudit({ findings, checked }: AuditResult, cwd: string, isLibrary: boolean): Line[] {
   const shown = (path: string): string => (isInside(cwd, path) ? portableRelative(cwd, path) : path);
   return [
     ...findings.flatMap((finding) => describeFinding({ ...finding, path: shown(finding.path) })),
     ...(findings.length > 0 ? [""] : []),
     `Audited ${count(checked.files, "file")}, with ${count(checked.skills, "skill")}: ${countFindings(findings)}.`,
+    ...(isLibrary ? ["That is what the library holds. `kitbag audit .` reads every file in this folder."] : []),
     REVIEWERS_AID,
   ];
 }
@@ -36,7 +37,7 @@ export const audit: Handler<AuditFlags> = async ({ workspace, args, flags }) => 
     json: result,
     text: formats.has("sarif")
       ? [JSON.stringify(toSarif(result), null, 2)]
-      : describeAudit(result, workspace.cwd ?? "."),
+      : describeAudit(result, workspace.cwd ?? ".", args.length === 0),
     failed: failOn !== "none" && result.findings.some(({ severity }) => isAtLeast(severity, failOn)),
   };
 };

@@ -41,6 +41,10 @@ describe("invisible characters", () => {
     ]);
   });
 
+  test("a file's name is looked at too", async () => {
+    expect(await auditText("\0", "a\u202Ehs.png")).toMatchObject([{ severity: "high", excerpt: "a<U+202E>hs.png" }]);
+  });
+
   test("YAML's escapes hide nothing", async () => {
     const findings = await auditText('---\nname: x\ndescription: "a\\u202Eb \\e[2J"\n---\n');
     expect(findings).toMatchObject([
