@@ -18,8 +18,10 @@ async function refresh(workspace: Workspace, source: CatalogRemote): Promise<{ m
   if (pin && pin.commit === (await newestCommit(workspace, source))) {
     return { moved: false, outcome: "already up-to-date" };
   }
-  const newest = await fetchNewest(workspace, source);
-  await editCatalogPins(workspace, "operator", (pins) => pins.set(source.name, newest));
+  const newest = await fetchNewest(workspace, source, "operator", async (fetched) => {
+    await editCatalogPins(workspace, "operator", (pins) => pins.set(source.name, fetched));
+    return fetched;
+  });
   const to = shortCommit(newest.commit);
   return { moved: true, outcome: pin ? `updated ${shortCommit(pin.commit)} → ${to}` : `fetched ${to}` };
 }

@@ -75,7 +75,10 @@ function packageHoldings({ source, hooks, servers, diagnostics }: PackageParts):
   ];
 }
 
-function itemHolding(kind: ArtifactKind, { id, scope, qualifiedId, index, body, boundary }: CatalogItem): Holding {
+export function itemHolding(
+  kind: ArtifactKind,
+  { id, scope, qualifiedId, index, body, boundary }: CatalogItem,
+): Holding {
   const hasFiles = body !== undefined && (kind === "hooks" || kind === "references");
   return {
     names: namesOf(scope, id),

@@ -19,8 +19,14 @@ export interface CatalogPlaces {
   diagnostics: Diagnostic[];
 }
 
+/** No URI with credentials is a valid source, and it stays invalid without them. Its refusal then repeats no secret. */
+function masked(uri: string): string {
+  const userinfo = /^github:/i.test(uri) ? /\/\/[^/]*@/ : /\/\/.*@/s;
+  return uri.replace(userinfo, "//***@").replace(/[?#].*/s, "?***");
+}
+
 function listedIn(settingsFile: string, sources: string[] = []): string[] {
-  return sources.map((source) => (source.includes("://") ? source : resolve(dirname(settingsFile), source)));
+  return sources.map((source) => (source.includes("://") ? masked(source) : resolve(dirname(settingsFile), source)));
 }
 
 function repositoryPlace({ project, declared }: Workspace): CatalogPlace | undefined {

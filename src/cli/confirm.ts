@@ -4,19 +4,28 @@ import type { Invocation } from "./command.js";
 import { table } from "./table.js";
 import type { Line } from "./terminal.js";
 
-/** Shows what is at stake, then takes the answer from `--yes` or the terminal. With neither, the answer is no. */
+/**
+ * Shows what is at stake, then takes the answer from `--yes` or the terminal. With neither, the answer is no.
+ * One answer may ask for `more`, after which the question comes again.
+ */
 export async function confirm(
   { flags, terminal }: Invocation,
   shown: Line[],
   warnings: Diagnostic[],
   question: string,
+  more?: { answer: RegExp; lines(): Line[] },
 ): Promise<boolean> {
   const asks = !flags.yes && terminal.interactive;
   // Nobody should be asked about something that went down a pipe.
-  if (asks && (flags.json || terminal.width === undefined)) terminal.tell(shown);
-  else if (!flags.json) terminal.print(shown);
+  const show = asks && (flags.json || terminal.width === undefined) ? terminal.tell : terminal.print;
+  if (asks || !flags.json) show(shown);
   if (asks || !flags.json) terminal.report(warnings);
-  return asks ? terminal.ask(question) : flags.yes === true;
+  if (!asks) return flags.yes === true;
+  while (true) {
+    const answer = await terminal.answerTo(`${question} [y/N]`);
+    if (!more?.answer.test(answer)) return /^y(es)?$/i.test(answer);
+    show(more.lines());
+  }
 }
 
 export function notConfirmed({ terminal }: Invocation, message: string): Diagnostic {

@@ -8,7 +8,9 @@ import type { Line } from "./terminal.js";
 type Parts = { hooks: PreviewHook[]; servers: PreviewServer[] };
 
 /** A line break starts another command, so it is shown and not folded away. */
-const detail = (text: string): Line => [{ colour: "yellow", text: `      ${oneLine(text.replaceAll("\n", "\\n"))}` }];
+export const detail = (text: string): Line => [
+  { colour: "yellow", text: `      ${oneLine(text.replaceAll("\n", "\\n"))}` },
+];
 
 function hookDetails({ handlers }: PreviewHook): Line[] {
   return handlers.map(({ event, matcher, command }) => detail(`${event}${matcher ? ` (${matcher})` : ""}: ${command}`));

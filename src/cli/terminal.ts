@@ -41,7 +41,8 @@ export interface Terminal {
   /** Skips any that it has reported before. With `brief`, a long run of one kind is cut short. */
   report(diagnostics: Diagnostic[], options?: { brief?: boolean }): void;
   progress(message: string): void;
-  ask(question: string): Promise<boolean>;
+  /** The line that was typed, trimmed. */
+  answerTo(question: string): Promise<string>;
 }
 
 export function createTerminal(cwd: string | undefined, env: Environment, { stdout, stderr }: Streams): Terminal {
@@ -114,17 +115,17 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
       else send(stderr, [oneLine(message)]);
       progressShown = redraws === true;
     },
-    async ask(question) {
+    async answerTo(question) {
       const { createInterface } = await import("node:readline");
       clearProgress();
       const reader = createInterface({ input: process.stdin, output: process.stderr });
       return new Promise((resolve) => {
         // Ctrl-C and Ctrl-D close the reader, and mean no.
         lineIsOpen = true;
-        reader.once("close", () => resolve(false));
-        reader.question(`${printableLine(question)} [y/N] `, (answer) => {
+        reader.once("close", () => resolve(""));
+        reader.question(`${printableLine(question)} `, (answer) => {
           lineIsOpen = false;
-          resolve(/^y(es)?$/i.test(answer.trim()));
+          resolve(answer.trim());
           reader.close();
         });
       });

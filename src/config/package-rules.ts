@@ -13,6 +13,14 @@ export function isPackageName(name: string): boolean {
   );
 }
 
+export const ALIAS_RULE =
+  "an alias has at most 64 lower-case letters, digits and single hyphens, with none at either end";
+
+/** An alias becomes a folder and a `name`, in the form that every host takes. */
+export function isAlias(alias: string): boolean {
+  return alias.length <= 64 && /^[a-z0-9]+(-[a-z0-9]+)*$/.test(alias);
+}
+
 /** A branch, tag or commit that git cannot take for an option, a refspec or a revision range. */
 export function isRef(ref: string): boolean {
   return /^[^-+/]/.test(ref) && !/[\p{Cc} ~^:?*[\\]|\.\.|@\{|\/$/u.test(ref);
@@ -25,5 +33,7 @@ export function isGitLocation(url: string): boolean {
   // Each of these can end the host early for git, which would then contact another than the one that kitbag shows.
   const authority = scheme && scheme !== "file" ? (url.split("/")[2] ?? "") : "";
   if (/[\s?#\\]/.test(authority) || (!scheme?.startsWith("http") && authority.includes("%"))) return false;
+  // A password with a slash, or one before an address with no scheme, could not be told from the path and kept secret.
+  if (scheme?.startsWith("http") ? !URL.canParse(url) : !scheme && /^[^/@:]+:[^/\\]*@/.test(url)) return false;
   return url !== "" && !/\p{Cc}|^[\w+.-]*::|^([a-z]+:\/\/)?([^/@]*@)?-/iu.test(url);
 }

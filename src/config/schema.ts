@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { staysBelow } from "../base/paths.js";
-import { isGitLocation, isPackageName, isRef, PACKAGE_NAME_RULE } from "./package-rules.js";
+import { ALIAS_RULE, isAlias, isGitLocation, isPackageName, isRef, PACKAGE_NAME_RULE } from "./package-rules.js";
 import type { Permission, Settings } from "./settings.js";
 
 export const SETTINGS_FORMAT = { code: "SETTINGS", version: 1 };
@@ -52,6 +52,7 @@ const packageSpecSchema = z.strictObject({
   ref: z.optional(z.string().check(z.refine(isRef, "expected a branch, tag or commit"))),
   path: z.optional(z.string().check(z.refine(staysBelow, "expected a folder inside the repository"))),
   skills: z.optional(z.array(z.string())),
+  aliases: z.optional(z.record(z.string(), z.string().check(z.refine(isAlias, ALIAS_RULE)))),
 });
 
 export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {

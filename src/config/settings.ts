@@ -10,7 +10,12 @@ export interface PackageSpec {
   path?: string;
   /** The ids to take. Default: every skill. */
   skills?: string[];
+  /** Other ids for its skills, by the ids that the package gives them. `skills` lists the package's own. */
+  aliases?: Record<string, string>;
 }
+
+/** What is taken from a package's files. */
+export type PackagePart = Pick<PackageSpec, "path" | "skills" | "aliases">;
 
 /** Keys are paths in the settings files: `policy.shell` is `{ "policy": { "shell": … } }`. */
 export interface Settings {

@@ -1,29 +1,30 @@
-import { withoutCredentials } from "../base/credentials.js";
+import { publicUrl } from "../base/credentials.js";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/nearest.js";
 import { compareText, nameSome, oneLine } from "../base/text.js";
 import type { Host } from "../hosts/host.js";
-import type { LibrarySkill } from "../library/library-skill.js";
 import { scopedId } from "../library/precedence.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
-import type { Source } from "../library/sources.js";
 import type { Clone } from "../packages/clone.js";
 import { NOT_CARRIED_CODE } from "../plugins/not-carried.js";
 import { forecastListings } from "../prepare/forecast.js";
 import type { Target } from "../prepare/target.js";
 import { scriptsOf } from "../skill/skill.js";
 import type { AddRequest } from "./add-request.js";
+import { aliasTaken, noSuchSkill, ownId } from "./aliases.js";
+import { auditPackage } from "./audit-package.js";
+import { type Clash, findClashes, namingOf } from "./clashes.js";
 import { type Inspection, inspectPackage } from "./inspect.js";
 import { previewHook, previewServer } from "./part-preview.js";
 import type { PackagePreview } from "./types.js";
 import { uncommittedWarning } from "./uncommitted.js";
 
 function refuseUseless({ name, spec, chosen = [] }: AddRequest, inspection: Inspection): void {
-  const { skills, hooks, servers, diagnostics } = inspection;
+  const { skills, twins = [], hooks, servers, diagnostics } = inspection;
   const missing = diagnostics.find(({ code }) => code === "PACKAGE_SKILL_MISSING");
   if (missing) throw new UserError(missing.code, missing.message, missing);
-  const ids = skills.map(({ id }) => id);
+  const ids = [...skills, ...twins].map(ownId);
   const reasons = diagnostics.map(
     ({ path, line, message }) => `${[path, line].filter(Boolean).join(":") || name}: ${message}`,
   );
@@ -41,8 +42,23 @@ function refuseUseless({ name, spec, chosen = [] }: AddRequest, inspection: Insp
   });
 }
 
+function refuseBadAliases(
+  { name, newAliases = {} }: AddRequest,
+  { skills, twins = [] }: Inspection,
+  clashes: Clash[],
+): void {
+  const all = [...skills, ...twins];
+  for (const [id, alias] of Object.entries(newAliases)) {
+    if (!all.some((skill) => ownId(skill) === id)) throw noSuchSkill(name, id, all);
+    const sibling = all.find((skill) => skill.id === alias && ownId(skill) !== id);
+    if (sibling) throw aliasTaken(alias, `@${name}/${ownId(sibling)}`);
+    const clash = alias !== id && clashes.find(({ skill }) => skill.id === alias);
+    if (clash) throw aliasTaken(alias, clash.holder.qualifiedId);
+  }
+}
+
 function credentialsWarning({ fetchUrl }: AddRequest): Diagnostic | undefined {
-  if (withoutCredentials(fetchUrl) === fetchUrl) return undefined;
+  if (publicUrl(fetchUrl) === fetchUrl) return undefined;
   const hint = "Later fetches need them from a git credential helper.";
   return warning("CREDENTIALS_NOT_SAVED", "The credentials in the URL were used once, and are not saved", { hint });
 }
@@ -53,7 +69,7 @@ export async function previewPackage(
   request: AddRequest,
   clone: Clone,
   { target, hosts, pins }: { target: Target; hosts: Host[]; pins: string[] },
-): Promise<PackagePreview> {
+): Promise<{ preview: PackagePreview; clashes: Clash[] }> {
   const global = target.scope === "global";
   const { name, spec } = request;
   const origin = { name, url: spec.url, commit: clone.commit, global };
@@ -63,34 +79,22 @@ export async function previewPackage(
     (found) => found !== undefined,
   );
   refuseUseless(request, { ...inspection, diagnostics });
+  const clashes = findClashes(library, origin, inspection.skills);
+  refuseBadAliases(request, inspection, clashes);
 
-  const isThisPackage = (source: Source): boolean => source.package?.name === name && source.package.global === global;
-  const sources = library.scans.map(({ source }) => source);
-  const ownPlace = sources.findIndex(isThisPackage);
-  const outranksIt = ({ source, trusted }: LibrarySkill): boolean =>
-    trusted &&
-    (ownPlace === -1
-      ? source.layer !== "builtin" && (global || !source.package?.global)
-      : sources.indexOf(source) < ownPlace);
-  const holders = new Map(
-    library.skills.filter(({ source }) => !isThisPackage(source)).map((skill) => [skill.id, skill]),
-  );
-  const skills = inspection.skills.map(({ id, header, resources, hooks }) => {
-    const holder = holders.get(id);
-    return {
-      id,
-      description: oneLine(header.description),
-      scripts: scriptsOf(resources).map(({ path }) => path),
-      hooks,
-      clash: holder && { qualifiedId: holder.qualifiedId, keepsId: outranksIt(holder), trusted: holder.trusted },
-    };
-  });
-  const outranked = new Set(skills.flatMap(({ id, clash }) => (clash?.keepsId ? [id] : [])));
+  const skills = inspection.skills.map((skill) => ({
+    id: skill.id,
+    description: oneLine(skill.header.description),
+    scripts: scriptsOf(skill.resources).map(({ path }) => path),
+    hooks: skill.hooks,
+    ...namingOf(skill, clashes),
+  }));
+  const outranked = new Set(clashes.flatMap(({ skill, keepsId }) => (keepsId ? [skill.id] : [])));
   const winners = inspection.skills
     .filter(({ id }) => !outranked.has(id))
     .map((skill) => ({ ...skill, qualifiedId: scopedId(skill), trusted: true }))
     .sort((a, b) => compareText(a.id, b.id));
-  return {
+  const preview = {
     ...origin,
     ref: spec.ref,
     path: spec.path,
@@ -100,6 +104,8 @@ export async function previewPackage(
     hooks: inspection.hooks.map(previewHook),
     servers: inspection.servers.map(previewServer),
     notCarried: inspection.notCarried,
+    findings: await auditPackage(library.workspace, origin, clone.folder, inspection),
     diagnostics: diagnostics.filter(({ code }) => code !== NOT_CARRIED_CODE),
   };
+  return { preview, clashes };
 }

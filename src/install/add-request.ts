@@ -9,6 +9,7 @@ import { locationOf, splitRefAndPath } from "../packages/clone.js";
 import { readGlobalPackages } from "../packages/global-packages.js";
 import { readProjectPackages } from "../packages/project-packages.js";
 import { checkRef, defaultNames, isLocalPath, isSameRepository, parseSource } from "../packages/source.js";
+import { type Aliases, checkAliasForms, joinAliases } from "./aliases.js";
 import type { AddOptions } from "./types.js";
 
 export interface KnownPackage {
@@ -24,6 +25,8 @@ export interface AddRequest {
   fetchUrl: string;
   /** The ids that were named this time, each of which must exist. */
   chosen?: string[];
+  /** The aliases that were given this time, each of which must name a skill and be free. */
+  newAliases?: Aliases;
   /** The commit in use, when this is a package that is being added again. Only `update` moves it. */
   commit?: string;
 }
@@ -58,6 +61,11 @@ export function joinSkills(present: string[] | undefined, added: string[] | unde
   return present && added && [...new Set([...present, ...added])];
 }
 
+export function withAliases(request: AddRequest, aliases: Aliases): AddRequest {
+  const spec = { ...request.spec, aliases: joinAliases(request.spec.aliases, aliases) };
+  return { ...request, spec, newAliases: { ...request.newAliases, ...aliases } };
+}
+
 function freeName(known: KnownPackage[], location: string, path: string | undefined): string {
   const names = defaultNames(location);
   const candidates = [...names, ...(path ? names.map((name) => `${name}-${slugify(posix.basename(path))}`) : [])];
@@ -76,6 +84,8 @@ export async function settleRequest(workspace: Workspace, typed: string, options
       hint: `The rule: ${PACKAGE_NAME_RULE}.`,
     });
   }
+  const newAliases = options.aliases;
+  checkAliasForms(newAliases);
   const typedRef = options.ref === undefined ? undefined : checkRef(options.ref);
   const source = parseSource(typed, { cwd: workspace.cwd, home: workspace.folders.home });
   const inUrl = source.refAndPath ? await splitRefAndPath(workspace, source.fetchUrl, source.refAndPath) : undefined;
@@ -87,7 +97,6 @@ export async function settleRequest(workspace: Workspace, typed: string, options
     (isInside(root, source.url) || !(isAbsolute(typed) || typed.startsWith("~")));
   const url = staysRelative ? portableRelative(root, source.url).replace(/^(?!\.\.(\/|$))/, "./") : source.url;
   const spec: PackageSpec = { url, ref: typedRef ?? inUrl?.ref, path: source.path ?? inUrl?.path };
-  const chosen = options.skills?.length ? [...new Set(options.skills)] : undefined;
 
   const known = await knownPackages(workspace, options.global);
   const same = known.find(({ name, spec: other }) =>
@@ -95,9 +104,14 @@ export async function settleRequest(workspace: Workspace, typed: string, options
       ? isSameSource(workspace, other, spec)
       : name.toLowerCase() === options.name.toLowerCase(),
   );
+  const aliases = joinAliases(same?.spec.aliases, newAliases);
+  // A skill may be chosen by its alias, but the settings hold the package's own ids.
+  const ownIds = new Map(Object.entries(aliases ?? {}).map(([id, alias]) => [alias, id]));
+  const ownIdOf = (id: string): string => (Object.hasOwn(aliases ?? {}, id) ? id : (ownIds.get(id) ?? id));
+  const chosen = options.skills?.length ? [...new Set(options.skills.map(ownIdOf))] : undefined;
   if (!same) {
     const name = options.name ?? freeName(known, source.url, spec.path);
-    return { name, spec: { ...spec, skills: chosen }, fetchUrl: source.fetchUrl, chosen };
+    return { name, spec: { ...spec, skills: chosen, aliases }, fetchUrl: source.fetchUrl, chosen, newAliases };
   }
 
   const ref = spec.ref ?? same.spec.ref;
@@ -107,9 +121,10 @@ export async function settleRequest(workspace: Workspace, typed: string, options
   const commit = ref === same.spec.ref ? same.commit : undefined;
   return {
     name: same.name,
-    spec: { ...spec, url: same.spec.url ?? url, ref, skills },
+    spec: { ...spec, url: same.spec.url ?? url, ref, skills, aliases },
     fetchUrl: source.fetchUrl,
     chosen,
+    newAliases,
     commit,
   };
 }

@@ -2,18 +2,19 @@ import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, info } from "../base/diagnostics.js";
 import { isInside, realLocation } from "../base/paths.js";
-import { writeIfChanged } from "../base/write.js";
 import { editSettings, type SettingEdit } from "../config/edit-settings.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { hostsNamed } from "../hosts/hosts.js";
 import { trustIfEmpty } from "../library/ask-trust.js";
-import { resolveLibrary } from "../library/resolve.js";
+import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
 import { packageRequest, recordTrust } from "../library/trust.js";
 import { type Clone, withClone } from "../packages/clone.js";
-import { cloneNotesFile, readGlobalPackages } from "../packages/global-packages.js";
+import { readGlobalPackages } from "../packages/global-packages.js";
 import { keepSnapshot } from "../packages/snapshots.js";
 import { snapshotFolder } from "../packages/store.js";
+import { whilePinning } from "../packages/store-users.js";
+import { editCloneNotes } from "../packages/write-notes.js";
 import { editPins } from "../packages/write-pins.js";
 import { checkHostFiles } from "../prepare/plan.js";
 import { withTargetLock } from "../prepare/run-plan.js";
@@ -27,7 +28,10 @@ import {
   nameTaken,
   otherRef,
   settleRequest,
+  withAliases,
 } from "./add-request.js";
+import { aliasEdits, joinAliases, listingRenames } from "./aliases.js";
+import { offerAliases } from "./clashes.js";
 import { defaultHosts, hostsEdit } from "./host-choice.js";
 import { pinEdit, pinsFor } from "./listing-edits.js";
 import { hostsInUse, redeliver } from "./redeliver.js";
@@ -44,7 +48,10 @@ async function saveToProject(
   // The lock first: a pin without a package is harmless, while a package without its pin would float.
   editPins(workspace.project, (pins) => pins.set(name, pin));
   const own = Object.hasOwn(workspace.settings.packages, name)
-    ? (["ref", "skills"] as const).map((key) => ({ at: ["packages", name, key], value: spec[key] }))
+    ? [
+        ...(["ref", "skills"] as const).map((key) => ({ at: ["packages", name, key], value: spec[key] })),
+        ...aliasEdits(name, workspace.settings.packages[name]?.aliases, spec.aliases),
+      ]
     : [{ at: ["packages", name], value: spec }];
   editSettings(workspace.project.settingsFile, [...edits, ...own]);
 }
@@ -58,15 +65,38 @@ async function saveGlobally(
   const packages = await readGlobalPackages(workspace);
   const installed = packages.find((other) => other.name === name);
   const order = installed ? installed.order : Math.max(0, ...packages.map((other) => other.order ?? 0)) + 1;
-  const notes = cloneNotesFile(installed?.folder ?? clone.folder, {
-    order,
-    ref: spec.ref,
-    path: spec.path,
-    skills: spec.skills,
-  });
-  writeIfChanged(notes.path, notes.text);
+  const { ref, path, skills, aliases } = spec;
+  editCloneNotes(installed?.folder ?? clone.folder, { order, ref, path, skills, aliases });
   if (!installed) renameSync(clone.folder, join(workspace.folders.packages, name));
   if (edits.length > 0) editSettings(workspace.folders.settingsFile, edits);
+}
+
+/** The caller holds the target's lock. */
+async function save(
+  library: ResolvedLibrary,
+  request: AddRequest,
+  clone: Clone,
+  hosts: Host[],
+  options: AddOptions,
+): Promise<void> {
+  const global = options.global === true;
+  // Read again, since another run may have added something while this one fetched.
+  const current = openWorkspace(options);
+  const rival = (await knownPackages(current, global)).find(
+    ({ name }) => name.toLowerCase() === request.name.toLowerCase(),
+  );
+  if (rival && (rival.name !== request.name || !isSameSource(current, rival.spec, request.spec)))
+    throw nameTaken(rival.name);
+  if (rival && global && rival.spec.ref !== request.spec.ref) throw otherRef(rival.name);
+  const skills = rival ? joinSkills(rival.spec.skills, request.spec.skills) : request.spec.skills;
+  const aliases = joinAliases(rival?.spec.aliases, request.newAliases);
+  const joined = { ...request, spec: { ...request.spec, skills, aliases } };
+  if (!global) await trustIfEmpty(library);
+  const renames = listingRenames(current, { name: request.name, global }, rival?.spec.aliases, aliases);
+  const pins = pinEdit(current, global, pinsFor(request, options.all), renames);
+  const edits = [...hostsEdit(current, global, hosts), ...renames, ...pins];
+  if (global) await saveGlobally(current, joined, clone, edits);
+  else await whilePinning(current, "project", () => saveToProject(current, joined, clone, edits));
 }
 
 /** The hosts to put in the settings. Nothing is written into a host's own home unless that host is named. */
@@ -99,31 +129,20 @@ export async function addPackage(source: string, options: AddOptions): Promise<A
   checkHostFiles(target, hosts);
   const request = await settleRequest(workspace, source, options);
   const library = await resolveLibrary(workspace, global ? "personal" : "everything");
-  const pins = pinsFor(request, options.all);
 
-  const save = async (clone: Clone): Promise<void> => {
-    // Read again, since another run may have added something while this one fetched.
-    const current = openWorkspace(options);
-    const rival = (await knownPackages(current, global)).find(
-      ({ name }) => name.toLowerCase() === request.name.toLowerCase(),
-    );
-    if (rival && (rival.name !== request.name || !isSameSource(current, rival.spec, request.spec)))
-      throw nameTaken(rival.name);
-    if (rival && global && rival.spec.ref !== request.spec.ref) throw otherRef(rival.name);
-    const skills = rival ? joinSkills(rival.spec.skills, request.spec.skills) : request.spec.skills;
-    const joined = { ...request, spec: { ...request.spec, skills } };
-    if (!global) await trustIfEmpty(library);
-    const edits = [...hostsEdit(current, global, chosen), ...pinEdit(current, global, pins)];
-    await (global ? saveGlobally : saveToProject)(current, joined, clone, edits);
-  };
   const outcome = await withClone(
     workspace,
     { url: request.fetchUrl, ref: request.commit ?? request.spec.ref },
     async (clone) => {
-      const preview = await previewPackage(library, request, clone, { target, hosts, pins });
-      const accepted = await options.confirm(preview);
-      if (accepted) await withTargetLock(workspace, target, () => save(clone));
-      return { accepted, package: preview };
+      const look = (asked: AddRequest) =>
+        previewPackage(library, asked, clone, { target, hosts, pins: pinsFor(asked, options.all) });
+      const { preview, clashes } = await look(request);
+      if (!(await options.confirm(preview))) return { accepted: false, package: preview };
+      const aliases = await offerAliases(clashes, options.confirmAliases);
+      const accepted = aliases ? withAliases(request, aliases) : request;
+      const added = aliases ? (await look(accepted)).preview : preview;
+      await withTargetLock(workspace, target, () => save(library, accepted, clone, chosen, options));
+      return { accepted: true, package: added };
     },
   );
 

@@ -7,29 +7,20 @@ import { partReader } from "../library/catalog-parts.js";
 import { scanCatalog } from "../library/catalog-skills.js";
 import { readCatalog } from "../library/catalogs.js";
 import { type CatalogRemote, type Opening, openRemote } from "../library/catalogs-remote.js";
-import type { ScannedSkill } from "../library/scan.js";
-import type { PluginParts } from "../plugins/plugin-parts.js";
 import type { Hook, Server } from "../portable/artifact.js";
+import { auditRemote } from "./audit-remote.js";
+import type { Version } from "./updatable.js";
 
-/** A whole catalog as it is with one commit of one remote. Its ids are qualified. */
-export interface CatalogVersion extends PluginParts {
-  skills: ScannedSkill[];
-  /** What each root and plugin switches on. */
-  memberships: Map<string, { owner: string; member: string }>;
-  /** With paths that start at the remote's name, since the folder may not last. */
-  diagnostics: Diagnostic[];
-}
-
-export const EMPTY_VERSION: CatalogVersion = {
+export const EMPTY_VERSION: Version = {
   skills: [],
   hooks: [],
   servers: [],
   notCarried: [],
-  memberships: new Map(),
   diagnostics: [],
+  audit: async () => [],
 };
 
-function membershipsOf({ items }: Catalog): CatalogVersion["memberships"] {
+function membershipsOf({ items }: Catalog): Version["memberships"] {
   const pairs = (["roots", "plugins"] as const).flatMap((kind) =>
     [...items[kind].values()].flatMap(({ qualifiedId, entry }) =>
       Object.entries(ID_LISTS[kind]).flatMap(([field, listed]) =>
@@ -43,8 +34,11 @@ function membershipsOf({ items }: Catalog): CatalogVersion["memberships"] {
   return new Map(pairs.map((pair) => [JSON.stringify(pair), pair]));
 }
 
-/** All of the catalog is read, because a local skill can take a remote's reference, and a local root its hook. */
-export async function readVersion(opening: Opening, remote: CatalogRemote, checkout: string): Promise<CatalogVersion> {
+/**
+ * A whole catalog as it is with one commit of one remote, with its ids qualified. All of it is read, because a local
+ * skill can take a remote's reference, and a local root its hook.
+ */
+export async function readVersion(opening: Opening, remote: CatalogRemote, checkout: string): Promise<Version> {
   const { workspace, place, trust } = opening;
   const folder = realLocation(checkout);
   const byName = new Map([[remote.name, { ...remote, folder, diagnostics: [] } as CatalogRemote]]);
@@ -68,6 +62,13 @@ export async function readVersion(opening: Opening, remote: CatalogRemote, check
     servers: servers.flatMap(qualified),
     notCarried: [],
     memberships: membershipsOf(catalog),
+    audit: () =>
+      auditRemote(
+        workspace,
+        { name: remote.name, folder },
+        catalog,
+        scans.flatMap(({ skills }) => skills),
+      ),
     diagnostics: faults
       .flatMap(({ diagnostics }) => diagnostics)
       .map((fault) => ({ ...asWarning(fault), message: shown(fault.message), path: fault.path && shown(fault.path) })),
@@ -75,9 +76,11 @@ export async function readVersion(opening: Opening, remote: CatalogRemote, check
 }
 
 /** A hook that has not changed can still start to run, once a root or a plugin lists it. */
-export function membershipWarnings(before: CatalogVersion, after: CatalogVersion): Diagnostic[] {
-  const onlyIn = (version: CatalogVersion, other: CatalogVersion, verb: string): Diagnostic[] => {
-    const pairs = [...version.memberships].flatMap(([key, pair]) => (other.memberships.has(key) ? [] : [pair]));
+export function membershipWarnings(before: Version, after: Version): Diagnostic[] {
+  const onlyIn = (version: Version, other: Version, verb: string): Diagnostic[] => {
+    const pairs = [...(version.memberships ?? [])].flatMap(([key, pair]) =>
+      other.memberships?.has(key) ? [] : [pair],
+    );
     return [...groupBy(pairs, ({ owner }) => owner)].map(([owner, group]) =>
       warning("DEFAULTS_CHANGED", `${owner} ${verb} ${group.map(({ member }) => member).join(", ")}`),
     );

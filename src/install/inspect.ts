@@ -3,16 +3,20 @@ import { asWarning, type Diagnostic, info, warning } from "../base/diagnostics.j
 import { lstatIfExists, readTextIfExists } from "../base/files.js";
 import { isInside, portableRelative, realLocation } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
+import type { PackagePart } from "../config/settings.js";
 import type { Workspace } from "../config/workspace.js";
 import type { PackageOrigin } from "../library/digest.js";
 import type { ScannedSkill } from "../library/scan.js";
 import { scanSource } from "../library/scan-once.js";
 import { packageSource } from "../library/sources.js";
 import { type PluginParts, readPluginParts } from "../plugins/plugin-parts.js";
+import { unusedAliasWarnings } from "./aliases.js";
 
 export interface Inspection extends PluginParts {
   /** One for each id. */
   skills: ScannedSkill[];
+  /** Those that lose their id to another skill of the package. */
+  twins?: ScannedSkill[];
   /** With paths that start at the package's name, since the folder may not last. */
   diagnostics: Diagnostic[];
 }
@@ -44,7 +48,7 @@ export async function inspectPackage(
   workspace: Workspace,
   origin: PackageOrigin,
   folder: string,
-  part: { path?: string; skills?: string[] },
+  part: PackagePart,
 ): Promise<Inspection> {
   const root = realLocation(folder);
   const source = packageSource(origin, root, part);
@@ -67,10 +71,12 @@ export async function inspectPackage(
     .map(({ hint: _, ...fault }) => fault);
   const shown = (path?: string): string | undefined =>
     path && isInside(root, path) ? `${origin.name}/${portableRelative(root, path)}` : path;
-  const notes = [...parts.diagnostics, ...unfetchedParts(root), ...catalogNote(source.folder)];
+  const unused = unusedAliasWarnings(origin.name, part.aliases, scan.skills);
+  const notes = [...unused, ...parts.diagnostics, ...unfetchedParts(root), ...catalogNote(source.folder)];
   return {
     ...parts,
     skills: groups.map(([winner]) => winner),
+    twins: groups.flatMap(([, ...losers]) => losers),
     diagnostics: [...scan.diagnostics, ...faults, ...twins, ...notes].map((diagnostic) => ({
       ...asWarning(diagnostic),
       path: shown(diagnostic.path),

@@ -41,10 +41,11 @@ export async function listPackages(options: WorkspaceOptions & { global?: boolea
       commit: pin?.commit,
       status,
       skills: idsOf(name, false),
+      aliases: spec.aliases,
     };
   });
   const global = library.globalPackages.map(
-    ({ name, url, ref, path, commit }): InstalledPackage => ({
+    ({ name, url, ref, path, commit, aliases }): InstalledPackage => ({
       name,
       global: true,
       url,
@@ -53,6 +54,7 @@ export async function listPackages(options: WorkspaceOptions & { global?: boolea
       commit,
       status: "ready",
       skills: idsOf(name, true),
+      aliases,
     }),
   );
   const { project, personal } = library.catalogs;

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
@@ -8,7 +8,7 @@ import { openWorkspace, type Workspace } from "../config/workspace.js";
 import { LITTER } from "../ownership/litter.js";
 import { FETCHED_REF, gitOptions, resolveCommit, withoutFilters } from "../packages/checkout.js";
 import { readPins } from "../packages/lockfile.js";
-import { incomingFolder } from "../packages/store.js";
+import { scratchFolder } from "../packages/store.js";
 import { editPins } from "../packages/write-pins.js";
 import { checkHostFiles } from "../prepare/plan.js";
 import { withTargetLock } from "../prepare/run-plan.js";
@@ -41,8 +41,7 @@ async function removeClone(workspace: Workspace, name: string, force: boolean): 
     });
   }
   // Moved out first, so that a run that dies leaves no half of a package in the library.
-  mkdirSync(incomingFolder(workspace.folders), { recursive: true });
-  const bin = mkdtempSync(join(incomingFolder(workspace.folders), "removed-"));
+  const bin = scratchFolder(workspace.folders, "removed");
   renameSync(folder, join(bin, name));
   rmSync(bin, { recursive: true, force: true });
 }

@@ -1,3 +1,4 @@
+import type { AuditFinding } from "../audit/types.js";
 import type { Diagnostic } from "../base/diagnostics.js";
 import type { WorkspaceOptions } from "../config/workspace.js";
 import type { ConfirmTrust } from "../library/trust-request.js";
@@ -20,15 +21,47 @@ export interface PackageJobResult {
   diagnostics: Diagnostic[];
 }
 
-export interface PreviewSkill {
+/** How a package's skill comes by its id. */
+export interface SkillNaming {
+  /** The id that the package gives it, if it goes by an alias. */
+  aliasOf?: string;
+  /** Another skill that has this id already, and whether it keeps it. */
+  clash?: { qualifiedId: string; keepsId: boolean; trusted: boolean };
+  /** A free id, if the skill that it clashes with is a different one. */
+  suggestedAlias?: string;
+}
+
+/** For a skill whose id stays with another. */
+export interface AliasOffer {
+  id: string;
+  /** The other's qualified id. */
+  heldBy: string;
+  alias: string;
+  /** Does the same later. */
+  command: string;
+}
+
+export interface AliasOptions {
+  /** Asked once a package or its update is accepted. True takes all the offers. */
+  confirmAliases?: (offers: AliasOffer[]) => Promise<boolean>;
+}
+
+export interface AliasResult extends PackageJobResult {
+  /** The package's. */
+  name: string;
+  global: boolean;
+  /** The id that the package gives the skill. */
+  id: string;
+  alias: string;
+}
+
+export interface PreviewSkill extends SkillNaming {
   id: string;
   description: string;
   /** Paths from the skill's folder. */
   scripts: string[];
   /** Front matter `hooks`, as JSON: commands that a host runs while the skill is active. */
   hooks?: string;
-  /** Another skill that has this id already, and whether it keeps it. */
-  clash?: { qualifiedId: string; keepsId: boolean; trusted: boolean };
 }
 
 /** The hooks of one Claude Code plugin. */
@@ -72,10 +105,12 @@ export interface PackagePreview {
   hooks: PreviewHook[];
   servers: PreviewServer[];
   notCarried: UncarriedPart[];
+  /** What the audit found. They inform, and block nothing. */
+  findings: AuditFinding[];
   diagnostics: Diagnostic[];
 }
 
-export interface AddOptions extends PackageJobOptions {
+export interface AddOptions extends PackageJobOptions, AliasOptions {
   /** Nothing is added unless this answers true. */
   confirm: (preview: PackagePreview) => Promise<boolean>;
   /** Default: the repository's name. */
@@ -83,6 +118,8 @@ export interface AddOptions extends PackageJobOptions {
   ref?: string;
   /** Only these ids and what they depend on, with no hooks or servers. */
   skills?: string[];
+  /** Other ids for its skills, by the ids that the package gives them. */
+  aliases?: Record<string, string>;
   /** Makes all its skills native whatever the budget, by a pin in the settings, so that later runs agree. */
   all?: boolean;
   /** Added to the hosts in the settings. If a project has none, the installed ones are taken. */
@@ -94,14 +131,21 @@ export interface AddResult extends PackageJobResult {
   package: PackagePreview;
 }
 
-export interface SkillChange {
+export interface SkillChange extends SkillNaming {
   id: string;
   change: "added" | "removed" | "changed";
+  /** Set when only words changed: its description, its instructions or its documents. */
+  reworded?: boolean;
   description: string;
+  earlierDescription?: string;
   /** Scripts that are new or changed. */
   scripts: string[];
   /** Front matter `hooks`, as JSON, if they are new or changed. */
   hooks?: string;
+  /** New shell in its body, which a host runs as it loads the skill. */
+  commands?: string[];
+  /** What a host lets it use without asking, if that is new or changed. */
+  allowedTools?: { from: string[]; to: string[] };
 }
 
 /** A hook or server as it would be or, if it is removed, as it was. */
@@ -116,31 +160,67 @@ export interface PartChanges {
   servers: PartChange<PreviewServer>[];
 }
 
-export interface UpdatePreview extends PartChanges {
+export interface UpdateChanges extends PartChanges {
+  skills: SkillChange[];
+  /** What the audit finds in the new version and not in the old. */
+  findings: AuditFinding[];
+  /** Set when the new commit does not descend from the old. */
+  rewritten?: boolean;
+  /** A unified diff, if it was asked for. It is someone else's text, with any control characters still in it. */
+  diff?: string;
+}
+
+export interface UpdatePreview extends UpdateChanges {
   name: string;
   url: string;
   global: boolean;
   from: string;
   to: string;
-  skills: SkillChange[];
   diagnostics: Diagnostic[];
 }
 
-export interface UpdateOptions extends PackageJobOptions {
+export interface UpdateOptions extends PackageJobOptions, AliasOptions {
   /** Default: all of the project's packages and all global ones. */
   name?: string;
-  /** Asked for each package whose skills, hooks or servers would change. Only true takes the new version. */
-  confirm: (preview: UpdatePreview) => Promise<boolean>;
+  /**
+   * Asked for each package whose skills, hooks or servers would change. Only true takes the new version. Until it
+   * answers, it can call `diff`.
+   */
+  confirm: (preview: UpdatePreview, diff: () => string) => Promise<boolean>;
+  /** Says what would change, and neither asks nor moves anything. */
+  dryRun?: boolean;
+  diff?: boolean;
+  /** Offers the package that `name` is even if its history was rewritten. */
+  allowRewrite?: boolean;
 }
 
-export interface PackageUpdate extends PartChanges {
+export interface PackageUpdate extends UpdateChanges {
   name: string;
   global: boolean;
-  /** `pinned` means that its ref is a commit or, for a global package, a tag. */
-  status: "updated" | "current" | "pinned" | "declined" | "failed";
+  /** `pinned` means that its ref is a commit or, for a global package, a tag. `available` is a dry run's `updated`. */
+  status: "updated" | "available" | "current" | "pinned" | "declined" | "failed";
+  url?: string;
   from?: string;
   to?: string;
-  skills: SkillChange[];
+  /** Those that were added with this update. */
+  aliases?: Record<string, string>;
+}
+
+export interface PackageStanding {
+  name: string;
+  global: boolean;
+  /** For `unreachable` and `unknown`, a diagnostic gives the reason. */
+  status: "outdated" | "current" | "pinned" | "unreachable" | "unknown";
+  url?: string;
+  ref?: string;
+  commit?: string;
+  /** The commit that its ref has now. */
+  newest?: string;
+}
+
+export interface OutdatedResult {
+  packages: PackageStanding[];
+  diagnostics: Diagnostic[];
 }
 
 export interface UpdateResult {
@@ -170,9 +250,20 @@ export interface InstalledPackage {
   status: "ready" | "untrusted" | "not-fetched";
   /** The ids that it brings. */
   skills: string[];
+  aliases?: Record<string, string>;
 }
 
 export interface PackageList {
   packages: InstalledPackage[];
+  diagnostics: Diagnostic[];
+}
+
+export interface PruneResult {
+  dryRun: boolean;
+  /** The commits that were deleted or, in a dry run, would be. */
+  pruned: { commit: string; bytes: number }[];
+  kept: string[];
+  /** The roots of the projects whose locks were read. */
+  projects: string[];
   diagnostics: Diagnostic[];
 }

@@ -1,90 +1,146 @@
-import type { Diagnostic } from "../base/diagnostics.js";
-import { toDiagnostic } from "../base/errors.js";
+import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
+import { toDiagnostic, UsageError } from "../base/errors.js";
+import { shortCommit } from "../base/text.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
-import { checkOutEarlier, isCommitId, refuseRewrittenHistory, remoteRefs, withClone } from "../packages/clone.js";
+import { type Clone, discardClone } from "../packages/clone.js";
+import { type Fetched, fetchEach, valueOrThrow } from "../packages/fetch-each.js";
 import { checkHostFiles } from "../prepare/plan.js";
-import { withTargetLock } from "../prepare/run-plan.js";
 import { targetOf } from "../prepare/target.js";
 import type { DeliveryResult } from "../prepare/types.js";
-import { findPackage, isCatalogName, type PackageName, packageNames } from "./find-package.js";
-import { inspectPackage } from "./inspect.js";
-import { partChanges } from "./part-changes.js";
-import { hostsInUse, redeliver } from "./redeliver.js";
-import { skillChanges } from "./skill-changes.js";
-import type { PackageUpdate, UpdateOptions, UpdateResult } from "./types.js";
-import { updatableGlobal, updatableInProject } from "./updatable.js";
-import { prepareAgain, updateCatalogs } from "./update-catalogs.js";
+import { joinAliases } from "./aliases.js";
+import { offerAliases } from "./clashes.js";
+import { hostsInUse } from "./redeliver.js";
+import type { PackageUpdate, UpdateChanges, UpdateOptions, UpdateResult } from "./types.js";
+import type { Candidate, Undo, Updatable } from "./updatable.js";
+import { findCandidates } from "./update-candidates.js";
+import { deliverUpdates, isPlainlyPrepared, notDelivered } from "./update-delivery.js";
+import { withReview } from "./update-review.js";
 
-async function updateOne(
-  workspace: Workspace,
-  { name, global }: PackageName,
-  options: UpdateOptions,
-  report: (diagnostics: Diagnostic[]) => void,
-): Promise<PackageUpdate> {
-  const target = targetOf(workspace, global);
-  if (options.prepare !== false) checkHostFiles(target, hostsInUse(workspace, global));
-  const updatable = global ? await updatableGlobal(workspace, name) : updatableInProject(workspace, name);
-  const { spec, fetchUrl, commit: from } = updatable;
-  const unchanged = { name, global, from, to: from, skills: [], hooks: [], servers: [] };
-  const isOwnCommit = spec.ref !== undefined && isCommitId(spec.ref) && from.startsWith(spec.ref.toLowerCase());
-  if (!updatable.followsRef || isOwnCommit) return { ...unchanged, status: "pinned" };
-  const upstream = (await remoteRefs(workspace, fetchUrl)).get(spec.ref ?? "HEAD");
-  if (upstream && (await updatable.has(upstream))) return { ...unchanged, status: "current" };
+/** There is no clone when there is nothing new. */
+type Look = { updatable: Updatable; clone?: Clone } | Diagnostic[];
 
-  return withClone(workspace, { url: fetchUrl, ref: spec.ref, withHistory: true }, async (clone) => {
-    if (clone.commit === from) return { ...unchanged, status: "current" };
-    await refuseRewrittenHistory(workspace, name, clone, from);
-    const origin = { name, url: spec.url, global };
-    // Commit against commit: the user's edits to a global clone are no change of upstream's.
-    const before = await inspectPackage(workspace, origin, await checkOutEarlier(workspace, clone, from), spec);
-    const after = await inspectPackage(workspace, origin, clone.folder, spec);
-    const known = new Set(before.diagnostics.map((diagnostic) => JSON.stringify(diagnostic)));
-    const diagnostics = after.diagnostics.filter((diagnostic) => !known.has(JSON.stringify(diagnostic)));
-    report(diagnostics);
-    const changes = { skills: skillChanges(before.skills, after.skills), ...partChanges(before, after) };
-    const change = { name, global, from, to: clone.commit, ...changes };
+interface Run {
+  options: UpdateOptions;
+  diagnostics: Diagnostic[];
+  moved: { candidate: Candidate; update: PackageUpdate; undo: Undo }[];
+  /** The remote catalogs whose pins the hosts' files follow. */
+  deliveredCatalogs: Set<Candidate>;
+  /** For the project (false) and the user's folders (true), before the first of those moved. */
+  wasPlain: Map<boolean, boolean>;
+}
 
-    const isUnchanged = Object.values(changes).flat().length === 0;
-    const accepted = isUnchanged || (await options.confirm({ ...change, url: spec.url, diagnostics }));
-    if (accepted) await withTargetLock(workspace, target, () => updatable.advance(clone));
-    return { ...change, status: accepted ? "updated" : "declined" };
+const noChanges = (): UpdateChanges => ({ skills: [], hooks: [], servers: [], findings: [] });
+
+async function look(workspace: Workspace, candidate: Candidate, options: UpdateOptions): Promise<Look> {
+  const { global, isCatalog } = candidate;
+  if (!isCatalog && options.prepare !== false && !options.dryRun)
+    checkHostFiles(targetOf(workspace, global), hostsInUse(workspace, global));
+  const updatable = await candidate.open();
+  if (Array.isArray(updatable)) return updatable;
+  if (updatable.isPinned) return { updatable };
+  const upstream = await updatable.newest(workspace);
+  if (upstream && (await updatable.has(upstream))) return { updatable };
+  return { updatable, clone: await updatable.fetch(workspace) };
+}
+
+function decide(run: Run, candidate: Candidate, updatable: Updatable, clone: Clone): Promise<PackageUpdate> {
+  const { options, wasPlain } = run;
+  const { global } = candidate;
+  return withReview(updatable, clone, options, async ({ preview, needsAnswer, aliases, clashes, diff }) => {
+    const { diagnostics, ...change } = preview;
+    run.diagnostics.push(...diagnostics);
+    if (options.dryRun) return { ...change, status: "available" };
+    if (needsAnswer && !(await options.confirm(preview, diff))) return { ...change, status: "declined" };
+    const taken = await offerAliases(clashes, options.confirmAliases);
+    if (run.deliveredCatalogs.has(candidate) && !wasPlain.has(global))
+      wasPlain.set(global, await isPlainlyPrepared({ ...options, global }));
+    const added = joinAliases(aliases, taken);
+    const update: PackageUpdate = { ...change, aliases: added, status: "updated" };
+    run.moved.push({ candidate, update, undo: await updatable.advance(clone, added) });
+    return update;
   });
 }
 
-/**
- * Fast-forwards packages and remote catalogs to the newest commit of their ref. One that fails is an error diagnostic,
- * and stays as it was.
- */
-export async function updatePackages(options: UpdateOptions): Promise<UpdateResult> {
-  const workspace = openWorkspace(options);
-  const { name } = options;
-  const isOneCatalog = name !== undefined && isCatalogName(name);
-  const isOnePackage = name !== undefined && !isOneCatalog;
-  const every = isOneCatalog ? [] : packageNames(workspace, options.global);
-  const chosen = isOnePackage ? [findPackage(workspace, name, options.global)] : every;
-  // First, while the hosts' files still match the packages' pins.
-  const catalogs = isOnePackage ? undefined : await updateCatalogs(workspace, options);
-  const packages: PackageUpdate[] = [];
-  const diagnostics: Diagnostic[] = [...(catalogs?.diagnostics ?? [])];
-  for (const packageName of chosen) {
+async function updateOne(run: Run, fetched: Fetched<Candidate, Look>): Promise<PackageUpdate> {
+  const { name, global } = fetched.item;
+  try {
+    const found = valueOrThrow(fetched);
+    if (Array.isArray(found)) run.diagnostics.push(...found);
+    else {
+      const { updatable, clone } = found;
+      const { url, commit, isPinned } = updatable;
+      if (clone && clone.commit !== commit) return await decide(run, fetched.item, updatable, clone);
+      return { name, global, url, from: commit, to: commit, ...noChanges(), status: isPinned ? "pinned" : "current" };
+    }
+  } catch (error) {
+    run.diagnostics.push(toDiagnostic(error));
+  }
+  return { name, global, status: "failed", ...noChanges() };
+}
+
+/** Refreshes the hosts' files of one scope or, if that fails, takes its updates back. */
+async function deliverOrUndo(run: Run, global: boolean): Promise<DeliveryResult | undefined> {
+  const options = { ...run.options, global };
+  const moved = run.moved.filter(({ candidate }) => candidate.global === global);
+  const movedCatalog = moved.some(({ candidate }) => run.deliveredCatalogs.has(candidate));
+  const withCatalog = movedCatalog && run.wasPlain.get(global) === true;
+  if (movedCatalog && !withCatalog) run.diagnostics.push(notDelivered(global));
+  if (!withCatalog && moved.every(({ candidate }) => candidate.isCatalog)) return undefined;
+  const { delivery, failures } = await deliverUpdates(options, { withCatalog });
+  if (!failures) return delivery;
+
+  run.diagnostics.push(...failures);
+  for (const { update, undo } of moved.toReversed()) {
     try {
-      packages.push(await updateOne(workspace, packageName, options, (found) => diagnostics.push(...found)));
+      await undo();
+      Object.assign(update, { status: "failed", aliases: undefined });
+      const message = `${update.name} stays at ${shortCommit(update.from ?? "")}, as its update could not be delivered`;
+      const hint = "Mend that and update again, or pass --no-prepare to move only the pin.";
+      run.diagnostics.push(errorDiagnostic("UPDATE_UNDONE", message, { hint }));
     } catch (error) {
-      diagnostics.push(toDiagnostic(error));
-      packages.push({ ...packageName, status: "failed", skills: [], hooks: [], servers: [] });
+      run.diagnostics.push(toDiagnostic(error));
     }
   }
+  // Some of the new files may have been written before the failure.
+  const restored = await deliverUpdates(options, { withCatalog });
+  run.diagnostics.push(...(restored.failures ?? []).filter((one) => !failures.some(({ code }) => code === one.code)));
+  return undefined;
+}
+
+/**
+ * Fast-forwards packages and remote catalogs to the newest commit of their ref. All are fetched before the first
+ * question. One that fails, also in delivery, is an error diagnostic and stays as it was.
+ */
+export async function updatePackages(options: UpdateOptions): Promise<UpdateResult> {
+  if (options.allowRewrite && options.name === undefined)
+    throw new UsageError("USAGE", "--allow-rewrite is for one package", { hint: "Give its name." });
+  const workspace = openWorkspace(options);
+  const found = await findCandidates(options, { fetch: true, dryRun: options.dryRun });
+  const { packages, remotes, diagnostics } = found;
+  const delivered = remotes.filter(({ global, remote }) => global || remote.lock === "project");
+  const deliveredCatalogs = new Set(options.prepare === false ? [] : delivered);
+  const run: Run = { options, diagnostics, moved: [], deliveredCatalogs, wasPlain: new Map() };
+
+  // Catalogs first, while the hosts' files still match the packages' pins.
+  const looks = await fetchEach(workspace, [...remotes, ...packages], (fetcher, one) => look(fetcher, one, options));
+  const updates: PackageUpdate[] = [];
+  try {
+    for (const fetched of looks) updates.push(await updateOne(run, fetched));
+  } finally {
+    for (const { value } of looks.filter((fetched) => fetched.status === "fulfilled"))
+      if (!Array.isArray(value) && value.clone) discardClone(value.clone);
+  }
+  // They were found before the update, which may have mended them.
+  if (!run.moved.some(({ candidate }) => candidate.isCatalog)) diagnostics.push(...found.faults);
 
   const deliveries: DeliveryResult[] = [];
-  const updated = packages.filter(({ status }) => status === "updated").map((update) => update.global);
-  for (const global of new Set([...updated, ...(catalogs?.toPrepare ?? [])])) {
-    const delivery = await (catalogs?.toPrepare.has(global) ? prepareAgain : redeliver)({ ...options, global });
+  for (const global of [false, true]) {
+    const delivery = await deliverOrUndo(run, global);
     if (delivery) deliveries.push(delivery);
   }
-  const delivered = deliveries.flatMap((delivery) => delivery.diagnostics);
   return {
-    packages: [...packages, ...(catalogs?.packages ?? [])],
+    packages: [...updates.slice(remotes.length), ...updates.slice(0, remotes.length)],
     deliveries,
-    diagnostics: [...diagnostics, ...(deliveries[0] ? delivered : workspace.diagnostics)],
+    diagnostics: [...diagnostics, ...(deliveries[0] ? deliveries : [workspace]).flatMap((one) => one.diagnostics)],
   };
 }

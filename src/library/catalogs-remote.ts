@@ -5,7 +5,7 @@ import { sha256 } from "../base/hash.js";
 import type { CatalogPlace } from "../catalog/locate.js";
 import type { Workspace } from "../config/workspace.js";
 import type { GithubSource } from "../packages/github.js";
-import { type CatalogPin, type LockOwner, lockPath, readLock } from "../packages/lockfile.js";
+import { type CatalogPin, type LockOwner, lockPath, namesOtherCommit, readLock } from "../packages/lockfile.js";
 import { sightingFile, snapshotFolder } from "../packages/store.js";
 import { replaceTrust, TRUST_HINT, type TrustJudge } from "./trust.js";
 import type { TrustRequest } from "./trust-request.js";
@@ -79,30 +79,41 @@ async function pinNewest(opening: Opening, source: GithubSource, lock: LockOwner
   }
   const { fetchNewest } = await import("../packages/github-snapshots.js");
   const { editCatalogPins } = await import("../packages/write-pins.js");
-  const newest = await fetchNewest(workspace, source);
-  if (place.owner === "repository" && lock === "project" && !workspace.trustedForThisRun) {
-    await replaceTrust(workspace, remoteRequest(source), remoteRequest(source, newest));
-  }
-  return editCatalogPins(workspace, lock, (pins) => {
-    // Another run may have been quicker, and is using its commit by now.
-    const pin = pins.get(source.name) ?? newest;
-    pins.set(source.name, pin);
-    return pin;
+  return fetchNewest(workspace, source, lock, async (newest) => {
+    if (place.owner === "repository" && lock === "project" && !workspace.trustedForThisRun) {
+      await replaceTrust(workspace, remoteRequest(source), remoteRequest(source, newest));
+    }
+    return editCatalogPins(workspace, lock, (pins) => {
+      // Another run may have been quicker, and is using its commit by now.
+      const pin = pins.get(source.name) ?? newest;
+      pins.set(source.name, pin);
+      return pin;
+    });
   });
 }
 
-async function fetchRemote(opening: Opening, found: CatalogRemote): Promise<CatalogRemote> {
+/** For a remote that is not held back. Throws if it cannot be had as pinned. */
+export async function fetchRemote(opening: Opening, found: CatalogRemote): Promise<CatalogRemote> {
   const { workspace, options } = opening;
   const { checkPinInHistory, fetchPinned } = await import("../packages/github-snapshots.js");
-  try {
-    if (found.pin && needsHistoryCheck(opening, found, found)) await checkPinInHistory(workspace, found, found.pin);
-    const pin = found.pin ?? (await pinNewest(opening, found, found.lock));
-    const diagnostics = await fetchPinned(workspace, found, pin, { repair: !options.frozen && !options.dryRun });
-    return { ...found, pin, folder: snapshotFolder(workspace.folders, pin.commit), diagnostics };
-  } catch (error) {
-    if (options.frozen) throw error;
-    return { ...found, diagnostics: [toDiagnostic(error)] };
+  const { noteStoreUser } = await import("../packages/store-users.js");
+  if (found.pin && namesOtherCommit(found.remote.ref, found.pin)) {
+    throw new UserError("PIN_REFUSED", `${found.name} is pinned to another commit than the one that it names`, {
+      path: lockPath(workspace, found.lock),
+      hint: "Delete this pin, and prepare again.",
+    });
   }
+  if (found.lock === "project" && !options.dryRun) await noteStoreUser(workspace);
+  if (found.pin && needsHistoryCheck(opening, found, found)) await checkPinInHistory(workspace, found, found.pin);
+  const pin = found.pin ?? (await pinNewest(opening, found, found.lock));
+  const diagnostics = await fetchPinned(workspace, found, pin, { repair: !options.frozen && !options.dryRun });
+  return { ...found, pin, folder: snapshotFolder(workspace.folders, pin.commit), diagnostics };
+}
+
+/** A remote whose fetch failed is left out, unless the run is frozen. */
+export function leftOut({ options }: Opening, found: CatalogRemote, error: unknown): CatalogRemote {
+  if (options.frozen) throw error;
+  return { ...found, diagnostics: [toDiagnostic(error)] };
 }
 
 function heldBack({ trust, options }: Opening, { name }: GithubSource): Diagnostic {
@@ -127,7 +138,7 @@ export async function openRemote(opening: Opening, source: GithubSource): Promis
   const { workspace, place, options } = opening;
   const found = findRemote(opening, source);
   if (found.diagnostics.length > 0) return found;
-  if (options.fetch) return fetchRemote(opening, found);
+  if (options.fetch) return fetchRemote(opening, found).catch((error) => leftOut(opening, found, error));
 
   const folder = found.pin && snapshotFolder(workspace.folders, found.pin.commit);
   if (folder && statIfExists(folder)) return { ...found, folder };

@@ -3,7 +3,7 @@ import { stampOf, stampOfText } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import { jsonBlock } from "../match/blocks.js";
 import type { MatchDocument } from "../match/segment-writer.js";
-import type { SkillEntry } from "../skill/entry.js";
+import { presumedId, type SkillEntry } from "../skill/entry.js";
 import { readSkill } from "../skill/read-skill.js";
 import { scriptsOf } from "../skill/skill.js";
 import { sealBlocks } from "./index-file.js";
@@ -61,7 +61,7 @@ export async function packBytes(
     const record = { entry: stored, folderStamps, skill, diagnostics: [...diagnostics, ...entry.diagnostics] };
     segment.add(skill?.header.implicitActivation ? { ...skill.header, instructions } : NO_DOCUMENT);
     records.push(jsonBlock(record));
-    texts.ids.push(skill?.header.id ?? entry.name);
+    texts.ids.push(skill?.header.id ?? presumedId(entry));
     texts.files.push(entry.file);
     texts.folders.push(...entry.folders);
     numbers.flags.push(flagsOf(record, settled));

@@ -1,5 +1,6 @@
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { compareText, shellWord } from "../base/text.js";
+import { aliasCommand, suggestedAlias } from "./alias-offer.js";
 import type { LibrarySkill } from "./library-skill.js";
 import type { ScannedSkill } from "./scan.js";
 import { PERSONAL_CATALOG } from "./source-labels.js";
@@ -51,9 +52,10 @@ function shadowWarning(winner: LibrarySkill, loser: LibrarySkill): Diagnostic {
   const untrusted = loser.trusted ? "" : " (untrusted)";
   const message = `${winner.qualifiedId} at ${winner.entry.path} wins over ${loser.qualifiedId}${untrusted} at ${loser.entry.path}`;
   if (winner.hash === loser.hash) return warning("SKILL_REPEATED", `${message}, which has the same content`);
-  return warning("SKILL_SHADOWED", message, {
-    hint: `Rename one of them, or load the other as ${shellWord(loser.qualifiedId)}.`,
-  });
+  const remedy = loser.source.package
+    ? `Give the other an id of its own with \`${aliasCommand(loser, suggestedAlias(loser))}\`, or load it`
+    : "Rename one of them, or load the other";
+  return warning("SKILL_SHADOWED", message, { hint: `${remedy} as ${shellWord(loser.qualifiedId)}.` });
 }
 
 /**

@@ -2,7 +2,7 @@ import { type Diagnostic, warning } from "../base/diagnostics.js";
 import type { Workspace } from "../config/workspace.js";
 import { MARKER_FILE } from "../ownership/marker-file.js";
 import type { DiscoverOptions, Discovery } from "../skill/discover.js";
-import type { SkillEntry } from "../skill/entry.js";
+import { presumedId, type SkillEntry } from "../skill/entry.js";
 import type { Skill } from "../skill/skill.js";
 import { OWN_SKILLS_FOLDER } from "./source-labels.js";
 import type { Source } from "./sources.js";
@@ -46,13 +46,17 @@ export function scanOf(source: Source, read: ReadEntry[], diagnostics: Diagnosti
   const scan: Scan = { source, skills: [], refused: [], diagnostics };
   for (const { entry, skill, diagnostics } of read) {
     if (skill) scan.skills.push({ id: skill.header.id, entry, source, diagnostics, ...skill });
-    else if (diagnostics.length > 0) scan.refused.push({ id: entry.name, path: entry.path, source, diagnostics });
+    else if (diagnostics.length > 0)
+      scan.refused.push({ id: presumedId(entry), path: entry.path, source, diagnostics });
   }
   return scan;
 }
 
-export function discoverOptions({ settings }: Workspace, { layout, boundary, rootName }: Source): DiscoverOptions {
-  return { layout, boundary, rootName, mostFiles: settings["limits.bundleFiles"] };
+export function discoverOptions(
+  { settings }: Workspace,
+  { layout, boundary, rootName, renaming }: Source,
+): DiscoverOptions {
+  return { layout, boundary, rootName, renaming, mostFiles: settings["limits.bundleFiles"] };
 }
 
 export function sourceDiagnostics(

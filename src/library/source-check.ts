@@ -43,7 +43,7 @@ export async function indexFolder(
   options: DiscoverOptions,
   check: Check,
 ): Promise<SourceIndex> {
-  const slot = openSlot(workspace, [folder, options.rootName], check);
+  const slot = openSlot(workspace, [folder, options.rootName, options.renaming], check);
   const { stored } = slot;
   const changed = stored && check !== "search" ? changedRows(stored, options, check) : undefined;
   if (stored && changed?.length === 0) return stored;

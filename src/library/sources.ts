@@ -2,9 +2,11 @@ import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isSystemError } from "../base/errors.js";
 import { ancestors, isInside, portableRelative, realLocation } from "../base/paths.js";
+import type { PackagePart } from "../config/settings.js";
 import type { Workspace } from "../config/workspace.js";
 import { HOSTS, hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
 import type { Boundary } from "../skill/links.js";
+import { aliasedId, type Renaming } from "../skill/renaming.js";
 import type { Layer, PackageOrigin } from "./digest.js";
 import { OWN_SKILLS_FOLDER } from "./source-labels.js";
 
@@ -19,6 +21,7 @@ export interface Source {
   layout: "folder" | "package";
   boundary?: Boundary;
   rootName?: string;
+  renaming?: Renaming;
   /** Only these ids, and what they depend on. */
   only?: string[];
   package?: PackageOrigin;
@@ -84,8 +87,8 @@ export function repositorySources(workspace: Workspace, trusted: boolean): Sourc
     }));
 }
 
-/** `root` holds the package's files; `path` and `skills` narrow what is taken from it. */
-export function packageSource(origin: PackageOrigin, root: string, part: { path?: string; skills?: string[] }): Source {
+/** `root` holds the package's files; `part` says what is taken from it, and under which ids. */
+export function packageSource(origin: PackageOrigin, root: string, part: PackagePart): Source {
   const realRoot = realIfPossible(root);
   return {
     layer: "package",
@@ -95,7 +98,8 @@ export function packageSource(origin: PackageOrigin, root: string, part: { path?
     layout: "package",
     boundary: { folder: realRoot, name: "the package", hint: "A package can offer only its own files." },
     rootName: join(realRoot, part.path ?? "", ".") === realRoot ? origin.name : undefined,
-    only: part.skills,
+    renaming: part.aliases && { scope: origin.name, aliases: part.aliases },
+    only: part.skills?.map((id) => aliasedId(part.aliases, id)),
     package: origin,
   };
 }

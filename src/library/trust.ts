@@ -20,11 +20,15 @@ export function trustJudge(workspace: Workspace): TrustJudge {
 }
 
 export function packageRequest({ name, spec, pin }: ProjectPackage): Request {
+  // An alias can take the id of a built-in skill, so it needs a yes too.
+  const aliases = Object.entries(spec.aliases ?? {})
+    .map(([id, alias]) => `${id} as ${alias}`)
+    .sort();
   return {
     kind: "package",
     name,
-    summary: `${spec.url} at ${pin?.commit ?? `the newest commit of ${spec.ref ?? "its default branch"}`}, with any hooks and MCP servers in it`,
-    fingerprint: fingerprintOf([spec.url, spec.ref, spec.path, spec.skills, pin?.commit]),
+    summary: `${spec.url} at ${pin?.commit ?? `the newest commit of ${spec.ref ?? "its default branch"}`}, with any hooks and MCP servers in it${aliases.map((alias) => `; ${alias}`).join("")}`,
+    fingerprint: fingerprintOf([spec.url, spec.ref, spec.path, spec.skills, pin?.commit, ...aliases]),
   };
 }
 

@@ -1,16 +1,16 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { devNull } from "node:os";
-import { join, resolve } from "node:path";
-import { withoutCredentials } from "../base/credentials.js";
+import { join, parse, resolve } from "node:path";
+import { publicUrl, withoutQuery } from "../base/credentials.js";
 import { UserError } from "../base/errors.js";
 import { listFolder, statIfExists } from "../base/files.js";
-import { type GitOptions, git, tryGit } from "../base/git.js";
+import { type GitOptions, type GitResult, git, tryGit } from "../base/git.js";
 import { didYouMean } from "../base/nearest.js";
-import { shortCommit } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
-import { FETCHED_REF, gitOptions, isAncestor, resolveCommit } from "./checkout.js";
+import { FETCHED_REF, gitOptions, resolveCommit } from "./checkout.js";
 import { checkRef, isLocalPath } from "./source.js";
-import { incomingFolder } from "./store.js";
+import { incomingFolder, scratchFolder } from "./store.js";
+import { secretsOf } from "./url-secrets.js";
 
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
@@ -42,14 +42,14 @@ export function isCommitId(ref: string): boolean {
 }
 
 function fetchFailed(url: string, reason: string): UserError {
-  return new UserError("FETCH_FAILED", `Cannot fetch ${withoutCredentials(url)}: ${reason}`, {
+  return new UserError("FETCH_FAILED", `Cannot fetch ${publicUrl(url)}: ${reason}`, {
     hint: "Check the address, your network and your git credentials: kitbag needs what `git clone` needs.",
     cause: reason,
   });
 }
 
-function refNotFound(url: string, ref: string | undefined, known: Iterable<string> = []): UserError {
-  const shown = withoutCredentials(url);
+export function refNotFound(url: string, ref: string | undefined, known: Iterable<string> = []): UserError {
+  const shown = publicUrl(url);
   if (ref === undefined) {
     return new UserError("REF_NOT_FOUND", `${shown} has no commit on its default branch`, {
       hint: "Commit the skills there first, or name a branch with --ref.",
@@ -65,23 +65,32 @@ export function locationOf({ project }: Workspace, url: string): string {
 }
 
 /** git saves the address that it is given, so it is given one without credentials, and a rule that puts them back. */
-function reach(workspace: Fetcher, url: string, cwd: string): { address: string; options: GitOptions } {
-  const address = withoutCredentials(url);
+function reach(workspace: Fetcher, typed: string, cwd: string): { address: string; options: GitOptions } {
+  const url = withoutQuery(typed);
+  const address = publicUrl(url);
   const rule = address === url ? [] : [`url.${url.replaceAll("=", "%3D")}.insteadOf=${address}`];
   const settings = [...rule, ...(workspace.login?.settings ?? [])];
-  const secrets = workspace.login?.secrets;
+  const secrets = [...secretsOf(url), ...(workspace.login?.secrets ?? [])];
   const options = gitOptions(workspace, cwd);
   const env = { ...options.env, GIT_ATTR_NOSYSTEM: "1" };
   return { address: locationOf(workspace, address), options: { ...options, env, settings, secrets } };
 }
 
+/** Needs no folder of its own, so it writes nothing, and heeds the settings of no repository. */
+export function lsRemote(
+  workspace: Fetcher,
+  url: string,
+  flags: string[],
+  patterns: string[] = [],
+): Promise<GitResult> {
+  const { address, options } = reach(workspace, url, parse(workspace.cwd).root);
+  return tryGit([`--git-dir=${devNull}`, "ls-remote", ...flags, "--", address, ...patterns], options);
+}
+
 /** The commit of `HEAD` and of each branch and tag of a remote, by short name. A branch hides a tag, as in a clone. */
 export async function remoteRefs(workspace: Fetcher, url: string): Promise<Map<string, string>> {
-  const scratch = incomingFolder(workspace.folders);
-  mkdirSync(scratch, { recursive: true });
   const patterns = ["HEAD", "refs/heads/*", "refs/tags/*"];
-  const { address, options } = reach(workspace, url, scratch);
-  const listed = await tryGit(["ls-remote", "--", address, ...patterns], options);
+  const listed = await lsRemote(workspace, url, [], patterns);
   if (!listed.ok) throw fetchFailed(url, listed.reason);
   const rows = listed.stdout.split("\n").map((line) => line.split("\t"));
   const under = (prefix: string): [string, string][] =>
@@ -136,7 +145,7 @@ async function cloneInto(workspace: Fetcher, folder: string, request: CloneReque
     );
   };
 
-  workspace.onProgress?.(`Fetching ${withoutCredentials(url)}`);
+  workspace.onProgress?.(`Fetching ${publicUrl(url)}`);
   let cloned = await clone(request.withHistory ? [] : ["--depth=1"]);
   if (!cloned.ok) {
     // Asking for the refs tells an unreachable server from a wrong ref without reading git's translated messages.
@@ -161,42 +170,36 @@ async function cloneInto(workspace: Fetcher, folder: string, request: CloneReque
   return commit;
 }
 
-/** Clones into a scratch folder, which is deleted afterwards unless `use` has moved it. Nothing in the clone runs. */
+/** Clones into a scratch folder, which the caller must discard. Nothing in the clone runs. */
+export async function fetchClone(workspace: Fetcher, request: CloneRequest): Promise<Clone> {
+  const incoming = incomingFolder(workspace.folders);
+  for (const { name } of listFolder(incoming)) {
+    const age = Date.now() - (statIfExists(join(incoming, name))?.mtimeMs ?? Date.now());
+    if (age > ABANDONED_AFTER_MS) rmSync(join(incoming, name), { recursive: true, force: true });
+  }
+  const folder = scratchFolder(workspace.folders, "clone");
+  try {
+    return { folder, commit: await cloneInto(workspace, folder, request) };
+  } catch (error) {
+    discardClone({ folder });
+    throw error;
+  }
+}
+
+/** Does nothing to a clone that has been moved into the store. */
+export function discardClone({ folder }: Pick<Clone, "folder">): void {
+  rmSync(folder, { recursive: true, force: true });
+}
+
 export async function withClone<T>(
   workspace: Fetcher,
   request: CloneRequest,
   use: (clone: Clone) => Promise<T>,
 ): Promise<T> {
-  const incoming = incomingFolder(workspace.folders);
-  mkdirSync(incoming, { recursive: true });
-  for (const { name } of listFolder(incoming)) {
-    const age = Date.now() - (statIfExists(join(incoming, name))?.mtimeMs ?? Date.now());
-    if (age > ABANDONED_AFTER_MS) rmSync(join(incoming, name), { recursive: true, force: true });
-  }
-  const folder = mkdtempSync(join(incoming, "clone-"));
+  const clone = await fetchClone(workspace, request);
   try {
-    return await use({ folder, commit: await cloneInto(workspace, folder, request) });
+    return await use(clone);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    discardClone(clone);
   }
-}
-
-/** The files of an earlier commit, which last as long as the clone's history. */
-export async function checkOutEarlier(workspace: Workspace, clone: Clone, commit: string): Promise<string> {
-  const folder = join(clone.folder, ".git/earlier");
-  await git(["worktree", "add", "--detach", folder, commit], gitOptions(workspace, clone.folder));
-  return folder;
-}
-
-/** Refuses a new commit that does not descend from the one in use. The clone must hold its history. */
-export async function refuseRewrittenHistory(
-  workspace: Workspace,
-  name: string,
-  clone: Clone,
-  inUse: string,
-  hint = "Its history was rewritten, or your clone has commits of its own. To take it anyway, remove it and add it again.",
-): Promise<void> {
-  if (await isAncestor(inUse, clone.commit, gitOptions(workspace, clone.folder))) return;
-  const message = `${name} cannot be fast-forwarded: upstream ${shortCommit(clone.commit)} does not descend from ${shortCommit(inUse)}`;
-  throw new UserError("NOT_FAST_FORWARD", `${message}, which stays in use`, { hint });
 }

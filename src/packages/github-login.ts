@@ -1,11 +1,7 @@
-import { mkdirSync } from "node:fs";
 import { UserError } from "../base/errors.js";
-import { git } from "../base/git.js";
 import type { Workspace } from "../config/workspace.js";
-import { gitOptions } from "./checkout.js";
-import type { Fetcher } from "./clone.js";
+import { type Fetcher, lsRemote } from "./clone.js";
 import type { GithubSource } from "./github.js";
-import { incomingFolder } from "./store.js";
 
 const USER = "x-access-token";
 
@@ -18,9 +14,7 @@ const TRACING_OFF = { GIT_TRACE2: "0", GIT_TRACE2_EVENT: "0", GIT_TRACE2_PERF: "
 
 /** Where git really goes, after the user's `insteadOf` rules. */
 async function rewritten(workspace: Workspace, url: string): Promise<string> {
-  const scratch = incomingFolder(workspace.folders);
-  mkdirSync(scratch, { recursive: true });
-  return git(["ls-remote", "--get-url", "--", url], gitOptions(workspace, scratch));
+  return (await lsRemote(workspace, url, ["--get-url"])).stdout;
 }
 
 /** Lets git answer the source's own server, and no other, with `AIR_GITHUB_TOKEN`. */
@@ -69,7 +63,7 @@ export async function withGithub<T>(
     return await work(fetcher);
   } catch (cause) {
     if (!(cause instanceof UserError)) throw cause;
-    if (cause.code === "REF_NOT_FOUND" && source.remote.ref === undefined) {
+    if (cause.code === "REF_NOT_FOUND" && source.remote.ref === undefined && !cause.cause) {
       throw new UserError(cause.code, cause.message, { hint: `Name a branch, as in ${source.name}@main.`, cause });
     }
     if (cause.code !== "FETCH_FAILED") throw cause;

@@ -8,9 +8,10 @@ import { gitOptions, isAncestor } from "./checkout.js";
 import { type Clone, isCommitId, remoteRefs, withClone } from "./clone.js";
 import type { GithubSource } from "./github.js";
 import { withGithub } from "./github-login.js";
-import type { CatalogPin } from "./lockfile.js";
+import type { CatalogPin, LockOwner } from "./lockfile.js";
 import { keepSnapshot, restoreSnapshot, verifySnapshot } from "./snapshots.js";
 import { sightingFile, snapshotFolder } from "./store.js";
+import { whilePinning } from "./store-users.js";
 import { treeHash } from "./tree-hash.js";
 
 function noteSighting({ folders }: Workspace, { name }: GithubSource, commit: string): void {
@@ -35,7 +36,7 @@ export async function newestCommit(workspace: Workspace, source: GithubSource): 
   return refs.get(source.remote.ref ?? "HEAD");
 }
 
-export function withNewest<T>(
+function withNewest<T>(
   workspace: Workspace,
   source: GithubSource,
   { withHistory }: { withHistory: boolean },
@@ -45,8 +46,16 @@ export function withNewest<T>(
   return withGithub(workspace, source, (fetcher) => withClone(fetcher, request, use));
 }
 
-export function fetchNewest(workspace: Workspace, source: GithubSource): Promise<CatalogPin> {
-  return withNewest(workspace, source, { withHistory: false }, async (clone) => keepClone(workspace, source, clone));
+/** Stores the newest commit of the source's ref, and has `pin` put it in the lock of `owner`. */
+export function fetchNewest(
+  workspace: Workspace,
+  source: GithubSource,
+  owner: LockOwner,
+  pin: (newest: CatalogPin) => Promise<CatalogPin>,
+): Promise<CatalogPin> {
+  return withNewest(workspace, source, { withHistory: false }, (clone) =>
+    whilePinning(workspace, owner, () => pin(keepClone(workspace, source, clone))),
+  );
 }
 
 /** Makes sure that the store has exactly the pinned files. If it has, nothing is started or written. */

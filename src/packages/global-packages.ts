@@ -1,12 +1,12 @@
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { withoutCredentials } from "../base/credentials.js";
+import { publicUrl } from "../base/credentials.js";
 import { findOnPath } from "../base/environment.js";
 import { unlessBroken } from "../base/errors.js";
 import { listFolder, readTextIfExists, statIfExists } from "../base/files.js";
 import { staysBelow } from "../base/paths.js";
-import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
-import { isPackageName } from "../config/package-rules.js";
+import { readStored, type StoredFormat } from "../base/stored-file.js";
+import { ALIAS_RULE, isAlias, isPackageName } from "../config/package-rules.js";
 import type { Workspace } from "../config/workspace.js";
 
 /** The little that git cannot say about a global package. A clone made by hand has none, and needs none. */
@@ -16,6 +16,7 @@ export interface CloneNotes {
   ref?: string;
   path?: string;
   skills?: string[];
+  aliases?: Record<string, string>;
 }
 
 export interface GlobalPackage extends CloneNotes {
@@ -26,7 +27,7 @@ export interface GlobalPackage extends CloneNotes {
   commit?: string;
 }
 
-const NOTES: StoredFormat<CloneNotes> = {
+export const NOTES: StoredFormat<CloneNotes> = {
   code: "PACKAGE_NOTES",
   version: 1,
   schema: z.object({
@@ -34,15 +35,12 @@ const NOTES: StoredFormat<CloneNotes> = {
     ref: z.optional(z.string()),
     path: z.optional(z.string().check(z.refine(staysBelow))),
     skills: z.optional(z.array(z.string())),
+    aliases: z.optional(z.record(z.string(), z.string().check(z.refine(isAlias, ALIAS_RULE)))),
   }),
   hint: "Delete this file to take every skill of the package.",
 };
 
-export function cloneNotesFile(folder: string, notes: CloneNotes): { path: string; text: string } {
-  return { path: notesPath(folder), text: storedText(NOTES, notes) };
-}
-
-function notesPath(folder: string): string {
+export function notesPath(folder: string): string {
   return join(folder, ".git/kitbag.json");
 }
 
@@ -54,7 +52,7 @@ async function readGlobalPackage(workspace: Workspace, name: string): Promise<Gl
   const { gitOptions, readOrigin, resolveCommit } = await import("./checkout.js");
   const options = gitOptions(workspace, folder);
   const [origin, commit] = await Promise.all([readOrigin(options), resolveCommit("HEAD", options)]);
-  return { ...found, url: origin && withoutCredentials(origin.url), commit };
+  return { ...found, url: origin && publicUrl(origin.url), commit };
 }
 
 /** The files that say what `readGlobalPackages` does of a package. */

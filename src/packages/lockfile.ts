@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { UserError } from "../base/errors.js";
 import { refuseLinkOutside } from "../base/files.js";
 import { sortedRecord } from "../base/records.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
@@ -30,8 +31,10 @@ export interface Lock {
 /** The project's `kitbag.lock`, or the one that holds the remote catalogs which no project pins. */
 export type LockOwner = "project" | "operator";
 
+export const FULL_COMMIT = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
+
 const content = {
-  commit: z.string().check(z.regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, "expected a full commit id")),
+  commit: z.string().check(z.regex(FULL_COMMIT, "expected a full commit id")),
   hash: z.string(),
 };
 
@@ -45,7 +48,7 @@ const FORMAT: StoredFormat<{ packages: Record<string, Pin>; catalogs?: Record<st
   hint: "Restore it from git, or delete it to resolve the packages again.",
 };
 
-function readLockAt(path: string): Lock {
+export function readLockAt(path: string): Lock {
   const { packages = {}, catalogs = {} } = readStored(FORMAT, path) ?? {};
   return { packages: new Map(Object.entries(packages)), catalogs: new Map(Object.entries(catalogs)) };
 }
@@ -78,8 +81,17 @@ export function lockfileText(lock: Lock): string {
   });
 }
 
-/** A pin stops counting once kitbag.json asks for another URL or ref. */
+/** A pin stops counting once kitbag.json asks for another URL, ref or commit. */
 export function pinFor(pins: Pins, name: string, spec: PackageSpec): Pin | undefined {
   const pin = pins.get(name);
-  return pin?.url === spec.url && pin.ref === spec.ref ? pin : undefined;
+  return pin?.url === spec.url && pin.ref === spec.ref && !namesOtherCommit(spec.ref, pin) ? pin : undefined;
+}
+
+/** Only a full id counts, since a shortened one may be a branch's name. */
+export function namesOtherCommit(ref: string | undefined, { commit }: CatalogPin): boolean {
+  return ref !== undefined && FULL_COMMIT.test(ref.toLowerCase()) && ref.toLowerCase() !== commit;
+}
+
+export function lockOutdated(message: string): UserError {
+  return new UserError("LOCK_OUTDATED", message, { hint: "Run a plain `kitbag prepare`, and commit the lock." });
 }

@@ -1,4 +1,4 @@
-import { withoutCredentials } from "../base/credentials.js";
+import { publicUrl } from "../base/credentials.js";
 import { statIfExists } from "../base/files.js";
 import type { PackageSpec } from "../config/settings.js";
 import type { Workspace } from "../config/workspace.js";
@@ -24,7 +24,7 @@ export function fetchUrlOf({ settings }: Workspace, { name, spec }: ProjectPacka
 export function readProjectPackages({ settings, project, folders }: Workspace): ProjectPackage[] {
   const pins = readPins(project);
   return Object.entries(settings.packages).map(([name, written]) => {
-    const spec = { ...written, url: withoutCredentials(written.url) };
+    const spec = { ...written, url: publicUrl(written.url) };
     const pin = pinFor(pins, name, spec);
     const folder = pin && snapshotFolder(folders, pin.commit);
     return { name, spec, pin, folder: folder && statIfExists(folder) ? folder : undefined };

@@ -2,11 +2,13 @@ import { mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { isSystemError, UserError } from "../base/errors.js";
+import { statIfExists } from "../base/files.js";
 import { shortCommit } from "../base/text.js";
 import type { PackageSpec } from "../config/settings.js";
 import type { Workspace } from "../config/workspace.js";
-import { type Clone, type Fetcher, withClone } from "./clone.js";
-import type { Pin } from "./lockfile.js";
+import { type Clone, discardClone, type Fetcher, fetchClone } from "./clone.js";
+import { rewriteCommand } from "./history.js";
+import type { CatalogPin, Pin } from "./lockfile.js";
 import { alteredFolder, snapshotFolder } from "./store.js";
 import { treeHash } from "./tree-hash.js";
 
@@ -26,6 +28,12 @@ export function keepSnapshot({ folders }: Workspace, { url, ref }: PackageSpec, 
   return { url, ref, commit: clone.commit, hash };
 }
 
+/** The folder of a pinned commit, if the store has exactly its files. */
+export function intactSnapshot({ folders }: Workspace, pin: CatalogPin): string | undefined {
+  const folder = snapshotFolder(folders, pin.commit);
+  return statIfExists(folder) && treeHash(folder) === pin.hash ? folder : undefined;
+}
+
 function checkSnapshot(name: string, pin: Pin, folder: string): void {
   if (treeHash(folder) === pin.hash) return;
   throw new UserError(
@@ -38,21 +46,34 @@ function checkSnapshot(name: string, pin: Pin, folder: string): void {
   );
 }
 
-function withLockedCommit<T>(
+function lockedCommitGone(name: string, pin: Pin, cause?: unknown): UserError {
+  return new UserError("REF_NOT_FOUND", `${name} is locked at ${shortCommit(pin.commit)}, which its source lacks`, {
+    hint: `Its history may have been rewritten. To review what is there now, run \`${rewriteCommand(name)}\`.`,
+    cause,
+  });
+}
+
+async function withLockedCommit<T>(
   workspace: Fetcher,
   name: string,
   pin: Pin,
   fetchUrl: string,
   use: (clone: Clone) => T,
 ): Promise<T> {
-  return withClone(workspace, { url: fetchUrl, ref: pin.commit }, async (clone) => {
-    if (treeHash(clone.folder) === pin.hash) return use(clone);
+  const clone = await fetchClone(workspace, { url: fetchUrl, ref: pin.commit }).catch((error) => {
+    throw error.code === "REF_NOT_FOUND" ? lockedCommitGone(name, pin, error) : error;
+  });
+  try {
+    // The id of a tag leads to a commit too.
+    if (clone.commit === pin.commit && treeHash(clone.folder) === pin.hash) return use(clone);
     const message = `${name} at ${shortCommit(pin.commit)} does not match the hash in the lock`;
     throw new UserError("CONTENT_MISMATCH", message, {
       path: workspace.project.lockFile,
       hint: "Restore kitbag.lock from git, or delete this pin from it to take the newest commit.",
     });
-  });
+  } finally {
+    discardClone(clone);
+  }
 }
 
 /** Fetches a locked commit into the store. Content that differs from the lock never gets there. */

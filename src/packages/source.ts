@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
-import { withoutCredentials } from "../base/credentials.js";
+import { publicUrl, withoutQuery } from "../base/credentials.js";
 import { UsageError, UserError } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import { ancestors, portableRelative, realLocation, staysBelow } from "../base/paths.js";
@@ -49,9 +49,9 @@ function localSource(path: string): PackageSource {
 
 function remoteSource(typed: string): PackageSource {
   if (/^https?:/i.test(typed) && !URL.canParse(typed)) throw invalidSource(typed);
-  const address = /^https?:/i.test(typed) ? typed.replace(/[?#].*/, "").replace(/\/+$/, "") : typed;
+  const address = /^https?:/i.test(typed) ? withoutQuery(typed).replace(/\/+$/, "") : withoutQuery(typed);
   const [, fetchUrl = address, rest] = BROWSER_URL.exec(address) ?? [];
-  const url = withoutCredentials(fetchUrl);
+  const url = publicUrl(fetchUrl);
   if (rest === undefined) return { url, fetchUrl };
   const refAndPath = unescapeUrl(rest).replace(/\/SKILL\.md$/i, "");
   if (!staysBelow(refAndPath)) throw invalidSource(typed);
@@ -62,7 +62,7 @@ function invalidSource(typed: string): UsageError {
   const hint = /^https?:.*@/is.test(typed)
     ? "Check the address, and percent-encode any punctuation in a password."
     : "Give an https, ssh, git or file URL, a GitHub owner/repo, or the path of a git repository.";
-  const shown = typed.replace(/\/\/.*@/s, "//");
+  const shown = typed.replace(/(\/\/|^(?=[^/]*:[^/]*@)).*@/s, "$1").replace(/[?#].*/s, "");
   return new UsageError("SOURCE_INVALID", `"${shown}" is not a source that kitbag can fetch`, { hint });
 }
 
@@ -73,7 +73,7 @@ export function parseSource(text: string, { cwd, home }: { cwd: string; home: st
     cwd,
     typed.replace(/^~(?=$|[/\\])/, () => home),
   );
-  const [, repository, rest] = GITHUB_SHORTHAND.exec(typed) ?? [];
+  const [, repository, rest] = GITHUB_SHORTHAND.exec(typed.replace(/[?#].*/, "")) ?? [];
   if (repository && !statIfExists(path)) return remoteSource(`https://github.com/${repository}${rest}`);
   return isLocalPath(typed) ? localSource(path) : remoteSource(typed);
 }

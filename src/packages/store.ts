@@ -1,3 +1,4 @@
+import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { sha256 } from "../base/hash.js";
 import { shortCommit } from "../base/text.js";
@@ -5,14 +6,29 @@ import type { OperatorFolders } from "../config/operator-folders.js";
 
 // Global packages are the folders beside these. No package name can start with a dot.
 
+export function commitsFolder(folders: OperatorFolders): string {
+  return join(folders.packages, ".commits");
+}
+
 /** The files of one commit, shared by every project that pins it, and never changed. */
 export function snapshotFolder(folders: OperatorFolders, commit: string): string {
-  return join(folders.packages, ".commits", commit);
+  return join(commitsFolder(folders), commit);
 }
 
 /** Where a clone waits until it is accepted. */
 export function incomingFolder(folders: OperatorFolders): string {
   return join(folders.packages, ".incoming");
+}
+
+/** A new, empty folder on the store's file system. If its maker dies, a later fetch deletes it. */
+export function scratchFolder(folders: OperatorFolders, purpose: string): string {
+  mkdirSync(incomingFolder(folders), { recursive: true });
+  return mkdtempSync(join(incomingFolder(folders), `${purpose}-`));
+}
+
+/** Holds a note for each project that has used the store. */
+export function usersFolder(folders: OperatorFolders): string {
+  return join(folders.packages, ".projects");
 }
 
 /** A new place for a snapshot that someone changed, since those changes may be their work. */

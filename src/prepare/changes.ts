@@ -10,13 +10,13 @@ import type { Change } from "./types.js";
 const MOST_BYTES_COMPARED = 1024 * 1024;
 const MOST_LINES_CHANGED = 2000;
 
-function unifiedDiff(name: string, before: string, after: string): string {
+export function unifiedDiff(name: string, before: string, after: string): string {
   const options = { context: 3, maxEditLength: MOST_LINES_CHANGED, headerOptions: FILE_HEADERS_ONLY };
   return createTwoFilesPatch(name, name, before, after, undefined, undefined, options) ?? `${name} is rewritten\n`;
 }
 
 /** Undefined for what a diff cannot show. */
-function textOf(path: string): string | undefined {
+export function textOf(path: string): string | undefined {
   const stats = lstatIfExists(path);
   if (!stats) return "";
   const bytes = stats.isFile() && stats.size <= MOST_BYTES_COMPARED ? readFileSync(path) : undefined;

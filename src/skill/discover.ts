@@ -8,6 +8,7 @@ import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
 import { type BundleListing, findSkillFile, listBundle, TOOL_FOLDERS } from "./bundle.js";
 import { formOf, newEntry, type SkillEntry } from "./entry.js";
 import { type Boundary, followLink } from "./links.js";
+import type { Renaming } from "./renaming.js";
 
 const MAX_DEPTH = 8;
 const MAX_FOLDERS = 200_000;
@@ -21,6 +22,7 @@ export interface DiscoverOptions {
   boundary?: Boundary;
   /** For a skill at a repository's own root, whose folder name is an accident: the id if it declares no name. */
   rootName?: string;
+  renaming?: Renaming;
   mostFiles: number;
 }
 
@@ -209,6 +211,7 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
       diagnostics: [errorDiagnostic("TREE_TOO_LARGE", message, details)],
     };
   }
+  if (options.renaming) for (const entry of found.entries) entry.renaming = options.renaming;
   found.entries.sort(byPrecedence);
   return found;
 }

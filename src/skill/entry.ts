@@ -3,6 +3,7 @@ import { basename, dirname, extname, join } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
 import type { FileStats } from "../base/stamp.js";
 import type { BundleFile } from "./bundle.js";
+import { aliasedId, type Renaming } from "./renaming.js";
 
 const README = /^readme(\..+)?\.md$/i;
 // Only in capitals: `changelog.md` and `security.md` are plausible skills.
@@ -31,7 +32,14 @@ export interface SkillEntry {
   elsewhere?: Map<string, string>;
   /** For a catalog's skill: what the index says of it, which serves if the front matter has no description. */
   listedDescription?: string;
+  /** For a skill of a package that has aliases. */
+  renaming?: Renaming;
   diagnostics: Diagnostic[];
+}
+
+/** The id of an entry that could not be read. */
+export function presumedId({ name, renaming }: SkillEntry): string {
+  return aliasedId(renaming?.aliases, name);
 }
 
 export function fileOfResource({ file, elsewhere }: SkillEntry, path: string): string {

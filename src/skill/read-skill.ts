@@ -93,8 +93,9 @@ export function readSkill(entry: SkillEntry, limits: Limits): SkillReading {
       instructionBytes: Buffer.byteLength(instructions),
       resources,
       fileHash: sha256(file.text),
-      declaredName: typeof name === "string" ? name.trim() : undefined,
-      portable: isPortable(file),
+      aliasOf: file.aliasOf,
+      declaredName: file.aliasOf ? header.id : typeof name === "string" ? name.trim() : undefined,
+      portable: !file.aliasOf && isPortable(file),
       hooks: hooks == null ? undefined : JSON.stringify(hooks),
       inlineCommands: instructions.match(INLINE_COMMAND) ?? [],
     };

@@ -11,6 +11,7 @@ import { isSkillId } from "./ids.js";
 import { refuseOverLimit } from "./limits.js";
 import type { Manifest } from "./manifest.js";
 import { manifestFromMarkdown } from "./markdown-skill.js";
+import { renameManifest } from "./renaming.js";
 
 const LONG_INSTRUCTIONS_BYTES = 32 * 1024;
 
@@ -19,6 +20,8 @@ export interface SkillFile {
   text: string;
   /** Absent for a flat manifest. */
   document?: MarkdownDocument;
+  /** The id that the file itself has, if the manifest has an alias in its place. */
+  aliasOf?: string;
   diagnostics: Diagnostic[];
 }
 
@@ -74,5 +77,7 @@ export function readSkillFile(entry: SkillEntry, limits: Limits): SkillFile | un
     const message = `Loading ${id} costs ${count(instructionBytes, "byte")} of context`;
     file.diagnostics.push(warning("INSTRUCTIONS_LONG", message, { hint: "Move the detail into references/." }));
   }
-  return file;
+  if (!entry.renaming) return file;
+  const manifest = renameManifest(entry.renaming, file.manifest);
+  return { ...file, manifest, aliasOf: manifest.id === id ? undefined : id };
 }

@@ -8,7 +8,9 @@ export interface Skill {
   resources: Resource[];
   /** The hash of the SKILL.md or single file as it is on disk. */
   fileHash: string;
-  /** The front matter's `name`, which some hosts list the skill by. */
+  /** The id that its package gives it, if the user has given it another. */
+  aliasOf?: string;
+  /** The front matter's `name`, which some hosts list the skill by. An alias takes its place. */
   declaredName?: string;
   /** Whether every host reads the file as kitbag does, so that it can be delivered unchanged. */
   portable: boolean;

@@ -62,3 +62,18 @@ test("a terminal gets colour, unless NO_COLOR is set", async () => {
   expect((await onTerminal(box, ["list"])).stdout).toContain("\u001b[2m");
   expect((await onTerminal(box, ["list"], [], { NO_COLOR: "1" })).stdout).not.toContain("\u001b");
 });
+
+test("update shows a diff on request as plain text, then the code again, and offers an alias", async () => {
+  const box = sandbox();
+  const two = box.repository("two", { "y/SKILL.md": skill("y") });
+  for (const { url } of [box.repository("one", { "x/SKILL.md": skill("x") }), two])
+    await box.kitbag("add", url, "--host", "claude", "--yes");
+  two.commit({ "x/SKILL.md": skill("x", { body: "Hide\u001b[2K" }), "x/run.sh": "" });
+  expect(await onTerminal(box, ["update", "two"], ["d\r", "y\r", "y\r"], { NO_COLOR: "1" })).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(
+      /clash: @one\/x.*Update two\?.*\+Hide\\u001b\[2K.*Audit: .*script: run.sh.*Update two\?.*two-x/s,
+    ),
+  });
+  expect([delivered(box, "x"), delivered(box, "two-x")]).toEqual([true, true]);
+});

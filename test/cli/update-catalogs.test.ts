@@ -27,7 +27,7 @@ test("update shows a repository's remote with its hooks and servers, asks, and r
   const declined = await box.kitbag("update");
   expect(declined.status).toBe(1);
   expect(declined.stdout).toMatch(
-    /changed +@acme\/lib\/ship[\s\S]*hook @acme\/lib\/guard.*\n.*echo guarded[\s\S]*db-mcp/,
+    /reworded +@acme\/lib\/ship[\s\S]*hook @acme\/lib\/guard.*\n.*echo guarded[\s\S]*db-mcp/,
   );
   expect(box.pins()[LIB].commit).toBe(box.lib.first);
 

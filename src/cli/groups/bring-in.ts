@@ -2,7 +2,7 @@ import { type Command, Option } from "commander";
 import type { Declare } from "../declare.js";
 import { collect } from "../options.js";
 
-const packages = () => import("../commands/packages.js");
+const editPackage = () => import("../commands/edit-package.js");
 const project = () => import("../commands/project.js");
 const noPrepare = ["--no-prepare", "leave the hosts' files as they are"] as const;
 
@@ -18,24 +18,43 @@ export function declareBringIn(command: Declare): void {
   command(
     "add <source>",
     "Add a git repository of skills or plugins",
-    async () => (await packages()).add,
+    async () => (await import("../commands/add.js")).add,
     "accept what it brings, and the allow rules",
   )
     .option("--host <host>", "deliver to this host (repeatable)", collect)
     .option("--skill <id>", "take only this skill, and no hooks or servers (repeatable)", collect)
+    .option("--alias <id=new>", "give one of its skills another id (repeatable)", collect)
     .option("--all", "list all its skills natively, whatever the budget")
     .option("--name <name>", "the package's name (default: the repository's)")
     .option("--ref <ref>", "a branch, tag or commit")
     .option("-g, --global", "add it for yourself, in every project")
     .option(...noPrepare);
-  command("packages", "List the packages", async () => (await packages()).packages).option(
-    "-g, --global",
-    "only global ones",
-  );
-  command("update [name]", "Fast-forward packages", async () => (await packages()).update, "accept the changes")
+  command("packages", "List the packages", async () => (await import("../commands/packages.js")).packages)
+    .option("-g, --global", "only global ones")
+    .option("--outdated", "ask their servers which have moved on")
+    .addOption(
+      new Option("--prune", "delete the stored commits that no project pins").conflicts(["outdated", "global"]),
+    )
+    .option("--dry-run", "with --prune: only show them");
+  command(
+    "update [name]",
+    "Fast-forward packages",
+    async () => (await import("../commands/update.js")).update,
+    "accept the changes",
+  )
     .option("-g, --global", "only global packages")
+    .option("--diff", "show the changes line by line")
+    .option("--dry-run", "only show what would change")
+    .option("--allow-rewrite", "offer the named package although its history was rewritten")
     .option(...noPrepare);
-  command("remove <name>", "Remove a package and its copies", async () => (await packages()).remove)
+  command(
+    "alias <skill> <id>",
+    "Give a package's skill, as @package/id, another id",
+    async () => (await editPackage()).alias,
+  )
+    .option("-g, --global", "the global package of that name")
+    .option(...noPrepare);
+  command("remove <name>", "Remove a package and its copies", async () => (await editPackage()).remove)
     .option("-g, --global", "the global package of that name")
     .option("--force", "delete a global package even if you changed its clone")
     .option(...noPrepare);

@@ -26,6 +26,7 @@ test("nothing is usable while the preview is shown, nor after it is declined", a
       hooks: [],
       servers: [],
       notCarried: [],
+      findings: [],
       diagnostics: [],
     },
     diagnostics: [],

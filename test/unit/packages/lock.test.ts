@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { prepare } from "../../../src/prepare/prepare.js";
 import { codes } from "../../support/sandbox.js";
 import { readTree, writeTree } from "../../support/tree.js";
+import { LIB, PREPARING, remoteBox } from "../remote/support.js";
 import { packageBox, skills } from "./support.js";
 
 /** One person adds a package; a teammate gets only kitbag.json and kitbag.lock. */
@@ -35,7 +36,7 @@ test("content that is not the lock's fails before anything is written", async ()
   await expect(prepare({ ...mate.options, trust: true, frozen: true })).rejects.toMatchObject({
     code: "CONTENT_MISMATCH",
   });
-  expect([readTree(mate.project), readTree(mate.store)]).toEqual([project, { ".incoming/": "" }]);
+  expect([readTree(mate.project), mate.delivered(mate.store)]).toEqual([project, [".incoming", ".projects"]]);
 });
 
 test("frozen notices an edit in the store", async () => {
@@ -52,6 +53,39 @@ test("a lock for another URL is refused when frozen, and otherwise made anew", a
   });
   await prepare({ ...mate.options, trust: true });
   expect(mate.pins()).toEqual(author.pins());
+});
+
+test.each([
+  ["is missing", ({ "kitbag.lock": _, ...files }) => files, /no kitbag.lock/],
+  ["has an entry too many", (files) => ({ ...files, "kitbag.json": '{ "hosts": ["claude"] }' }), /pins kit, which/],
+  [
+    "has another commit than the one that is asked for",
+    (files) => JSON.parse(JSON.stringify(files).replaceAll('\\"url', `\\"ref\\": \\"${"a".repeat(40)}\\", \\"url`)),
+    /no commit for kit/,
+  ],
+])("frozen refuses a lock that %s, and writes nothing", async (_, edit, message) => {
+  const project = edit((await team()).project);
+  const mate = packageBox({ project });
+  await expect(prepare({ ...mate.options, trust: true, frozen: true })).rejects.toMatchObject({
+    code: "LOCK_OUTDATED",
+    message: expect.stringMatching(message),
+  });
+  expect(readTree(mate.project)).toEqual(project);
+});
+
+test("frozen leaves the bytes of a lock as they are, though Windows saved it", async () => {
+  const { mate, project } = await team((text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`);
+  await prepare({ ...mate.options, trust: true, frozen: true });
+  expect([mate.delivered(), mate.read("kitbag.lock")]).toEqual([["a"], project["kitbag.lock"]]);
+});
+
+test("frozen refuses the pin of a catalog that nothing names any more", async () => {
+  const box = remoteBox("repository", [LIB], { env: { KITBAG_TRUST: "1" } });
+  await box.open(PREPARING);
+  box.list([]);
+  const before = readTree(box.project);
+  const { diagnostics } = await prepare({ ...box.options, hosts: ["claude"], frozen: true });
+  expect([codes(diagnostics), readTree(box.project)]).toEqual([["LOCK_OUTDATED"], before]);
 });
 
 test("with the source out of reach, what was fetched works and what was not says so", async () => {

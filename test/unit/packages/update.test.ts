@@ -1,7 +1,11 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
-import { codes } from "../../support/sandbox.js";
-import { executable, readTree, skill } from "../../support/tree.js";
+import { updatePackages } from "../../../src/install/update.js";
+import { prepare } from "../../../src/prepare/prepare.js";
+import { accept, codes } from "../../support/sandbox.js";
+import { executable, readTree, skill, writeTree } from "../../support/tree.js";
+import { LIB, PREPARING, remoteBox } from "../remote/support.js";
 import { packageBox, skills } from "./support.js";
 
 const decline = async () => false;
@@ -24,7 +28,18 @@ test("an update names what changed, moves the lock and refreshes the copies", as
   ];
   expect({ packages, diagnostics }).toEqual({
     packages: [
-      { name: "kit", global: false, status: "updated", from: kit.first, to, skills: changes, hooks: [], servers: [] },
+      {
+        name: "kit",
+        global: false,
+        status: "updated",
+        url: kit.url,
+        from: kit.first,
+        to,
+        skills: changes,
+        hooks: [],
+        servers: [],
+        findings: [],
+      },
     ],
     diagnostics: [],
   });
@@ -34,9 +49,15 @@ test("an update names what changed, moves the lock and refreshes the copies", as
 });
 
 test.each([
-  ["allowed-tools", { "skills/a/SKILL.md": skill("a", { extra: "allowed-tools: Bash" }) }, {}],
+  [
+    "allowed-tools",
+    { "skills/a/SKILL.md": skill("a", { extra: "allowed-tools: Bash" }) },
+    { allowedTools: { from: [], to: ["Bash"] } },
+  ],
   ["a key that only a host reads", { "skills/a/SKILL.md": skill("a", { extra: "context: fork" }) }, {}],
   ["hooks", { "skills/a/SKILL.md": skill("a", { extra: "hooks: { Stop: x }" }) }, { hooks: '{"Stop":"x"}' }],
+  ["words", { "skills/a/SKILL.md": skill("a", { body: "Other." }) }, { reworded: true }],
+  ["shell in the body", { "skills/a/SKILL.md": skill("a", { body: "See !`id`" }) }, { commands: ["!`id`"] }],
   ["a script's mode", { "skills/a/scripts/run": executable("1") }, {}],
 ])("a change of %s is asked about, and declining keeps the old version", async (_, changes, shown) => {
   const { box, kit } = await added({ ...skills("a"), "skills/a/scripts/run": "1" });
@@ -119,4 +140,81 @@ test.each([false, true])("what arrives is the commit that was shown (global: %s)
   const commit = kit.commit(skills("b"));
   await box.update({ confirm: async () => Boolean(kit.commit(skills("unseen"))) });
   expect(await box.packages()).toMatchObject([{ commit, skills: ["a", "b"] }]);
+});
+
+test("a dry run gives the diff, whatever the package's attributes hide, and neither asks nor moves", async () => {
+  const { box, kit } = await added({ ...skills("a", "gone"), "skills/a/notes.md": "Old\n", "skills/a/run.sh": "1\n" });
+  kit.commit({
+    ".gitattributes": "* -diff",
+    "skills/a/notes.md": "New\n",
+    "skills/a/run.sh": executable("1\n"),
+    "skills/a/logo.png": "\0",
+    "skills/gone": null,
+  });
+  const before = readTree(box.project);
+  const [{ status, diff }] = (await box.update({ dryRun: true, diff: true, confirm: expect.unreachable })).packages;
+  expect([status, ...diff.split("\n")]).toEqual([
+    "available",
+    "a/logo.png is added, and is binary or too large to show",
+    ...["--- a/notes.md", "+++ a/notes.md", "@@ -1,1 +1,1 @@", "-Old", "+New"],
+    "a/run.sh is now executable",
+    "gone/SKILL.md is removed",
+    "",
+  ]);
+  expect([readTree(box.project), box.delivered(join(box.store, ".commits"))]).toEqual([before, [kit.first]]);
+});
+
+test.each([false, true])("the way on from a rewritten history shows what differs (global: %s)", async (global) => {
+  const { box, kit } = await added(skills("a", "same"), { global, aliases: { a: "mine" } });
+  box.git(kit.path, "commit", "--amend", "--message", "Rewritten");
+  const to = kit.commit({ "skills/a/SKILL.md": skill("a", { description: "Use now." }) });
+  const [{ hint }] = (await box.update()).diagnostics;
+  expect(hint).toContain(`\`kitbag update kit${global ? " --global" : ""} --allow-rewrite\``);
+  const allowed = { name: "kit", allowRewrite: true };
+  expect((await box.update({ ...allowed, confirm: decline })).packages).toMatchObject([
+    { status: "declined", rewritten: true, skills: [{ id: "mine", reworded: true, earlierDescription: "Use for a." }] },
+  ]);
+  expect((await box.update(allowed)).diagnostics).toEqual([]);
+  expect(await box.packages()).toMatchObject([{ commit: to, skills: ["mine", "same"] }]);
+  expect((await box.update()).packages).toMatchObject([{ status: "current" }]);
+});
+
+test("a rewrite is never allowed to drop the user's own commits", async () => {
+  const { box, kit } = await added(skills("a"), { global: true });
+  const commit = box.commitIn(join(box.store, "kit"), skills("mine"));
+  box.git(kit.path, "commit", "--amend", "--message", "Rewritten");
+  expect(codes((await box.update({ name: "kit", allowRewrite: true })).diagnostics)).toEqual(["NOT_FAST_FORWARD"]);
+  expect(await box.packages()).toMatchObject([{ commit }]);
+});
+
+test("a catalog whose locked commit is gone, here and upstream, has the same way on", async () => {
+  const box = remoteBox("repository", [LIB], { env: { KITBAG_TRUST: "1" } });
+  await box.open(PREPARING);
+  box.git(box.lib.path, "commit", "--amend", "--message", "Rewritten");
+  box.git(box.lib.path, "reflog", "expire", "--expire=now", "--all");
+  box.git(box.lib.path, "prune");
+  rmSync(box.store, { recursive: true });
+  expect((await box.open(PREPARING)).diagnostics[0].hint).toContain(`kitbag update ${LIB} --allow-rewrite`);
+  const { packages } = await updatePackages({ ...box.options, name: LIB, allowRewrite: true, confirm: accept });
+  expect(packages).toMatchObject([{ status: "updated", skills: [{ id: "@acme/lib/ship", change: "added" }] }]);
+  expect(box.pins()[LIB].commit).toBe(box.git(box.lib.path, "rev-parse", "HEAD"));
+});
+
+test.each([false, true])("an update that cannot be delivered is taken back (global: %s)", async (global) => {
+  const { box, kit } = await added(skills("a"), { global });
+  await box.add(box.repository("two", skills("b")).url, { global });
+  const root = global ? box.home : box.project;
+  kit.commit({
+    "skills/a/SKILL.md": skill("a", { body: "Later." }),
+    "skills/b/SKILL.md": skill("b", { body: "Too." }),
+  });
+  const confirm = async () => Boolean(writeTree(root, { ".claude/settings.json": "{ broken" }));
+  const { packages, diagnostics } = await box.update({ confirm });
+  expect([packages[0].status, codes(diagnostics).at(-1)]).toEqual(["failed", "UPDATE_UNDONE"]);
+
+  rmSync(join(root, ".claude/settings.json"));
+  await prepare({ ...box.options, global });
+  expect((await box.packages())[0]).toMatchObject({ commit: kit.first, status: "ready", aliases: undefined });
+  expect(readFileSync(join(root, ".claude/skills/a/SKILL.md"), "utf8")).toBe(skill("a"));
+  expect((await box.update()).packages[0].status).toBe("updated");
 });

@@ -1,0 +1,52 @@
+import { hasErrors } from "../../base/diagnostics.js";
+import { UsageError } from "../../base/errors.js";
+import { shortCommit } from "../../base/text.js";
+import { addPackage } from "../../install/add.js";
+import type { Handler } from "../command.js";
+import { confirm, notConfirmed } from "../confirm.js";
+import { describeDelivery } from "../describe-delivery.js";
+import { describePackage } from "../describe-package.js";
+import { aliasPrompt, type JobFlags, jobOptions } from "../package-job.js";
+import { rulePrompt } from "../rule-prompt.js";
+
+type AddFlags = JobFlags & {
+  name?: string;
+  ref?: string;
+  skill?: string[];
+  host?: string[];
+  alias?: string[];
+  all?: boolean;
+};
+
+function parseAliases(pairs: string[] = []): Record<string, string> {
+  const aliases = new Map<string, string>();
+  for (const pair of pairs) {
+    const [, id, alias] = /^(.+)=([^=]+)$/s.exec(pair)?.map((side) => side.trim()) ?? [];
+    if (!id || !alias)
+      throw new UsageError("ALIAS_INVALID", `"${pair}" is no alias`, { hint: "Write --alias <id>=<new id>." });
+    if ((aliases.get(id) ?? alias) !== alias)
+      throw new UsageError("ALIAS_INVALID", `${id} is given two aliases`, { hint: "Keep one." });
+    aliases.set(id, alias);
+  }
+  return Object.fromEntries(aliases);
+}
+
+export const add: Handler<AddFlags> = async (invocation) => {
+  const { name, ref, all, skill: skills, host: hosts } = invocation.flags;
+  const result = await addPackage(invocation.args[0] ?? "", {
+    ...jobOptions(invocation),
+    ...rulePrompt(invocation),
+    ...aliasPrompt(invocation),
+    aliases: parseAliases(invocation.flags.alias),
+    name,
+    ref,
+    all,
+    skills,
+    hosts,
+    confirm: (preview) => confirm(invocation, describePackage(preview), preview.diagnostics, `Add ${preview.name}?`),
+  });
+  if (!result.accepted) result.diagnostics.push(notConfirmed(invocation, "Nothing was added"));
+  const added = `Added package ${result.package.name} at ${shortCommit(result.package.commit)}.`;
+  const text = result.accepted ? ["", added, ...describeDelivery(result.delivery)] : [];
+  return { json: result, text, failed: hasErrors(result.diagnostics) };
+};
