@@ -8,6 +8,7 @@ import { isInside, portableRelative, realLocation } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
 import type { Layer } from "../library/digest.js";
 import { resourceFile } from "../library/library-skill.js";
+import { scopedId } from "../library/precedence.js";
 import type { ScannedSkill } from "../library/scan.js";
 import { declarationsOf, findPlugins, HOOKS_FILE } from "../plugins/find-plugins.js";
 import { attempt, type Findings } from "../plugins/findings.js";
@@ -18,7 +19,7 @@ const STANDING: Record<Layer, number> = { repository: 0, package: 1, operator: 2
 export function knownIdOf({ id, source }: Pick<ScannedSkill, "id" | "source">): KnownId {
   return {
     id,
-    qualifiedId: `@${source.scope}/${id}`,
+    qualifiedId: scopedId({ id, source }),
     source: `${source.layer} ${source.scope}`,
     standing: STANDING[source.layer],
   };

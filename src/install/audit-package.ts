@@ -34,7 +34,9 @@ export async function auditPackage(
   folder: string,
   inspection: Inspection,
 ): Promise<AuditFinding[]> {
-  const { skills, hooks, servers } = inspection;
+  const { hooks, servers, twins = [] } = inspection;
+  // One that loses its id can still be loaded by its qualified id.
+  const skills = [...inspection.skills, ...twins];
   const root = realLocation(folder);
   const parts = [...hooks, ...servers];
   const targets = mergeTargets([
