@@ -141,3 +141,12 @@ test("half of a surrogate pair is no id, since no file or command could hold it"
     true,
   ]);
 });
+
+test.each([
+  ["opencode", "{file:notes}"],
+  ["cursor", "${env:HOME}"],
+])("%s gets no server named %s, which it would fill in", (hostId, id) => {
+  const server = { id, source: id, type: "stdio", command: ["run"], args: [], env: {}, files: new Map() };
+  const { mcp } = HOSTS.find((host) => host.id === hostId);
+  expect(mcp.translate(server, "project")).toEqual({ gaps: [expect.stringContaining("in a server's id")] });
+});
