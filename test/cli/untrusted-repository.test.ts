@@ -160,7 +160,9 @@ const runsFor = (box) => ({
   add: [
     [[box.repository("ours", { "ours/SKILL.md": skill("ours") }).url, "--yes"], 1, /Added package ours/, UNTRUSTED],
   ],
+  packages: [[["--outdated"], undefined, /theirs/, UNTRUSTED]],
   update: [[["--yes"], 1, UNTRUSTED]],
+  alias: [[["@ours/ours", "renamed"], 1, /renamed/, UNTRUSTED]],
   remove: [[["ours"], 1, UNTRUSTED]],
   trust: [[[], 1, /greet .*touch/, /local .*touch/, /CLAUDE.md/, /\.mcp\.json/, /Pass --yes/]],
   prepare: [[["--yes", "--force", "--lenient"], 1, UNTRUSTED]],
