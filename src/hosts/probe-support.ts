@@ -43,8 +43,6 @@ export interface Rehearsal {
   loans: Loan[];
   /** The names of the user's settings that would have led to a real provider. */
   setAside: string[];
-  /** Variables that its settings give to hooks. Like the environment's, their values stay out of the report. */
-  variables?: [name: string, value: unknown][];
   /** What the host writes outside its own folders whenever it starts. */
   litter?: string[];
 }

@@ -21,6 +21,10 @@ export interface ExpectedSkill {
   /** Empty where it declares none, and hosts then make one up or drop it. */
   description: string;
   hidden: boolean;
+  /** Whether the host may keep it for later in a session. */
+  postponed?: boolean;
+  /** Some hosts take it for a file without front matter. */
+  hasByteOrderMark?: boolean;
   /** Why the host cannot list it from here. */
   obstacle?: "gone" | "unreadable" | "out-of-reach";
 }
@@ -29,19 +33,22 @@ const textOf = (value: unknown): string => (typeof value === "string" ? value.tr
 
 function describe({ workspace: { settings }, host, probe }: Subject, bundle: FoundBundle, scope: Scope): ExpectedSkill {
   const { path, file, delivered } = bundle;
-  const data = unlessBroken(() => {
+  const read = unlessBroken(() => {
     refuseOverLimit(settings, "limits.skillFileBytes", "The file", statSync(file).size);
-    return parseDocument(readFileSync(file, "utf8"), "typed").data;
+    const text = readFileSync(file, "utf8");
+    return { data: parseDocument(text, "typed").data, hasByteOrderMark: text.startsWith("\uFEFF") };
   });
   const found = { name: basename(path), path, scope, prepared: delivered };
-  if (!data) return { ...found, description: "", hidden: false, obstacle: "unreadable" };
-  const isPostponed = probe.postponedBy !== undefined && data[probe.postponedBy] !== undefined;
+  if (!read) return { ...found, description: "", hidden: false, obstacle: "unreadable" };
+  const { data, hasByteOrderMark } = read;
   const isHiddenByFile = host.skills.hiddenBy !== undefined && readShown(bundle, host, settings) === undefined;
   return {
     ...found,
     name: (!host.skills.reach.namesByFolder && textOf(data.name)) || found.name,
     description: textOf(data.description),
-    hidden: data[HIDING_KEY] === true || isPostponed || isHiddenByFile,
+    hasByteOrderMark,
+    hidden: data[HIDING_KEY] === true || isHiddenByFile,
+    postponed: probe.postponedBy !== undefined && data[probe.postponedBy] !== undefined,
   };
 }
 

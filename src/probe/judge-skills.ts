@@ -42,7 +42,7 @@ function statusOf(skill: ExpectedSkill, namesakes: ExpectedSkill[], entries: Lis
       namesakes.some((other) => !other.hidden && matchOf(other, entry) !== "replaced");
     return entries.some((entry, at) => matches[at] !== "replaced" && !isAnothers(entry)) ? "exposed" : "hidden";
   }
-  return best === "whole" && entries.length > 1 ? "duplicated" : (best ?? "absent");
+  return best === "whole" && entries.length > 1 ? "duplicated" : (best ?? (skill.postponed ? "hidden" : "absent"));
 }
 
 function whyAbsent({ host, probe, prepared }: Evidence, skill: ExpectedSkill): Omit<Explanation, "severity"> {
@@ -54,9 +54,12 @@ function whyAbsent({ host, probe, prepared }: Evidence, skill: ExpectedSkill): O
     return { cause: `${host.name} reads that folder only where it starts`, hint: "Start it in the project's root." };
   const [step] = stepsLeft("skills");
   if (step) return { cause: step.message, hint: step.hint };
+  if (skill.description === "") return { cause: `${host.name} wants a description`, hint: "Add one to SKILL.md." };
+  if (skill.hasByteOrderMark)
+    return { cause: "SKILL.md starts with a byte-order mark", hint: "Save it as UTF-8 without one." };
   return {
-    cause: `${host.name} may have it turned off, refuse its front matter${probe.overBudget ? ", or have no room for it" : ""}`,
-    hint: `Look for its name in ${host.name}'s settings, and run \`kitbag validate --strict\` on it.`,
+    cause: `${host.name} may refuse its front matter${probe.overBudget ? ", have no room for it," : ""} or have it turned off`,
+    hint: `Run \`kitbag validate --strict\` on it, and look for its name in ${host.name}'s settings.`,
   };
 }
 
@@ -81,6 +84,11 @@ function explain(evidence: Evidence, skill: ExpectedSkill, status: Status, entri
         cause: `${host.name} ignores disable-model-invocation`,
         hint: "Keep it in .kitbag/skills, or `kitbag stow` your own, and let `kitbag prepare` place it.",
       };
+  }
+  const beforeComment = comparable(skill.description.replace(/\s#.*/s, ""));
+  if (entries.some(({ description }) => comparable(description) === beforeComment)) {
+    const cause = `${host.name} takes what follows a # for a comment`;
+    return { severity: isNeeded ? "error" : "warning", cause, hint: "Put the description in quotes." };
   }
   const longest = host.skills.listing.longestDescription ?? Number.POSITIVE_INFINITY;
   // Less a few characters for the ellipsis.

@@ -1,4 +1,5 @@
 import { isAbsolute } from "node:path";
+import { maskGenerously } from "../audit/secrets.js";
 import { withoutCredentials } from "../base/credentials.js";
 
 const SECRET_NAME = /TOKEN|SECRET|PASS|KEY|AUTH|CREDENTIAL|PRIVATE|COOKIE/i;
@@ -7,22 +8,16 @@ const PLAIN_NAME =
   /^(USER(NAME)?|LOGNAME|HOSTNAME|LANG(UAGE)?|LC_\w+|(COLOR)?TERM\w*|EDITOR|VISUAL|NODE_ENV|npm_(package|lifecycle|command)\w*)$/;
 const LEAST_LENGTH = { secret: 4, other: 8 };
 
-const TOKEN = /\b(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|npm_|xox[a-z]-|AKIA|AIza|eyJ)[\w.-]{16,}/g;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY-----.*?(?:-----END [A-Z ]*-----|$)/gs;
-const LABELLED =
-  /((?:\bBearer |(?:token|secret|password|passwd|[_-]key|apikey)["']? ?[=:] ?["']?))(?!\$\{)[^\s"']{8,}/gi;
 
 function withoutTokens(text: string): string {
-  return withoutCredentials(text)
-    .replace(PRIVATE_KEY, "[redacted]")
-    .replace(TOKEN, "[redacted]")
-    .replace(LABELLED, "$1[redacted]");
+  return maskGenerously(withoutCredentials(text).replace(PRIVATE_KEY, "****"));
 }
 
 /** Takes credentials out of what a hook or host printed. Any variable could be one, so a value gives way to its name. */
-export function redactor(variables: [name: string, value: unknown][]): (text: string) => string {
+export function redactor(variables: [name: string, value: string | undefined][]): (text: string) => string {
   const hidden = variables.flatMap(([name, value]) => {
-    if (typeof value !== "string") return [];
+    if (!value || /^(true|false)$/i.test(value)) return [];
     const isHidden = SECRET_NAME.test(name)
       ? value.length >= LEAST_LENGTH.secret
       : value.length >= LEAST_LENGTH.other && !isAbsolute(value) && !PLAIN_NAME.test(name);

@@ -30,9 +30,9 @@ export async function reportOf(subject: Subject, session: Session, expectations:
   const { workspace, host } = subject;
   const { library, prepared, expected, trials, timeoutMs, signal } = expectations;
   const scopes = Object.values(prepared);
-  const { version, ending, transcript, firings, setAside, variables } = session;
+  const { version, ending, transcript, firings, setAside } = session;
 
-  const redact = redactor([...Object.entries(workspace.env), ...variables]);
+  const redact = redactor([...Object.entries(workspace.env), ...firings.flatMap(({ variables = [] }) => variables)]);
   const native = new Set(expected.skills.flatMap(({ name, path }) => [name, basename(path)]));
   const onDemand = library.skills.filter(({ id }) => !native.has(id)).length;
   const notes: Diagnostic[] = sessionFaults(subject, session, { prepared: scopes, timeoutMs, signal, redact });

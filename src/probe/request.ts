@@ -41,14 +41,26 @@ export function comparable(text: string): string {
   return unescaped(text).replace(/\s+/g, "");
 }
 
+function longestStart(line: string, sent: string): string {
+  let [least, most] = [0, line.length];
+  while (least < most) {
+    const length = Math.ceil((least + most) / 2);
+    if (sent.includes(comparable(line.slice(0, length)))) least = length;
+    else most = length - 1;
+  }
+  return line.slice(0, least);
+}
+
 /** How much of `text` is in `sent`, which is in comparable form. It goes by lines, as hosts put things between them. */
 export function arrivalOf(text: string, sent: string): { status: Arrival; bytes: number } {
   const lines = text.split(/(?<=\n)/);
-  const found = sent.includes(comparable(text)) ? lines : lines.filter((line) => sent.includes(comparable(line)));
-  const bytes = Buffer.byteLength(found.join(""));
-  if (found.length === lines.length) return { status: "whole", bytes };
+  const isSent = (part: string): boolean => sent.includes(comparable(part));
+  if (isSent(text) || lines.every(isSent)) return { status: "whole", bytes: Buffer.byteLength(text) };
+
   const firstLine = comparable(lines[0] ?? "");
   const opening = firstLine.length >= TELLING_CHARACTERS.ofLine ? firstLine : comparable(text);
-  const start = opening.slice(0, TELLING_CHARACTERS.ofText);
-  return sent.includes(start) ? { status: "cut", bytes } : { status: "absent", bytes: 0 };
+  if (!sent.includes(opening.slice(0, TELLING_CHARACTERS.ofText))) return { status: "absent", bytes: 0 };
+  const part = longestStart(lines.find((line) => !isSent(line)) ?? "", sent);
+  const found = [...lines.filter(isSent), part.length >= TELLING_CHARACTERS.ofText ? part : ""];
+  return { status: "cut", bytes: Buffer.byteLength(found.join("")) };
 }

@@ -69,7 +69,9 @@ export function startDialogue(probe: HostProbe, { ids, answers }: AwaitedServers
     // A request for a title, a route or a hook's verdict has no tools, and a delegate's has not seen the call.
     if (seen.tools.length === 0 || (hasCalled && !mentions(seen, word))) return { text: "Done." };
     first ??= request;
-    turns.push(seen);
+    // A tool that is first declared after a look-up was held back until then.
+    const wasSought = lookUps > 0 && probe.lookUp !== undefined;
+    turns.push(wasSought ? { ...seen, tools: seen.tools.map((tool) => ({ ...tool, deferred: true })) } : seen);
 
     const call = hasCalled ? undefined : probe.shell(command, seen);
     hasCalled ||= call !== undefined;

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import { type Diagnostic, errorDiagnostic, info } from "../base/diagnostics.js";
 import { count, oneLine, shorten } from "../base/text.js";
 import { HOST_VERSIONS } from "../hosts/versions.js";
@@ -21,7 +22,7 @@ export function sessionFaults({ host }: Subject, session: Session, circumstances
   const { version, versionOutput, ending, transcript, firings } = session;
   const { tested, leastNode } = HOST_VERSIONS[host.id] ?? {};
   const quoted = (output = ""): string => {
-    const lines = redact(output).trim().split("\n").slice(-QUOTED_LINES);
+    const lines = redact(stripVTControlCharacters(output)).trim().split("\n").slice(-QUOTED_LINES);
     return lines[0] ? `. It said: ${shorten(oneLine(lines.join(" ")), LONGEST_QUOTE)}` : "";
   };
   const checkIt = `Check that \`${host.program}\` starts by itself${leastNode ? `; it needs Node ${leastNode}` : ""}.`;

@@ -50,7 +50,6 @@ export interface Session {
   transcript?: Transcript;
   firings: Firing[];
   setAside: string[];
-  variables: [name: string, value: unknown][];
 }
 
 export function usesProxy(env: Environment): boolean {
@@ -110,14 +109,14 @@ export function runSession(subject: Subject, { program, prompt, servers, stop }:
     try {
       const read = strictReader(places);
       const rehearsal = probe.rehearse({ cwd, places, read, url: standIn.url, scratch, prompt, command });
-      const { args, input, files, loans, litter = [], setAside, variables = [] } = rehearsal;
+      const { args, input, files, loans, litter = [], setAside } = rehearsal;
       const env = hostEnvironment(subject, rehearsal, scratch);
       furnish(scratch, { loans, files: { ...files, [VARIABLES_FILE]: movedFolders(workspace.env, env) } });
 
       const known = installedVersion(program, packageName);
       const asked = known ? undefined : await runHeadless({ program, args: versionArgs, cwd: scratch, env }, stop);
       const version = known ?? (asked?.code === 0 ? versionIn(asked.stdout) : undefined);
-      const unstarted = { version, firings: [], setAside, variables };
+      const unstarted = { version, firings: [], setAside };
       if (!version) return { ...unstarted, versionOutput: asked?.stderr || asked?.stdout };
       if (!isUnderstood(version, tested)) return unstarted;
 

@@ -8,7 +8,7 @@ export interface ProbeOptions extends WorkspaceOptions {
   prompt?: string;
   /** How long the host has. Default: two minutes. */
   timeoutMs?: number;
-  /** Ends the host and cleans up. The verdict is then `unknown`. */
+  /** Ends the host and cleans up. The verdict is then `unknown`. A Ctrl-C does not reach the host by itself. */
   signal?: AbortSignal;
   /** Without it, a repository that is not trusted is refused. */
   confirmTrust?: ConfirmTrust;

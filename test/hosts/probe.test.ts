@@ -163,9 +163,19 @@ const DEAD = ["node", "-e", "process.exit(3)"];
 const DEAD_SERVER = { code: "PROBE_SERVER_MISSING", message: expect.stringMatching(/my-tools.*exit code 3/) };
 
 test("Codex: hooks that the user has not trusted, and a server that exits at once", async () => {
-  const report = await (await prepared("codex", { server: DEAD })).probe();
+  const box = await prepared("codex", { server: DEAD });
+  // This model finds tools by a search, where the default one has a script.
+  const own = { model: "gpt-5.5", mcp_servers: { "own-db": { command: "node", args: [STDIO_SERVER] } } };
+  const projects = { [box.project]: { trust_level: "trusted" } };
+  writeTree(box.home, { ".codex/config.toml": stringify({ ...own, projects }) });
 
-  expect(report).toMatchObject({ status: 1, verdict: "failed", servers: [{ status: "missing" }] });
+  const report = await box.probe();
+
+  expect(report).toMatchObject({
+    status: 1,
+    verdict: "failed",
+    servers: [{ status: "missing" }, { status: "deferred" }],
+  });
   expect(statuses(report.hooks)).toMatchObject({ greet: "not-fired", guard: "not-fired", mine: "not-fired" });
   const untrusted = (id) => ({
     code: "PROBE_HOOK_NOT_FIRED",

@@ -44,7 +44,7 @@ function describeProbe(report: ProbeReport, cwd: string, width?: number): Line[]
   const shown = (path: string): string => (isAbsolute(path) && isInside(cwd, path) ? relative(cwd, path) : path);
   const section = (heading: string[], rows: string[][]): Line[] =>
     rows.length > 0 ? ["", ...table(heading, rows, { width })] : [];
-  const others = `${count(otherSkills.length, "more skill")} of the host's own (${size(total(otherSkills))})`;
+  const others = `${count(otherSkills.length, "more skill")} from elsewhere (${size(total(otherSkills))})`;
   return [
     `${host} ${version} sent ${byteSize(request.bytes)} in its first request${request.model ? ` to ${request.model}` : ""}.`,
     ...section(["SKILL", "ARRIVED", "SIZE", "FROM"], skillRows(skills, shown)),

@@ -103,7 +103,6 @@ function rehearse(stage: Stage): Rehearsal {
       cache.loan,
     ],
     setAside: detoursIn(own),
-    variables: [own, ...fixedSettings(stage).map(read)].flatMap((layer) => entriesAt(layer, ["env"])),
   };
 }
 

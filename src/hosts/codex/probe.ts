@@ -88,7 +88,6 @@ function rehearse(stage: Stage): Rehearsal {
 }
 
 const SKILL_ENTRY = /^- (?<name>.+?): (?:(?<description>.*) )?\(file: .*\)$/;
-const namespaceOf = (server: string): string => `mcp__${server.replace(/\W/g, "_")}`;
 
 /** Its newer models reach every tool from a script, which `exec` runs. */
 export const probe: HostProbe = {
@@ -103,10 +102,10 @@ export const probe: HostProbe = {
     cause: "It leaves descriptions out unless omit_skill_descriptions is false, and shortens them over its budget",
     hint: "`kitbag prepare codex` sets that. To list fewer, use `listing.onDemand`, or `kitbag stow` for your own.",
   },
-  toolPrefix: (server) => `${namespaceOf(server)}__`,
+  toolPrefix: (server) => `mcp__${server.replace(/\W/g, "_")}__`,
   lookUp(servers, seen) {
     if (offers(seen, "exec")) return { tool: "exec", input: `text(${TOOL_NAMES})` };
-    const input = { query: servers.map(namespaceOf).join(" "), limit: 1000 };
+    const input = { query: servers.join(" "), limit: 1000 };
     return offers(seen, "tool_search") ? { tool: "tool_search", input } : undefined;
   },
   deferredTools: lookedUpTools,

@@ -63,7 +63,9 @@ export const probe: HostProbe = {
     // Asking about a server waits until it has connected or failed.
     const code = `for (const name of ${JSON.stringify(namespaces)}) try { await api(name); } catch {}\nreturn ${TOOL_NAMES};`;
     if (offers(seen, "codemode")) return { tool: "codemode", input: { code } };
-    return offers(seen, "tool_search") ? { tool: "tool_search", input: { query: namespaces.join(" ") } } : undefined;
+    return offers(seen, "tool_search")
+      ? { tool: "tool_search", input: { query: servers.join(" "), limit: 1000 } }
+      : undefined;
   },
   deferredTools: lookedUpTools,
 };

@@ -16,6 +16,8 @@ export interface Firing {
   context?: string;
   denied?: string;
   problem?: string;
+  /** Those whose values it printed. A host gives hooks more than the probe gave it, from its settings and `.env` files. */
+  variables?: [name: string, value: string | undefined][];
 }
 
 /** Tells a probe, if one is running. */
@@ -24,7 +26,11 @@ export function trace(firing: Firing): void {
   if (!probe) return;
   try {
     const folder = firing.folder && realpathSync(firing.folder);
-    appendFileSync(join(probe, TRACE_FILE), `${JSON.stringify({ ...firing, folder })}\n`, { mode: 0o600 });
+    const said = [firing.context, firing.denied, firing.problem].join("\n");
+    const variables = Object.entries(process.env).filter(
+      ([, value]) => value && [value, JSON.stringify(value).slice(1, -1)].some((form) => said.includes(form)),
+    );
+    appendFileSync(join(probe, TRACE_FILE), `${JSON.stringify({ ...firing, folder, variables })}\n`, { mode: 0o600 });
   } catch {
     // The probe has ended, and a guard's answer must still arrive.
   }

@@ -77,6 +77,22 @@ test("each skill is told by what was listed for it", async () => {
   ]);
 });
 
+test("a fault in a skill's own file is named as the likely cause", async () => {
+  const box = setUp({
+    project: {
+      ".claude/skills/marked/SKILL.md": `\uFEFF${skill("marked")}`,
+      ".claude/skills/mute/SKILL.md": "---\nname: mute\n---\nSteps.\n",
+      ".claude/skills/noted/SKILL.md": skill("noted", { description: "Use when: it breaks # often" }),
+    },
+    program: session(listing("- noted: Use when: it breaks")),
+  });
+  expect((await box.probe()).diagnostics.slice(0, 3).map(({ message }) => message)).toEqual([
+    expect.stringMatching(/marked.*byte-order mark/),
+    expect.stringMatching(/mute.*wants a description/),
+    expect.stringMatching(/noted.*for a comment/),
+  ]);
+});
+
 test("a prepared skill whose copy is gone is absent, and a context file that did not arrive is named", async () => {
   const box = setUp({ project: { ".kitbag/skills/paint/SKILL.md": skill("paint"), "CLAUDE.md": "Use tabs.\n" } });
   await box.withoutOwnParts().kitbag("prepare", "claude", "--trust");

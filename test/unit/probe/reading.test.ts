@@ -1,8 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { PROBES } from "../../../src/hosts/probe-table.js";
 import { redactor } from "../../../src/probe/redact.js";
 import { arrivalOf, comparable, readRequest } from "../../../src/probe/request.js";
 import { isUnderstood } from "../../../src/probe/version.js";
+import { trace } from "../../../src/runtime/hooks/trace.js";
+import { readTree, tempTree } from "../../support/tree.js";
 
 const listed = (host, text) =>
   PROBES[host].listing({ texts: [text], tools: [] })?.map(({ name, description }) => [name, description]);
@@ -75,6 +77,10 @@ test.each([
   expect(arrivalOf(LONG, comparable(sent))).toEqual({ status, bytes });
 });
 
+test("a line that is cut counts as far as it came", () => {
+  expect(arrivalOf("x".repeat(500), `${"x".repeat(120)}…`)).toEqual({ status: "cut", bytes: 120 });
+});
+
 test("a variable's value gives way to its name, and other credentials go", () => {
   const variables = { DB: 'two "words" here', API_KEY: "abcd", HOME: "/home/someone", USER: "someone-else", N: "1" };
   const redact = redactor(Object.entries(variables));
@@ -82,7 +88,7 @@ test("a variable's value gives way to its name, and other credentials go", () =>
     '"${DB}" ${API_KEY} /home/someone someone-else 1',
   );
   expect(redact(`https://u:pw@example.invalid ghp_${"a".repeat(36)} Bearer abcdefgh12 password=hunter2hunter2`)).toBe(
-    "https://example.invalid [redacted] Bearer [redacted] password=[redacted]",
+    "https://example.invalid ghp_**** Bearer **** password=****",
   );
 });
 
@@ -93,4 +99,14 @@ test.each([
   ["1.177.3", false],
 ])("beside 0.177.3, version %s is understood: %s", (version, expected) => {
   expect(isUnderstood(version, "0.177.3")).toBe(expected);
+});
+
+test("a trace names the variables that a hook printed, and no others", () => {
+  const folder = tempTree();
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv("KITBAG_PROBE", folder).stubEnv("FROM_DOT_ENV", "printed-value").stubEnv("OTHER", "unprinted-one");
+  trace({ id: "greet", event: "SessionStart", context: "It is printed-value." });
+  const { variables } = JSON.parse(readTree(folder)["trace.jsonl"]);
+  expect(variables).toContainEqual(["FROM_DOT_ENV", "printed-value"]);
+  expect(variables).not.toContainEqual(["OTHER", "unprinted-one"]);
 });
