@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isSystemError } from "./errors.js";
 
@@ -20,14 +20,19 @@ export function staysBelow(path: string): boolean {
 
 /** Where the path leads, or would lead if what is missing were made: a dangling link is followed too. */
 export function realLocation(path: string, linksLeft = 40): string {
+  // Asked first, because most paths in a plan do not exist yet, and throwing costs far more than asking.
+  if (existsSync(path) || dirname(path) === path || linksLeft === 0) return realpathSync.native(path);
+  const parent = realLocation(dirname(path), linksLeft);
+  const last = join(parent, basename(path));
+  return isLink(last) ? realLocation(resolve(parent, readlinkSync(last)), linksLeft - 1) : last;
+}
+
+function isLink(path: string): boolean {
   try {
-    return realpathSync.native(path);
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
   } catch (error) {
-    if (!isSystemError(error, "ENOENT", "ENOTDIR") || dirname(path) === path || linksLeft === 0) throw error;
-    const parent = realLocation(dirname(path), linksLeft);
-    const last = join(parent, basename(path));
-    const isLink = error.code === "ENOENT" && lstatSync(last, { throwIfNoEntry: false })?.isSymbolicLink();
-    return isLink ? realLocation(resolve(parent, readlinkSync(last)), linksLeft - 1) : last;
+    if (isSystemError(error, "ENOTDIR")) return false;
+    throw error;
   }
 }
 

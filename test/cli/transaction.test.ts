@@ -6,6 +6,7 @@ import { hasErrors } from "../../src/base/diagnostics.js";
 import { findOnPath } from "../../src/base/environment.js";
 import { clean } from "../../src/prepare/clean.js";
 import { prepare } from "../../src/prepare/prepare.js";
+import { STRIDE } from "../support/depth.js";
 import { CLI, run, sandbox } from "../support/sandbox.js";
 import { changeCatalog, expectUsable, JOBS, resetTo, START } from "../support/transaction.js";
 import { readTree, skill, writeTree } from "../support/tree.js";
@@ -59,7 +60,7 @@ test.each(JOBS)(
     const end = readTree(project);
 
     let step = 1;
-    for (; ; step++) {
+    for (; ; step += STRIDE) {
       resetTo(project, start);
       const { signal } = await kitbag(command, { env: { NODE_OPTIONS, KILL_AT: String(step) } });
       if (signal !== "SIGKILL") break;
@@ -74,7 +75,7 @@ test.each(JOBS)(
       expect(outcome).toEqual({ step, failed: false, tree: end });
       expect(progress.join()).not.toContain("Waiting");
     }
-    expect(step).toBeGreaterThan(10);
+    expect(step - STRIDE).toBeGreaterThanOrEqual(10);
   },
   300_000,
 );

@@ -5,6 +5,7 @@ import { openWorkspace } from "../../src/config/workspace.js";
 import { stepContext } from "../../src/context/step.js";
 import { nativeListing } from "../../src/disclosure/native-listing.js";
 import { hostsNamed, projectFoldersOf } from "../../src/hosts/hosts.js";
+import { sweeps } from "../support/depth.js";
 import { HOST_DRIVERS, inTurn, requestText } from "../support/hosts.js";
 import { sandbox } from "../support/sandbox.js";
 import { link, skill, writeTree } from "../support/tree.js";
@@ -81,7 +82,7 @@ const LAYOUTS = [
   },
 ];
 
-test.each(LAYOUTS.flatMap((layout) => layout.hosts.map((id) => ({ ...layout, id }))))(
+test.each(LAYOUTS.flatMap((layout) => layout.hosts.map((id) => ({ ...layout, id }))).filter(sweeps))(
   "with $layout, kitbag supplies and indexes exactly what $id does not show by itself",
   async ({ id, home, project, env = {}, changed }) => {
     const host = HOST_DRIVERS.find((driver) => driver.id === id);

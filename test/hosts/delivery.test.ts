@@ -1,6 +1,7 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { sweeps } from "../support/depth.js";
 import { callOnce, requestText, runClaude, runCodex } from "../support/hosts.js";
 import { CLI, codes, sandbox } from "../support/sandbox.js";
 import { skill, writeTree } from "../support/tree.js";
@@ -23,22 +24,24 @@ async function added(files, flags = BOTH) {
 
 const texts = ({ requests }) => requests.map(requestText);
 
-describe.each([
-  {
-    host: "Claude Code",
-    id: "claude",
-    run: runClaude,
-    invoke: (id) => `/${id}`,
-    shell: (command) => ({ script: callOnce("Bash", { command }), args: ["--allowedTools", "Bash"] }),
-  },
-  {
-    host: "Codex",
-    id: "codex",
-    run: (options) => runCodex({ trustProject: true, ...options }),
-    invoke: (id) => `$${id}`,
-    shell: (cmd) => ({ script: callOnce("exec_command", { cmd }) }),
-  },
-])("$host", ({ id, run, invoke, shell }) => {
+describe.each(
+  [
+    {
+      host: "Claude Code",
+      id: "claude",
+      run: runClaude,
+      invoke: (id) => `/${id}`,
+      shell: (command) => ({ script: callOnce("Bash", { command }), args: ["--allowedTools", "Bash"] }),
+    },
+    {
+      host: "Codex",
+      id: "codex",
+      run: (options) => runCodex({ trustProject: true, ...options }),
+      invoke: (id) => `$${id}`,
+      shell: (cmd) => ({ script: callOnce("exec_command", { cmd }) }),
+    },
+  ].filter(sweeps),
+)("$host", ({ id, run, invoke, shell }) => {
   test("offers its model a skill that was added from a git URL, until clean", async () => {
     const box = await added(RELEASE);
     const [request] = texts(await run(box.launch));

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { sweeps } from "../support/depth.js";
 import { HOST_DRIVERS, inTurn, requestText } from "../support/hosts.js";
 import { sandbox } from "../support/sandbox.js";
 import { readTree, writeTree } from "../support/tree.js";
@@ -28,7 +29,7 @@ function settingsFor(script) {
   };
 }
 
-test.each(HOST_DRIVERS)("$name runs a command, writes a file and calls an MCP tool", async (host) => {
+test.each(HOST_DRIVERS.filter(sweeps))("$name runs a command, writes a file and calls an MCP tool", async (host) => {
   const { root, home, project } = sandbox();
   writeTree(root, { "server.mjs": SERVER });
   writeTree(project, settingsFor(join(root, "server.mjs"))[host.id]);

@@ -1,7 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: hooks write their variables this way
+
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { sweeps } from "../support/depth.js";
 import { RECORDER, recorded } from "../support/hooks.js";
 import { HOST_DRIVERS, inTurn, requestText } from "../support/hosts.js";
 import { reportsIn, STDIO_SERVER } from "../support/mcp-servers.js";
@@ -156,31 +158,34 @@ describe.each(HOST_DRIVERS)("$name", (host) => {
     expect([at("Stop")[0], at("SessionEnd")[0]]).toMatchObject([{ stop_hook_active: false }, { reason: "other" }]);
   });
 
-  test("the user's own hooks run beside those of a project in a repository's subfolder", async () => {
-    const moved = (root) => ({
-      CLAUDE_CONFIG_DIR: join(root, "my claude"),
-      CODEX_HOME: join(root, "my codex"),
-      GEMINI_CLI_HOME: join(root, "my gemini"),
-      PI_CODING_AGENT_DIR: join(root, "my pi"),
-      XDG_CONFIG_HOME: join(root, "my config"),
-    });
-    const { project, repository, prepare, run, seen } = setUp(host, "project/packages/web", moved);
-    await prepare("--global", "--hook", "prompt");
-    await prepare("--target", project, "--hook", "guard");
-    // Only these two find a project's hooks when they start below it.
-    const cwd = ["codex", "opencode"].includes(host.id) ? join(project, "sub") : project;
-    const { requests } = await run({
-      project: repository,
-      cwd,
-      script: inTurn(["cd sub", "touch denied"].map(host.shell)),
-    });
+  test.runIf(sweeps(host))(
+    "the user's own hooks run beside those of a project in a repository's subfolder",
+    async () => {
+      const moved = (root) => ({
+        CLAUDE_CONFIG_DIR: join(root, "my claude"),
+        CODEX_HOME: join(root, "my codex"),
+        GEMINI_CLI_HOME: join(root, "my gemini"),
+        PI_CODING_AGENT_DIR: join(root, "my pi"),
+        XDG_CONFIG_HOME: join(root, "my config"),
+      });
+      const { project, repository, prepare, run, seen } = setUp(host, "project/packages/web", moved);
+      await prepare("--global", "--hook", "prompt");
+      await prepare("--target", project, "--hook", "guard");
+      // Only these two find a project's hooks when they start below it.
+      const cwd = ["codex", "opencode"].includes(host.id) ? join(project, "sub") : project;
+      const { requests } = await run({
+        project: repository,
+        cwd,
+        script: inTurn(["cd sub", "touch denied"].map(host.shell)),
+      });
 
-    expect(requestText(requests[0])).toContain("[UserPromptSubmit hello]");
-    expect(requestText(requests.at(-1))).toContain("[deny]");
-    expect(seen().map(({ env }) => env.CLAUDE_PROJECT_DIR)).toEqual([cwd, project, project]);
-  });
+      expect(requestText(requests[0])).toContain("[UserPromptSubmit hello]");
+      expect(requestText(requests.at(-1))).toContain("[deny]");
+      expect(seen().map(({ env }) => env.CLAUDE_PROJECT_DIR)).toEqual([cwd, project, project]);
+    },
+  );
 
-  test("a denied prompt never reaches the model", async () => {
+  test.runIf(sweeps(host))("a denied prompt never reaches the model", async () => {
     const { prepare, run, seen } = setUp(host, "project");
     await prepare("--hook", "refuses");
     const requests = [];

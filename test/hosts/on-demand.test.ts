@@ -1,8 +1,10 @@
 // No run here has a flag that bypasses permissions: each host has only the trust that a user's answers leave on disk.
+
 import { appendFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { describe, expect, test } from "vitest";
+import { sweeps } from "../support/depth.js";
 import { HOST_DRIVERS, inTurn, listCodexHooks, requestText } from "../support/hosts.js";
 import { CLI, sandbox } from "../support/sandbox.js";
 import { readTree, skill, writeTree } from "../support/tree.js";
@@ -83,10 +85,10 @@ describe.each(HOST_DRIVERS)("$name", (host) => {
     await succeed("stow", "--yes");
     const bytesOf = ({ body }) => Buffer.byteLength(JSON.stringify(body));
     const [unprepared] = (await start()).requests;
-    expect(requestText(unprepared)).not.toContain("Use when asked to");
+    expect(requestText(unprepared)).not.toContain("It gives the steps in order");
     const bare = bytesOf(unprepared);
 
-    for (const scope of [[], ["--global"]]) {
+    for (const scope of sweeps(host) ? [[], ["--global"]] : [["--global"]]) {
       await succeed("prepare", host.id, "--yes", ...scope);
       await user.trustHooks?.({ home: box.home, project: box.project });
       const { requests } = await start({ script: inTurn(load(host, TASK.id)) });
@@ -101,22 +103,25 @@ describe.each(HOST_DRIVERS)("$name", (host) => {
     expect(userFolders()).toEqual(before);
   }, 240_000);
 
-  test("gives the person's text to the gateway as text, and a teammate without kitbag no error", async () => {
-    const { box, start, succeed } = setUp({});
-    await succeed("prepare", host.id, "--yes");
-    await user.trustHooks?.({ home: box.home, project: box.project });
-    const text = "hidden-one $(touch ran); it's due";
-    const { requests, stderr } = await start({
-      path: [],
-      prompt: user.gateway ? `${user.gateway} ${text}` : text,
-      args: user.gatewayArgs,
-    });
-    const first = requestText(requests[0]);
-    expect(first).toContain(text);
-    // Without a terminal, Gemini CLI activates no skill.
-    expect(first).toContain(user.gateway || user.gatewayArgs ? "Never put it into a command." : "skill_match");
-    expect(first).toContain("README");
-    expect(stderr).not.toMatch(/error|fail|issues/i);
-    expect(Object.keys(readTree(box.project))).not.toContain("ran");
-  });
+  test.runIf(sweeps(host))(
+    "gives the person's text to the gateway as text, and a teammate without kitbag no error",
+    async () => {
+      const { box, start, succeed } = setUp({});
+      await succeed("prepare", host.id, "--yes");
+      await user.trustHooks?.({ home: box.home, project: box.project });
+      const text = "hidden-one $(touch ran); it's due";
+      const { requests, stderr } = await start({
+        path: [],
+        prompt: user.gateway ? `${user.gateway} ${text}` : text,
+        args: user.gatewayArgs,
+      });
+      const first = requestText(requests[0]);
+      expect(first).toContain(text);
+      // Without a terminal, Gemini CLI activates no skill.
+      expect(first).toContain(user.gateway || user.gatewayArgs ? "Never put it into a command." : "skill_match");
+      expect(first).toContain("README");
+      expect(stderr).not.toMatch(/error|fail|issues/i);
+      expect(Object.keys(readTree(box.project))).not.toContain("ran");
+    },
+  );
 });

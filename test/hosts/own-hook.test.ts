@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { DELEGATE_POINTER } from "../../src/hooks/delegation.js";
 import { ownHook } from "../../src/hosts/own-hook.js";
+import { sweeps, thoroughTest } from "../support/depth.js";
 import { writeHooks } from "../support/hooks.js";
 import { HOST_DRIVERS, inTurn, requestText, runClaude, runCodex, runGemini } from "../support/hosts.js";
 import { hookedSandbox, SKILLS, skillFile, TASK } from "../support/own-hook.js";
@@ -54,7 +55,7 @@ function hookedTwice(hostId, { config = {}, project } = {}) {
   return { box, options };
 }
 
-test.for(HOST_DRIVERS)("$name hears all that kitbag's hook says, once", async (host) => {
+test.for(HOST_DRIVERS.filter(sweeps))("$name hears all that kitbag's hook says, once", async (host) => {
   const { read, use, delegate = [], finish = { text: "Three." } } = WAYS[host.id];
   const bundle = `${host.id === "claude" ? ".claude" : ".agents"}/skills/native`;
   const { box, options } = hookedTwice(host.id, {
@@ -118,15 +119,18 @@ test("Codex's default model, whose briefs are encrypted, has its delegate pointe
   expect(requests.filter(isChild).map((request) => times(requestText(request), POINTER))).toEqual([1]);
 });
 
-test("Gemini CLI, which names its model only in its transcript, is denied a generic delegate on an expensive one", async () => {
-  const { options } = hookedTwice("gemini", { config: { delegation: { expensiveModels: ["pro"] } } });
-  const { requests } = await runGemini({ ...options, script: inTurn(WAYS.gemini.delegate) });
-  expect(requests).toHaveLength(2);
-  expect(requestText(requests[1])).toContain("inheriting the expensive model gemini-2.5-pro");
-});
+thoroughTest(
+  "Gemini CLI, which names its model only in its transcript, is denied a generic delegate on an expensive one",
+  async () => {
+    const { options } = hookedTwice("gemini", { config: { delegation: { expensiveModels: ["pro"] } } });
+    const { requests } = await runGemini({ ...options, script: inTurn(WAYS.gemini.delegate) });
+    expect(requests).toHaveLength(2);
+    expect(requestText(requests[1])).toContain("inheriting the expensive model gemini-2.5-pro");
+  },
+);
 
 // OpenCode is slow to start, and runs the same commands in the same way as Pi.
-test.for(HOST_DRIVERS.filter(({ id }) => id !== "opencode"))(
+test.for(HOST_DRIVERS.filter(({ id }) => id !== "opencode").filter(sweeps))(
   "$name without kitbag shows no error, and says once how to install it",
   async (host) => {
     const box = hookedSandbox({ project: { "a.txt": "a" } });

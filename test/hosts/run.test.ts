@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { SKILL_POINTER } from "../../src/disclosure/standing-index-pointer.js";
 import { DELEGATE_POINTER } from "../../src/hooks/delegation.js";
+import { sweeps, thoroughTest } from "../support/depth.js";
 import { HOST_DRIVERS, inTurn, requestText } from "../support/hosts.js";
 import { hookedSandbox } from "../support/own-hook.js";
 import { readTree, skill, writeTree } from "../support/tree.js";
@@ -101,7 +102,7 @@ test("Claude Code in a mode without plugins gets the index, and hears of no work
 });
 
 // Each user has a word of their own in the prompt, and a rule that keeps `touch` from running unasked.
-test.each([
+thoroughTest.each([
   {
     host: codex,
     home: {
@@ -154,7 +155,7 @@ test.each([
   },
 );
 
-test.each(HOST_DRIVERS)("$name hears nothing twice in a prepared project", async (host) => {
+test.each(HOST_DRIVERS.filter(sweeps))("$name hears nothing twice in a prepared project", async (host) => {
   const box = harbour();
   await box.kitbag("prepare", host.id);
   const prompt = "Predict the tides of a harbour";

@@ -1,7 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: catalogs write variables this way
+
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { sweeps } from "../support/depth.js";
 import { HOST_DRIVERS, inTurn, requestText } from "../support/hosts.js";
 import { reportsIn, STDIO_SERVER, startRemoteServer } from "../support/mcp-servers.js";
 import { sandbox } from "../support/sandbox.js";
@@ -137,14 +139,17 @@ const HOME_VARIABLES = {
   opencode: "XDG_CONFIG_HOME",
 };
 
-test.each(HOST_DRIVERS)("$name finds a global launcher in a user folder that was moved", async (host) => {
-  const box = sandbox();
-  const project = awkwardProject(box);
-  const env = { ...ENV, [HOME_VARIABLES[host.id]]: join(box.root, "the host's own") };
-  const { literals, fallbacks } = cases("");
-  const table = { literals, fallbacks };
-  await prepare(box, host, column(table, 0), { flags: ["--global"], env });
+test.each(HOST_DRIVERS.filter(sweeps))(
+  "$name finds a global launcher in a user folder that was moved",
+  async (host) => {
+    const box = sandbox();
+    const project = awkwardProject(box);
+    const env = { ...ENV, [HOME_VARIABLES[host.id]]: join(box.root, "the host's own") };
+    const { literals, fallbacks } = cases("");
+    const table = { literals, fallbacks };
+    await prepare(box, host, column(table, 0), { flags: ["--global"], env });
 
-  const cwd = join(project, "src/deep");
-  expect(await reportsOf(host, Object.keys(table), { home: box.home, project, cwd, env })).toEqual(column(table, 1));
-});
+    const cwd = join(project, "src/deep");
+    expect(await reportsOf(host, Object.keys(table), { home: box.home, project, cwd, env })).toEqual(column(table, 1));
+  },
+);

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { hostsNamed, projectFoldersOf, userFoldersOf } from "../../src/hosts/hosts.js";
+import { sweeps, thoroughTest } from "../support/depth.js";
 import { HOST_DRIVERS, inTurn, requestText } from "../support/hosts.js";
 import { sandbox } from "../support/sandbox.js";
 import { link, skill, writeTree } from "../support/tree.js";
@@ -49,22 +50,25 @@ describe.each(HOST_DRIVERS)("$name", (host) => {
     expect(requestText(run.requests[0])).not.toMatch(BODY_OR_HIDDEN_ENTRY);
   });
 
-  test("lists the skills prepared with --global, wherever its variable has moved its folder", async () => {
-    const box = sandbox({ home: below(".config/kitbag/skills", SKILLS) });
-    const variable = {
-      claude: "CLAUDE_CONFIG_DIR",
-      codex: "CODEX_HOME",
-      pi: "PI_CODING_AGENT_DIR",
-      gemini: "GEMINI_CLI_HOME",
-      opencode: "OPENCODE_CONFIG_DIR",
-    }[host.id];
-    const env = { [variable]: join(box.home, "moved") };
-    const run = await start(host, await prepared(box, host.id, "--global", { env }), { env });
-    expect(offered(run)).toEqual(Object.keys(SHOWN).sort());
-    expect(requestText(run.requests[0])).not.toMatch(BODY_OR_HIDDEN_ENTRY);
-  });
+  test.runIf(sweeps(host))(
+    "lists the skills prepared with --global, wherever its variable has moved its folder",
+    async () => {
+      const box = sandbox({ home: below(".config/kitbag/skills", SKILLS) });
+      const variable = {
+        claude: "CLAUDE_CONFIG_DIR",
+        codex: "CODEX_HOME",
+        pi: "PI_CODING_AGENT_DIR",
+        gemini: "GEMINI_CLI_HOME",
+        opencode: "OPENCODE_CONFIG_DIR",
+      }[host.id];
+      const env = { [variable]: join(box.home, "moved") };
+      const run = await start(host, await prepared(box, host.id, "--global", { env }), { env });
+      expect(offered(run)).toEqual(Object.keys(SHOWN).sort());
+      expect(requestText(run.requests[0])).not.toMatch(BODY_OR_HIDDEN_ENTRY);
+    },
+  );
 
-  test("finds skills and marks its sessions as kitbag's data says", async () => {
+  test.runIf(sweeps(host))("finds skills and marks its sessions as kitbag's data says", async () => {
     const box = sandbox();
     const places = { home: box.home, env: {} };
     const { folder, depth, followsLinkedFile, canHide, hiddenBy, onClash, settings } = data.skills;
@@ -114,7 +118,7 @@ describe.each(HOST_DRIVERS)("$name", (host) => {
   });
 });
 
-test.each([
+thoroughTest.each([
   ["codex", "$hidden-by-key"],
   ["pi", "/skill:hidden-by-key"],
 ])("a person can start a hidden skill in %s, though other hosts share its usual folder", async (id, prompt) => {

@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readFileSync, rmSync, symlinkSync } from "n
 import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { expect, test } from "vitest";
+import { thoroughTest } from "../support/depth.js";
 import { HOST_DRIVERS, listClaudeServers, listCodexHooks, requestText } from "../support/hosts.js";
 import { sandbox } from "../support/sandbox.js";
 import { skill, writeTree } from "../support/tree.js";
@@ -98,7 +99,7 @@ test("Codex needs trust for global hooks too, and kitbag knows its hash for ever
   expect(await box.heeded("codex", { env })).toEqual(EVERYTHING);
 });
 
-test("in a linked worktree, Codex needs the hooks in the main working tree", async () => {
+thoroughTest("in a linked worktree, Codex needs the hooks in the main working tree", async () => {
   const box = kit();
   const project = join(box.root, "worktree");
   box.git(box.project, "add", "--all");
@@ -115,7 +116,7 @@ test("in a linked worktree, Codex needs the hooks in the main working tree", asy
   expect(await box.heeded("codex", { project })).toEqual(EVERYTHING);
 });
 
-test("Pi needs the project's trust", async () => {
+thoroughTest("Pi needs the project's trust", async () => {
   const box = kit();
   expect(await box.stepsLeft("pi")).toEqual([expect.stringContaining("skills, MCP servers and hooks until")]);
   expect(await box.heeded("pi")).toEqual([]);
@@ -125,7 +126,7 @@ test("Pi needs the project's trust", async () => {
   expect(await box.heeded("pi")).toEqual(EVERYTHING);
 });
 
-test.each([
+thoroughTest.each([
   ["a project's files", []],
   ["global servers and hooks", ["--global"]],
 ])("Gemini CLI needs the folder's trust for %s", async (_, flags) => {
@@ -156,7 +157,7 @@ test("Claude Code needs approval of a server, which counts once the folder is tr
   await expectPending(false);
 });
 
-test.each([
+thoroughTest.each([
   ["opencode", []],
   ["pi", ["--global"]],
   ["claude", ["--global"]],

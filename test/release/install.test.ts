@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
+import { THOROUGH, thoroughTest } from "../support/depth.js";
 import { requestText, runClaude } from "../support/hosts.js";
 import { CHECKOUT, run, sandbox } from "../support/sandbox.js";
 import { readTree, writeTree } from "../support/tree.js";
@@ -42,56 +43,65 @@ async function shell(box, cwd, command) {
   return result;
 }
 
-test.each([
+const INSTALLS = [
   ["npm pack", /^npm install --global .*npm pack/],
   ["a git URL", /^npm install --global .*git\+file/],
-])("installed from %s by the README's command, kitbag runs the main job", async (_, pattern) => {
-  const box = sandbox();
-  await shell(box, freshClone(box), readmeLine(pattern));
-  // Nothing that was installed may lean on the clone.
-  await shell(box, box.root, "rm -rf clone");
-  symlinkSync(join(box.root, "npm/bin/kitbag"), join(box.bin, "kitbag"));
+];
 
-  const kit = box.repository("kit", readTree(join(CHECKOUT, "examples")));
-  const add = readmeLine(/^kitbag add /).replace(/https:\S+/, kit.url);
-  const job = await run("sh", ["-c", `${add} --yes && kitbag load kitbag-guide`], box.options);
-  expect(job).toMatchObject({ status: 0, stdout: expect.stringContaining("# Skill kitbag-guide@1 (builtin") });
-  const { "skills.json": _index, ...skills } = readTree(join(kit.path, "skills"));
-  for (const folder of [".claude/skills", ".agents/skills"]) {
-    expect(readTree(join(box.project, folder))).toMatchObject(skills);
-  }
-  const { requests } = await runClaude({ home: box.home, project: box.project, prompt: "hello" });
-  expect(requestText(requests[0])).toContain("Use when writing release notes");
+test.each(THOROUGH ? INSTALLS : INSTALLS.slice(0, 1))(
+  "installed from %s by the README's command, kitbag runs the main job",
+  async (_, pattern) => {
+    const box = sandbox();
+    await shell(box, freshClone(box), readmeLine(pattern));
+    // Nothing that was installed may lean on the clone.
+    await shell(box, box.root, "rm -rf clone");
+    symlinkSync(join(box.root, "npm/bin/kitbag"), join(box.bin, "kitbag"));
 
-  // A program with none of kitbag's development tools, not even Node's types, compiles against the library and runs.
-  writeTree(box.project, {
-    "node_modules/kitbag": { link: join(box.root, "npm/lib/node_modules/kitbag") },
-    "use.mts": CONSUMER,
-  });
-  const tsc = [
-    join(CHECKOUT, "node_modules/typescript/bin/tsc"),
-    "--strict",
-    "--module",
-    "nodenext",
-    "--target",
-    "es2022",
-    "use.mts",
-  ];
-  expect(await run("node", tsc, box.options)).toMatchObject({ status: 0, stdout: "" });
-  const used = await run(
-    "node",
-    ["-e", 'import("./use.mjs").then(({ result }) => console.log(...result))'],
-    box.options,
-  );
-  expect(used.stdout).toBe("flaky-test SKILL_NOT_FOUND\n");
+    const kit = box.repository("kit", readTree(join(CHECKOUT, "examples")));
+    const add = readmeLine(/^kitbag add /).replace(/https:\S+/, kit.url);
+    const job = await run("sh", ["-c", `${add} --yes && kitbag load kitbag-guide`], box.options);
+    expect(job).toMatchObject({ status: 0, stdout: expect.stringContaining("# Skill kitbag-guide@1 (builtin") });
+    const { "skills.json": _index, ...skills } = readTree(join(kit.path, "skills"));
+    for (const folder of [".claude/skills", ".agents/skills"]) {
+      expect(readTree(join(box.project, folder))).toMatchObject(skills);
+    }
+    const { requests } = await runClaude({ home: box.home, project: box.project, prompt: "hello" });
+    expect(requestText(requests[0])).toContain("Use when writing release notes");
+
+    // A program with none of kitbag's development tools, not even Node's types, compiles against the library and runs.
+    writeTree(box.project, {
+      "node_modules/kitbag": { link: join(box.root, "npm/lib/node_modules/kitbag") },
+      "use.mts": CONSUMER,
+    });
+    const tsc = [
+      join(CHECKOUT, "node_modules/typescript/bin/tsc"),
+      "--strict",
+      "--module",
+      "nodenext",
+      "--target",
+      "es2022",
+      "use.mts",
+    ];
+    expect(await run("node", tsc, box.options)).toMatchObject({ status: 0, stdout: "" });
+    const used = await run(
+      "node",
+      ["-e", 'import("./use.mjs").then(({ result }) => console.log(...result))'],
+      box.options,
+    );
+    expect(used.stdout).toBe("flaky-test SKILL_NOT_FOUND\n");
+  },
+);
+
+const DEMO =
+  /\.agents\/skills: .*run-tests.*opencode\.json.*Bearer \{env:LARDER_LOGS_TOKEN\}.*confirm that CI passes.*holds: nothing/s;
+
+test("the demonstration shows the main job", async () => {
+  expect((await shell(sandbox(), CHECKOUT, "node scripts/demo.mjs")).stdout).toMatch(DEMO);
 });
 
-test("in a fresh clone, npm start sets itself up, shows the main job and leaves no trace", async () => {
+thoroughTest("in a fresh clone, npm start sets itself up, shows the main job and leaves no trace", async () => {
   const box = sandbox();
   const clone = freshClone(box);
-  const { stdout } = await shell(box, clone, "npm start");
-  expect(stdout).toMatch(
-    /\.agents\/skills: .*run-tests.*opencode\.json.*Bearer \{env:LARDER_LOGS_TOKEN\}.*confirm that CI passes.*holds: nothing/s,
-  );
+  expect((await shell(box, clone, "npm start")).stdout).toMatch(DEMO);
   expect(box.git(clone, "status", "--porcelain")).toBe("");
 });

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { describe, expect, test } from "vitest";
+import { STRIDE } from "../../support/depth.js";
 import { changeCatalog, expectUsable, JOBS, resetTo, START } from "../../support/transaction.js";
 import { project } from "./project.js";
 
@@ -47,8 +48,9 @@ describe.each(JOBS)("a fault at each write of $job in turn", ({ command, earlier
       await box.clean();
       const cleaned = box.tree();
 
+      const stride = forGood ? 1 : STRIDE;
       let step = 1;
-      for (; ; step++) {
+      for (; ; step += stride) {
         resetTo(box.project, start);
         if (!(await withFault(box.project, step, forGood, box[command]))) break;
         expectUsable(box.project, start, end);
@@ -57,8 +59,8 @@ describe.each(JOBS)("a fault at each write of $job in turn", ({ command, earlier
         expect(await box[next](), `step ${step}`).toMatchObject({ keptEdits: [], backup: undefined });
         expect(box.tree(), `step ${step}`).toEqual(next === "clean" ? cleaned : end);
       }
-      expect(step).toBeGreaterThan(25);
+      expect(step - stride).toBeGreaterThanOrEqual(25);
     },
-    120_000,
+    300_000,
   );
 });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseJsonc } from "../../../src/base/jsonc.js";
 import { parseToml } from "../../../src/base/toml.js";
+import { costlyRuns } from "../../support/depth.js";
 import { CODEX_CONFIG } from "./project.js";
 import { DB, FIVE_HOSTS, GUARD, serverIndex, team } from "./team.js";
 import { jsonSettings, tomlSettings } from "./user-settings.js";
@@ -68,5 +69,5 @@ test("prepare keeps the user's values and comments, and clean then restores ever
     await box.clean();
     expect(outside()).toEqual(before);
   });
-  await fc.assert(property, { numRuns: 40 });
+  await fc.assert(property, costlyRuns(40));
 }, 120_000);

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lstatIfExists, readTextIfExists } from "../../../src/base/files.js";
 import { ancestors, portableRelative, realLocation } from "../../../src/base/paths.js";
+import { costlyRuns } from "../../support/depth.js";
 import { link, readTree, skill } from "../../support/tree.js";
 import { CODEX_CONFIG, project, RECORD } from "./project.js";
 
@@ -123,7 +124,7 @@ test("no command loses what the user wrote, and each leaves nothing for a second
         if (changes.length > 0) expect((await box[next.kind]({ hosts: next.hosts, dryRun: true })).changes).toEqual([]);
       }
     }),
-    { numRuns: 80 },
+    costlyRuns(80),
   );
   expect(Math.min(seen.kept, seen.backedUp)).toBeGreaterThan(5);
 });
@@ -143,6 +144,6 @@ test("without edits of the user's, clean restores the tree exactly", async () =>
       expect(outsideSources(box.tree())).toEqual(outsideSources(before));
       expect(box.tree(SOURCES)).toEqual(sources);
     }),
-    { numRuns: 60 },
+    costlyRuns(60),
   );
 });
