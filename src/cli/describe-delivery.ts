@@ -13,7 +13,7 @@ import type { Line } from "./terminal.js";
 const MOST_CHANGES_LISTED = 60;
 const MOST_IDS_NAMED = 8;
 const ON_DEMAND_NOTE =
-  "Models find on-demand skills through kitbag. listing.pin lists one natively; --json names them all.";
+  "On-demand skills are found with `kitbag match`. listing.pin lists one natively; --json names them all.";
 const SIGNS: Record<Change["action"], string> = { add: "+", update: "~", remove: "-" };
 
 function describeCost({ bytes, budgetBytes }: ListingCost): string {

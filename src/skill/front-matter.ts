@@ -26,6 +26,7 @@ interface Entry {
 }
 
 const DELIMITER = /^---[ \t]*$/;
+const FRONT_MATTER = /^---\n.*?\n---(?=\n)/s;
 const TOP_LEVEL_KEY = /^["']?([\w.-]+)["']?[ \t]*:(?!\/\/)/;
 const BLOCK_MARKER = /^[|>][+\-\d]*$/;
 const TEXT_KEYS = ["name", "description", "license", "compatibility"];
@@ -132,7 +133,9 @@ export function normalizeText(text: string): string {
 
 /** Splits a Markdown file into front matter and body, repairing what can safely be repaired. */
 export function parseDocument(fileText: string, scalars: Scalars = "text"): MarkdownDocument {
-  const lines = normalizeText(fileText).split("\n");
+  const text = normalizeText(fileText);
+  // Splitting the body into lines and joining it again would cost more than the YAML does.
+  const lines = (FRONT_MATTER.exec(text)?.[0] ?? text).split("\n");
   const opening = lines.findIndex((line) => line.trim() !== "");
   const diagnostics: Diagnostic[] = [];
   if (!DELIMITER.test(lines[opening] ?? "")) {
@@ -159,7 +162,7 @@ export function parseDocument(fileText: string, scalars: Scalars = "text"): Mark
   return {
     frontMatter,
     data,
-    body: lines.slice(closing + 1).join("\n"),
+    body: text.slice(lines.slice(0, closing + 1).join("\n").length + 1),
     bodyLine: closing + 2,
     wellFormed: isRecord(whole) && diagnostics.length === 0 && /^---\r?\n/.test(fileText) && lines[closing] === "---",
     lineOf: keyLines(yamlLines, firstLine),

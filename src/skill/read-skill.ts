@@ -92,7 +92,7 @@ export function readSkill(entry: SkillEntry, limits: Limits): SkillReading {
       hash: contentHash(file.manifest, resources),
       instructionBytes: Buffer.byteLength(instructions),
       resources,
-      fileHash: sha256(file.text),
+      fileHash: sha256(file.bytes),
       aliasOf: file.aliasOf,
       declaredName: file.aliasOf ? header.id : typeof name === "string" ? name.trim() : undefined,
       portable: !file.aliasOf && isPortable(file),

@@ -18,6 +18,7 @@ const LONG_INSTRUCTIONS_BYTES = 32 * 1024;
 export interface SkillFile {
   manifest: Manifest;
   text: string;
+  bytes: Uint8Array;
   /** Absent for a flat manifest. */
   document?: MarkdownDocument;
   /** The id that the file itself has, if the manifest has an alias in its place. */
@@ -39,10 +40,10 @@ function idOf(entry: SkillEntry, { data }: MarkdownDocument): string {
 function parseSkillFile(entry: SkillEntry, bytes: Buffer): SkillFile | undefined {
   if (entry.mustDeclareItself && !seemsToBeSkill(entry.form, bytes.toString())) return undefined;
   const text = decodeText(bytes, entry.file);
-  if (entry.form === "flat") return { manifest: manifestFromFlatFile(text, entry.file), text, diagnostics: [] };
+  if (entry.form === "flat") return { manifest: manifestFromFlatFile(text, entry.file), text, bytes, diagnostics: [] };
   const document = parseDocument(text);
   if (entry.mustDeclareItself && !(document.data.name && document.data.description)) return undefined;
-  return { ...manifestFromMarkdown(idOf(entry, document), document, entry.listedDescription), text, document };
+  return { ...manifestFromMarkdown(idOf(entry, document), document, entry.listedDescription), text, bytes, document };
 }
 
 /** Reads the manifest as it is on disk now. Throws if it is refused; undefined if the file is no skill. */

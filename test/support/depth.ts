@@ -8,7 +8,7 @@ export const thoroughTest = test.runIf(THOROUGH);
 /** Whether a side case runs on this host. The main journeys always run on all five. */
 export const sweeps = ({ id }) => THOROUGH || id === "claude";
 
-/** For a property whose every run prepares a project. */
+/** For a property whose every run builds a tree of files. */
 export const costlyRuns = (numRuns) => ({ numRuns: THOROUGH ? numRuns : Math.ceil(numRuns / 3) });
 
 /** From one interrupted step to the next. */

@@ -6,6 +6,7 @@ import { STRICT_LIMITS } from "../../../src/config/settings.js";
 import { exportSkill, validate } from "../../../src/index.js";
 import { CAPABILITIES, PHASES } from "../../../src/skill/manifest.js";
 import { readSkillFile } from "../../../src/skill/skill-file.js";
+import { costlyRuns } from "../../support/depth.js";
 import { codes } from "../../support/sandbox.js";
 import { executable, link, readTree, skill, writeTree } from "../../support/tree.js";
 import { discover, readHome, skillsHome } from "../skill/reading.js";
@@ -166,6 +167,6 @@ test("any skill reads back with the same manifest and hash, from the spec's six 
       const values = [description, license ?? "", compatibility ?? "", tools ?? "", ...Object.values(metadata)];
       expect(values.filter((each) => typeof each !== "string")).toEqual([]);
     }),
-    { seed: 2, numRuns: 150 },
+    { seed: 2, ...costlyRuns(150) },
   );
 });

@@ -23,6 +23,7 @@ import { resolveLibrary } from "../../../src/library/resolve.js";
 import { recordTrust } from "../../../src/library/trust.js";
 import { discoverSkills } from "../../../src/skill/discover.js";
 import { readSkill } from "../../../src/skill/read-skill.js";
+import { costlyRuns } from "../../support/depth.js";
 import { sandbox } from "../../support/sandbox.js";
 import { link, skill, tempTree, writeTree } from "../../support/tree.js";
 
@@ -140,7 +141,7 @@ test("after any edits and any damage to the cache, the answers are those of no c
         expect(match).toEqual(digestOf(whole.byName.get(match.id)));
     }
   });
-  await fc.assert(property, { numRuns: 12, endOnFailure: true });
+  await fc.assert(property, { ...costlyRuns(12), endOnFailure: true });
 });
 
 test("a new project reads none of the operator's skills, and an edit reads one without a search", async () => {

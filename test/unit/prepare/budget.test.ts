@@ -8,6 +8,7 @@ import { addPackage } from "../../../src/install/add.js";
 import { removePackage } from "../../../src/install/remove.js";
 import { updatePackages } from "../../../src/install/update.js";
 import { INDEX_FRAME_BYTES } from "../../../src/prepare/select-native.js";
+import { costlyRuns } from "../../support/depth.js";
 import { accept, codes, sandbox } from "../../support/sandbox.js";
 import { readTree, skill, writeTree } from "../../support/tree.js";
 import { catalog, withNamedCatalog } from "../library/catalog-support.js";
@@ -75,7 +76,7 @@ describe("a project's budget", () => {
         }
       },
     );
-    await fc.assert(property, { numRuns: 8 });
+    await fc.assert(property, costlyRuns(8));
   });
 
   test("the room kept for the index holds its lead and last line", async () => {

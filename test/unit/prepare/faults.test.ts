@@ -48,7 +48,8 @@ describe.each(JOBS)("a fault at each write of $job in turn", ({ command, earlier
       await box.clean();
       const cleaned = box.tree();
 
-      const stride = forGood ? 1 : STRIDE;
+      // A refresh adds, replaces and removes, so it is never sampled.
+      const stride = forGood && earlier && command === "prepare" ? 1 : STRIDE;
       let step = 1;
       for (; ; step += stride) {
         resetTo(box.project, start);

@@ -126,7 +126,7 @@ test("no command loses what the user wrote, and each leaves nothing for a second
     }),
     costlyRuns(80),
   );
-  expect(Math.min(seen.kept, seen.backedUp)).toBeGreaterThan(5);
+  expect(Math.min(seen.kept, seen.backedUp)).toBeGreaterThan(costlyRuns(80).numRuns / 16);
 });
 
 test("without edits of the user's, clean restores the tree exactly", async () => {

@@ -4,6 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stow } from "../../../src/install/stow/stow.js";
 import { unstow } from "../../../src/install/stow/unstow.js";
+import { costlyRuns } from "../../support/depth.js";
 import { accept, sandbox } from "../../support/sandbox.js";
 import { AGENTS, CLAUDE, OWN, snapshot, winners } from "../../support/stow.js";
 import { link, skill, writeTree } from "../../support/tree.js";
@@ -64,7 +65,7 @@ test("in any layout, stowing in two steps keeps every winner, and undoing in two
       expect((await unstow(options)).diagnostics).toEqual([]);
       expect(snapshot(home)).toEqual(files);
     }),
-    { numRuns: 100 },
+    costlyRuns(100),
   );
-  expect(stowedSome).toBeGreaterThan(40);
+  expect(stowedSome).toBeGreaterThan(costlyRuns(100).numRuns * 0.4);
 });
