@@ -35,8 +35,10 @@ export async function outdatedPackages(options: WorkspaceOptions & { global?: bo
     if (failure.code === "FETCH_FAILED") outcome.item.standing.status = "unreachable";
     return [failure];
   });
+  // A catalog that cannot be read may have remotes that went unasked.
+  const faults = found.faults.map((fault): Diagnostic => ({ ...fault, severity: "error" }));
   return {
     packages: rows.map(({ standing }) => standing),
-    diagnostics: [...workspace.diagnostics, ...found.diagnostics, ...found.faults, ...failures],
+    diagnostics: [...workspace.diagnostics, ...found.diagnostics, ...faults, ...failures],
   };
 }

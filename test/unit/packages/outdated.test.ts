@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { outdatedPackages } from "../../../src/install/outdated.js";
 import { codes } from "../../support/sandbox.js";
-import { readTree } from "../../support/tree.js";
+import { readTree, writeTree } from "../../support/tree.js";
 import { LIB, PREPARING, remoteBox } from "../remote/support.js";
 import { packageBox, skills } from "./support.js";
 
@@ -48,4 +48,10 @@ test("a remote catalog is asked only once it is trusted and pinned, and is never
   expect(await standing()).toEqual([`${LIB} outdated`]);
   rmSync(box.lib.path, { recursive: true });
   expect(await standing()).toEqual([`${LIB} unreachable`, "FETCH_FAILED"]);
+});
+
+test("a catalog that cannot be read is an error, and not a lack of remotes", async () => {
+  const box = remoteBox("personal");
+  writeTree(box.home, { ".air/air.json": "{ broken" });
+  expect(await outdatedPackages(box.options)).toMatchObject({ packages: [], diagnostics: [{ severity: "error" }] });
 });

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { updatePackages } from "../../../src/install/update.js";
 import { prepare } from "../../../src/prepare/prepare.js";
-import { accept, codes } from "../../support/sandbox.js";
+import { catalogOf } from "../../support/github.js";
+import { accept, codes, plainSettings } from "../../support/sandbox.js";
 import { executable, readTree, skill, writeTree } from "../../support/tree.js";
 import { LIB, PREPARING, remoteBox } from "../remote/support.js";
 import { packageBox, skills } from "./support.js";
@@ -217,4 +218,17 @@ test.each([false, true])("an update that cannot be delivered is taken back (glob
   expect((await box.packages())[0]).toMatchObject({ commit: kit.first, status: "ready", aliases: undefined });
   expect(readFileSync(join(root, ".claude/skills/a/SKILL.md"), "utf8")).toBe(skill("a"));
   expect((await box.update()).packages[0].status).toBe("updated");
+});
+
+test("a catalog's update that breaks the project's selection is taken back, unless only the pin is to move", async () => {
+  const project = { "kitbag.json": plainSettings({ hosts: ["claude"], select: { skills: ["ship"] } }) };
+  const box = remoteBox("repository", [LIB], { project, env: { KITBAG_TRUST: "1" } });
+  await prepare(box.options);
+  const before = readTree(box.project);
+  const to = box.lib.commit(catalogOf(["sail"]));
+  const { packages, diagnostics } = await updatePackages({ ...box.options, confirm: accept });
+  expect([packages[0].status, codes(diagnostics).at(-1)]).toEqual(["failed", "UPDATE_UNDONE"]);
+  expect(readTree(box.project)).toEqual(before);
+  await updatePackages({ ...box.options, confirm: accept, prepare: false });
+  expect(box.pins()[LIB].commit).toBe(to);
 });
