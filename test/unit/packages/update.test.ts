@@ -1,6 +1,7 @@
-import { readFileSync, rmSync } from "node:fs";
+import fs, { readFileSync, rmSync } from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { updatePackages } from "../../../src/install/update.js";
 import { prepare } from "../../../src/prepare/prepare.js";
 import { catalogOf } from "../../support/github.js";
@@ -231,4 +232,24 @@ test("a catalog's update that breaks the project's selection is taken back, unle
   expect(readTree(box.project)).toEqual(before);
   await updatePackages({ ...box.options, confirm: accept, prepare: false });
   expect(box.pins()[LIB].commit).toBe(to);
+});
+
+test("a host that got the new version before another's folder failed gets the old one back", async () => {
+  const { box, kit } = await added(skills("a"), { hosts: ["claude", "codex"] });
+  const before = readTree(box.project);
+  kit.commit({ "skills/a/SKILL.md": skill("a", { body: "Later." }) });
+  const { renameSync } = fs;
+  let claudeHadIt = false;
+  fs.renameSync = (from, to) => {
+    if (!to.includes("/.agents/") || box.copyOf("a")["SKILL.md"] === skill("a")) return renameSync(from, to);
+    claudeHadIt = true;
+    throw Object.assign(new Error("EIO: injected"), { code: "EIO", syscall: "rename" });
+  };
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    fs.renameSync = renameSync;
+    syncBuiltinESMExports();
+  });
+  expect([codes((await box.update()).diagnostics), claudeHadIt]).toEqual([["FILE_SYSTEM", "UPDATE_UNDONE"], true]);
+  expect(readTree(box.project)).toEqual(before);
 });
