@@ -19,13 +19,17 @@ const NOT_A_FILE = /^([a-z][a-z0-9+.-]*:|[/#~$])|[{}<>*]/i;
 const RESOURCE_PATH = /^(\.\/)?(scripts|references|assets)\/[\w./-]+\.\w+$/;
 // The Markdown parser takes time in the square of the length for long lists, runs of brackets and deep nesting.
 const MOST_CHECKED_CHARACTERS = 64 * 1024;
+const MOST_MARKS_IN_BLOCK = 1000;
 const DEEP_NESTING = /^(?:[ \t]*(?:>|(?:[-+*]|\d+[.)])[ \t])){40}/m;
 
 /** The whole lines at the start of the body that can be parsed in good time. */
 function checkablePart(body: string): string {
   const isLong = body.length > MOST_CHECKED_CHARACTERS;
   const start = isLong ? body.slice(0, body.lastIndexOf("\n", MOST_CHECKED_CHARACTERS) + 1) : body;
-  return start.slice(0, DEEP_NESTING.exec(start)?.index);
+  const shallow = start.slice(0, DEEP_NESTING.exec(start)?.index);
+  const blocks = shallow.split(/(?<=\n\n)/);
+  const crowded = blocks.findIndex((block) => block.split(/[[*_]/).length > MOST_MARKS_IN_BLOCK);
+  return crowded === -1 ? shallow : blocks.slice(0, crowded).join("");
 }
 
 function nodesOf(root: MarkdownNode): MarkdownNode[] {

@@ -229,8 +229,6 @@ test("until a clone is trusted, no command runs its code, reads outside it or le
     for (const [args, exit, ...explanations] of runs[name] ?? [[[]]]) {
       const { status, stdout, stderr } = await box.kitbag(...name.split(" "), ...args);
       const said = stdout + stderr;
-      // The one exception, which docs/security.md states: stow searches the hosts' project settings, even through a link.
-      if (name === "stow") rmSync(join(box.root, "canaries/home folder"), { force: true });
       expectNoHarm(name, said);
       // 2 is a usage error: a new command that needs arguments must get them above.
       expect.soft(exit === undefined ? [0, 1] : [exit], `${name}: ${said}`).toContain(status);

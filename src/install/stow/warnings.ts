@@ -1,12 +1,13 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { type Diagnostic, warning } from "../../base/diagnostics.js";
 import { unlessBroken } from "../../base/errors.js";
-import { lstatIfExists, readTextIfExists } from "../../base/files.js";
+import { leadsOutside, lstatIfExists, readTextIfExists } from "../../base/files.js";
 import { ancestors } from "../../base/paths.js";
 import { groupBy } from "../../base/records.js";
 import { nameSome } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { HOSTS, hostPlaces } from "../../hosts/hosts.js";
+import { isRepositoryFile } from "../../hosts/read-settings.js";
 import type { ResolvedLibrary } from "../../library/resolve.js";
 import type { Piece } from "./pieces.js";
 import { trailOf } from "./trail.js";
@@ -32,10 +33,13 @@ function pathsIn(file: string, home: string): { path: string; line: number }[] {
 function settingsFiles(workspace: Workspace): string[] {
   const places = hostPlaces(workspace);
   const files = HOSTS.flatMap(({ hooks, mcp }) => [hooks?.registry?.file ?? [], mcp.file].flat());
-  return files.flatMap((file) => {
+  const all = files.flatMap((file) => {
     const paths = [file.user(places), join(places.projectRoot, file.project)];
     return paths.flatMap((path) => [path, ...(file.alternatives ?? []).map((name) => join(dirname(path), name))]);
   });
+  const staysInside = (path: string): boolean =>
+    unlessBroken(() => leadsOutside(places.repositoryRoot, path)) === false;
+  return all.filter((path) => !isRepositoryFile(places, path) || staysInside(path));
 }
 
 /** kitbag edits neither the user's settings nor their skills, so it says where a path will lead nowhere. */

@@ -241,3 +241,9 @@ test("a marker that is a link is not read, so no error quotes the file behind it
   expect(said).toContain("is a link");
   expect(said).not.toContain("secret");
 });
+
+test.each(["*a **a ", "!["])("validate stops at thousands of nested %j, and says so", async (opener) => {
+  const file = ".kitbag/skills/x/SKILL.md";
+  const body = `${opener.repeat(4000)}b${(opener === "![" ? "](x)" : " a** a*").repeat(4000)}`;
+  expect(await saidOf(projectWith({ [file]: skill("x", { body }) }), file, validate)).toContain("not checked");
+});
