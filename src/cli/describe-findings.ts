@@ -5,7 +5,8 @@ import { count } from "../base/text.js";
 import type { Colour, Line } from "./terminal.js";
 
 const COLOURS: Record<AuditSeverity, Colour> = { high: "red", medium: "yellow", low: "dim" };
-const MOST_IN_PREVIEW = { high: 10, all: 5 };
+const MOST_LESSER_IN_PREVIEW = 10;
+const WHERE_THE_REST_IS = "To see all, use --json before you accept, or `kitbag audit` afterwards.";
 
 export const REVIEWERS_AID: Line = [
   {
@@ -37,18 +38,17 @@ export function describeFinding({ severity, rule, path, line, reason, excerpt }:
   ];
 }
 
-/** For a preview: the worst few, and a count of the rest. Nothing when there is no finding. */
+/** For a preview: every high finding, the worst few others, and a count of the rest. Nothing when there is no finding. */
 export function describeFindings(findings: AuditFinding[]): Line[] {
   if (findings.length === 0) return [];
-  const shown = findings
-    .toSorted(bySeverity)
-    .filter(({ severity }, index) => index < MOST_IN_PREVIEW[severity === "high" ? "high" : "all"]);
+  const high = findings.filter(({ severity }) => severity === "high").length;
+  const shown = findings.toSorted(bySeverity).slice(0, high + MOST_LESSER_IN_PREVIEW);
   const rest = findings.length - shown.length;
   return [
     "",
     `Audit: ${countFindings(findings)}`,
     ...shown.flatMap((finding) => describeFinding(finding, "  ")),
-    ...(rest > 0 ? [`  …and ${rest} more; \`kitbag audit <package or folder>\` lists them all.`] : []),
+    ...(rest > 0 ? [`  …and ${rest} more, none of them high. ${WHERE_THE_REST_IS}`] : []),
     REVIEWERS_AID,
   ];
 }

@@ -54,11 +54,11 @@ test("a finding that moved is not new, but a second one and a changed one are", 
   expect(newFindings(before, await withBody(`${long} --more`))).toMatchObject([{ line: 6 }]);
 });
 
-test("a preview shows the worst few, and says what the audit is", () => {
+test("a preview shows every high finding and the worst few others, and says what the audit is", () => {
   const finding = (severity, line) => ({ rule: "r", severity, path: "kit/a\nb", line, reason: "Why" });
   const lines = describeFindings([
     ...Array.from({ length: 30 }, (_, at) => finding("low", at + 1)),
-    finding("high", 99),
+    ...Array.from({ length: 12 }, (_, at) => finding("high", 99 + at)),
   ]);
   const text = lines.map((line) =>
     [line]
@@ -66,7 +66,8 @@ test("a preview shows the worst few, and says what the audit is", () => {
       .map((piece) => piece.text ?? piece)
       .join(""),
   );
-  expect(text.slice(1, 3)).toEqual(["Audit: 31 findings (1 high, 30 low)", "  high    kit/a<U+000A>b:99  r"]);
-  expect(text.slice(-2)).toEqual([expect.stringContaining("26 more"), expect.stringContaining("reviewer's aid")]);
+  expect(text.slice(1, 3)).toEqual(["Audit: 42 findings (12 high, 30 low)", "  high    kit/a<U+000A>b:99  r"]);
+  expect(text.filter((line) => line.startsWith("  high"))).toHaveLength(12);
+  expect(text.slice(-2)).toEqual([expect.stringMatching(/20 more.*--json/), expect.stringContaining("reviewer's aid")]);
   expect(describeFindings([])).toEqual([]);
 });
