@@ -1,6 +1,7 @@
 // `kitbag hook [host] [--context]`. It always exits 0: to a host, another code is an error or a denial.
 import { readFileSync, writeFileSync } from "node:fs";
 import { UserError } from "../base/errors.js";
+import { printableLine } from "../base/text.js";
 import { DEFAULT_DIALECT, HOOK_DIALECTS } from "../hosts/hook-dialects.js";
 import { fieldsOf } from "../runtime/hooks/tools.js";
 import { type Announcer, answer } from "./answer.js";
@@ -15,7 +16,7 @@ const ANNOUNCERS: Announcer[] = [async (seat) => (await import("./announce.js"))
 function problemOf(error: unknown): string {
   const { path, hint } = error instanceof UserError ? error : { path: undefined, hint: undefined };
   const message = error instanceof Error ? error.message : String(error);
-  return `kitbag's hook did nothing: ${path ? `${path}: ` : ""}${message}${hint ? `\n${hint}` : ""}`;
+  return `kitbag's hook did nothing: ${printableLine(path ? `${path}: ${message}` : message)}${hint ? `\n${hint}` : ""}`;
 }
 
 async function main(args: string[]): Promise<void> {

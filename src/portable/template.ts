@@ -13,7 +13,9 @@ const VARIABLE = /\$\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 export function parseTemplate(text: string): Template {
   const pieces: Template = [];
   let end = 0;
-  for (const { 0: whole, 1: name = "", 2: fallback, index } of text.matchAll(VARIABLE)) {
+  // Past the last brace, each opening would be searched to the end in vain.
+  const closed = text.slice(0, text.lastIndexOf("}") + 1);
+  for (const { 0: whole, 1: name = "", 2: fallback, index } of closed.matchAll(VARIABLE)) {
     pieces.push(text.slice(end, index), fallback === undefined ? { name } : { name, fallback });
     end = index + whole.length;
   }

@@ -46,6 +46,13 @@ test("broken settings are told to the person at the start, and at no other time"
   ]);
 });
 
+test("a folder's name adds no line or escape to that notice", async () => {
+  const folder = "a\nb\x1b[1A";
+  const { hook, project } = hookedSandbox({ project: { [`${folder}/kitbag.json`]: "{ nonsense" } });
+  const { systemMessage } = await hook(start("startup", { cwd: join(project, folder) }));
+  expect(systemMessage).toContain("/a\\nb\\u001b[1A/kitbag.json: ");
+});
+
 describe("a session's start", () => {
   test("brings the index, made on the spot: once however often registered, and again only when it was lost", async () => {
     const box = hookedSandbox({ home: SKILLS });

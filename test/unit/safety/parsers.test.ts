@@ -119,6 +119,11 @@ test("a template loses no character, and a host's file is read by the same rule"
   });
 });
 
+test("a template with a million unclosed variables is text", () => {
+  const unclosed = "${a:-".repeat(1_000_000);
+  expect(parseTemplate(`\${A}${unclosed}`)).toEqual([{ name: "A" }, unclosed]);
+});
+
 test("a github:// URI comes apart as it was put together, or is refused before it can name an option or a parent", () => {
   holds(word, word, word, some(word), (owner, repository, ref, folders) => {
     const [head, path] = [`github://${owner}/${repository}`, folders.join("/")];
