@@ -46,6 +46,8 @@ export interface LoadOptions {
 export interface Library {
   /** What was skipped, shadowed or held back while opening. */
   readonly diagnostics: Diagnostic[];
+  /** False while a package or part of a catalog is unread, as when it is not fetched or trusted. `diagnostics` say why. */
+  readonly complete: boolean;
   /** The winner of each id, sorted by id. */
   list(): Promise<SkillDigest[]>;
   /** The same, with instructions and resources. */
@@ -70,6 +72,13 @@ function checkMatchArguments(task: string, limit: number, phase: string | undefi
     const hint = didYouMean(phase, PHASES) ?? `The phases are ${PHASES.join(", ")}.`;
     throw new UsageError("PHASE_UNKNOWN", `"${phase}" is no phase`, { hint });
   }
+}
+
+function isComplete({ projectPackages, catalogs }: ResolvedLibrary): boolean {
+  return (
+    projectPackages.every(({ accepted, folder }) => accepted && folder) &&
+    [catalogs.project, catalogs.personal].every((catalog) => catalog?.complete !== false)
+  );
 }
 
 /** A refusal may suggest any skill, so it is worded by the whole library. */
@@ -109,6 +118,9 @@ function libraryOf(library: CurrentLibrary): Library {
   return {
     get diagnostics() {
       return library.outline.diagnostics;
+    },
+    get complete() {
+      return !library.fault && isComplete(library.outline);
     },
     list: () => library.use((lazy) => whole(lazy).skills.map(digestOf)),
     async listInFull() {

@@ -157,13 +157,20 @@ test("trust shows what is asked, and needs --yes where there is no terminal", as
   expect(await isTrusted()).toBe(false);
 });
 
-test("when nothing matches, match says what is missing from the library", async () => {
+test("match says that nothing matches only of a whole library, and otherwise what is missing", async () => {
   const box = sandbox({ project: { "kitbag.json": '{ "packages": { "kit": { "url": "../kit" } } }' } });
-  expect(await box.kitbag("match", "zebra")).toMatchObject({
+  const cannotTell = (why) => ({
     status: 0,
-    stdout: "No skill matches.\n",
-    stderr: expect.stringContaining("not trusted: package kit"),
+    stdout: "Cannot tell whether a skill matches: part of the library is missing.\n",
+    stderr: expect.stringContaining(why),
   });
+  const runs = [["zebra"], ["zebra", "--trust"], ["zebra", "--built-in-only"], ["kitbag-guide", "--json"]];
+  expect(await Promise.all(runs.map((args) => box.kitbag("match", ...args)))).toMatchObject([
+    cannotTell("not trusted: package kit"),
+    cannotTell("kit is not fetched"),
+    { status: 0, stdout: "No skill matches.\n" },
+    { stdout: expect.stringContaining('"complete": false') },
+  ]);
 });
 
 test("a deleted working directory is named, without a stack trace", async () => {

@@ -82,11 +82,15 @@ export const match: Handler<LibraryFlags & { phase?: Phase; limit?: number }> = 
     `  ${shorten(skill.description, 400)}`,
     [{ colour: "dim", text: `  ${oneLine(skill.reasons.join("; "))}` }],
   ]);
+  const { complete, diagnostics } = library;
+  const none = complete ? "No skill matches." : "Cannot tell whether a skill matches: part of the library is missing.";
+  const saysWhatIsMissing = (code: string): boolean =>
+    /^(PACKAGE|CATALOG|SETTING)_/.test(code) || (!complete && code === "REPOSITORY_UNTRUSTED");
   return {
-    json: { matches, diagnostics: library.diagnostics },
-    text: matches.length > 0 ? lines : ["No skill matches."],
+    json: { matches, complete, diagnostics },
+    text: matches.length > 0 ? lines : [none],
     // Any of them may be why nothing matched; beside matches, only a whole source or setting that is missing matters.
-    printed: library.diagnostics.filter(({ code }) => matches.length === 0 || /^(PACKAGE|CATALOG|SETTING)_/.test(code)),
+    printed: diagnostics.filter(({ code }) => matches.length === 0 || saysWhatIsMissing(code)),
   };
 };
 
