@@ -6,12 +6,14 @@ import { skillsElsewhere } from "./skills-elsewhere.js";
 import { recordTrust } from "./trust.js";
 import { isHomeMade } from "./trust-identity.js";
 import type { ConfirmTrust, TrustRequest } from "./trust-request.js";
+import { WHY_LAPSED } from "./trust-rules.js";
 import { readTrustRecord } from "./trust-store.js";
 
 /** All that trusting the repository would accept. */
-export function everyRequest({ workspace, requests, repositoryTrusted }: ResolvedLibrary): TrustRequest[] {
+export function everyRequest({ workspace, trust, requests, repositoryTrusted }: ResolvedLibrary): TrustRequest[] {
   if (repositoryTrusted) return requests;
-  const all = [...requests, ...skillsElsewhere(workspace)];
+  const itself: TrustRequest = { kind: "repository", name: ".", summary: WHY_LAPSED, accepted: false };
+  const all = [...(trust.lapsed ? [itself] : []), ...requests, ...skillsElsewhere(workspace)];
   const isRepeat = ({ kind, name }: TrustRequest, index: number): boolean =>
     kind === "catalog" && all.findIndex((other) => other.kind === kind && other.name === name) < index;
   return all.filter((request, index) => !isRepeat(request, index));

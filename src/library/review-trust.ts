@@ -4,7 +4,7 @@ import { askForTrust, awaitsTrust, everyRequest } from "./ask-trust.js";
 import { type ResolvedLibrary, resolveLibrary } from "./resolve.js";
 import { allDiagnostics } from "./scan.js";
 import type { ConfirmTrust, TrustRequest } from "./trust-request.js";
-import { editTrustRecord } from "./trust-store.js";
+import { editTrustRecord, renewIdentity } from "./trust-store.js";
 
 export interface TrustResult {
   repository: string;
@@ -25,7 +25,7 @@ export async function trustRepository(options: WorkspaceOptions & { confirm: Con
   const ask = async (): Promise<void> => {
     if (await askForTrust(library, options.confirm)) library = await recordedLibrary(options);
   };
-  if (!library.repositoryTrusted) await ask();
+  await (library.repositoryTrusted ? renewIdentity(library.workspace) : ask());
   // Also right after the first yes: links are followed from then on, and can bring scripts that nobody has seen.
   if (library.repositoryTrusted && awaitsTrust(library)) await ask();
 

@@ -8,7 +8,7 @@ import type { LibraryCatalog } from "./library-catalog.js";
 import { type Ranking, rank } from "./precedence.js";
 import { allDiagnostics, type Scan } from "./scan.js";
 import type { TrustRequest } from "./trust-request.js";
-import { linkRequests, type TrustJudge } from "./trust-rules.js";
+import { linkRequests, type TrustJudge, WHY_LAPSED } from "./trust-rules.js";
 
 export interface LibraryReading extends Pick<Groundwork, "projectPackages" | "globalPackages"> {
   workspace: Workspace;
@@ -31,7 +31,7 @@ function describePending(requests: TrustRequest[]): string {
   return nameSome([...new Set(pending.map(label))]);
 }
 
-function waitingDiagnostics({ repositoryTrusted, requests, projectPackages }: ResolvedLibrary): Diagnostic[] {
+function waitingDiagnostics({ trust, repositoryTrusted, requests, projectPackages }: ResolvedLibrary): Diagnostic[] {
   const diagnostics = projectPackages
     .filter(({ accepted, folder }) => accepted && !folder)
     .map(({ name }) =>
@@ -43,7 +43,7 @@ function waitingDiagnostics({ repositoryTrusted, requests, projectPackages }: Re
   if (pending) {
     const state = repositoryTrusted
       ? "New or changed since you trusted this repository"
-      : "This repository is not trusted";
+      : `This repository is not trusted${trust.lapsed ? ` (${WHY_LAPSED})` : ""}`;
     diagnostics.push(
       warning("REPOSITORY_UNTRUSTED", `${state}: ${pending}`, { hint: "Review it with `kitbag trust`." }),
     );

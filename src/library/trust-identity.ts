@@ -23,12 +23,27 @@ export function identityOf(project: Project): string[] {
   return [`made ${project.madeAt}`, ...(remote ? [`from ${remote}`] : [])];
 }
 
+/** One repository has an https and an ssh address, with or without `.git`. */
+function placeOf(remote: string): string {
+  return remote
+    .replace(/^(?:[a-z+]+:\/\/(?:[^/@]*@)?([^/]+)\/|(?:[^/@:]*@)?([^/:]+):(?!\/\/))/, "$1$2/")
+    .replace(/(?:\.git)?\/?$/, "");
+}
+
+/** Whether `git init` made it: its first commit was made here, or it has had neither a commit nor a clone's refs. */
+function wasStartedHere({ commonFolder }: Project): boolean {
+  const log = join(commonFolder, "logs/HEAD");
+  const text = unlessBroken(() => !leadsOutside(commonFolder, log) && readTextIfExists(log));
+  if (text) return /^[^\t\n]*\tcommit \(initial\)/.test(text);
+  return ["packed-refs", "reftable"].every((name) => !lstatIfExists(join(commonFolder, name)));
+}
+
 /** It is the same folder, or that folder after `git init`, or a new clone of the same remote. */
-export function hasIdentity(project: Project, recorded: string[]): boolean {
-  const [made, from] = recorded;
-  // Without a time, only the remote can tell two repositories apart.
-  if (made === "made 0") return from === undefined || identityOf(project).includes(from);
-  if (made === `made ${project.madeAt}`) return true;
-  const [, now] = identityOf(project);
-  return now === from && (now !== undefined || made === `made ${birthOf(project.repositoryRoot)}`);
+export function hasIdentity(project: Project, [made, from]: string[]): boolean {
+  if (project.madeAt !== 0 && made === `made ${project.madeAt}`) return true;
+  const now = firstRemote(project);
+  if (from !== undefined) return now !== undefined && placeOf(now) === placeOf(from.replace("from ", ""));
+  // Without a time or a remote, nothing tells two repositories apart.
+  if (made === "made 0") return true;
+  return made === `made ${birthOf(project.repositoryRoot)}` && (now === undefined || wasStartedHere(project));
 }

@@ -12,8 +12,13 @@ export type Request = Omit<TrustRequest, "accepted">;
 /** What the operator has said about the repository, applied to each thing that it asks for. */
 export interface TrustJudge {
   trusted: boolean;
+  /** Whether an earlier yes has stopped counting, as the repository is not the one that it was given to. */
+  lapsed?: boolean;
   judge(request: Request): TrustRequest;
 }
+
+export const WHY_LAPSED =
+  "your earlier answers were for another .git at this path, and this one does not share its remote";
 
 export const keyOf = ({ kind, name }: Request): string => `${kind}:${name}`;
 export const fingerprintOf = (facts: unknown): string => sha256(JSON.stringify(facts)).slice(0, 32);
@@ -26,6 +31,7 @@ export function judgeBy(answers: Answers): TrustJudge {
   const trusted = answers.trusted === true;
   return {
     trusted,
+    lapsed: answers.lapsed,
     judge: (request) => ({
       ...request,
       accepted: request.fingerprint

@@ -9,6 +9,8 @@ import { hasIdentity, identityOf } from "./trust-identity.js";
 export interface TrustRecord {
   /** Absent until they have answered. */
   trusted?: boolean;
+  /** Their yes was for an earlier repository at this path. Never stored. */
+  lapsed?: true;
   /** For each item, the versions accepted. There are several because worktrees and branches differ. */
   accepted: Record<string, string[]>;
 }
@@ -33,7 +35,8 @@ function recordFor(project: Project, repositories: Record<string, TrustRecord> =
   const record = repositories[project.commonFolder] ?? { accepted: {} };
   const identity = record.accepted[IDENTITY];
   if (!identity || hasIdentity(project, identity)) return record;
-  return record.trusted === false ? { trusted: false, accepted: {} } : { accepted: {} };
+  if (record.trusted === false) return { trusted: false, accepted: {} };
+  return { lapsed: true, accepted: {} };
 }
 
 export function readTrustRecord({ folders, project }: Workspace): TrustRecord {
@@ -50,4 +53,11 @@ export async function editTrustRecord(workspace: Workspace, edit: (record: Trust
     repositories[project.commonFolder] = { trusted, accepted: { ...accepted, [IDENTITY]: identityOf(project) } };
     writeIfChanged(path, storedText(FORMAT, { repositories }));
   });
+}
+
+/** Files a yes that still counts under the repository as it is now, so that it outlasts its next change of remote. */
+export async function renewIdentity(workspace: Workspace): Promise<void> {
+  const recorded = readTrustRecord(workspace).accepted[IDENTITY];
+  if (recorded && recorded.join() !== identityOf(workspace.project).join())
+    await editTrustRecord(workspace, (record) => record);
 }

@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { cpSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { init, openLibrary, revokeTrust, skillIndex, trustRepository } from "../../../src/index.js";
@@ -77,6 +77,50 @@ describe("trust", () => {
     expect(await isTrusted(options)).toBe(true);
     cloneOver(box, box.repository("theirs", OWN));
     expect(await isTrusted(options)).toBe(false);
+  });
+
+  test.each([
+    ["git init, a first commit and a remote", [["init"], ["commit", "--allow-empty", "-m", "First"], ["gc"]], true],
+    ["git init and a remote", [["init"]], true],
+    ["a clone into the emptied folder", [["clone", "--origin=other", "../theirs", "."]], false],
+  ])("that was given outside git, after %s", async (_, commands, stays) => {
+    const box = sandbox({ project: OWN });
+    box.repository("theirs", OWN);
+    const options = { ...box.options, target: "." };
+    rmSync(join(box.project, ".git"), { recursive: true });
+    await trust(options);
+    rmSync(join(box.project, ".kitbag"), { recursive: true });
+    for (const command of commands) box.git(box.project, ...command);
+    box.git(writeTree(box.project, OWN), "remote", "add", "origin", "../ours");
+    expect(await isTrusted(options)).toBe(stays);
+  });
+
+  test("outlasts a restored .git with its remote in another spelling, and says why it lapses with another", async () => {
+    const box = sandbox({ project: OWN });
+    const dotGit = join(box.project, ".git");
+    box.git(box.project, "remote", "add", "origin", "https://example.invalid/acme/web");
+    await trust(box.options);
+    const review = () => trustRepository({ ...box.options, confirm: async () => false });
+    const setRemote = (url) => box.git(box.project, "remote", "set-url", "origin", url);
+    function restoreWith(url) {
+      const backup = join(mkdtempSync(join(box.root, "backup-")), ".git");
+      renameSync(dotGit, backup);
+      cpSync(backup, dotGit, { recursive: true });
+      setRemote(url);
+    }
+    const why = expect.stringContaining("another .git at this path");
+    for (const url of ["git@other.invalid:acme/web", "https://other.invalid/@example.invalid/acme/web"]) {
+      restoreWith(url);
+      expect(await review(), url).toMatchObject({ trusted: false, requests: [{ summary: why }, { kind: "skill" }] });
+    }
+    expect((await openLibrary(box.options)).diagnostics).toMatchObject([{ message: why }]);
+
+    for (const url of ["git@example.invalid:acme/web.git", "ssh://git@example.invalid/acme/web/"]) {
+      restoreWith(url);
+      expect([(await review()).trusted, await isTrusted(box.options)], url).toEqual([true, true]);
+    }
+    setRemote("https://example.invalid/acme/renamed");
+    expect(await review()).toMatchObject({ trusted: true });
   });
 
   test.each([
