@@ -37,6 +37,9 @@ test("a commit stays while any project pins it, and is fetched again after it ha
   renameSync(other.cwd, `${other.cwd}-moved`);
   const before = readTree(box.home);
   expect([await prune(box, { dryRun: true }), readTree(box.home)]).toEqual([[kit.first], before]);
+  expect((await prunePackages({ ...box.options, dryRun: true })).diagnostics).toMatchObject([
+    { code: "PROJECT_GONE", message: expect.stringContaining(other.cwd) },
+  ]);
   expect([await prune(box), stored(box)]).toEqual([[kit.first], [second]]);
   expect((await box.packages()).map(({ skills }) => skills)).toEqual([["a", "b"], ["c"]]);
 
@@ -53,9 +56,34 @@ test("a lock that cannot be read stops the pruning, and one that is gone for a w
   expect(stored(box)).toHaveLength(2);
 
   rmSync(path);
+  box.commitIn(other.cwd, {});
   expect(await prune(box)).toEqual([kit.first]);
   writeTree(other.cwd, { "kitbag.lock": lock });
   expect((await prunePackages(box.options)).projects).toEqual([other.cwd, box.project]);
+});
+
+test("a commit stays while another branch, a stash or a worktree pins it", async () => {
+  const box = packageBox();
+  const kit = box.repository("kit", skills("a"));
+  const git = (...args) => box.git(box.project, ...args);
+  const moveOn = async (id) => [kit.commit(skills(id)), await box.update()][0];
+  await box.add(kit.url, { prepare: false });
+  box.commitIn(box.project, {});
+  git("branch", "old");
+  const stashed = await moveOn("b");
+  git("stash");
+  const inWorktree = await moveOn("c");
+  git("worktree", "add", "--detach", "../side");
+  writeTree(box.root, { "side/kitbag.lock": box.read("kitbag.lock") });
+  const last = await moveOn("d");
+  box.commitIn(box.project, {});
+  expect(await prune(box, { cwd: box.root })).toEqual([]);
+
+  git("stash", "drop");
+  git("worktree", "remove", "--force", "../side");
+  expect(await prune(box)).toEqual([stashed, inWorktree].sort());
+  git("branch", "--delete", "old");
+  expect([await prune(box), stored(box)]).toEqual([[kit.first], [last]]);
 });
 
 test("neither a clone that is being fetched nor a commit that is about to be pinned is pruned", async () => {
