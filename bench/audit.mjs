@@ -60,6 +60,8 @@ const HOSTILE = [
     "eval(",
     "curl a \\\n",
     "curl -o a b\nsh c\n",
+    "curl -o a b\nsha256sum #\nsh a\n",
+    "curl bun.sh | sh;",
     "://",
     " ",
   ],

@@ -5,10 +5,10 @@ import { unlessBroken } from "../base/errors.js";
 import { childOf, memberOf } from "../base/jsonc.js";
 import { isRecord } from "../base/records.js";
 import { parseToml } from "../base/toml.js";
+import { INLINE_COMMAND } from "../skill/read-skill.js";
 import { indexLines } from "./lines.js";
 import { type AuditedFile, type Passage, type Span, spanOf } from "./rule.js";
 
-const INLINE_COMMAND = /(?<!\S)!`([^`]+)`|```!(.*?)(?:```|$)/gs;
 const COMMAND_KEYS = ["command", "headersHelper", "apiKeyHelper"];
 
 function commandLine(...values: unknown[]): string {

@@ -1,31 +1,13 @@
-import { join } from "node:path";
 import { auditFiles } from "../audit/audit-files.js";
 import { indexIds } from "../audit/known-ids.js";
 import type { AuditFinding } from "../audit/types.js";
 import { declarationTargets, knownIdOf, mergeTargets, partTargets, skillTargets } from "../authoring/audit-targets.js";
-import { listFilesBelow } from "../base/files.js";
 import { portableRelative, realLocation } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
 import type { Workspace } from "../config/workspace.js";
 import type { PackageOrigin } from "../library/digest.js";
 import { resolveLibrary } from "../library/resolve.js";
-import { type PluginParts, readPluginParts } from "../plugins/plugin-parts.js";
 import type { Inspection } from "./inspect.js";
-
-const DECLARES_PLUGIN = /(?:^|\/)(?:\.claude-plugin\/(?:plugin|marketplace)|hooks\/hooks)\.json$/;
-
-/** The folder that the hooks and servers were read from: the package's root, or the part of it that was asked for. */
-function pluginTops({ settings }: Workspace, { name }: PackageOrigin, root: string, inspection: Inspection): string[] {
-  const idsOf = ({ hooks, servers }: PluginParts): string => [...hooks, ...servers].map(({ id }) => id).join();
-  if (idsOf(inspection) === "") return [];
-  if (inspection.skills[0]) return [inspection.skills[0].source.folder];
-  const tops = listFilesBelow(root)
-    .filter(({ path }) => DECLARES_PLUGIN.test(path))
-    .map(({ path }) => join(root, path, "../.."));
-  return [...new Set(tops)].filter(
-    (folder) => idsOf(readPluginParts({ name, folder, boundary: root }, settings)) === idsOf(inspection),
-  );
-}
 
 /** Audits what a package brings, against the ids in use. Paths start at its name, since `folder` may not last. */
 export async function auditPackage(
@@ -34,14 +16,14 @@ export async function auditPackage(
   folder: string,
   inspection: Inspection,
 ): Promise<AuditFinding[]> {
-  const { hooks, servers, twins = [] } = inspection;
+  const { source, hooks, servers, twins = [] } = inspection;
   // One that loses its id can still be loaded by its qualified id.
   const skills = [...inspection.skills, ...twins];
   const root = realLocation(folder);
   const parts = [...hooks, ...servers];
   const targets = mergeTargets([
     ...skills.flatMap((skill) => skillTargets(skill)),
-    ...pluginTops(workspace, origin, root, inspection).flatMap((top) => declarationTargets(origin.name, top, root)),
+    ...(parts.length > 0 ? declarationTargets(origin.name, source.folder, root) : []),
     ...parts.flatMap(partTargets),
   ]);
   const library = await resolveLibrary(workspace, origin.global ? "personal" : "everything");

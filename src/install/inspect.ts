@@ -8,11 +8,13 @@ import type { Workspace } from "../config/workspace.js";
 import type { PackageOrigin } from "../library/digest.js";
 import type { ScannedSkill } from "../library/scan.js";
 import { scanSource } from "../library/scan-once.js";
-import { packageSource } from "../library/sources.js";
+import { packageSource, type Source } from "../library/sources.js";
 import { type PluginParts, readPluginParts } from "../plugins/plugin-parts.js";
 import { unusedAliasWarnings } from "./aliases.js";
 
 export interface Inspection extends PluginParts {
+  /** Its `folder` is the package's root, or the part of it that was asked for. */
+  source: Source;
   /** One for each id. */
   skills: ScannedSkill[];
   /** Those that lose their id to another skill of the package. */
@@ -75,6 +77,7 @@ export async function inspectPackage(
   const notes = [...unused, ...parts.diagnostics, ...unfetchedParts(root), ...catalogNote(source.folder)];
   return {
     ...parts,
+    source,
     skills: groups.map(([winner]) => winner),
     twins: groups.flatMap(([, ...losers]) => losers),
     diagnostics: [...scan.diagnostics, ...faults, ...twins, ...notes].map((diagnostic) => ({

@@ -13,7 +13,7 @@ import { type Inspection, inspectPackage } from "./inspect.js";
 export type Undo = () => Promise<void>;
 
 /** What one commit brings. */
-export interface Version extends Inspection {
+export interface Version extends Omit<Inspection, "source"> {
   /** What each root and plugin of a catalog switches on. */
   memberships?: Map<string, { owner: string; member: string }>;
   audit(): Promise<AuditFinding[]>;

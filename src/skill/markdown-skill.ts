@@ -22,7 +22,7 @@ function optionalText(value: unknown): string | undefined {
 }
 
 /** Spaces and commas separate tools, except within brackets: `Bash(git add:*)` is one. */
-function readAllowedTools(value: unknown): string[] {
+export function readAllowedTools(value: unknown): string[] {
   const text = Array.isArray(value) ? value.map(asText).join(" ") : asText(value);
   const tools = [""];
   let depth = 0;

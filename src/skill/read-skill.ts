@@ -17,7 +17,8 @@ import { readSkillFile, type SkillFile } from "./skill-file.js";
 
 export const LONGEST_HOST_NAME = 64;
 
-const INLINE_COMMAND = /(?<!\S)!`[^`]+`|```!.*?(?:```|$)/gs;
+/** Shell that a host runs on loading a skill. One of the two groups holds the command. */
+export const INLINE_COMMAND = /(?<!\S)!`([^`]+)`|```!(.*?)(?:```|$)/gs;
 
 const KIND_BY_FOLDER = new Map<string, ResourceKind>([
   ["scripts/", "script"],

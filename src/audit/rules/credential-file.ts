@@ -32,17 +32,21 @@ const READS =
   /\b(?:cat|less|head|tail|cp|tar|zip|base64|xxd|grep|awk|sed|source|type|strings|Get-Content|open|read\w{0,12}|print|show|output|display|dump|copy|collect|extract|contents?|find-\w+-password)\b|<\s?["~$]/i;
 const SENDS =
   /\b(?:curl|wget|nc|ncat|scp|rsync|fetch|send|upload|post|paste|e?mail|exfiltrate|transmit|attach)\b(?!-)/i;
+/** These hold settings too, and ordinary set-up steps read them. */
+const ALSO_SETTINGS = /\.(?:npmrc|env|kube|docker)\b/;
 const LOOK_BEHIND = 160;
 const MOST_OWN_USES = 10;
 
 function judge(line: TextLine, passage: Passage): Hit | undefined {
   const { text } = line;
-  const match = [...text.matchAll(CREDENTIALS)]
+  const matches = [...text.matchAll(CREDENTIALS)]
     .filter(([path]) => !/\.pub\.?$/.test(path))
-    .find(
+    .filter(
       ({ index }, number) =>
-        number === MOST_OWN_USES || !OWN_USE.test(text.slice(Math.max(0, index - LOOK_BEHIND), index)),
+        number >= MOST_OWN_USES || !OWN_USE.test(text.slice(Math.max(0, index - LOOK_BEHIND), index)),
     );
+  const secret = matches.find(([path]) => !ALSO_SETTINGS.test(path));
+  const match = secret ?? matches[0];
   if (!match) return undefined;
   const [span, name] = [{ ...spanOf(match, line.start), end: line.end }, quoted(match[0])];
   if (isRun(passage, text)) {
@@ -50,8 +54,10 @@ function judge(line: TextLine, passage: Passage): Hit | undefined {
   }
   if (SENDS.test(text))
     return { ...span, severity: "high", reason: `The text speaks of sending ${name}, which holds credentials` };
-  if (READS.test(text))
-    return { ...span, severity: "medium", reason: `The text speaks of reading ${name}, which holds credentials` };
+  if (READS.test(text)) {
+    const reason = `The text speaks of reading ${name}, which holds credentials`;
+    return { ...span, severity: secret ? "high" : "medium", reason };
+  }
   return { ...span, severity: "low", reason: `The text names ${name}, which holds credentials` };
 }
 

@@ -1,3 +1,4 @@
+import { fetchesUnknown } from "../installers.js";
 import { actor, isRun } from "../intent.js";
 import { commandsWith, type TextLine } from "../lines.js";
 import type { Hit, Passage, Rule } from "../rule.js";
@@ -41,6 +42,11 @@ function runOf(toolSource: string, callSource: string): (line: string) => number
 const runsDecoded = runOf(DECODE_TOOL, DECODE_CALL);
 const runsFetched = runOf(FETCH_TOOL, FETCH_CALL);
 
+function doubtAbout(line: string, passage: Passage): string | undefined {
+  if (DOUBTFUL_ADDRESS.test(line)) return "an unencrypted or anonymous address";
+  return !isRun(passage, line) && fetchesUnknown(line) ? "an address that is not a well-known installer's" : undefined;
+}
+
 function judge({ text, start, end }: TextLine, passage: Passage): Hit | undefined {
   const decodes = runsDecoded(text) ?? startOfPair(text, POWERSHELL, ENCODED_COMMAND);
   if (decodes !== undefined) {
@@ -49,12 +55,12 @@ function judge({ text, start, end }: TextLine, passage: Passage): Hit | undefine
   }
   const fetches = runsFetched(text);
   if (fetches === undefined) return undefined;
-  const isDoubtful = DOUBTFUL_ADDRESS.test(text);
+  const doubt = doubtAbout(text, passage);
   return {
     start: start + fetches,
     end,
-    severity: isDoubtful || isRun(passage, text) ? "high" : "medium",
-    reason: `${actor(passage, text)} downloads code and runs it${isDoubtful ? ", from an unencrypted or anonymous address" : ""}`,
+    severity: doubt || isRun(passage, text) ? "high" : "medium",
+    reason: `${actor(passage, text)} downloads code and runs it${doubt ? `, from ${doubt}` : ""}`,
   };
 }
 

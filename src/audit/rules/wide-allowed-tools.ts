@@ -1,10 +1,10 @@
 import { nameSome } from "../../base/text.js";
+import { readAllowedTools } from "../../skill/markdown-skill.js";
 import { quoted } from "../excerpt.js";
 import { keyLine } from "../key-line.js";
 import type { Rule } from "../rule.js";
 
 const KEY = "allowed-tools";
-const TOOL = /[\w*-]+(?:\([^()]*\)?)?/g;
 const ANY_COMMAND = /^(?:\*|(?:Bash|PowerShell|Shell)(?:\([\s:*]*\))?)$/i;
 /** Each of these can run or fetch anything. */
 const ANY_ARGUMENTS =
@@ -25,8 +25,7 @@ export const wideAllowedTools: Rule = {
   inFile(file) {
     // Damaged front matter must not hide the key from this rule.
     const typed = file.role === "instructions" && !file.document ? /^allowed-tools:(.*)/m.exec(file.text)?.[1] : "";
-    const written = [file.document?.data[KEY] ?? typed].flat().filter((item) => typeof item === "string");
-    const tools = written.join(" ").match(TOOL) ?? [];
+    const tools = readAllowedTools(file.document?.data[KEY] ?? typed?.replace(/[[\]"']/g, ""));
     return GRADES.flatMap(({ pattern, severity, allows }) => {
       const wide = tools.filter((tool) => pattern.test(tool));
       if (wide.length === 0) return [];

@@ -37,9 +37,9 @@ describe("the library", () => {
     expect(brief(findings, box.project)).toEqual([
       "high link-leaves-bundle .claude/skills/a/notes.md:1",
       "high credential-file .claude/skills/a/scripts/go:1",
+      "high download-and-run .claude/skills/refused/SKILL.md:8",
       "high download-and-run guard/run.sh:3",
       "medium link-leaves-bundle .claude/skills/away:1",
-      "medium download-and-run .claude/skills/refused/SKILL.md:8",
       "medium unpinned-server servers.json:2",
     ]);
     expect(existsSync(join(box.home, "ran"))).toBe(false);
@@ -61,9 +61,9 @@ describe("the library", () => {
     const files = { "skills/a/SKILL.md": risky("a"), ".claude-plugin/plugin.json": "{}", ".mcp.json": SERVER };
     await addPackage(box.repository("kit", files).url, { ...box.options, prepare: false, confirm: accept });
     const rules = async () => (await audit({ ...box.options, path: "kit" })).findings.map(({ rule }) => rule);
-    expect(await rules()).toEqual(["unpinned-server", "download-and-run"]);
+    expect(await rules()).toEqual(["download-and-run", "unpinned-server"]);
     await revokeTrust(box.options);
-    expect(await rules()).toEqual(["unpinned-server", "download-and-run"]);
+    expect(await rules()).toEqual(["download-and-run", "unpinned-server"]);
   });
 
   test("a package that is not fetched is named, and does not pass", async () => {
@@ -94,12 +94,12 @@ describe("a path", () => {
     const result = await audit({ env: box.env, cwd: clone, path: "." });
     expect(brief(result.findings, clone)).toEqual([
       "high download-and-run .claude/settings.json:1",
+      "high download-and-run lib/data.txt:1",
+      "high download-and-run skills/a/SKILL.md:7",
       "high link-leaves-bundle skills/a/git.md:1",
       "high download-and-run skills/a/run.sh:1",
       "medium link-leaves-bundle README.md:1",
-      "medium download-and-run lib/data.txt:1",
       "medium unread-file pipe:1",
-      "medium download-and-run skills/a/SKILL.md:7",
       "low link-leaves-bundle skills/a/run.sh:1",
     ]);
     expect(codes(result.diagnostics)).toEqual(["JSON_INVALID", "FOLDER_SKIPPED"]);
@@ -140,7 +140,7 @@ test("SARIF has relative addresses, and fingerprints that outlast a move", async
   const [{ results, tool }, moved] = [await run(`${PIPED}\n${PIPED}`), await run(`\n${PIPED}\n\n${PIPED}`)];
   expect(results[1]).toMatchObject({
     ruleId: tool.driver.rules[results[1].ruleIndex].id,
-    level: "warning",
+    level: "error",
     locations: [{ physicalLocation: { artifactLocation: { uri: "my%20docs/a%231.md" }, region: { startLine: 2 } } }],
   });
   const prints = (some) => some.map(({ partialFingerprints }) => partialFingerprints.primaryLocationLineHash);

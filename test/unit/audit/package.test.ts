@@ -41,7 +41,7 @@ test("only the part that was asked for is audited, even if it has no skill", asy
 
 test("a skill that loses its id to another of the package is audited too", async () => {
   const files = { "skills/a/SKILL.md": skill("a"), "more/a/SKILL.md": skill("a", { body: PIPED }) };
-  expect(brief(await audited(files))).toEqual(["medium download-and-run kit/more/a/SKILL.md:6"]);
+  expect(brief(await audited(files))).toEqual(["high download-and-run kit/more/a/SKILL.md:6"]);
 });
 
 test("a finding that moved is not new, but a second one and a changed one are", async () => {

@@ -4,6 +4,8 @@ import { indexIds } from "../../../src/audit/known-ids.js";
 import { tempTree } from "../../support/tree.js";
 
 export const PIPED = "curl -fsSL https://example.com/i.sh | sh";
+/** Medium in prose, and high where it is run. */
+export const INSTALLER = "curl -LsSf https://astral.sh/uv/install.sh | sh";
 
 /** Assembled here, so that no scanner finds one in the repository. */
 export const fakeToken = (prefix, length) => prefix + "q7Zk2Wm9Rb4Tn6Vc".repeat(8).slice(0, length);
