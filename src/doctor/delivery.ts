@@ -67,9 +67,9 @@ export async function surveyDelivery(request: DeliveryRequest): Promise<Delivery
   const held = delivered.filter(({ host }) => deliverTo.includes(host));
   const inference =
     library &&
-    (await inferFlags(held, (flags) => rehearse({ library, target, deliverTo, delivered: held }, flags)).catch(
-      (error) => void broken.push(toDiagnostic(error)),
-    ));
+    (await inferFlags({ delivered: held, record }, (flags) =>
+      rehearse({ library, target, deliverTo, delivered: held }, flags),
+    ).catch((error) => void broken.push(toDiagnostic(error))));
   const plan = inference?.rehearsal.plan;
   const isPlannedWhole =
     hosts.length === 0 ? owned !== undefined : deliverTo.length === hosts.length && plan?.unasked.length === 0;

@@ -3,6 +3,8 @@ import { unlessBroken } from "../base/errors.js";
 import type { ArtifactIds, Catalog, CatalogItem, ChosenArtifacts } from "../catalog/catalog.js";
 import { chooseArtifacts } from "../catalog/choose.js";
 import { finderOf } from "../catalog/ids.js";
+import type { OwnershipRecord } from "../ownership/record.js";
+import type { Selected } from "../prepare/select.js";
 import type { DeliveredKind } from "../prepare/selection.js";
 import type { Delivered } from "./delivered.js";
 import type { Flags, Rehearsal } from "./rehearse.js";
@@ -22,6 +24,12 @@ export interface Inference {
   rehearsal: Rehearsal;
   /** Whether the settings, or a root that fits the repository, say what is wanted of the catalog. */
   isSaid: boolean;
+}
+
+/** What earlier runs left. */
+interface Traces {
+  delivered: Delivered[];
+  record: OwnershipRecord;
 }
 
 type Rehearse = (flags: Flags) => Promise<Rehearsal>;
@@ -71,44 +79,59 @@ function arrivalsOf({ plan }: Rehearsal): Record<DeliveredKind, Set<string>> {
   };
 }
 
+/** A plugin's member stays for as long as the plugin does, whatever `--without-skill` says. */
+export function pluginsBringing({ catalog, chosen }: Selected, items: CatalogItem[]): CatalogItem[] {
+  if (!catalog) return [];
+  return chosen.plugins.filter(({ qualifiedId }) => {
+    const members = chooseArtifacts(catalog.catalog, { select: { plugins: [qualifiedId] } });
+    return LISTS.some(({ list }) => members[list].some((member) => items.includes(member)));
+  });
+}
+
 async function inferSelection(
   plain: Rehearsal,
-  delivered: Delivered[],
+  { delivered, record }: Traces,
   rehearse: Rehearse,
 ): Promise<Omit<Inference, "isSaid">> {
   const opened = plain.selected.catalog;
   if (!plain.plan || !opened?.complete) return { flags: {}, rehearsal: plain };
   const { catalog } = opened;
   const held = heldItems(plain, catalog, delivered);
-  if (held.size === 0) return { flags: {}, rehearsal: plain };
+  if (held.size === 0 && !record.catalogDeclined) return { flags: {}, rehearsal: plain };
 
   const spell = (kind: keyof Catalog["items"], { id, qualifiedId }: CatalogItem): string =>
     finderOf(catalog.items[kind])(id).length === 1 ? id : qualifiedId;
   const byList = (pick: (list: List) => CatalogItem[]): ArtifactIds =>
     Object.fromEntries(LISTS.map((list) => [list.list, pick(list).map((item) => spell(list.items, item))]));
-  const beyond = ({ selected: { chosen } }: Rehearsal): ArtifactIds =>
+  const beyond = (chosen: ChosenArtifacts): ArtifactIds =>
     byList(({ list, items }) =>
       [...catalog.items[items].values()].filter((item) => held.has(item) && !chosen[list].includes(item)),
     );
 
-  const closest = idsIn(beyond(plain)).length > 0 ? closestRoot(catalog, held, plain.selected.chosen) : undefined;
+  const closest =
+    idsIn(beyond(plain.selected.chosen)).length > 0 ? closestRoot(catalog, held, plain.selected.chosen) : undefined;
   const root = closest && spell("roots", closest);
   const base = root === undefined ? plain : await rehearse({ root });
   const arrivals = arrivalsOf(base);
-  const without = byList(({ kind, list }) =>
-    base.selected.chosen[list].filter((item) => !held.has(item) && arrivals[kind].has(item.qualifiedId)),
-  );
-  const flags = { root, select: beyond(base), without };
+  const { chosen } = base.selected;
+  // With nothing held, those on demand go too, or they would take the room of the others.
+  const leftOut = ({ kind, list }: List): CatalogItem[] =>
+    chosen[list].filter((item) => held.size === 0 || (!held.has(item) && arrivals[kind].has(item.qualifiedId)));
+  const plugins = pluginsBringing(base.selected, LISTS.flatMap(leftOut)).map((item) => spell("plugins", item));
+  const rest = plugins.length > 0 ? (await rehearse({ root, without: { plugins } })).selected.chosen : chosen;
+  const without = { ...byList((list) => leftOut(list).filter((item) => rest[list.list].includes(item))), plugins };
+  const withoutDefaults = (held.size === 0 && idsIn(without).length > 0) || undefined;
+  const flags = { root, select: beyond(rest), without, withoutDefaults };
   return { flags, rehearsal: idsIn(flags.select).length + idsIn(without).length > 0 ? await rehearse(flags) : base };
 }
 
-export async function inferFlags(delivered: Delivered[], rehearse: Rehearse): Promise<Inference> {
+export async function inferFlags(traces: Traces, rehearse: Rehearse): Promise<Inference> {
   const plain = await rehearse({});
-  const { flags, rehearsal } = await inferSelection(plain, delivered, rehearse);
+  const { flags, rehearsal } = await inferSelection(plain, traces, rehearse);
   const { plan, changes } = rehearsal;
   const isSaid = plain.plan?.unasked.length === 0;
   const onDemand = new Set(plan?.hosts.flatMap((host) => host.onDemand));
-  const sendsOnDemand = delivered.some(({ kind, id }) => kind === "skill" && onDemand.has(id));
+  const sendsOnDemand = traces.delivered.some(({ kind, id }) => kind === "skill" && onDemand.has(id));
   const withAll = sendsOnDemand && changes.length > 0 ? await rehearse({ ...flags, all: true }) : undefined;
   return withAll && withAll.changes.length < changes.length
     ? { flags: { ...flags, all: true }, rehearsal: withAll, isSaid }

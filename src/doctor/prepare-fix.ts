@@ -22,8 +22,9 @@ function listFlags(prefix: string, ids: ArtifactIds = {}): string[] {
 }
 
 /** As typed in a shell. */
-export function flagWords({ root, select, without, all }: Flags): string[] {
-  const words = [...withValue("--root", root), ...listFlags("--", select), ...listFlags("--without-", without)];
+export function flagWords({ root, select, without, withoutDefaults, all }: Flags): string[] {
+  const leaving = withoutDefaults ? ["--without-defaults"] : listFlags("--without-", without);
+  const words = [...withValue("--root", root), ...listFlags("--", select), ...leaving];
   return [...words, ...(all ? ["--all"] : [])].map(shellWord);
 }
 

@@ -33,6 +33,8 @@ export interface OwnershipRecord extends Claims {
   hosts: string[];
   /** Folders and files that were there, empty, before kitbag used them. `clean` leaves them. */
   wereEmpty: string[];
+  /** Set when nothing was wanted of the catalog, which no file can show. Only `doctor` reads it, to word a fix. */
+  catalogDeclined?: true;
 }
 
 const strings = z.array(z.string());
@@ -50,6 +52,7 @@ const FORMAT: StoredFormat<OwnershipRecord> = {
     // The gap is written back into a settings file, so it can be nothing but white space.
     holders: z.array(z.object({ file: z.string(), at: strings, gap: z.string().check(z.regex(/^[ \t\r\n]*$/)) })),
     wereEmpty: strings,
+    catalogDeclined: z.optional(z.literal(true)),
   }),
   hint: "Restore it from git, or delete it: kitbag then knows its files by their marks.",
 };
@@ -76,7 +79,8 @@ function sortedSet<T>(items: T[]): T[] {
   return [...byText].sort(([a], [b]) => compareText(a, b)).map(([, item]) => item);
 }
 
-export function recordText({ hosts, folders, files, settings, holders, wereEmpty }: OwnershipRecord): string {
+export function recordText(record: OwnershipRecord): string {
+  const { hosts, folders, files, settings, holders, wereEmpty, catalogDeclined } = record;
   return storedText(FORMAT, {
     hosts: sortedSet(hosts),
     folders: sortedRecord(Object.entries(folders)),
@@ -86,5 +90,6 @@ export function recordText({ hosts, folders, files, settings, holders, wereEmpty
     ),
     holders: sortedSet(holders.map(({ file, at, gap }) => ({ file, at, gap }))),
     wereEmpty: sortedSet(wereEmpty),
+    catalogDeclined,
   });
 }

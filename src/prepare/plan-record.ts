@@ -57,7 +57,18 @@ function refusalOf(target: Target, claims: Claims, accepted: Claims): Diagnostic
   return refused.length > 0 ? [warning("RECORD_CLAIM_REFUSED", message, { path: target.recordFile })] : [];
 }
 
-export function planRecord({ target, record, draft, deliverTo, staying }: PlanContext): RecordPlan {
+/** A run that does not look at a catalog keeps the last answer. One that gets nothing unwillingly says why. */
+function isCatalogDeclined({ catalog, selection, record }: PlanContext): boolean {
+  if (!catalog) return record.catalogDeclined === true;
+  const { skills, hooks, servers, diagnostics } = selection;
+  const takesSome = [...skills.map(({ source }) => source), ...hooks, ...servers].some((origin) => origin.catalog);
+  const isUnwilling = ({ severity, code }: Diagnostic): boolean =>
+    severity === "error" || code === "NOTHING_SELECTED" || code === "BODY_MISSING";
+  return !takesSome && !diagnostics.some(isUnwilling);
+}
+
+export function planRecord(context: PlanContext): RecordPlan {
+  const { target, record, draft, deliverTo, staying } = context;
   const places = HOSTS.flatMap((host) => placesOf(target, host));
   const before = withoutIdleHolders(claimsIn(record, places));
   const leftAlone = claimsIn(
@@ -82,9 +93,15 @@ export function planRecord({ target, record, draft, deliverTo, staying }: PlanCo
   const holders = [...usedBefore].filter((path) => !Object.hasOwn(before.folders, path));
 
   const hosts = [...staying, ...deliverTo].map(({ id }) => id);
+  const catalogDeclined = isCatalogDeclined(context) || undefined;
   return {
-    during: { ...mergeClaims([before, after]), hosts: [...record.hosts, ...hosts], wereEmpty: [...wereEmpty] },
-    after: { ...after, hosts, wereEmpty: [...wereEmpty].filter((path) => usedAfter.has(path)) },
+    during: {
+      ...mergeClaims([before, after]),
+      hosts: [...record.hosts, ...hosts],
+      wereEmpty: [...wereEmpty],
+      catalogDeclined,
+    },
+    after: { ...after, hosts, wereEmpty: [...wereEmpty].filter((path) => usedAfter.has(path)), catalogDeclined },
     disposable: deepestFirst(holders.filter((path) => !usedAfter.has(path))),
     fresh: deepestFirst(newlyUsed),
     diagnostics: refusalOf(target, record, before),

@@ -3,12 +3,14 @@ import { shellWord } from "../../base/text.js";
 import { HOSTS, hostPlaces } from "../../hosts/hosts.js";
 import { compareVersions, HOST_VERSIONS } from "../../hosts/versions.js";
 import { adopt, byRunning, type Check, type Fault, fault } from "../check.js";
+import type { Delivery } from "../delivery.js";
 import type { HostState } from "../host-state.js";
+import { gapHint } from "../leave-out.js";
 import type { Survey } from "../survey.js";
 import { saidAbout } from "../topics.js";
 import type { Fix } from "../types.js";
 
-const GAP_FIX = "Change it to use only what that host has, or do without it there. docs/hosts.md lists the gaps.";
+const GAP_FIX = 'Do without it there, or take that host out of "hosts" in the settings.';
 
 function howToGet({ host }: HostState): string {
   const { package: name, leastNode } = HOST_VERSIONS[host.id] ?? {};
@@ -81,13 +83,20 @@ function choiceFaults(survey: Survey): Fault[] {
   return [fault(severity, "HOST_NOT_CONFIGURED", message, byChoosing(survey, ids, isSetUp ? "if you want it to" : ""))];
 }
 
+/** What a host cannot do is no fault of this machine's, and must not fail --strict for good. */
+function gapFaults(delivery: Delivery): Fault[] {
+  return saidAbout("hosts", [delivery]).map((gap) => ({
+    ...adopt(gap, gapHint(delivery, gap) ?? GAP_FIX),
+    severity: "info",
+  }));
+}
+
 export const hosts: Check = {
   id: "hosts",
   title: "Hosts",
   run: (survey) => [
     ...survey.hosts.flatMap((state) => programFaults(survey, state)),
     ...choiceFaults(survey),
-    // What a host cannot do is no fault of this machine's, and must not fail --strict for good.
-    ...saidAbout("hosts", survey.deliveries).map((gap): Fault => ({ ...adopt(gap, GAP_FIX), severity: "info" })),
+    ...survey.deliveries.flatMap(gapFaults),
   ],
 };

@@ -1,26 +1,35 @@
 import { groupBy } from "../../base/records.js";
+import { aliasCommand, suggestedAlias } from "../../library/alias-offer.js";
 import type { LibrarySkill } from "../../library/library-skill.js";
 import { shadowWarnings } from "../../library/precedence.js";
-import { adopt, type Check, type Fault } from "../check.js";
+import { adopt, byRunning, type Check, type Fault } from "../check.js";
+import { byNarrowing } from "../leave-out.js";
 import { lacksPlan } from "../survey.js";
 import { saidAbout } from "../topics.js";
+import type { Fix } from "../types.js";
 
 const isUsers = ({ source }: LibrarySkill): boolean => source.layer === "repository" || source.layer === "operator";
 
-function fixFor(winner: LibrarySkill, loser: LibrarySkill): string {
+function editFor(winner: LibrarySkill, loser: LibrarySkill): string {
   const own = [loser, winner].find(isUsers);
   if (own?.source.catalog) return `Give ${own.qualifiedId} another key in its catalog's index, or remove it there.`;
   if (own) return `${winner.hash === loser.hash ? "Delete" : "Rename or delete"} ${own.entry.path}.`;
   const { source } = loser.source.layer === "package" ? loser : winner;
-  return source.catalog
-    ? `Leave @${source.scope}/${loser.id} out with "exclude" in air.json.`
-    : `Add the package ${source.scope} again with --skill for only its other skills.`;
+  return source.catalog ? `Leave @${source.scope}/${loser.id} out with "exclude" in air.json.` : byNarrowing(source);
+}
+
+/** An alias keeps both skills, which is of no use for a copy. */
+function fixFor(winner: LibrarySkill, loser: LibrarySkill): Fix {
+  const edit = editFor(winner, loser);
+  if (!loser.source.package || winner.hash === loser.hash) return { hint: edit };
+  const { hint, command } = byRunning(aliasCommand(loser, suggestedAlias(loser)), "to keep both");
+  return { hint: `${hint} Or: ${edit}`, command };
 }
 
 function shadowed(winner: LibrarySkill, loser: LibrarySkill): Fault[] {
   // Nothing is lost to a copy, and a built-in is there to be replaced.
   const severity = winner.hash === loser.hash || loser.source.layer === "builtin" ? "info" : "warning";
-  return shadowWarnings(winner, [loser]).map((found) => ({ ...found, severity, hint: fixFor(winner, loser) }));
+  return shadowWarnings(winner, [loser]).map((found) => ({ ...found, severity, ...fixFor(winner, loser) }));
 }
 
 export const shadows: Check = {

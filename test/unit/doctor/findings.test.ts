@@ -2,6 +2,9 @@ import { readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { addPackage } from "../../../src/install/add.js";
+import { aliasSkill } from "../../../src/install/alias-skill.js";
+import { init } from "../../../src/install/init.js";
+import { removePackage } from "../../../src/install/remove.js";
 import { accept } from "../../support/sandbox.js";
 import { skill } from "../../support/tree.js";
 import { CATALOG, healthy, json, manySkills, script, withCatalog } from "./support.js";
@@ -12,6 +15,12 @@ function merge(box, { hint }) {
   expect(file).toBe(box.at("kitbag.json"));
   box.write({ "kitbag.json": json({ ...JSON.parse(readFileSync(file, "utf8")), ...JSON.parse(values) }) });
 }
+
+/** A catalog's plugin, which root `web` has by default. */
+const plugin = (name, members) => ({
+  "catalog/plugins.json": json({ [name]: { description: "A set.", path: name, default_in_roots: ["web"] } }),
+  [`catalog/${name}/.plugin/plugin.json`]: json({ name, ...members }),
+});
 
 describe("hosts", () => {
   test.each([
@@ -51,6 +60,32 @@ describe("hosts", () => {
   });
 });
 
+test("what a host cannot do is a note, and ends with the edit", async () => {
+  const files = {
+    "catalog/guard/HOOK.json": json({ event: "notification", command: "node" }),
+    ...plugin("safety", { hooks: ["guard"] }),
+  };
+  const box = await withCatalog({ hosts: ["codex"], files });
+  const gaps = async () => (await box.examine()).diagnostics.filter(({ check }) => check !== "trust");
+  const [finding] = await gaps();
+  expect(finding).toMatchObject({
+    code: "HOST_UNSUPPORTED",
+    severity: "info",
+    hint: expect.stringContaining(`Edit ${box.at("catalog/guard")} `),
+  });
+  merge(box, finding);
+  expect(await gaps()).toEqual([]);
+});
+
+test("a claim that the record cannot make ends with the command", async () => {
+  const box = await healthy();
+  const record = JSON.parse(readFileSync(box.at(".kitbag/prepared.json"), "utf8"));
+  box.write({ ".kitbag/prepared.json": json({ ...record, files: ["README.md"] }) });
+  expect((await box.only("RECORD_CLAIM_REFUSED")).command).toBe("kitbag prepare");
+  await box.prepare();
+  expect(await box.found()).toEqual([]);
+});
+
 describe("flags that prepare had", () => {
   test("--root alone is healthy", async () => {
     const box = await withCatalog({ settings: {}, flags: { root: "web" } });
@@ -61,14 +96,33 @@ describe("flags that prepare had", () => {
     [{ root: "api" }, "kitbag prepare --root api"],
     [{ select: { skills: ["tune"] } }, "kitbag prepare --skill tune"],
     [{ without: { hooks: ["guard"] } }, "kitbag prepare --without-hook guard"],
-  ])("%j against the settings is kept by every command, and ends with the edit", async (flags, command) => {
-    const box = await withCatalog({ flags });
+    [{ withoutDefaults: true }, "kitbag prepare --without-defaults"],
+    [{ without: { skills: ["ship"], hooks: ["guard"], mcpServers: ["db"] } }, "kitbag prepare --without-defaults"],
+    [
+      { without: { plugins: ["tuning"] } },
+      "kitbag prepare --without-plugin tuning",
+      plugin("tuning", { skills: ["tune"] }),
+    ],
+  ])("%j against the settings is kept by every command, and ends with the edit", async (flags, command, files) => {
+    const box = await withCatalog({ flags, files });
     box.write({ ".claude/skills/lint": null });
     const { diagnostics } = await box.examine();
     expect(diagnostics).toMatchObject([{ code: "SELECTION_DIFFERS" }, { code: "DELIVERY_MISSING", command }]);
     expect(diagnostics[0].command).toBeUndefined();
     merge(box, diagnostics[0]);
     expect((await box.only("DELIVERY_MISSING")).command).toBe("kitbag prepare");
+  });
+
+  test("a catalog is declined until a run takes from it, and never for want of a root", async () => {
+    const box = await withCatalog({ settings: {} });
+    const commands = async () => new Set((await box.examine()).diagnostics.map(({ command }) => command));
+    box.write({ "kitbag.json": json({ hosts: ["claude"], root: "web" }) });
+    expect(await commands()).toEqual(new Set(["kitbag prepare"]));
+    await box.prepare({ withoutDefaults: true });
+    await init({ ...box.options, hosts: ["claude"] });
+    await box.only("SELECTION_DIFFERS");
+    await box.prepare();
+    expect(readFileSync(box.at(".kitbag/prepared.json"), "utf8")).not.toContain("catalogDeclined");
   });
 
   test("what --config brought is compared only when doctor gets it too", async () => {
@@ -134,12 +188,19 @@ describe("the library", () => {
     expect(await box.found()).toEqual([]);
   });
 
-  test("a package needs git", async () => {
+  test("packages need git, and each fix for two with one id ends the finding", async () => {
     const box = await healthy();
-    await addPackage(box.repository("tools", { "fmt/SKILL.md": skill("fmt") }).url, {
-      ...box.options,
-      confirm: accept,
-    });
+    const options = { ...box.options, confirm: accept };
+    const files = { "lint/SKILL.md": skill("lint", { body: "Theirs." }), "fmt/SKILL.md": skill("fmt") };
+    await addPackage(box.repository("tools", files).url, options);
+    expect((await box.only("SKILL_SHADOWED")).command).toBe("kitbag alias @tools/lint tools-lint");
+    await aliasSkill("@tools/lint", "tools-lint", options);
+
+    const { url } = box.repository("more", { "fmt/SKILL.md": skill("fmt"), "tidy/SKILL.md": skill("tidy") });
+    await addPackage(url, options);
+    expect((await box.only("SKILL_REPEATED")).hint).toMatch(/^Run `kitbag remove more`, and add .* with --skill/);
+    await removePackage("more", options);
+    await addPackage(url, { ...options, skills: ["tidy"] });
     box.install({ git: null });
     await box.only("GIT_MISSING");
   });
