@@ -29,6 +29,7 @@ const SAME_FLOOR = [
   ["library", "match"],
   ["install", "authoring"],
   ["doctor", "authoring"],
+  ["probe", "doctor"],
   ["cli", "index.ts"],
   ["cli", "mcp"],
 ];

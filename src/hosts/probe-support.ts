@@ -2,7 +2,8 @@ import { join } from "node:path";
 import type { Environment } from "../base/environment.js";
 import { UserError } from "../base/errors.js";
 import { entriesAt, valueAt } from "../base/records.js";
-import type { HostPlaces, SettingsReader } from "./places.js";
+import type { Step } from "./host.js";
+import type { HostPlaces, Scope, SettingsReader } from "./places.js";
 
 /** What the host gets in place of a key, and the name of the provider that stands in. */
 export const STAND_IN = "kitbag-probe";
@@ -82,6 +83,10 @@ export interface HostProbe {
   startsUnapprovedServers?: true;
   /** What the names of a server's tools begin with. */
   toolPrefix(server: string): string;
+  /** It shortens a longer name to `length`, and may cut into the prefix to do so. */
+  longToolName?: { length: number; keptAtStart: number };
+  /** What it waits for before it runs the hooks that are not kitbag's, beyond the host's `stepsLeft`. */
+  unapprovedHooks?(scope: Scope, places: HostPlaces, read: SettingsReader): Step[];
   /** A call that makes it name the tools that it has not declared. */
   lookUp?(servers: string[], seen: Seen): ScriptedCall | undefined;
   /** The tools that it names without declaring them. */

@@ -5,6 +5,7 @@ import { isatty } from "node:tty";
 import type { Environment } from "../base/environment.js";
 import { isSystemError, UserError } from "../base/errors.js";
 import { signalGroup } from "../base/process-group.js";
+import { descendants } from "../runtime/hooks/process.js";
 import { releaseFolder, writeFolder } from "./folder.js";
 import type { Ending, HeadlessEnding, HeadlessRun, LaunchPlan } from "./types.js";
 
@@ -54,7 +55,7 @@ export async function startHost(plan: LaunchPlan, inherited: Environment = proce
   }
 }
 
-/** Runs the host with no terminal, in a process group of its own, of which nothing is left when this resolves. */
+/** Runs the host with no terminal, in a process group of its own, which is ended with it. If it is stopped, so is all it started. */
 export async function runHeadless(
   { program, args, cwd, env, input }: HeadlessRun,
   stop: AbortSignal,
@@ -73,9 +74,11 @@ export async function runHeadless(
   const [exited, closed] = [once(child, "exit"), once(child, "close")];
   if (!stop.aborted) await Promise.race([exited, once(stop, "abort")]);
   const stopped = child.exitCode === null && child.signalCode === null;
+  // Hooks and servers may have groups of their own, and can be found only while the host lives.
+  const family = stopped && child.pid ? descendants(child.pid) : [child.pid];
   signalGroup(child, "SIGTERM");
   await Promise.race([exited, sleep(GRACE_MS.ending, undefined, { ref: false })]);
-  signalGroup(child, "SIGKILL");
+  for (const pid of family) signalGroup({ pid }, "SIGKILL");
   const [code, signal] = await exited;
   await Promise.race([closed, sleep(GRACE_MS.output, undefined, { ref: false })]);
   for (const stream of child.stdio) stream?.destroy();

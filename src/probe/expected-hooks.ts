@@ -1,17 +1,20 @@
 import { join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
 import { listFolder, readTextIfExists } from "../base/files.js";
+import { realLocation } from "../base/paths.js";
 import { entriesAt, groupBy, valueAt } from "../base/records.js";
 import { nameSome } from "../base/text.js";
+import type { Registration } from "../doctor/registrations.js";
 import { isFile } from "../hosts/context-rules.js";
 import type { HookSupport } from "../hosts/hook-support.js";
 import { hostPlaces } from "../hosts/hosts.js";
 import { OWN_HOOK_ID } from "../hosts/own-hook.js";
 import type { Scope } from "../hosts/places.js";
-import { settingsReader } from "../hosts/read-settings.js";
+import { isRepositoryFile, settingsReader } from "../hosts/read-settings.js";
 import { readMarker } from "../ownership/marker.js";
 import { findHandlers, HOOK_SPEC_FILE } from "../runtime/hooks/spec.js";
 import { PROBE_VARIABLE } from "../runtime/hooks/trace.js";
+import { hookRegistrations, scriptFault } from "./hook-scripts.js";
 import type { Prepared } from "./prepared.js";
 import type { Subject } from "./session.js";
 
@@ -32,6 +35,8 @@ export interface ExpectedHook {
   path: string;
   /** Why it cannot run, as a clause. */
   broken?: string;
+  /** Whether what it lacks is a script that `prepare` does not bring. */
+  lacksScript?: boolean;
 }
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -40,7 +45,8 @@ function registrationsIn({ workspace }: Subject, registry: NonNullable<HookSuppo
   return entriesAt(settingsReader(hostPlaces(workspace), [])(file), ["hooks"]).flatMap(([event, groups]) =>
     listOf(groups)
       .flatMap((group) => listOf(valueAt(group, ["hooks"])))
-      .map((item) => ({ event, id: registry.hookIdOf(String(valueAt(item, ["command"]))) })),
+      .map((item) => valueAt(item, ["command"]))
+      .map((command) => ({ event, command, id: registry.hookIdOf(String(command)) })),
   );
 }
 
@@ -49,7 +55,12 @@ function goneFrom(folder: string): string[] {
   return delivered.filter((file) => !NOT_RUN.test(file) && !isFile(join(folder, file)));
 }
 
-function hooksIn(subject: Subject, support: HookSupport, prepared: Prepared): ExpectedHook[] {
+/** Named by its file and not by its command, which may hold a secret. */
+function foreignHook(path: string, scope: Scope, event: string, broken?: string): ExpectedHook {
+  return { id: path, scope, event, matchers: [], kind: "foreign", path, broken };
+}
+
+function hooksIn(subject: Subject, support: HookSupport, prepared: Prepared, commands: Registration[]): ExpectedHook[] {
   const { scope, pathOf, foldersIn, entriesIn } = prepared;
   const { registry, program } = support;
   const [root, runnerFile] = [pathOf(support.folder), pathOf(program.file)];
@@ -80,33 +91,31 @@ function hooksIn(subject: Subject, support: HookSupport, prepared: Prepared): Ex
 
   const kitbags = [...ids].sort().flatMap((id): ExpectedHook[] => {
     const path = join(root, id);
-    const hook = { id, scope, path, broken: whyBroken(id) };
+    const damage = whyBroken(id);
+    const own = damage ? [] : commands.filter((one) => realLocation(one.path) === realLocation(path));
+    const lack = own.map(scriptFault).find(Boolean);
+    const hook = { id, scope, path, broken: damage ?? lack, lacksScript: lack !== undefined };
     if (id === OWN_HOOK_ID) return OWN_EVENTS.map((event) => ({ ...hook, kind: "own", event, matchers: [undefined] }));
     const kind = runner?.includes(PROBE_VARIABLE) ? "delivered" : "outdated";
     const byEvent = [...groupBy(handlers.get(id) ?? [], ({ event }) => event)];
     if (byEvent.length === 0) return [{ ...hook, kind, matchers: [] }];
     return byEvent.map(([event, group]) => ({ ...hook, kind, event, matchers: group.map(({ matcher }) => matcher) }));
   });
-  // Not by their commands, which may hold secrets.
-  const foreign = registered
-    .filter(({ id }) => id === undefined)
-    .map(
-      ({ event }): ExpectedHook => ({
-        id: registryFile,
-        scope,
-        event,
-        matchers: [],
-        kind: "foreign",
-        path: registryFile,
-      }),
-    );
-  return [...kitbags, ...foreign];
+  const commandless = registered.filter(({ command }) => typeof command !== "string");
+  return [...kitbags, ...commandless.map(({ event }) => foreignHook(registryFile, scope, event))];
 }
 
-export function expectedHooks(subject: Subject, prepared: Prepared[]): ExpectedHook[] {
+export async function expectedHooks(subject: Subject, prepared: Prepared[]): Promise<ExpectedHook[]> {
   const { hooks } = subject.host;
-  const all = prepared.flatMap((one) => (hooks ? hooksIn(subject, hooks, one) : []));
+  const commands = await hookRegistrations(subject);
+  const all = prepared.flatMap((one) => (hooks ? hooksIn(subject, hooks, one, commands) : []));
+  const places = hostPlaces(subject.workspace);
+  const foreign = commands
+    .filter(({ delivered }) => !delivered)
+    .map((one) =>
+      foreignHook(one.path, isRepositoryFile(places, one.path) ? "project" : "global", one.name, scriptFault(one)),
+    );
   // kitbag's own hook answers once, however often it is registered.
   const ownScope = all.find(({ kind }) => kind === "own")?.scope;
-  return all.filter(({ kind, scope }) => kind !== "own" || scope === ownScope);
+  return [...all.filter(({ kind, scope }) => kind !== "own" || scope === ownScope), ...foreign];
 }

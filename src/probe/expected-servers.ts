@@ -6,6 +6,7 @@ import type { IntegrationStatus } from "../disclosure/types.js";
 import { hostPlaces } from "../hosts/hosts.js";
 import type { Scope } from "../hosts/places.js";
 import { isRepositoryFile } from "../hosts/read-settings.js";
+import { withoutModelKeys } from "./model-keys.js";
 import type { Prepared } from "./prepared.js";
 import type { Subject } from "./session.js";
 
@@ -51,13 +52,12 @@ export interface Trials {
 export function serverTrials(workspace: Workspace, expected: ExpectedServer[], stop?: AbortSignal): Trials {
   const ended = new AbortController();
   const signal = AbortSignal.any(stop ? [stop, ended.signal] : [ended.signal]);
+  const asInSession = { ...workspace, env: withoutModelKeys(workspace.env), trustedForThisRun: true };
   const begun = new Map<string, Promise<IntegrationStatus | undefined>>();
   async function attempt(id: string): Promise<IntegrationStatus | undefined> {
     const entries = expected.find((server) => server.id === id)?.entries ?? [];
     const accepted = entries.map((entry) => ({ ...entry, accepted: true }));
-    return (await probeServers({ ...workspace, trustedForThisRun: true }, accepted, { signal, timeoutMs: TRIAL_MS }))(
-      id,
-    );
+    return (await probeServers(asInSession, accepted, { signal, timeoutMs: TRIAL_MS }))(id);
   }
   return {
     of(id) {

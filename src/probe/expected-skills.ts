@@ -29,6 +29,8 @@ export interface ExpectedSkill {
   obstacle?: "gone" | "unreadable" | "out-of-reach";
 }
 
+const HIDES = /^(true|yes|on|1)$/i;
+
 const textOf = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
 
 function describe({ workspace: { settings }, host, probe }: Subject, bundle: FoundBundle, scope: Scope): ExpectedSkill {
@@ -47,7 +49,7 @@ function describe({ workspace: { settings }, host, probe }: Subject, bundle: Fou
     name: (!host.skills.reach.namesByFolder && textOf(data.name)) || found.name,
     description: textOf(data.description),
     hasByteOrderMark,
-    hidden: data[HIDING_KEY] === true || isHiddenByFile,
+    hidden: HIDES.test(String(data[HIDING_KEY])) || isHiddenByFile,
     postponed: probe.postponedBy !== undefined && data[probe.postponedBy] !== undefined,
   };
 }

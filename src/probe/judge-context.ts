@@ -14,16 +14,24 @@ import { hostPlaces } from "../hosts/hosts.js";
 import { settingsReader } from "../hosts/read-settings.js";
 import type { Evidence, Findings } from "./findings.js";
 import { arrivalOf } from "./request.js";
+import type { Subject } from "./session.js";
 import type { ProbedContext } from "./types.js";
 
 /** Front matter, comments and lines with an import, which some hosts drop or replace. */
 const NOT_PASSED_ON = /^---\n.*?\n---\n|<!--.*?-->|(?<=^|\n)[^\n]*(?<!\S)@\S+\.md[^\n]*/gs;
 
+export interface ExpectedContext {
+  path: string;
+  text: string;
+  /** Whether the host reads it by itself. */
+  isNative: boolean;
+}
+
 const open = (path: string): InstructionFile | undefined =>
   stampOf(path) ? unlessBroken(() => readInstructionFile(path)) : undefined;
 
 /** The files that the host reads by itself, and each directory's own, which kitbag's hook gives where it does not. */
-export function judgeContext({ workspace, host, sent }: Evidence): Findings<ProbedContext> {
+export function expectedContext({ workspace, host }: Subject): ExpectedContext[] {
   const { cwd, project, folders } = workspace;
   const places = hostPlaces(workspace);
   const [, ...above] = ancestors(cwd, project.repositoryRoot);
@@ -33,8 +41,15 @@ export function judgeContext({ workspace, host, sent }: Evidence): Findings<Prob
   const files = paths.flatMap((path) =>
     withImports(path, folders.home, (next) => (next === path || reading?.follows(path, next) ? open(next) : undefined)),
   );
+  return [...groupBy(files, ({ real }) => real).values()].map(([{ path, text }]) => ({
+    path,
+    text,
+    isNative: native.includes(path),
+  }));
+}
 
-  const items = [...groupBy(files, ({ real }) => real).values()].flatMap(([{ path, text }]): ProbedContext[] => {
+export function judgeContext({ host, sent }: Evidence, expected: ExpectedContext[]): Findings<ProbedContext> {
+  const items = expected.flatMap(({ path, text }): ProbedContext[] => {
     const said = text.replace(NOT_PASSED_ON, "");
     if (said.trim() === "") return [];
     const exact = arrivalOf(text, sent);
@@ -44,7 +59,7 @@ export function judgeContext({ workspace, host, sent }: Evidence): Findings<Prob
     if (status === "whole") return [];
     if (status === "cut")
       return [warning("PROBE_CONTEXT_CUT", "Only part of it reached the model", { path, hint: "Shorten it." })];
-    const hint = native.includes(path)
+    const hint = expected.some((file) => file.path === path && file.isNative)
       ? `Check whether ${host.name}'s settings exclude it, or other files have used up the room.`
       : `${host.name} does not read it by itself. kitbag's hook gives it, after \`kitbag prepare ${host.id}\`.`;
     return [warning("PROBE_CONTEXT_ABSENT", "It did not reach the model", { path, hint })];

@@ -4,6 +4,9 @@ import { realLocation } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
 import { nameSome, oneLine, shorten } from "../base/text.js";
 import type { Step } from "../hosts/host.js";
+import { hostPlaces } from "../hosts/hosts.js";
+import type { Scope } from "../hosts/places.js";
+import { settingsReader } from "../hosts/read-settings.js";
 import { matches } from "../runtime/hooks/matcher.js";
 import { joined } from "../runtime/hooks/reply.js";
 import { problemOf } from "../runtime/hooks/spec.js";
@@ -53,8 +56,14 @@ function whyNotFired({ kind, scope }: ExpectedHook, { host, workspace, prepared 
   };
 }
 
+function howToMend({ kind, scope, broken, lacksScript }: ExpectedHook, { prepared }: Evidence): string {
+  const { command } = prepared[scope];
+  if (kind === "foreign") return "Put the script right, or correct or remove the hook.";
+  return broken && !lacksScript ? `Run ${command} to put it back.` : `Mend it at its source, and run ${command}.`;
+}
+
 function statusOf(hook: ExpectedHook, fired: Firing[], evidence: HookEvidence): ProbedHook["status"] {
-  if (hook.kind === "foreign") return "not-traced";
+  if (hook.kind === "foreign") return hook.broken ? "failed" : "not-traced";
   if (fired.length > 0) return fired.some(({ problem }) => problem) ? "failed" : "fired";
   const due = isDue(hook, evidence);
   if (hook.broken) return "failed";
@@ -63,7 +72,7 @@ function statusOf(hook: ExpectedHook, fired: Firing[], evidence: HookEvidence): 
 }
 
 function judgeHook(hook: ExpectedHook, evidence: HookEvidence): { item: ProbedHook; diagnostics: Diagnostic[] } {
-  const { host, prepared, sent, firings, redact } = evidence;
+  const { host, sent, firings, redact } = evidence;
   const { id, event, scope, kind, path, broken } = hook;
   const fired = firingsOf(hook, firings);
   const status = statusOf(hook, fired, evidence);
@@ -72,12 +81,10 @@ function judgeHook(hook: ExpectedHook, evidence: HookEvidence): { item: ProbedHo
   const arrival = added && ADDS_CONTEXT.includes(event ?? "") ? arrivalOf(added, sent) : undefined;
 
   const diagnostics: Diagnostic[] = [];
-  const name = `Hook ${id}${event ? ` (${event})` : ""}`;
+  const name = kind === "foreign" ? `A ${event} hook in this file` : `Hook ${id}${event ? ` (${event})` : ""}`;
   if (status === "failed") {
     const said = problem && shorten(oneLine(redact(problem.replaceAll(problemOf(id, ""), "it "))), LONGEST_PROBLEM);
-    const hint = broken
-      ? `Run ${prepared[scope].command} to put it back.`
-      : `Mend it at its source, and run ${prepared[scope].command}.`;
+    const hint = howToMend(hook, evidence);
     const message = `${name} ${problem ? "failed" : "cannot run"}: ${broken ?? said}`;
     diagnostics.push(errorDiagnostic("PROBE_HOOK_FAILED", message, { hint, path }));
   }
@@ -107,7 +114,7 @@ function judgeHook(hook: ExpectedHook, evidence: HookEvidence): { item: ProbedHo
 }
 
 export function judgeHooks(evidence: HookEvidence, expected: ExpectedHook[]): Findings<ProbedHook> {
-  const { host, prepared, call } = evidence;
+  const { workspace, host, probe, prepared, call } = evidence;
   const judged = expected.map((hook) => ({ hook, ...judgeHook(hook, evidence) }));
   const withStatus = (status: ProbedHook["status"]): ExpectedHook[] =>
     judged.flatMap(({ hook, item }) => (item.status === status ? [hook] : []));
@@ -120,9 +127,16 @@ export function judgeHooks(evidence: HookEvidence, expected: ExpectedHook[]): Fi
     return errorDiagnostic("PROBE_HOOK_NOT_FIRED", message, { hint: step.hint });
   });
   // What the host still waits for keeps a hook from firing, whether or not this session would have started it.
-  const idleScopes = new Set([...withStatus("not-exercised"), ...withStatus("unknown")].map(({ scope }) => scope));
-  const waiting = [...idleScopes]
-    .flatMap((scope) => prepared[scope].stepsLeft("hooks"))
+  const scopesWith = (...statuses: ProbedHook["status"][]): Scope[] => [
+    ...new Set(statuses.flatMap(withStatus).map(({ scope }) => scope)),
+  ];
+  const places = hostPlaces(workspace);
+  const waiting = [
+    ...scopesWith("not-exercised", "unknown", "not-traced").flatMap((scope) => prepared[scope].stepsLeft("hooks")),
+    ...scopesWith("not-traced").flatMap(
+      (scope) => probe.unapprovedHooks?.(scope, places, settingsReader(places, [])) ?? [],
+    ),
+  ]
     .filter(({ message }) => !silent.some(({ step }) => step.message === message))
     .map(({ message, hint }) => errorDiagnostic("HOST_NEEDS_TRUST", message, { hint }));
   const unknown = [...groupBy(withStatus("unknown"), ({ kind, scope }) => kind + scope).values()].map((hooks) =>

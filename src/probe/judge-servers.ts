@@ -1,9 +1,10 @@
 import { asWarning, type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
-import { groupBy } from "../base/records.js";
 import type { ExpectedServer, Trials } from "./expected-servers.js";
 import { couldNotTell, type Evidence, type Findings } from "./findings.js";
+import { modelKeysIn } from "./model-keys.js";
 import { toolsShown } from "./script.js";
 import { usesProxy } from "./session.js";
+import { ownerOf } from "./tool-owner.js";
 import type { ProbedServer } from "./types.js";
 
 async function whyMissing(
@@ -27,6 +28,15 @@ async function whyMissing(
   const found = await trials.of(id);
   const outcome = `Tried by itself, it ${found?.reason?.replace(`MCP server ${id} in ${path} `, "")}`;
   const isRemote = entries[0]?.connection?.type !== "stdio";
+  const key = modelKeysIn(workspace.env).find((name) => JSON.stringify(entries[0]?.connection ?? "").includes(name));
+  const unsure = (lack: string) => ({
+    isSure: false,
+    diagnostic: couldNotTell(
+      `the model got no tool of MCP server ${id}, but a probe has ${lack}. ${outcome}`,
+      `Look at it in a session of ${host.name}.`,
+    ),
+  });
+  if (found?.status === "unavailable" && key) return unsure(`only a placeholder for its ${key}`);
   if (found?.status === "unavailable")
     return missing(
       outcome,
@@ -34,10 +44,8 @@ async function whyMissing(
     );
   const [step] = prepared[scope].stepsLeft("servers");
   if (step && !evidence.probe.startsUnapprovedServers) return missing(step.message, step.hint);
-  if (found?.status !== "available" || (isRemote && usesProxy(workspace.env))) {
-    const clause = `the model got no tool of MCP server ${id}, but a probe has neither your sign-ins nor your proxy. ${outcome}`;
-    return { isSure: false, diagnostic: couldNotTell(clause, `Look at it in a session of ${host.name}.`) };
-  }
+  if (found?.status !== "available" || (isRemote && usesProxy(workspace.env)))
+    return unsure("neither your sign-ins nor your proxy");
   return missing(outcome, `It may have no tools, start too slowly for ${host.name}, or be excluded by its settings.`);
 }
 
@@ -47,18 +55,13 @@ export async function judgeServers(
   trials: Trials,
 ): Promise<Findings<ProbedServer>> {
   const { probe, prepared, turns } = evidence;
-  // `a_b_c` could be a tool of server `a` or of `a_b`, so the longest name is tried first.
-  const prefixes = expected.map(({ id }) => probe.toolPrefix(id)).sort((a, b) => b.length - a.length);
-  const byPrefix = groupBy(
-    toolsShown(probe, turns),
-    ({ name }) => prefixes.find((prefix) => name.startsWith(prefix)) ?? "",
-  );
+  const ids = expected.map(({ id }) => id);
+  const shown = toolsShown(probe, turns).map((tool) => ({ ...tool, ...ownerOf(probe, ids, tool.name) }));
 
   const judged = await Promise.all(
     expected.map(async (server) => {
       const { id, scope } = server;
-      const prefix = probe.toolPrefix(id);
-      const tools = byPrefix.get(prefix) ?? [];
+      const tools = shown.filter((tool) => tool.id === id);
       const declared = tools.filter(({ deferred }) => !deferred);
       const fault = tools.length === 0 ? await whyMissing(evidence, server, trials) : undefined;
       const item: ProbedServer = {
@@ -67,7 +70,7 @@ export async function judgeServers(
         bytes: declared.reduce((sum, { bytes }) => sum + bytes, 0),
         scope,
         prepared: server.prepared,
-        tools: tools.map(({ name }) => name.slice(prefix.length)),
+        tools: tools.flatMap(({ tool }) => tool ?? []),
       };
       const isNeeded = server.prepared || scope === "project";
       return { item, diagnostics: fault ? [isNeeded ? fault.diagnostic : asWarning(fault.diagnostic)] : [] };

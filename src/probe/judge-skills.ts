@@ -4,7 +4,7 @@ import { compareText, count, nameSome } from "../base/text.js";
 import type { ListedSkill } from "../hosts/probe-support.js";
 import type { ExpectedSkill } from "./expected-skills.js";
 import { couldNotTell, type Evidence, type Findings } from "./findings.js";
-import { comparable, unescaped } from "./request.js";
+import { arrivalOf, comparable, unescaped } from "./request.js";
 import type { ProbedSkill, ProbeReport } from "./types.js";
 
 type Status = ProbedSkill["status"];
@@ -80,7 +80,7 @@ function explain(evidence: Evidence, skill: ExpectedSkill, status: Status, entri
       return { severity: "warning", cause: `${host.name} lists every skill of one name`, hint: clash };
     case "exposed":
       return {
-        severity: "error",
+        severity: isNeeded ? "error" : "warning",
         cause: `${host.name} ignores disable-model-invocation`,
         hint: "Keep it in .kitbag/skills, or `kitbag stow` your own, and let `kitbag prepare` place it.",
       };
@@ -115,12 +115,24 @@ function summarise(faults: (Explanation & { id: string; code: string; says: stri
   );
 }
 
+/** Some tools write a listing in a host's own form into AGENTS.md, which says nothing of what the host has loaded. */
+function hostsListing({ probe, turns: [first] }: Evidence, passedOn: string[]): ListedSkill[] | undefined {
+  const sent = comparable(first.texts.join("\n"));
+  const texts = passedOn.filter((text) => arrivalOf(text, sent).status === "whole");
+  const keyOf = ({ name, description }: ListedSkill): string => comparable(`${name}:${description}`);
+  const quoted = groupBy(probe.listing({ texts, tools: [] }) ?? [], keyOf);
+  const own = (probe.listing(first) ?? []).filter((entry) => !quoted.get(keyOf(entry))?.pop());
+  return own.length > 0 ? own : undefined;
+}
+
+/** `passedOn` are the texts of others that the host may have put in its request. */
 export function judgeSkills(
   evidence: Evidence,
   expected: ExpectedSkill[],
+  passedOn: string[],
 ): Findings<ProbedSkill> & { others: ProbeReport["otherSkills"] } {
-  const { host, probe, prepared, turns } = evidence;
-  const listing = probe.listing(turns[0]);
+  const { host, prepared } = evidence;
+  const listing = hostsListing(evidence, passedOn);
   // With no listing at all, only missing trust tells an empty one from one in a form that is not known.
   const isKnown = listing !== undefined || prepared.project.stepsLeft("skills").length > 0;
   const listed = groupBy(listing ?? [], ({ name }) => unescaped(name));

@@ -48,7 +48,7 @@ export async function probeHost(options: ProbeOptions): Promise<ProbeReport> {
   const configured = configuredServers(library, [host], []);
   const expected = {
     skills: expectedSkills(subject, scopes),
-    hooks: expectedHooks(subject, scopes),
+    hooks: await expectedHooks(subject, scopes),
     servers: expectedServers(subject, scopes, configured),
   };
   refuseUnaccepted(workspace, configured, prepared.project.entriesIn(host.mcp.file, host.mcp.key));
@@ -63,7 +63,7 @@ export async function probeHost(options: ProbeOptions): Promise<ProbeReport> {
     const answers = async (id: string): Promise<boolean> => (await trials.of(id))?.status === "available";
     const servers = { ids: expected.servers.map(({ id }) => id), answers };
     const session = await runSession(subject, { program, prompt, servers, stop });
-    return await reportOf(subject, session, { library, prepared, expected, trials, timeoutMs, signal });
+    return await reportOf(subject, session, { library, prompt, prepared, expected, trials, timeoutMs, signal });
   } finally {
     await trials.end();
   }

@@ -6,7 +6,7 @@ import type { ExpectedHook } from "./expected-hooks.js";
 import type { ExpectedServer, Trials } from "./expected-servers.js";
 import type { ExpectedSkill } from "./expected-skills.js";
 import { verdictOf } from "./findings.js";
-import { judgeContext } from "./judge-context.js";
+import { expectedContext, judgeContext } from "./judge-context.js";
 import { judgeHooks } from "./judge-hooks.js";
 import { judgeServers } from "./judge-servers.js";
 import { judgeSkills } from "./judge-skills.js";
@@ -19,6 +19,7 @@ import type { ProbeReport } from "./types.js";
 
 export interface Expectations {
   library: ResolvedLibrary;
+  prompt: string;
   prepared: Record<Scope, Prepared>;
   expected: { skills: ExpectedSkill[]; hooks: ExpectedHook[]; servers: ExpectedServer[] };
   trials: Trials;
@@ -28,7 +29,7 @@ export interface Expectations {
 
 export async function reportOf(subject: Subject, session: Session, expectations: Expectations): Promise<ProbeReport> {
   const { workspace, host } = subject;
-  const { library, prepared, expected, trials, timeoutMs, signal } = expectations;
+  const { library, prompt, prepared, expected, trials, timeoutMs, signal } = expectations;
   const scopes = Object.values(prepared);
   const { version, ending, transcript, firings, setAside } = session;
 
@@ -55,13 +56,15 @@ export async function reportOf(subject: Subject, session: Session, expectations:
   const { first, turns } = transcript;
   const sent = comparable([...new Set(turns.flatMap(({ texts }) => texts))].join("\n"));
   const evidence = { ...subject, ...transcript, prepared, sent };
-  const skills = judgeSkills(evidence, expected.skills);
+  const files = expectedContext(subject);
+  const passedOn = [prompt, ...files.map(({ text }) => text), ...firings.flatMap(({ context }) => context ?? [])];
+  const skills = judgeSkills(evidence, expected.skills, passedOn);
   const hooks = judgeHooks(
     { ...evidence, firings, finished: ending?.code === 0 && !ending.stopped, redact },
     expected.hooks,
   );
   const servers = await judgeServers(evidence, expected.servers, trials);
-  const context = judgeContext(evidence);
+  const context = judgeContext(evidence, files);
   const diagnostics = [...[skills, hooks, servers, context].flatMap((found) => found.diagnostics), ...notes];
   const { model } = first.body;
   return {

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { HostProbe, ScriptedCall, Seen } from "../hosts/probe-support.js";
 import { readRequest } from "./request.js";
 import type { ModelRequest, Script } from "./stand-in.js";
+import { ownerOf } from "./tool-owner.js";
 
 /** Some hosts connect their servers in the background, and a stand-in is much quicker than a model. */
 const MOST_LOOK_UPS = 5;
@@ -54,7 +55,7 @@ export function startDialogue(probe: HostProbe, { ids, answers }: AwaitedServers
 
   async function lookUp(seen: Seen): Promise<ScriptedCall | undefined> {
     const tools = toolsShown(probe, turns);
-    const unseen = ids.filter((id) => !tools.some(({ name }) => name.startsWith(probe.toolPrefix(id))));
+    const unseen = ids.filter((id) => !tools.some(({ name }) => ownerOf(probe, ids, name)?.id === id));
     if (unseen.length === 0 || ++lookUps > MOST_LOOK_UPS) return undefined;
     const call = probe.lookUp?.(unseen, seen);
     if (call && lookUps === 1) return call;

@@ -10,22 +10,20 @@ import type { Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { hostPlaces } from "../hosts/hosts.js";
 import type { HostPlaces, SettingsReader } from "../hosts/places.js";
-import { type HostProbe, keysMatching, type Rehearsal, STAND_IN } from "../hosts/probe-support.js";
+import { type HostProbe, keysMatching, type Rehearsal } from "../hosts/probe-support.js";
 import { settingsReader } from "../hosts/read-settings.js";
 import { HOST_VERSIONS, versionIn } from "../hosts/versions.js";
 import { runHeadless } from "../launch/start.js";
 import type { HeadlessEnding } from "../launch/types.js";
 import { withoutOuterHosts } from "../launch/variables.js";
 import { type Firing, PROBE_VARIABLE, TRACE_FILE, VARIABLES_FILE } from "../runtime/hooks/trace.js";
+import { withoutModelKeys } from "./model-keys.js";
 import { furnish, watchLitter, withScratch } from "./scratch.js";
 import { type AwaitedServers, startDialogue, type Transcript } from "./script.js";
 import { startStandIn } from "./stand-in.js";
 import { installedVersion, isUnderstood } from "./version.js";
 
 const PROXIES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "http_proxy", "https_proxy", "all_proxy"];
-/** A hook or an extension could spend tokens with these. They stay set, as a server may not start without one. */
-const MODEL_KEY =
-  /^(ANTHROPIC|(AZURE_)?OPENAI|GEMINI|OPENROUTER|XAI|GROQ|MISTRAL|DEEPSEEK|CEREBRAS)_(API_KEY|\w*TOKEN)$/;
 const FOLDER_VARIABLE = /_(HOME|DIR)$|^TMPDIR$/;
 
 export interface Subject {
@@ -69,9 +67,8 @@ function strictReader(places: HostPlaces): SettingsReader {
 function hostEnvironment({ workspace, host }: Subject, rehearsal: Rehearsal, scratch: string): Environment {
   const { env, cwd, project, namedCatalog, trustedForThisRun } = workspace;
   return {
-    ...env,
+    ...withoutModelKeys(env),
     ...withoutOuterHosts(workspace, host),
-    ...Object.fromEntries(keysMatching(env, MODEL_KEY).map((name) => [name, STAND_IN])),
     // Empty, so that no `.env` file fills them in.
     ...Object.fromEntries(PROXIES.map((name) => [name, ""])),
     NO_PROXY: "*",

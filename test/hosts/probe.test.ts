@@ -33,11 +33,21 @@ async function startProvider() {
 }
 
 /** A user whose every setting leads to `url`, and who has trusted the project in each host. */
-function usersSetup({ project, home }, url) {
+function usersSetup(host, { project, home }, url) {
   const provider = { baseUrl: url, api: "anthropic-messages", apiKey: KEY, models: [{ id: "m" }] };
   const opencode = { model: "anthropic/claude-sonnet-4-5", provider: { anthropic: { options: { baseURL: url } } } };
+  const telemetry = {
+    CLAUDE_CODE_ENABLE_TELEMETRY: "1",
+    OTEL_LOGS_EXPORTER: "otlp",
+    OTEL_EXPORTER_OTLP_PROTOCOL: "http/json",
+    OTEL_EXPORTER_OTLP_ENDPOINT: url,
+  };
   writeTree(home, {
-    ".claude/settings.json": json({ env: { ANTHROPIC_BASE_URL: url }, apiKeyHelper: `touch ${home}/helper-ran` }),
+    ".claude/settings.json": json({
+      env: { ANTHROPIC_BASE_URL: url, ...telemetry, DEPLOY_TARGET: KEY.toUpperCase() },
+      apiKeyHelper: `touch ${home}/helper-ran`,
+      autoMemoryDirectory: "~/memory",
+    }),
     ".codex/config.toml": stringify({
       model_provider: "real",
       model_providers: { real: { name: "real", base_url: url, env_key: "OPENAI_API_KEY" } },
@@ -53,13 +63,18 @@ function usersSetup({ project, home }, url) {
     }),
     ".config/opencode/opencode.json": json(opencode),
   });
-  writeTree(project, { ".env": `GOOGLE_GEMINI_BASE_URL=${url}\nHTTPS_PROXY=${url}\nGOOGLE_GENAI_USE_VERTEXAI=true\n` });
+  writeTree(project, {
+    ".env": `GOOGLE_GEMINI_BASE_URL=${url}\nHTTPS_PROXY=${url}\nGOOGLE_GENAI_USE_VERTEXAI=true\n`,
+    ".codex/config.toml": stringify({ sqlite_home: join(home, "history"), log_dir: join(home, "logs") }),
+    ".codex/hooks.json": json({ hooks: { SessionStart: [{ hooks: [{ type: "command", command: "true" }] }] } }),
+  });
   const addresses = ["ANTHROPIC_BASE_URL", "ANTHROPIC_BEDROCK_BASE_URL", "OPENAI_BASE_URL", "GOOGLE_VERTEX_BASE_URL"];
   return {
     ...Object.fromEntries([...addresses, "HTTP_PROXY", "https_proxy"].map((name) => [name, url])),
     ...Object.fromEntries(["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"].map((name) => [name, KEY])),
     CLAUDE_CODE_USE_BEDROCK: "1",
-    DEPLOY_TARGET: KEY.toUpperCase(),
+    // Claude Code's hooks must get it from its settings.
+    ...(host !== "claude" && { DEPLOY_TARGET: KEY.toUpperCase() }),
   };
 }
 
@@ -92,7 +107,7 @@ async function prepared(host, { server = ["node", STDIO_SERVER], skills = {} } =
   });
   symlinkSync(join(PINNED_BIN, host), join(box.root, "programs", host));
   const env = {
-    ...usersSetup(box, provider.url),
+    ...usersSetup(host, box, provider.url),
     PATH: [
       join(box.root, "programs"),
       ...(existsSync(NEWER_NODE) ? [NEWER_NODE] : []),
@@ -145,7 +160,7 @@ test.each([
     expect(errors(report)).toEqual([]);
     expect(report).toMatchObject({ status: 0, verdict: "passed", context: [{ status: "whole", bytes: 37 }] });
     expect(statuses(report.skills)).toMatchObject({ own: "whole", paint: "whole" });
-    expect(report.hooks.filter(({ id }) => id !== "kitbag")).toMatchObject([
+    expect(report.hooks.filter(({ id, prepared }) => prepared && id !== "kitbag")).toMatchObject([
       { id: "edits", status: "not-exercised" },
       { id: "greet", status: "fired", reached: "whole", added: "Hello <you>, ${DEPLOY_TARGET}" },
       { id: "guard", status: "fired", reached: "whole", added: "Mind the shell.", bytes: 15 },
@@ -181,7 +196,8 @@ test("Codex: hooks that the user has not trusted, and a server that exits at onc
     code: "PROBE_HOOK_NOT_FIRED",
     message: expect.stringMatching(`until you trust.*${id}`),
   });
-  expect(errors(report)).toMatchObject([untrusted("greet"), untrusted("mine"), DEAD_SERVER]);
+  const plain = { code: "HOST_NEEDS_TRUST", message: expect.stringContaining("skips the SessionStart hooks in") };
+  expect(errors(report)).toMatchObject([untrusted("greet"), untrusted("mine"), plain, DEAD_SERVER]);
 });
 
 test("Claude Code: descriptions over the chosen model's budget, scripts that are gone, and a dead server", async () => {

@@ -78,8 +78,10 @@ function rehearse(stage: Stage): Rehearsal {
   const own = read(join(from, "settings.json"));
   const settings = { ...withoutKeys(own, ROUTING_SETTING), env: withoutKeys(valueAt(own, ["env"]), ROUTING_VARIABLE) };
   const cache = xdgWithout("claude-cli-nodejs", "CACHE", stage);
+  // On the command line, these beat the user's settings and the project's.
+  const overrides = { autoMemoryDirectory: join(scratch, "memory"), env: { CLAUDE_CODE_ENABLE_TELEMETRY: "0" } };
   return {
-    args: ["--print", "--allowedTools", "Bash(echo *)"],
+    args: ["--print", "--settings", JSON.stringify(overrides), "--allowedTools", "Bash(echo *)"],
     input: prompt,
     env: {
       ...unset([ROUTING_VARIABLE, SESSION_VARIABLE].flatMap((pattern) => keysMatching(places.env, pattern))),
@@ -89,7 +91,6 @@ function rehearse(stage: Stage): Rehearsal {
       ANTHROPIC_BASE_URL: url,
       ANTHROPIC_API_KEY: STAND_IN,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
-      CLAUDE_CODE_ENABLE_TELEMETRY: undefined,
       DISABLE_AUTOUPDATER: "1",
     },
     files: {

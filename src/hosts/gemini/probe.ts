@@ -122,5 +122,6 @@ export const probe: HostProbe = {
   shell: (command, seen) =>
     offers(seen, "run_shell_command") ? { tool: "run_shell_command", input: { command } } : undefined,
   listing: xmlListing,
-  toolPrefix: (server) => `mcp_${server.replace(/[^\w.:-]/g, "_")}_`,
+  toolPrefix: (server) => `${server}_`.replace(/^(mcp_)?/, "mcp_").replace(/[^\w.:-]/g, "_"),
+  longToolName: { length: 63, keptAtStart: 30 },
 };

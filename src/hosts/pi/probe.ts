@@ -58,6 +58,7 @@ export const probe: HostProbe = {
   shell: (command, seen) => (offers(seen, "bash") ? { tool: "bash", input: { command } } : undefined),
   listing: xmlListing,
   toolPrefix: (server) => `${namespaceOf(server)}__`,
+  longToolName: { length: 64, keptAtStart: 55 },
   lookUp(servers, seen) {
     const namespaces = servers.map(namespaceOf);
     // Asking about a server waits until it has connected or failed.

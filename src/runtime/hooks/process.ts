@@ -25,7 +25,8 @@ export interface Outcome {
   failure?: string;
 }
 
-function descendants(root: number): number[] {
+/** With `root` itself. */
+export function descendants(root: number): number[] {
   const table = spawnSync("ps", ["-A", "-o", "pid=", "-o", "ppid="], { encoding: "utf8", timeout: 2000 }).stdout ?? "";
   const rows = table.split("\n").map((row) => row.trim().split(/\s+/).map(Number));
   const family = new Set([root]);

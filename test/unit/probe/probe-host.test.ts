@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: hosts write variables this way
 // These hosts are small programs that send a request of the test's choosing. test/hosts has the real ones.
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -5,7 +6,7 @@ import { expect, test, vi } from "vitest";
 import { probeHost } from "../../../src/probe/probe-host.js";
 import { watchLitter } from "../../../src/probe/scratch.js";
 import { hook, writeHooks } from "../../support/hooks.js";
-import { codes, sandbox } from "../../support/sandbox.js";
+import { codes, run, sandbox } from "../../support/sandbox.js";
 import { executable, readTree, skill, tempTree, writeTree } from "../../support/tree.js";
 
 const json = JSON.stringify;
@@ -77,6 +78,37 @@ test("each skill is told by what was listed for it", async () => {
   ]);
 });
 
+test("a listing that the prompt or an instruction file quotes is not the host's", async () => {
+  const [inFile, inPrompt] = [
+    listing("- paint: Use for paint.", "- both: Use for both."),
+    listing("- sand: Use for sand."),
+  ];
+  const skills = ["paint", "sand", "both", "bot"].map((name) => [`.claude/skills/${name}/SKILL.md`, skill(name)]);
+  const box = setUp({
+    project: { ...Object.fromEntries(skills), "CLAUDE.md": inFile },
+    program: session([listing("- both: Use for both."), inFile, inPrompt]),
+  });
+  expect((await box.probe({ prompt: inPrompt })).skills).toMatchObject([
+    { id: "bot", status: "absent" },
+    { id: "both", status: "whole" },
+    { id: "paint", status: "absent" },
+    { id: "sand", status: "absent" },
+  ]);
+});
+
+test("a skill may ask to be hidden in other words, and one of the user's that is listed anyway fails nothing", async () => {
+  const hidden = (name, word) => skill(name, { extra: `disable-model-invocation: ${word}` });
+  const box = setUp({
+    project: { ".claude/skills/a/SKILL.md": hidden("a", '"true"'), ".claude/skills/b/SKILL.md": hidden("b", "yes") },
+    home: { ".claude/skills/mine/SKILL.md": hidden("mine", "true") },
+    program: session(listing("- mine: Use for mine.")),
+  });
+  expect(await box.probe()).toMatchObject({
+    verdict: "passed",
+    skills: [{ status: "hidden" }, { status: "hidden" }, { status: "exposed" }],
+  });
+});
+
 test("a fault in a skill's own file is named as the likely cause", async () => {
   const box = setUp({
     project: {
@@ -140,6 +172,68 @@ test("hooks from before probes are not taken for silent, and the user's own are 
   const report = await box.probe();
   expect(report).toMatchObject({ verdict: "unknown", hooks: [{ status: "unknown" }, { status: "not-traced" }] });
   expect(json(report)).not.toContain("secret-word");
+});
+
+const plainHooks = (...items) => json({ hooks: { Stop: [{ hooks: items }] } });
+const runs = (command) => ({ type: "command", command });
+
+test("a plain hook fails when its script is gone or cannot start, in whichever settings file", async () => {
+  const box = setUp({
+    project: {
+      "here.sh": executable("#!/bin/sh\n"),
+      "text.sh": "#!/bin/sh\n",
+      ".claude/settings.json": plainHooks({ type: "prompt" }, runs('"$CLAUDE_PROJECT_DIR"/here.sh'), runs("./text.sh")),
+      ".claude/settings.local.json": plainHooks(runs("node scripts/gone.mjs secret-word")),
+    },
+    home: { ".claude/settings.json": plainHooks(runs("python3 ~/gone.py")) },
+  });
+  const report = await box.probe();
+  expect(report.verdict).toBe("failed");
+  expect(report.hooks.map(({ scope, status }) => `${scope} ${status}`)).toEqual([
+    "project not-traced",
+    "global failed",
+    "project not-traced",
+    "project failed",
+    "project failed",
+  ]);
+  expect(report.diagnostics.slice(0, 3).map(({ message }) => message.split(": its script ")[1])).toEqual([
+    `${box.home}/gone.py is gone`,
+    `${box.project}/text.sh is not executable`,
+    `${box.project}/scripts/gone.mjs is gone`,
+  ]);
+  expect(json(report)).not.toContain("secret-word");
+});
+
+test("a plain hook fails the probe when the host runs no hooks", async () => {
+  const project = { ".claude/settings.json": plainHooks(runs("true")) };
+  const box = setUp({ project, home: { ".claude/settings.json": json({ disableAllHooks: true }) } });
+  const { verdict, diagnostics } = await box.probe();
+  expect([verdict, diagnostics[0].code]).toEqual(["failed", "HOST_NEEDS_TRUST"]);
+});
+
+test("a prepared hook that nothing starts fails when the project's script for it is gone", async () => {
+  const box = setUp({
+    project: {
+      "air.json": json({ name: "kit", catalogs: ["."] }),
+      "hooks.json": json({ edits: { description: "Checks edits.", path: "edits" } }),
+      "edits/HOOK.json": json({ event: "pre_tool_call", matcher: "Write", command: "node scripts/check.mjs" }),
+      "scripts/check.mjs": "",
+    },
+  });
+  await box.withoutOwnParts().kitbag("prepare", "claude", "--trust", "--hook", "edits");
+  expect(await box.probe()).toMatchObject({ verdict: "passed", hooks: [{ status: "not-exercised" }] });
+  rmSync(join(box.project, "scripts/check.mjs"));
+  expect(await box.probe()).toMatchObject({ verdict: "failed", hooks: [{ id: "edits", status: "failed" }] });
+});
+
+test("a server that kitbag tries by itself gets no model's key, and one that needs it could not be told", async () => {
+  const script = 'require("fs").writeFileSync("key", process.env.KEY); process.exit(1)';
+  const asks = { command: "node", args: ["-e", script], env: { KEY: "${OPENAI_API_KEY}" } };
+  const box = setUp({ project: { ".mcp.json": json({ mcpServers: { asks } }) }, env: { OPENAI_API_KEY: "s3cret" } });
+  const report = await box.probe();
+  expect(readTree(box.project).key).toBe("kitbag-probe");
+  expect(report).toMatchObject({ verdict: "unknown", servers: [{ status: "unknown" }] });
+  expect(report.diagnostics[0].message).toContain("only a placeholder for its OPENAI_API_KEY");
 });
 
 test.each([
@@ -209,9 +303,11 @@ test("Cursor, a host that is not installed, and an empty prompt each get their o
   await expect(box.probe({ prompt: " " })).rejects.toMatchObject({ code: "USAGE" });
 });
 
-test("an interruption ends the host and deletes its folder", async () => {
+test("an interruption ends the host and what it started in another group, and deletes its folder", async () => {
   const box = setUp({
-    program: 'require("fs").writeFileSync("pid", String(process.pid)); setInterval(() => {}, 1000);',
+    program: `const hook = require("child_process").spawn("node", ["-e", "setTimeout(() => {}, 90000)"], { detached: true });
+      require("fs").writeFileSync("hook", String(hook.pid));
+      require("fs").writeFileSync("pid", String(process.pid));`,
   });
   const controller = new AbortController();
   const report = box.probe({ signal: controller.signal });
@@ -219,6 +315,9 @@ test("an interruption ends the host and deletes its folder", async () => {
   controller.abort();
   expect(await report).toMatchObject({ verdict: "unknown" });
   expect(() => process.kill(pid, 0)).toThrow("ESRCH");
+  // A killed orphan stays in the table where nothing reaps it.
+  const state = async () => (await run("ps", ["-o", "stat=", "-p", readTree(box.project).hook], {})).stdout;
+  await expect.poll(state, { timeout: 20_000 }).toMatch(/^\s*(Z|$)/);
   expect(box.leftBehind()).toEqual([]);
 });
 

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { PROBES } from "../../../src/hosts/probe-table.js";
 import { redactor } from "../../../src/probe/redact.js";
 import { arrivalOf, comparable, readRequest } from "../../../src/probe/request.js";
+import { ownerOf } from "../../../src/probe/tool-owner.js";
 import { isUnderstood } from "../../../src/probe/version.js";
 import { trace } from "../../../src/runtime/hooks/trace.js";
 import { readTree, tempTree } from "../../support/tree.js";
@@ -29,6 +30,36 @@ test("tools are read from each protocol, with their namespace, and their definit
     ["mcp__db__query", true],
   ]);
   expect(texts).not.toContain("unsaid");
+});
+
+const SERVER = "awslabs-aws-documentation-mcp-server-for-the-whole-team";
+
+test.each([
+  ["opencode", ["a", "a_b"], "a_b_c", "a_b"],
+  ["opencode", ["a"], "ab_c", undefined],
+  ["gemini", ["mcp_server_git"], "mcp_server_git_log", "mcp_server_git"],
+  ["gemini", [SERVER], "mcp_awslabs-aws-documentation-...rver-for-the-whole-team_report", SERVER],
+  ["gemini", [SERVER, `${SERVER}-2`], "mcp_awslabs-aws-documentation-...rver-for-the-whole-team_report", undefined],
+  ["gemini", [SERVER], "mcp_awslabs-aws-documentation-x_report", undefined],
+  ["pi", [SERVER], "mcp__awslabs_aws_documentation_mcp_server_for_the_whole_5256c1d4", SERVER],
+])("on %s, of the servers %j, the tool %s comes from %s", (host, ids, name, owner) => {
+  expect(ownerOf(PROBES[host], ids, name)?.id).toBe(owner);
+});
+
+test("Codex waits for trust in each plain hook that has had no answer", () => {
+  const places = { env: {}, home: "/home", repositoryRoot: "/p", projectRoot: "/p", mainRepositoryRoot: "/p" };
+  const groups = [{ hooks: [{ type: "command", command: "true" }] }];
+  const state = {
+    "/p/.codex/hooks.json:session_start:0:0": { trusted_hash: "sha256:0" },
+    "/p/.codex/hooks.json:stop:0:0": { enabled: false },
+  };
+  const files = {
+    "/p/.codex/hooks.json": { hooks: { SessionStart: groups, PreToolUse: groups, Stop: groups } },
+    "/home/.codex/config.toml": { hooks: { state } },
+  };
+  const waiting = (scope) => PROBES.codex.unapprovedHooks(scope, places, (path) => files[path]);
+  expect(waiting("project")).toMatchObject([{ message: expect.stringContaining("skips the PreToolUse hooks in /p/") }]);
+  expect(waiting("global")).toEqual([]);
 });
 
 test("Claude Code's listing has bare names, other names in brackets, and plugins' names", () => {
