@@ -59,8 +59,10 @@ function strictReader(places: HostPlaces): SettingsReader {
     const faults: Diagnostic[] = [];
     const settings = settingsReader(places, faults)(path);
     const [fault] = faults;
-    if (fault) throw new UserError(fault.code, `${fault.message}. The host was not started`, fault);
-    return settings;
+    if (!fault) return settings;
+    // The word may be a key that was pasted without its quotes.
+    const message = fault.message.replace(/unexpected ".*/s, "unexpected text");
+    throw new UserError(fault.code, `${message}. The host was not started`, fault);
   };
 }
 

@@ -242,6 +242,7 @@ test.each([
   ["claude", ".claude/settings.json", json({ env: { https_proxy: "http://secret" } }), "https_proxy"],
   ["claude", ".claude/settings.json", json({ apiKeyHelper: "echo secret" }), "apiKeyHelper"],
   ["claude", ".claude/settings.json", '{ "env": {}, "env": { "ANTHROPIC_BASE_URL": "secret" } }', "appears twice"],
+  ["claude", ".claude/settings.local.json", '{ "env": { "ANTHROPIC_API_KEY": secret } }', "Not valid JSON"],
   ["codex", ".codex/config.toml", 'model_provider = "secret"', "model_provider"],
   ["gemini", ".gemini/settings.json", json({ security: { auth: { selectedType: "vertex-ai" } } }), "selectedType"],
 ])("%s is not started when %s holds %s", async (host, file, text, named) => {
