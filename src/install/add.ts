@@ -1,6 +1,7 @@
 import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, info } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
 import { isInside, realLocation } from "../base/paths.js";
 import { editSettings, type SettingEdit } from "../config/edit-settings.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
@@ -9,7 +10,7 @@ import { hostsNamed } from "../hosts/hosts.js";
 import { trustIfEmpty } from "../library/ask-trust.js";
 import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
 import { packageRequest, recordTrust } from "../library/trust.js";
-import { type Clone, withClone } from "../packages/clone.js";
+import type { Clone } from "../packages/clone.js";
 import { readGlobalPackages } from "../packages/global-packages.js";
 import { keepSnapshot } from "../packages/snapshots.js";
 import { snapshotFolder } from "../packages/store.js";
@@ -19,6 +20,7 @@ import { editPins } from "../packages/write-pins.js";
 import { checkHostFiles } from "../prepare/plan.js";
 import { withTargetLock } from "../prepare/run-plan.js";
 import { targetOf } from "../prepare/target.js";
+import { withRequestedFiles } from "./add-files.js";
 import { previewPackage } from "./add-preview.js";
 import {
   type AddRequest,
@@ -88,6 +90,9 @@ async function save(
   if (rival && (rival.name !== request.name || !isSameSource(current, rival.spec, request.spec)))
     throw nameTaken(rival.name);
   if (rival && global && rival.spec.ref !== request.spec.ref) throw otherRef(rival.name);
+  // The clone was made from the installed one, and has no origin to take its place with.
+  if (!rival && global && request.commit)
+    throw new UserError("PACKAGE_CHANGED", `${request.name} was removed meanwhile`, { hint: "Add it again." });
   const skills = rival ? joinSkills(rival.spec.skills, request.spec.skills) : request.spec.skills;
   const aliases = joinAliases(rival?.spec.aliases, request.newAliases);
   const joined = { ...request, spec: { ...request.spec, skills, aliases } };
@@ -130,21 +135,17 @@ export async function addPackage(source: string, options: AddOptions): Promise<A
   const request = await settleRequest(workspace, source, options);
   const library = await resolveLibrary(workspace, global ? "personal" : "everything");
 
-  const outcome = await withClone(
-    workspace,
-    { url: request.fetchUrl, ref: request.commit ?? request.spec.ref },
-    async (clone) => {
-      const look = (asked: AddRequest) =>
-        previewPackage(library, asked, clone, { target, hosts, pins: pinsFor(asked, options.all) });
-      const { preview, clashes } = await look(request);
-      if (!(await options.confirm(preview))) return { accepted: false, package: preview };
-      const aliases = await offerAliases(clashes, options.confirmAliases);
-      const accepted = aliases ? withAliases(request, aliases) : request;
-      const added = aliases ? (await look(accepted)).preview : preview;
-      await withTargetLock(workspace, target, () => save(library, accepted, clone, chosen, options));
-      return { accepted: true, package: added };
-    },
-  );
+  const outcome = await withRequestedFiles(workspace, request, global, async (clone) => {
+    const look = (asked: AddRequest) =>
+      previewPackage(library, asked, clone, { target, hosts, pins: pinsFor(asked, options.all) });
+    const { preview, clashes } = await look(request);
+    if (!(await options.confirm(preview))) return { accepted: false, package: preview };
+    const aliases = await offerAliases(clashes, options.confirmAliases);
+    const accepted = aliases ? withAliases(request, aliases) : request;
+    const added = aliases ? (await look(accepted)).preview : preview;
+    await withTargetLock(workspace, target, () => save(library, accepted, clone, chosen, options));
+    return { accepted: true, package: added };
+  });
 
   const delivery = outcome.accepted ? await redeliver(options) : undefined;
   const later = (delivery ?? workspace).diagnostics.filter((found) => !wasPreviewed(workspace, outcome.package, found));

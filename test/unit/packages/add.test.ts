@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { accept, codes, NOTHING_OF_KITBAGS } from "../../support/sandbox.js";
-import { executable, readTree, skill, writeTree } from "../../support/tree.js";
+import { executable, link, readTree, skill, writeTree } from "../../support/tree.js";
 import { packageBox, skills } from "./support.js";
 
 const claude = { hosts: ["claude"] };
@@ -341,4 +341,33 @@ test("remove takes only that package's copies, with its source gone, and hands a
   await box.remove("one");
   expect([Object.keys(box.pins()), box.delivered()]).toEqual([["two"], ["b"]]);
   expect(box.copyOf("b")).toEqual({ "SKILL.md": skill("b", { body: "Two." }) });
+});
+
+test.each([false, true])("adding a host, a skill and an alias needs no network (global: %s)", async (global) => {
+  const box = packageBox();
+  const kit = box.repository("kit", { ...skills("a", "b"), "skills/b/also.md": link("SKILL.md") });
+  await box.add(kit.url, { global, skills: ["a"] });
+  rmSync(kit.path, { recursive: true });
+  const added = await box.add(kit.url, { global, hosts: ["claude"], skills: ["b"], aliases: { b: "c" } });
+  expect(added.package).toMatchObject({ url: kit.url, commit: kit.first });
+  expect(box.delivered(join(global ? box.home : box.project, ".claude/skills"))).toEqual(["a", "c"]);
+  expect(await box.packages()).toMatchObject([{ url: kit.url, commit: kit.first }]);
+});
+
+test("a pin that waits for trust is fetched from its URL, though the store has its commit", async () => {
+  const box = packageBox();
+  const [kit, other] = ["kit", "other"].map((name) => box.repository(name, skills(name)));
+  await box.add(kit.url);
+  for (const file of ["kitbag.json", "kitbag.lock"])
+    writeTree(box.project, { [file]: box.read(file).replace(kit.url, other.url) });
+  await expect(box.add(other.url)).rejects.toMatchObject({ code: "REF_NOT_FOUND" });
+});
+
+test("a global package that is removed while it is being added again is not put back without its origin", async () => {
+  const box = packageBox();
+  const { url } = box.repository("kit", skills("a"));
+  await box.add(url, { global: true });
+  const confirm = async () => Boolean(await box.remove("kit"));
+  await expect(box.add(url, { global: true, confirm })).rejects.toMatchObject({ code: "PACKAGE_CHANGED" });
+  expect(await box.packages()).toEqual([]);
 });
