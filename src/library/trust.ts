@@ -24,10 +24,13 @@ export function packageRequest({ name, spec, pin }: ProjectPackage): Request {
   const aliases = Object.entries(spec.aliases ?? {})
     .map(([id, alias]) => `${id} as ${alias}`)
     .sort();
+  const place = `${spec.url}${spec.path ? `, folder ${spec.path},` : ""}`;
+  const version = pin?.commit ?? `the newest commit of ${spec.ref ?? "its default branch"}`;
+  const taken = spec.skills ? `only the skills ${spec.skills.join(", ")}` : "with any hooks and MCP servers in it";
   return {
     kind: "package",
     name,
-    summary: `${spec.url} at ${pin?.commit ?? `the newest commit of ${spec.ref ?? "its default branch"}`}, with any hooks and MCP servers in it${aliases.map((alias) => `; ${alias}`).join("")}`,
+    summary: [`${place} at ${version}, ${taken}`, ...aliases].join("; "),
     fingerprint: fingerprintOf([spec.url, spec.ref, spec.path, spec.skills, pin?.commit, ...aliases]),
   };
 }

@@ -83,16 +83,20 @@ export function checkRef(ref: string): string {
   throw new UsageError("REF_INVALID", `"${ref}" is not a branch, tag or commit`, { hint: "Give its plain name." });
 }
 
+/** The lookbehind keeps a long run of slashes from being searched once for each. */
+function withoutEnding(url: string): string {
+  return url.replace(/(?<!\/)\/+$/, "").replace(/\/?\.git$/, "");
+}
+
 /** Whether two spellings name one repository. */
 export function isSameRepository(a: string, b: string): boolean {
-  const plain = (url: string): string =>
-    url.replace(/^file:\/\/(.*)/, (_, path) => unescapeUrl(path)).replace(/\/?(\.git)?\/*$/, "");
+  const plain = (url: string): string => withoutEnding(url.replace(/^file:\/\/(.*)/, (_, path) => unescapeUrl(path)));
   return plain(a) === plain(b);
 }
 
 /** Names to try in turn: the repository's, then with its owner's in front, since so many are called `skills`. */
 export function defaultNames(url: string): string[] {
-  const path = url.replace(/\/?(\.git)?\/*$/, "").replaceAll(":", "/");
+  const path = withoutEnding(url).replaceAll(":", "/");
   const clean = (name: string): string =>
     unescapeUrl(name)
       .replace(/[^\w.-]+/g, "-")

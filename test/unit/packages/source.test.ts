@@ -111,3 +111,8 @@ test.each([
 ])("%s and %s are one repository: %s", (a, b, same) => {
   expect(isSameRepository(a, b)).toBe(same);
 });
+
+test("a URL of a million slashes is compared like any other", () => {
+  const url = `file://${"/".repeat(1_000_000)}kit`;
+  expect([isSameRepository(url, `${url}/.git/`), isSameRepository(url, "/other")]).toEqual([true, false]);
+});

@@ -133,6 +133,15 @@ describe("trust", () => {
     expect(await isTrusted(box.options)).toBe(stays);
   });
 
+  test("for a package names the folder and skills that the answer is for", async () => {
+    const packages = { all: { url: "../kit" }, some: { url: "../kit", ref: "v1", path: "web", skills: ["a", "b"] } };
+    const { options } = sandbox({ project: { "kitbag.json": JSON.stringify({ packages }) } });
+    expect((await trust(options)).requests.map(({ summary }) => summary)).toEqual([
+      "../kit at the newest commit of its default branch, with any hooks and MCP servers in it",
+      "../kit, folder web, at the newest commit of v1, only the skills a, b",
+    ]);
+  });
+
   test("cannot be passed by hooks under YAML's merge key", async () => {
     const project = { ".kitbag/skills/own/SKILL.md": skill("own", { extra: "<<:\n  - hooks: { Stop: [] }" }) };
     expect(codes((await openLibrary({ ...sandbox({ project }).options, trust: true })).diagnostics)).toEqual([
