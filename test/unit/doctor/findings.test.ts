@@ -23,21 +23,25 @@ const plugin = (name, members) => ({
 });
 
 describe("hosts", () => {
-  test.each([
+  const PROGRAMS = [
     ["HOST_NOT_INSTALLED", null, "pi is not on PATH"],
     ["HOST_OUTDATED", script("echo 0.74.2"), "Pi 0.74.2 is older than"],
     ["HOST_VERSION_UNKNOWN", script("echo at >&2; echo 'SyntaxError: no' >&2; exit 3"), "with 3: SyntaxError: no"],
     ["HOST_VERSION_UNKNOWN", script("echo hello"), "printed no version"],
     ["HOST_VERSION_UNKNOWN", script("sleep 600"), "was stopped after 0.2 s", 200],
-  ])("%s: %j", async (code, program, words, timeoutMs) => {
+  ];
+
+  test("a program that is absent, old, failing, silent or hanging", async () => {
     const box = await healthy({
       hosts: ["pi"],
       home: { ".pi/agent/settings.json": '{"defaultProjectTrust":"always"}' },
     });
-    box.install({ pi: program });
-    const { message, hint } = await box.only(code, { timeoutMs });
-    expect(message).toContain(words);
-    expect(hint).toContain("npm install --global @earendil-works/pi-coding-agent@latest`, under Node 22.19");
+    for (const [code, program, words, timeoutMs] of PROGRAMS) {
+      box.install({ pi: program });
+      const { message, hint } = await box.only(code, { timeoutMs });
+      expect(message).toContain(words);
+      expect(hint).toContain("npm install --global @earendil-works/pi-coding-agent@latest`, under Node 22.19");
+    }
     box.install({ pi: script("echo 99.0.0") });
     expect(await box.found()).toEqual([]);
   });
@@ -207,15 +211,17 @@ describe("the library", () => {
 });
 
 describe("what hooks and servers start", () => {
-  test.each([
-    ["COMMAND_NOT_ON_PATH", "db-mcp"],
-    ["COMMAND_NOT_ON_PATH", "node"],
-    ["KITBAG_NOT_ON_PATH", "kitbag"],
-  ])("%s for %s", async (code, program) => {
+  test("each program that is not on PATH", async () => {
     const box = await withCatalog();
-    box.install({ [program]: null });
-    expect((await box.only(code)).message).toMatch(new RegExp(`^${program} is not on PATH`));
-    box.install({ [program]: script("exit 0") });
+    for (const [code, program] of [
+      ["COMMAND_NOT_ON_PATH", "db-mcp"],
+      ["COMMAND_NOT_ON_PATH", "node"],
+      ["KITBAG_NOT_ON_PATH", "kitbag"],
+    ]) {
+      box.install({ [program]: null });
+      expect((await box.only(code)).message).toMatch(new RegExp(`^${program} is not on PATH`));
+      box.install({ [program]: script("exit 0") });
+    }
     expect(await box.found()).toEqual([]);
   });
 

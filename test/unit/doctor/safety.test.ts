@@ -5,7 +5,7 @@ import { link, readTree, skill, tempTree } from "../../support/tree.js";
 import { writeTimes } from "../prepare/project.js";
 import { healthy, json, patient, script, withCatalog } from "./support.js";
 
-test.each([
+const FILES = [
   ["project", "kitbag.json"],
   ["project", "kitbag.lock"],
   ["project", ".kitbag/prepared.json"],
@@ -14,23 +14,36 @@ test.each([
   ["home", ".config/kitbag/config.json"],
   ["home", ".local/state/kitbag/trust.json"],
   ["home", ".local/state/kitbag/prepared.json"],
-])("a broken %s file %s is a finding, and the other checks still run", async (where, file) => {
+];
+
+test("each broken file is a finding, and the other checks still run", async () => {
   const box = await withCatalog();
-  const write = where === "home" ? box.writeHome : box.write;
-  const path = join(box[where], file);
-  const good = existsSync(path) ? readFileSync(path, "utf8") : null;
-  write({ [file]: "{ <<<" });
   box.install({ claude: script("echo 1.0.0") });
   box.writeHome({ ".claude/skills/bad/SKILL.md": "---\nname: bad\n" });
-
-  const { ok, checks, diagnostics } = await box.examine();
-  expect(ok).toBe(false);
-  expect(diagnostics.filter(({ check }) => check === "settings")).toMatchObject([{ severity: "error", path }]);
-  expect(diagnostics.map(({ code }) => code)).toEqual(expect.arrayContaining(["HOST_OUTDATED", "FRONTMATTER_INVALID"]));
-  // Half-read settings must not make delivered files look unwanted.
-  expect(checks.find(({ id }) => id === "drift")).toMatchObject({ status: "partial", findings: 0 });
-  write({ [file]: good });
-  expect(await box.found()).toEqual(["HOST_OUTDATED", "FRONTMATTER_INVALID"]);
+  const others = ["HOST_OUTDATED", "FRONTMATTER_INVALID"];
+  for (const [where, file] of FILES) {
+    const write = where === "home" ? box.writeHome : box.write;
+    const path = join(box[where], file);
+    const good = existsSync(path) ? readFileSync(path, "utf8") : null;
+    write({ [file]: "{ <<<" });
+    const { ok, checks, diagnostics } = await box.examine();
+    expect(ok, path).toBe(false);
+    expect(
+      diagnostics.filter(({ check }) => check === "settings"),
+      path,
+    ).toMatchObject([{ severity: "error", path }]);
+    expect(
+      diagnostics.map(({ code }) => code),
+      path,
+    ).toEqual(expect.arrayContaining(others));
+    // Half-read settings must not make delivered files look unwanted.
+    expect(
+      checks.find(({ id }) => id === "drift"),
+      path,
+    ).toMatchObject({ status: "partial", findings: 0 });
+    write({ [file]: good });
+  }
+  expect(await box.found()).toEqual(others);
 });
 
 test("nothing is written, not a cache and not by a host, and a host gets no credential", async () => {
