@@ -84,8 +84,10 @@ export function parseJsoncTree(text: string, path: string): Node | undefined {
   }
   const [first] = errors;
   if (first) {
-    const found = text.slice(first.offset, first.offset + Math.min(first.length, 40));
-    throw invalid(PROBLEMS[printParseErrorCode(first.error)] ?? `unexpected ${JSON.stringify(found)}`, first.offset);
+    // A longer word may be a secret that lacks its quotes.
+    const found =
+      first.length <= 9 ? JSON.stringify(text.slice(first.offset, first.offset + first.length)) : "text without quotes";
+    throw invalid(PROBLEMS[printParseErrorCode(first.error)] ?? `unexpected ${found}`, first.offset);
   }
   return root;
 }

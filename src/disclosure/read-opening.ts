@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { writeCacheFile } from "../base/cache-write.js";
 import { holdsCredentials } from "../base/credentials.js";
 import { warning } from "../base/diagnostics.js";
@@ -75,9 +75,11 @@ function movedFolders(workspace: Workspace): MovedFolder[] {
 
 /** Folders count too: one that becomes a link may turn from the repository's into the operator's. */
 function pathsOf({ workspace, groundwork }: Opening): string[] {
-  const { folders } = workspace;
+  const { folders, project } = workspace;
   return [
     ...consentFiles(workspace),
+    // Its remote tells a restored repository from another at the same path.
+    join(project.commonFolder, "config"),
     ...repositoryFolders(workspace),
     ...operatorSources(workspace).map(({ folder }) => folder),
     folders.packages,

@@ -50,7 +50,7 @@ function pathWarnings(selected: Selected, plan: Plan): Diagnostic[] {
   const message = `kitbag is not on PATH, so hosts cannot ${cutOff.join(", nor ")}`;
   return [
     warning("KITBAG_NOT_ON_PATH", message, {
-      hint: "Install it with `npm install --global`, as its README shows, and put npm's bin folder on PATH.",
+      hint: "Install it globally, as its README shows, and put npm's bin folder on PATH.",
     }),
   ];
 }

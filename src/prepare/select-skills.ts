@@ -32,6 +32,14 @@ function unreadIds({ source, refused, diagnostics }: Scan): string[] {
   return ids.map((id) => scopedId({ id, source }));
 }
 
+/** Those that cost a skill. A package's lesser faults were shown when it was added, and are not the user's to mend. */
+function packageFaults({ refused, diagnostics }: Scan): Diagnostic[] {
+  return [
+    ...diagnostics.filter(({ code }) => code === "PACKAGE_SKILL_MISSING"),
+    ...refused.flatMap((skill) => skill.diagnostics),
+  ];
+}
+
 /** The catalog's scans, less the skills that were not chosen: those stay on demand. */
 function chosenScans({ catalog, chosen }: Choice): Scan[] {
   const ids = new Set(chosen.skills.map(({ qualifiedId }) => qualifiedId));
@@ -82,12 +90,7 @@ export function selectSkills(library: ResolvedLibrary, whole: Scan[], choice: Ch
     ],
     unreadScopes: whole.filter(hidesUnknownIds).map(({ source }) => source.scope),
     diagnostics: [
-      // A package's lesser faults were shown when it was added, and are not the user's to mend.
-      ...whole
-        .flatMap((scan) =>
-          scan.source.package ? scan.refused.flatMap((skill) => skill.diagnostics) : allDiagnostics(scan),
-        )
-        .map(asWarning),
+      ...whole.flatMap((scan) => (scan.source.package ? packageFaults(scan) : allDiagnostics(scan))).map(asWarning),
       ...listed.flatMap(allDiagnostics),
       ...groups.flatMap(([winner, ...losers]) => shadowWarnings(winner, losers)),
     ],

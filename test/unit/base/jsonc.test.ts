@@ -16,6 +16,7 @@ test.each(["", " \n", "\uFEFF", "// only\n/* comments */"])("%j holds no value",
 test.each([
   ['{\n"a": 1\n"b": 2}', "expected a comma", 3],
   ['{\r\n"a": 1,\r\n', "expected a key in double quotes", 3],
+  ['{"key": perhaps-a-secret}', "unexpected text without quotes", 1],
   ['{"a": yes}', 'unexpected "yes"', 1],
   ['{"a": "C:\\Users"}', "a backslash in a string must be written \\\\", 1],
   ["{}\n{}", "expected the end of the file", 2],

@@ -39,7 +39,7 @@ test("gives the user's file, then the first of each directory down to the workin
   const context = await contextOf(box, { cwd, paths: ["b/c/new.ts", "../side", "../../home"] });
   expect(teals(context.text)).toEqual(["user", "root", "a", "c", "side"]);
   expect(context.text).toContain("# a/AGENTS.md (for work in a/)\n\nTeal a\nmore\n");
-  expect(codes(context.diagnostics)).toEqual(["CONTEXT_PATH_OUTSIDE"]);
+  expect(codes(context.diagnostics)).toEqual(["CONTEXT_PATH_OUTSIDE", "NOT_A_FILE"]);
   const env = { ...box.env, CLAUDE_CONFIG_DIR: join(box.home, "moved") };
   expect(teals((await contextOf(box, { env })).text)).toEqual(["moved", "root"]);
 });

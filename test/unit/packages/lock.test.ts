@@ -160,3 +160,14 @@ test("an edit in the store that cannot be repaired is named as the cause", async
   rmSync(kit.path, { recursive: true });
   await expect(prepare(author.options)).rejects.toMatchObject({ code: "CONTENT_MISMATCH", path });
 });
+
+test("prepare names a chosen skill that the package lacks", async () => {
+  const { project } = await team();
+  const settings = JSON.parse(project["kitbag.json"]);
+  settings.packages.kit.skills = ["a", "gone"];
+  const mate = packageBox({ project: { ...project, "kitbag.json": JSON.stringify(settings) } });
+  const { diagnostics } = await prepare({ ...mate.options, trust: true });
+  expect(diagnostics.filter(({ code }) => code === "PACKAGE_SKILL_MISSING")).toMatchObject([
+    { message: 'Package kit has no skill "gone"' },
+  ]);
+});

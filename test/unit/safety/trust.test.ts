@@ -1,5 +1,6 @@
 import { cpSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { init, openLibrary, revokeTrust, skillIndex, trustRepository } from "../../../src/index.js";
 import { accept, codes, sandbox } from "../../support/sandbox.js";
@@ -93,6 +94,22 @@ describe("trust", () => {
     for (const command of commands) box.git(box.project, ...command);
     box.git(writeTree(box.project, OWN), "remote", "add", "origin", "../ours");
     expect(await isTrusted(options)).toBe(stays);
+  });
+
+  test("lapses with a restored .git's remote, though the last answer was cached", async () => {
+    const box = sandbox({ project: OWN });
+    const [dotGit, backup] = [join(box.project, ".git"), join(box.root, "backup")];
+    box.git(box.project, "remote", "add", "origin", "https://example.invalid/acme/web");
+    await trust(box.options);
+    renameSync(dotGit, backup);
+    cpSync(backup, dotGit, { recursive: true });
+    // Files of this very moment are not cached.
+    await sleep(100);
+    expect((await openLibrary(box.options)).diagnostics).toEqual([]);
+    box.git(box.project, "remote", "set-url", "origin", "https://other.invalid/acme/web");
+    expect((await openLibrary(box.options)).diagnostics).toMatchObject([
+      { message: expect.stringContaining("another .git at this path") },
+    ]);
   });
 
   test("outlasts a restored .git with its remote in another spelling, and says why it lapses with another", async () => {
