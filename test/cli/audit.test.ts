@@ -29,3 +29,17 @@ test("--format and --fail-on", async () => {
   expect(await kitbag("audit", "b", "--fail-on", "none")).toMatchObject({ status: 0 });
   expect(await kitbag("audit", "--sarif", "--json")).toMatchObject({ status: 2 });
 });
+
+test("--config adds a catalog from elsewhere", async () => {
+  const home = {
+    "team/air.json": JSON.stringify({ name: "team", skills: ["./skills.json"] }),
+    "team/skills.json": JSON.stringify({ setup: { description: "Set up.", path: "setup" } }),
+    "team/setup/SKILL.md": skill("setup", { body: PIPED }),
+  };
+  const { json } = sandbox({ home });
+  expect(await json("audit")).toMatchObject({ status: 0, findings: [] });
+  expect(await json("audit", "--config", "../home/team/air.json")).toMatchObject({
+    status: 1,
+    findings: [{ rule: "download-and-run" }],
+  });
+});

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Declare } from "../declare.js";
-import { collect } from "../options.js";
+import { CONFIG, collect } from "../options.js";
 
 const editPackage = () => import("../commands/edit-package.js");
 const project = () => import("../commands/project.js");
@@ -80,6 +80,7 @@ export function declareBringIn(command: Declare): void {
     async () => (await import("../commands/audit.js")).audit,
   )
     .usage("[options] [path | id | package]")
+    .option(...CONFIG)
     .option("--sarif", "print SARIF 2.1.0")
     .addOption(new Option("--format <format>", "what to print").choices(["text", "json", "sarif"]))
     .addOption(
