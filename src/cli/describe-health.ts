@@ -1,19 +1,12 @@
 import { sep } from "node:path";
-import type { Severity } from "../base/diagnostics.js";
 import { groupBy } from "../base/records.js";
 import { byteSize, count, oneLine, shorten } from "../base/text.js";
 import type { CheckResult, DoctorResult, Finding, HostReport } from "../doctor/types.js";
 import { table } from "./table.js";
-import type { Colour, Line } from "./terminal.js";
+import { type Line, SEVERITY } from "./terminal.js";
 
 const MOST_OF_ONE_KIND = 5;
 const LONGEST_MESSAGE = 400;
-
-const SEVERITY: Record<Severity, { label: string; colour: Colour }> = {
-  error: { label: "error", colour: "red" },
-  warning: { label: "warning", colour: "yellow" },
-  info: { label: "note", colour: "dim" },
-};
 
 function hostRow({ name, version, path, scopes, listing }: HostReport): string[] {
   const against = listing?.againstLimit;

@@ -10,7 +10,7 @@ const PROGRESS_INTERVAL_MS = { terminal: 100, log: 2000 };
 
 const COLOURS = { bold: [1, 22], dim: [2, 22], red: [31, 39], yellow: [33, 39] } as const;
 export type Colour = keyof typeof COLOURS;
-const SEVERITY: Record<Severity, { label: string; colour: Colour }> = {
+export const SEVERITY: Record<Severity, { label: string; colour: Colour }> = {
   error: { label: "error", colour: "red" },
   warning: { label: "warning", colour: "yellow" },
   info: { label: "note", colour: "dim" },

@@ -1,6 +1,6 @@
 import { isAbsolute, join, resolve } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
-import { entriesAt, groupBy, valueAt } from "../base/records.js";
+import { entriesAt, groupBy, listOf, valueAt } from "../base/records.js";
 import type { Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { hostPlaces } from "../hosts/hosts.js";
@@ -45,8 +45,6 @@ type Subject = Pick<Registration, "host" | "kind" | "name" | "path" | "delivered
 
 /** Each host that names the project's folder does so in this way. */
 const PROJECT_FOLDER = /^[A-Z]+_PROJECT_DIR$/;
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 function registrationOf(places: HostPlaces, subject: Subject, start: Start): Registration {
   const { delivered, path } = subject;

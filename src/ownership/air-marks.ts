@@ -1,6 +1,6 @@
 // The tags by which the AIR CLI knows the hooks that it has registered.
 
-import { entriesAt, valueAt } from "../base/records.js";
+import { entriesAt, listOf, valueAt } from "../base/records.js";
 import { parseToml } from "../base/toml.js";
 import { withinLimit } from "./entries.js";
 import { HOOKS_KEY, hookEntries } from "./hook-entries.js";
@@ -12,8 +12,6 @@ function airHookId(item: unknown): string | undefined {
   const id = valueAt(item, ["_airHookId"]) ?? valueAt(item, ["_air_hook_id"]);
   return typeof id === "string" ? id : undefined;
 }
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 function tomlItems(text: string, path: string): { id?: string; at: (string | number)[]; isAlone: boolean }[] {
   const found = entriesAt(parseToml(text, path), [HOOKS_KEY]).flatMap(([event, groups]) =>

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
 import { listFolder, readTextIfExists } from "../base/files.js";
 import { realLocation } from "../base/paths.js";
-import { entriesAt, groupBy, valueAt } from "../base/records.js";
+import { entriesAt, groupBy, listOf, valueAt } from "../base/records.js";
 import { nameSome } from "../base/text.js";
 import type { Registration } from "../doctor/registrations.js";
 import { isFile } from "../hosts/context-rules.js";
@@ -38,8 +38,6 @@ export interface ExpectedHook {
   /** Whether what it lacks is a script that `prepare` does not bring. */
   lacksScript?: boolean;
 }
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 function registrationsIn({ workspace }: Subject, registry: NonNullable<HookSupport["registry"]>, file: string) {
   return entriesAt(settingsReader(hostPlaces(workspace), [])(file), ["hooks"]).flatMap(([event, groups]) =>

@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
 import { sha256 } from "../../base/hash.js";
 import { realLocation } from "../../base/paths.js";
-import { entriesAt, isRecord, sortedRecord, valueAt } from "../../base/records.js";
+import { entriesAt, isRecord, listOf, sortedRecord, valueAt } from "../../base/records.js";
 import { nameSome } from "../../base/text.js";
 import type { Step } from "../host.js";
 import type { HostPlaces, Scope, SettingsReader } from "../places.js";
@@ -20,7 +20,6 @@ interface Registered {
 }
 
 const snakeCase = (event: string) => event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** Codex hashes a registration as it will run it: with its defaults and limits applied, and its keys sorted. */
 function approvalHash(event: string, matcher: unknown, item: Record<string, unknown>): string {
