@@ -9,8 +9,22 @@ const FLOORS = [
   ["skill", "catalog", "packages", "hosts", "ownership", "runtime", "audit"],
   ["library", "plugins", "match", "permits", "history"],
   ["disclosure", "context", "evidence", "transcripts"],
-  ["prepare", "launch", "hooks"],
-  ["install", "air", "probe", "doctor", "authoring", "learn", "onboard", "scripts", "workflow", "frontend", "report"],
+  ["prepare", "launch", "hooks", "stats"],
+  [
+    "install",
+    "air",
+    "probe",
+    "doctor",
+    "authoring",
+    "learn",
+    "onboard",
+    "scripts",
+    "verify",
+    "workflow",
+    "artifact",
+    "frontend",
+    "report",
+  ],
   ["cli", "mcp", "index.ts"],
 ];
 
@@ -34,6 +48,7 @@ const SAME_FLOOR = [
   ["learn", "authoring"],
   ["learn", "install"],
   ["probe", "doctor"],
+  ["workflow", "verify"],
   ["cli", "index.ts"],
   ["cli", "mcp"],
 ];

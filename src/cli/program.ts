@@ -1,14 +1,32 @@
 import { Command, Option } from "commander";
 import type { Handler } from "./command.js";
+import type { Group } from "./declare.js";
 import { addCatalogOptions, declareAir, declareResolve, type RunAir } from "./groups/air.js";
 import { declareBringIn } from "./groups/bring-in.js";
 import { declareDeliver } from "./groups/deliver.js";
+import { declareGates } from "./groups/gates.js";
 import { declareInspect } from "./groups/inspect.js";
 import { declareUse } from "./groups/use.js";
 import { declareWrite } from "./groups/write.js";
 
 /** Runs a handler with the parsed arguments and flags of its command. */
 export type Dispatch = (handler: Handler<never>, command: Command) => Promise<void>;
+
+function groupOf(parent: Command, dispatch: Dispatch): Group {
+  return {
+    command: (usage, summary, load, yes) =>
+      parent
+        .command(usage)
+        .description(summary)
+        .option("--json", "print one JSON object")
+        .option("--trust", "trust the repository for this run only")
+        .addOption(new Option("-y, --yes", yes).hideHelp(yes === undefined))
+        .action(async function () {
+          await dispatch(await load(), this);
+        }),
+    group: (name, summary) => groupOf(parent.command(name).description(summary).usage("<command>"), dispatch),
+  };
+}
 
 /** Declares every command. A command's code is loaded only when it runs. */
 export function createProgram(dispatch: Dispatch, runAir: RunAir): Command {
@@ -22,18 +40,8 @@ export function createProgram(dispatch: Dispatch, runAir: RunAir): Command {
     })
     .addHelpText("after", "\nStart with:\n  kitbag add <git url> --host claude --host codex");
 
-  function command(usage: string, summary: string, load: () => Promise<Handler<never>>, yes?: string): Command {
-    return program
-      .command(usage)
-      .description(summary)
-      .option("--json", "print one JSON object")
-      .option("--trust", "trust the repository for this run only")
-      .addOption(new Option("-y, --yes", yes).hideHelp(yes === undefined))
-      .action(async function () {
-        await dispatch(await load(), this);
-      });
-  }
-
+  const root = groupOf(program, dispatch);
+  const { command } = root;
   program.commandsGroup("Use:");
   declareUse(command);
   program.commandsGroup("Bring in:");
@@ -47,6 +55,8 @@ export function createProgram(dispatch: Dispatch, runAir: RunAir): Command {
   declareWrite(command);
   program.commandsGroup("Inspect:");
   declareInspect(command);
+  program.commandsGroup("Gates:");
+  declareGates(root);
   program.helpCommand("help [command]", "Show a command's options");
   return program;
 }
