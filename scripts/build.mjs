@@ -1,7 +1,7 @@
 // Builds dist/: the bundles, their licences and, unless --no-types is given, the declarations.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -58,8 +58,8 @@ const PROGRAMS = {
 };
 
 const PRECOMPILED = ["cli", "quick", "hook"];
-/** Bytecode is three times the size of its source, and only the MCP SDK's chunks, which few commands load, are larger. */
-const MOST_PRECOMPILED_BYTES = 300_000;
+/** Bytecode is three times the size of its source, so it is left out for what runs seldom or waits for something else. */
+const NOT_PRECOMPILED = /^lazy:src\/(disclosure\/probe\/|cli\/commands\/(?!(use|deliver|standing-index|run)\.js))/;
 
 const SPLIT = {
   absWorkingDir: process.cwd(),
@@ -112,6 +112,17 @@ function bytecodeOf(filename, code) {
   return script.createCachedData();
 }
 
+/** The names of the chunks that `entry` can load without going through one that is not precompiled. */
+function precompiledChunks({ outputs }, entry) {
+  const reached = new Set(Object.keys(outputs).filter((file) => outputs[file].entryPoint === entry));
+  for (const file of reached) {
+    for (const { path, external } of outputs[file].imports) {
+      if (!external && !NOT_PRECOMPILED.test(outputs[path].entryPoint ?? "")) reached.add(path);
+    }
+  }
+  return [...reached].map((file) => basename(file));
+}
+
 /** No export changes once its chunk has run, and plain values are smaller and much quicker than esbuild's getters. */
 function withPlainExports(chunk) {
   return chunk.replace(
@@ -134,6 +145,7 @@ async function bundleProgram([name, entry]) {
     outExtension: { ".js": ".cjs" },
     write: false,
   });
+  const precompiled = precompiledChunks(metafile, entry);
   for (const { path, text } of outputFiles) {
     const { code } = await transform(withPlainExports(text), {
       format: "cjs",
@@ -144,7 +156,7 @@ async function bundleProgram([name, entry]) {
     });
     writeFileSync(path, code);
     if (!PRECOMPILED.includes(name)) continue;
-    writeFileSync(`${path}.v8`, code.length > MOST_PRECOMPILED_BYTES ? "" : bytecodeOf(basename(path), code));
+    writeFileSync(`${path}.v8`, precompiled.includes(basename(path)) ? bytecodeOf(basename(path), code) : "");
   }
   return metafile;
 }
@@ -184,7 +196,23 @@ for (const [path, text] of [
 }
 writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenses([library, ...programs]));
 
-if (!options["no-types"]) {
-  const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
-  process.exitCode = tsc.status ?? 1;
+function tsc(args, stdout) {
+  const ended = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", ...args], {
+    stdio: ["ignore", stdout, "inherit"],
+    encoding: "utf8",
+  });
+  if (ended.status !== 0) process.exit(ended.status ?? 1);
+  return ended.stdout;
 }
+
+/** Only those that the library's entry leads to, which are a tenth of all. */
+function writeDeclarations() {
+  tsc(["--outDir", "dist/declared"], "inherit");
+  const listing = ["--ignoreConfig", "--listFilesOnly", "--noLib", "--module", "nodenext", "dist/declared/index.d.ts"];
+  for (const file of tsc(listing, "pipe").trim().split(/\r?\n/)) {
+    cpSync(file, join("dist/types", relative("dist/declared", file)));
+  }
+  rmSync("dist/declared", { recursive: true });
+}
+
+if (!options["no-types"]) writeDeclarations();
