@@ -1,0 +1,23 @@
+import { join } from "node:path";
+import { sha256 } from "../base/hash.js";
+import type { Workspace } from "../config/workspace.js";
+import { readableStates, writableState } from "../config/writable-state.js";
+
+export type Place = Pick<Workspace, "env" | "folders" | "project">;
+
+function inState({ project }: Place, name: string): string {
+  return join("worktrees", sha256(project.repositoryRoot).slice(0, 16), name);
+}
+
+/** Makes and gives the folder to write this worktree's `name` in. It lies outside the repository, so no clone ships it. */
+export function evidenceFolder(place: Place, name: string): string {
+  return writableState(place, inState(place, name));
+}
+
+/**
+ * Wherever `evidenceFolder` may have put `name`, inside a sandbox or outside it. Any of them may be missing, and any may
+ * hold the newest record. Nothing is made.
+ */
+export function evidenceFolders(place: Place, name: string): string[] {
+  return readableStates(place, inState(place, name));
+}
