@@ -7,7 +7,7 @@ import { fileURLToPath } from "node:url";
 const FLOORS = [
   ["base", "config", "portable"],
   ["skill", "catalog", "packages", "hosts", "ownership", "runtime", "audit"],
-  ["library", "plugins", "match", "permits", "history"],
+  ["library", "plugins", "match", "permits", "shell", "history"],
   ["disclosure", "context", "evidence", "transcripts"],
   ["prepare", "launch", "hooks", "stats"],
   [

@@ -1,7 +1,7 @@
 import { warning } from "../base/diagnostics.js";
 import { bundleFolder } from "../library/library-skill.js";
 import { withPermit } from "../permits/with-permit.js";
-import { runShell } from "./shell.js";
+import { outputOf } from "./shell.js";
 import type { Turn } from "./turn.js";
 import { variablesFor } from "./variables.js";
 
@@ -17,7 +17,7 @@ export function runCommand(turn: Turn): Promise<Buffer> {
   const onWait = (message: string): void => options.onEvent?.({ type: "waiting", step: number, message });
   const own = { ...exported, KITBAG_RESULTS: saved.resultsFolder, KITBAG_SKILL: bundleFolder(script.skill) };
   return withPermit(workspace, step.text, { signal, onWait }, (permit) =>
-    runShell({
+    outputOf({
       command: prelude + step.text,
       label: script.name,
       args: options.args ?? [],
