@@ -2,6 +2,7 @@ import type { Environment } from "../base/environment.js";
 import { tryParseJson } from "../base/json.js";
 import { isRecord } from "../base/records.js";
 import type { HostPlaces, SettingsReader } from "./places.js";
+import type { Tokens } from "./tokens.js";
 
 /** `none` has no tools and an empty folder, `read` can read the project, and `write` can also edit it. */
 export type Access = "none" | "read" | "write";
@@ -35,6 +36,7 @@ export interface Start {
 export interface Outcome {
   text?: string;
   fault?: string;
+  tokens?: Tokens;
 }
 
 /** How to put one prompt, on standard input, to a host with the user's login and none of the project's settings. */

@@ -5,6 +5,7 @@ import { entriesAt } from "../base/records.js";
 import { byteSize, count, oneLine } from "../base/text.js";
 import type { Host } from "../hosts/host.js";
 import { settingsReader } from "../hosts/read-settings.js";
+import { totalOf } from "../hosts/tokens.js";
 import type { AgentHost } from "./agent-host.js";
 import type { AgentReply } from "./agent-types.js";
 import type { HeadlessEnding } from "./types.js";
@@ -45,7 +46,7 @@ function quoted(said: string, { headless, places, profile }: Asked): string {
 export function replyOf(ending: HeadlessEnding, asked: Asked): AgentReply {
   const { host, headless, timeoutSeconds } = asked;
   const { name, program } = host;
-  const { text: raw, fault } = headless.outcome(ending.stdout);
+  const { text: raw, fault, tokens } = headless.outcome(ending.stdout);
   const said = fault || ending.stderr;
   if (ending.stopped) {
     const message = `${name} did not reply within ${count(timeoutSeconds, "second")}${quoted(said, asked)}`;
@@ -68,7 +69,8 @@ export function replyOf(ending: HeadlessEnding, asked: Asked): AgentReply {
       hint: "Ask for less at once.",
     });
   }
-  if (text !== "") return { text };
+  // Behind a provider that reports no usage, a host says 0.
+  if (text !== "") return tokens && totalOf(tokens) > 0 ? { text, tokens } : { text };
   throw new UserError("AGENT_REPLY_EMPTY", `${name} gave an empty reply${quoted(said, asked)}`, {
     hint: "Try again, or choose another host or model.",
   });

@@ -1,4 +1,5 @@
 import type { Access } from "../hosts/headless-support.js";
+import type { Tokens } from "../hosts/tokens.js";
 
 export type { Access };
 
@@ -15,6 +16,8 @@ export interface AgentRequest {
 export interface AgentReply {
   /** Never empty, and with no white space around it. */
   text: string;
+  /** What the whole run used, if the host and its provider say. */
+  tokens?: Tokens;
 }
 
 export interface Agent {

@@ -1,11 +1,19 @@
 import { join } from "node:path";
-import { listOf, stringsAt, textAt, valueAt } from "../../base/records.js";
+import { entriesAt, listOf, stringsAt, textAt, valueAt } from "../../base/records.js";
 import { type Access, eventsIn, type HostHeadless, modelFlag, type Outcome } from "../headless-support.js";
 import { keysMatching, unset } from "../probe-support.js";
+import { sumTokens, tokensIn } from "../tokens.js";
 import { ownPath } from "./paths.js";
 import { SESSION_VARIABLE } from "./probe.js";
 
 const TOOLS: Record<Access, string> = { none: "", read: "Read,Grep,Glob", write: "Read,Grep,Glob,Edit,Write" };
+
+const MODEL_USAGE = {
+  input: "inputTokens",
+  cacheRead: "cacheReadInputTokens",
+  cacheWrite: "cacheCreationInputTokens",
+  output: "outputTokens",
+};
 
 /** At the model's output limit it asks for the rest, and its `result` is then the last piece alone. */
 function lastAnswer(events: Record<string, unknown>[]): string {
@@ -30,7 +38,8 @@ function outcome(stdout: string): Outcome {
   }
   const text = textAt(result, "result");
   if (result.is_error) return { fault: text || stringsAt(result, ["errors"]).join("\n") };
-  return { text: lastAnswer(events) || text };
+  const byModel = entriesAt(result, ["modelUsage"]).flatMap(([, usage]) => tokensIn(usage, MODEL_USAGE) ?? []);
+  return { text: lastAnswer(events) || text, tokens: sumTokens(byModel) };
 }
 
 export const headless: HostHeadless = {

@@ -2,6 +2,7 @@ import { ancestors } from "../../base/paths.js";
 import { entriesAt, textAt, valueAt } from "../../base/records.js";
 import { type Errand, eventsIn, type HostHeadless, modelFlag } from "../headless-support.js";
 import { CONFIG, profileFile } from "./paths.js";
+import { tokensOf } from "./tokens.js";
 
 /** These run code outside the sandbox, bring tools that do, or start further agents. */
 const FEATURES_OFF = [
@@ -57,12 +58,13 @@ export const headless: HostHeadless = {
   }),
   outcome(stdout) {
     const events = eventsIn(stdout);
-    if (!events.some(({ type }) => type === "turn.completed")) {
+    const completed = events.findLast(({ type }) => type === "turn.completed");
+    if (!completed) {
       const last = events.findLast(({ type }) => type === "turn.failed" || type === "error");
       return { fault: textAt(last, "error", "message") ?? textAt(last, "message") };
     }
     const last = events.findLast((event) => valueAt(event, ["item", "type"]) === "agent_message");
-    return { text: textAt(last, "item", "text") };
+    return { text: textAt(last, "item", "text"), tokens: tokensOf(completed.usage) };
   },
   providerFile: CONFIG.user,
   profileFile,

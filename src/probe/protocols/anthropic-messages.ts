@@ -19,15 +19,28 @@ export const anthropicMessages: Protocol = {
   id: "anthropic-messages",
   path: /^\/v1\/messages$/,
   frames(reply, { id, body }) {
-    const { block, delta, stopReason } = contentOf(reply, id);
-    const usage = { input_tokens: 0, output_tokens: 0 };
+    const last = contentOf(reply, id);
+    const contents = "tool" in reply && reply.remark ? [contentOf({ text: reply.remark }, id), last] : [last];
+    const { input = 0, cacheRead, cacheWrite, output = 0 } = reply.tokens ?? {};
+    const usage = {
+      input_tokens: input,
+      cache_read_input_tokens: cacheRead,
+      cache_creation_input_tokens: cacheWrite,
+      // The whole count comes only at the end.
+      output_tokens: Math.min(output, 1),
+    };
     const message = { id: `msg_${id}`, type: "message", role: "assistant", model: body.model, content: [], usage };
     return [
       typedFrame("message_start", { message }),
-      typedFrame("content_block_start", { index: 0, content_block: block }),
-      typedFrame("content_block_delta", { index: 0, delta }),
-      typedFrame("content_block_stop", { index: 0 }),
-      typedFrame("message_delta", { delta: { stop_reason: stopReason }, usage }),
+      ...contents.flatMap(({ block, delta }, index) => [
+        typedFrame("content_block_start", { index, content_block: block }),
+        typedFrame("content_block_delta", { index, delta }),
+        typedFrame("content_block_stop", { index }),
+      ]),
+      typedFrame("message_delta", {
+        delta: { stop_reason: last.stopReason },
+        usage: { ...usage, output_tokens: output },
+      }),
       typedFrame("message_stop"),
     ];
   },

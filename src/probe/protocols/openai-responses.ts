@@ -30,7 +30,14 @@ export const openaiResponses: Protocol = {
   path: /^\/v1\/responses$/,
   frames(reply, { id }) {
     const response = { id: `resp_${id}` };
-    const usage = { input_tokens: 0, output_tokens: 0, total_tokens: 0 };
+    const { input = 0, cacheRead = 0, cacheWrite = 0, output = 0 } = reply.tokens ?? {};
+    const sent = input + cacheRead + cacheWrite;
+    const usage = {
+      input_tokens: sent,
+      input_tokens_details: { cached_tokens: cacheRead, cache_write_tokens: cacheWrite },
+      output_tokens: output,
+      total_tokens: sent + output,
+    };
     return [
       typedFrame("response.created", { response }),
       typedFrame("response.output_item.done", { item: itemOf(reply, id) }),

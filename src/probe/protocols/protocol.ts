@@ -1,3 +1,5 @@
+import type { Tokens } from "../../hosts/tokens.js";
+
 export interface TextReply {
   text: string;
 }
@@ -8,9 +10,12 @@ export interface ToolCall {
   input: Record<string, unknown> | string;
   /** For a tool that the host declares inside a group, as Codex does for MCP servers. */
   namespace?: string;
+  /** Text before the call, in the same message. Only the Anthropic protocol sends it. */
+  remark?: string;
 }
 
-export type Reply = TextReply | ToolCall;
+/** `tokens` is the usage that the Anthropic and OpenAI protocols report. Default: none. */
+export type Reply = (TextReply | ToolCall) & { tokens?: Tokens };
 
 /** One server-sent event. */
 export interface Frame {
