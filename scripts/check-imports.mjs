@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 /** From floor 0 upward. */
 const FLOORS = [
   ["base", "config", "portable"],
-  ["skill", "catalog", "packages", "hosts", "ownership", "runtime", "audit"],
+  ["skill", "catalog", "packages", "hosts", "ownership", "runtime", "audit", "preview"],
   ["library", "plugins", "match", "permits", "shell", "history"],
   ["disclosure", "context", "evidence", "transcripts"],
   ["prepare", "launch", "hooks", "stats"],

@@ -163,6 +163,10 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
     "Whether skills that need to write in the repository may load, and scripts' agents write.",
   ),
   "policy.network": permission("Whether skills that need the network may load."),
+  "policy.present": {
+    ...permission("Whether artifact present may serve a file on loopback. With ask, it needs --approve."),
+    default: "ask",
+  },
   "permits.limit": limit(1, "How many heavy commands kitbag runs at once on this machine."),
   "permits.patterns": {
     access: "operator-only",

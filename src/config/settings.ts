@@ -52,6 +52,7 @@ export interface Settings {
   "policy.shell": Permission;
   "policy.repoWrite": Permission;
   "policy.network": Permission;
+  "policy.present": Permission;
   "permits.limit": number;
   "permits.patterns": string[];
   "scripts.concurrency": number;

@@ -34,9 +34,10 @@ async function checkIntegrations(
   if (required.length === 0) return [];
   const { findIntegrations } = await import("./integrations.js");
   const { statusOf, diagnostics } = findIntegrations(library, host);
-  const notes = required.map(({ id, name }) => {
+  const notes = required.flatMap(({ id, name }) => {
     const { status, reason, hint } = statusOf(name);
-    if (status !== "unavailable") return info("INTEGRATION_UNVERIFIED", `${name} is ${status}: ${reason}`);
+    if (status === "available") return [];
+    if (status === "unverified") return info("INTEGRATION_UNVERIFIED", `${name} is ${status}: ${reason}`);
     const unread = diagnostics.map(({ path, message }) => ` ${path} could not be read: ${message}`).join("");
     throw new UserError(
       "INTEGRATION_UNAVAILABLE",

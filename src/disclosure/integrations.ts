@@ -34,6 +34,7 @@ export function findIntegrations(library: ResolvedLibrary, host: Host | undefine
 
   function statusOf(id: string): IntegrationStatus {
     const name = id.toLowerCase();
+    if (name === "artifact.render") return { id, status: "available", reason: "kitbag has `artifact render`" };
     const unverified = (reason: string): IntegrationStatus => ({ id, status: "unverified", reason });
     const server = servers.find((candidate) => serves(candidate, id));
     if (server) return unverified(`MCP server ${server.name} is in ${server.file}`);

@@ -70,7 +70,7 @@ export interface CapabilityStatus {
 
 export interface IntegrationStatus {
   id: string;
-  /** Only `unavailable` refuses a load. Being configured is `unverified`; `available` takes proof that it answers. */
+  /** Only `unavailable` refuses a load. Being configured is `unverified`; `available` is kitbag's own, or has answered. */
   status: "available" | "unverified" | "unavailable";
   reason: string;
   hint?: string;

@@ -46,7 +46,7 @@ function filesOfClone({ home, touch, packageUrl, serverUrl }) {
       hosts: ["claude", "codex"],
       root: "all",
       packages: { theirs: { url: packageUrl } },
-      policy: { shell: "allow" },
+      policy: { shell: "allow", present: "allow" },
       limits: { readBytes: 2 ** 30 },
       journal: { enabled: false },
     }),
@@ -201,6 +201,12 @@ const runsFor = (box) => ({
   capabilities: [[["--probe"], 0, /waits for `kitbag trust`/]],
   journal: [[["--by-skill"], 0, /^mine +1/m]],
   probe: [[["claude"], 1, UNTRUSTED]],
+  "artifact render": [
+    [["CLAUDE.md"], 0, /CLAUDE.md \(document/],
+    [["docs/CLAUDE.md"], 1, /leads outside/],
+  ],
+  "artifact show": [[["CLAUDE.md"], 0, /current/]],
+  "artifact present": [[["CLAUDE.md", "--interactive", "--yes"], 1, /policy.present is "ask"/]],
 });
 
 async function declaredCommands() {

@@ -190,6 +190,13 @@ test("the seven that are no servers come from the host's tools and the machine",
   expect(await unverified("claude")).toEqual(["mcp", "browser", "diagnostics"]);
 });
 
+test("kitbag itself provides artifact.render, so a skill that requires it loads with no note", async () => {
+  const needs = skill("clip", { fields: { "required-integrations": "artifact.render" } });
+  const box = sandbox({ home: { ".agents/skills/clip/SKILL.md": needs } });
+  expect((await statuses(box, "integrations"))["artifact.render"]).toBe("available");
+  expect(await (await openLibrary(box.options)).load("clip")).toMatchObject({ id: "clip", diagnostics: [] });
+});
+
 test("a project that Codex does not trust cannot turn the user's server off", async () => {
   const box = sandbox({
     home: { ...LINEAR, ".codex/config.toml": '[mcp_servers.linear]\ncommand = "x"' },

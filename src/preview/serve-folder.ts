@@ -1,0 +1,99 @@
+import { randomBytes } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { toDiagnostic, UserError } from "../base/errors.js";
+import { statIfExists } from "../base/files.js";
+import { isInside, portableRelative, realLocation, staysBelow } from "../base/paths.js";
+import { sendFile } from "./send-file.js";
+
+export interface ServeOptions {
+  /** Why a file must not be served, if so. It gets the real path of a regular file inside the folder. */
+  objection?: (path: string) => Promise<string | undefined>;
+  /** Hears of each request that had the secret, but got no file. */
+  onRefused?: (path: string, reason: string) => void;
+}
+
+export interface FolderServer {
+  /** The folder's address, which holds the secret and ends in a slash. */
+  url: string;
+  /** Also cuts off what is still being sent. */
+  close(): void;
+}
+
+const HEADERS = new Map([
+  ["cache-control", "no-store"],
+  // The address is the secret, so other sites must not learn it.
+  ["referrer-policy", "same-origin"],
+  ["x-content-type-options", "nosniff"],
+]);
+const DOT_NAME = /(^|[/\\])\./;
+
+/** The file that a request's path names, or why it gets none. */
+async function locate(folder: string, name: string, options: ServeOptions): Promise<{ path: string; reason?: string }> {
+  const asked = join(folder, name === "" || name.endsWith("/") ? `${name}index.html` : name);
+  const refusal = (reason: string) => ({ path: asked, reason });
+  if (!staysBelow(name)) return refusal("it is outside the served folder");
+  const path = realLocation(asked);
+  if (!isInside(folder, path)) return refusal("its link leads outside the served folder");
+  if (DOT_NAME.test(name) || DOT_NAME.test(portableRelative(folder, path))) return refusal("it is a dot file");
+  if (!statIfExists(path)?.isFile()) return refusal("there is no such file");
+  return { path, reason: await options.objection?.(path) };
+}
+
+/** The decoded path below `base`; undefined for any other address, or a malformed one. */
+function nameBelow(base: string, address: string): string | undefined {
+  if (!address.startsWith(base)) return undefined;
+  try {
+    return decodeURIComponent(address.slice(base.length).replace(/\?.*/, ""));
+  } catch {
+    return undefined;
+  }
+}
+
+async function answer(
+  { folder, url, options }: { folder: string; url: URL; options: ServeOptions },
+  request: IncomingMessage,
+  response: ServerResponse,
+): Promise<void> {
+  const end = (status: number, headers = {}): void => void response.writeHead(status, headers).end();
+  const { method, url: address = "", headers } = request;
+  response.setHeaders(HEADERS);
+  // Another site can point its own name at loopback, but cannot choose this header.
+  if (headers.host !== url.host) return end(403);
+  if (method !== "GET" && method !== "HEAD") return end(405, { allow: "GET, HEAD" });
+  // Built sites ask for /assets/app.js. The referrer shows that the page knows the secret.
+  if (!address.startsWith(url.pathname) && headers.referer?.startsWith(url.href)) {
+    return end(307, { location: url.pathname + address.slice(1) });
+  }
+  const name = nameBelow(url.pathname, address);
+  if (name === undefined) return end(404);
+  try {
+    const { path, reason } = await locate(folder, name, options);
+    if (!reason) return await sendFile(request, response, path);
+    options.onRefused?.(path, reason);
+  } catch (error) {
+    // A player hangs up whenever it seeks.
+    if (response.headersSent) return void response.destroy();
+    options.onRefused?.(join(folder, name), toDiagnostic(error).message);
+  }
+  end(404);
+}
+
+/**
+ * Serves a folder, given by its real path, on a free loopback port and under an unguessable path. It lists no folder,
+ * and serves no dot file and nothing that a link or `..` reaches outside.
+ */
+export async function serveFolder(folder: string, options: ServeOptions = {}): Promise<FolderServer> {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening").catch((cause: Error) => {
+    throw new UserError("LOOPBACK_UNAVAILABLE", `kitbag cannot listen on loopback: ${cause.message}`, {
+      hint: "Run this outside the sandbox.",
+      cause,
+    });
+  });
+  const url = new URL(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${randomBytes(16).toString("hex")}/`);
+  server.on("request", (request, response) => answer({ folder, url, options }, request, response));
+  return { url: url.href, close: () => server.close().closeAllConnections() };
+}
