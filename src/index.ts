@@ -74,3 +74,5 @@ export type * from "./probe/types.js";
 export { runScript } from "./scripts/run-script.js";
 export type * from "./scripts/types.js";
 export type { Capability, Phase, Resource, ResourceKind } from "./skill/manifest.js";
+export type * from "./stats/types.js";
+export { clearWorkflowStats, workflowStats } from "./stats/workflow-stats.js";

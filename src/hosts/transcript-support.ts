@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { listFolder } from "../base/files.js";
+import { listFilesBelow, listFolder } from "../base/files.js";
 import { isRecord, listOf, textAt } from "../base/records.js";
 import type { HostPlaces } from "./places.js";
 
@@ -86,6 +86,10 @@ export function withoutTagged(text: string, tag: string): string {
 
 export function sessionsIn(folder: string): SessionFile[] {
   return listFolder(folder).flatMap(({ name }) => (name.endsWith(".jsonl") ? [{ path: join(folder, name) }] : []));
+}
+
+export function sessionsBelow(folder: string): SessionFile[] {
+  return listFilesBelow(folder).flatMap(({ path }) => (path.endsWith(".jsonl") ? [{ path: join(folder, path) }] : []));
 }
 
 /** Hosts shorten a longer name. */

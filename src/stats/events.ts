@@ -36,7 +36,9 @@ export type StatsEvent = z.infer<typeof EVENT>;
 /** Each line carries it, since lines from different releases share a file. */
 export const EVENT_FORMAT = 1;
 
+const LAST_DATE = 8.64e15;
+
 /** One line of the log. `time` is in milliseconds since 1970. */
-export const RECORD = z.object({ format: z.literal(EVENT_FORMAT), time: amount, event: EVENT });
+export const RECORD = z.object({ format: z.literal(EVENT_FORMAT), time: amount.check(z.lte(LAST_DATE)), event: EVENT });
 
 export type StatsRecord = z.infer<typeof RECORD>;

@@ -1,4 +1,4 @@
-import { appendFileSync } from "node:fs";
+import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
@@ -99,4 +99,17 @@ export function readEvents(place: Place): { records: StatsRecord[]; diagnostics:
       .sort((a, b) => a.time - b.time),
     diagnostics: logs.flatMap(({ diagnostics }) => diagnostics),
   };
+}
+
+/** Deletes this worktree's log, whatever is in it. The home's goes first, so a sandbox is refused before any is lost. */
+export async function deleteEvents(place: Place): Promise<void> {
+  for (const folder of evidenceFolders(place, FOLDER)) {
+    const file = join(folder, FILE);
+    if (!statIfExists(file)) continue;
+    await withLock(folder, FILE, () => rmSync(file, { force: true })).catch((cause) => {
+      if (!(cause instanceof UserError && cause.code === "STATE_READ_ONLY")) throw cause;
+      const hint = "Run this outside the sandbox.";
+      throw new UserError(cause.code, "The stats are in a folder that is read-only here", { path: file, hint, cause });
+    });
+  }
 }

@@ -1,7 +1,5 @@
-import { isAbsolute, join } from "node:path";
 import { isSystemError, UserError, unlessBroken } from "../base/errors.js";
-import { lstatIfExists, statIfExists } from "../base/files.js";
-import { ancestors, isInside, realLocation } from "../base/paths.js";
+import { statIfExists } from "../base/files.js";
 import { compareText } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
 import { HOSTS, hostPlaces, hostsNamed } from "../hosts/hosts.js";
@@ -9,20 +7,13 @@ import type { HostTranscripts, SessionFile } from "../hosts/transcript-support.j
 import { TRANSCRIPTS } from "../hosts/transcript-table.js";
 import { EXPORT_HINT } from "./format.js";
 import { openingOf } from "./lines.js";
+import { isOfProject } from "./of-project.js";
 import { readConversation } from "./read.js";
 import type { Conversation } from "./types.js";
 
 interface Candidate extends SessionFile {
   format: HostTranscripts;
   modifiedMs: number;
-}
-
-/** A folder that is gone may have been a worktree or another repository, so it does not count. */
-function isOfProject(cwd: string, root: string): boolean {
-  if (!isAbsolute(cwd) || !statIfExists(cwd)) return false;
-  const folder = realLocation(cwd);
-  if (!isInside(root, folder)) return false;
-  return ancestors(folder, root).every((above) => above === root || !lstatIfExists(join(above, ".git")));
 }
 
 async function conversationHere(candidate: Candidate, workspace: Workspace): Promise<Conversation | undefined> {

@@ -1,7 +1,9 @@
 import type { Group } from "../declare.js";
 import { declareArtifact } from "./artifact.js";
+import { declareStats } from "./stats.js";
 
 export function declareGates(root: Group): void {
-  root.group("workflow", "Take a task through steps whose gates need evidence");
+  const workflow = root.group("workflow", "Take a task through steps whose gates need evidence");
+  declareStats(workflow);
   declareArtifact(root);
 }

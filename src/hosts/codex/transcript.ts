@@ -1,12 +1,12 @@
 import { dirname, join } from "node:path";
-import { listFilesBelow, statIfExists } from "../../base/files.js";
+import { statIfExists } from "../../base/files.js";
 import { tryParseJson } from "../../base/json.js";
 import { isRecord, stringsAt, textAt, valueAt } from "../../base/records.js";
 import {
   callOf,
   type HostTranscripts,
-  type SessionFile,
   said,
+  sessionsBelow,
   sessionsIn,
   type TranscriptEvent,
   tagged,
@@ -80,10 +80,6 @@ function eventsOf(item: Record<string, unknown>): TranscriptEvent[] {
     default:
       return [];
   }
-}
-
-function sessionsBelow(folder: string): SessionFile[] {
-  return listFilesBelow(folder).flatMap(({ path }) => (path.endsWith(".jsonl") ? [{ path: join(folder, path) }] : []));
 }
 
 /** Beside the later file, or in the config folder that holds it. */
