@@ -34,6 +34,13 @@ export function isSystemError(error: unknown, ...codes: string[]): error is Syst
   return codes.length === 0 || codes.includes(String(error.code));
 }
 
+/** Node 20's recursive `mkdir` reports a read-only file system as a missing folder. */
+export function isWriteRefused(error: unknown): boolean {
+  return (
+    isSystemError(error, "EACCES", "EPERM", "EROFS") || (isSystemError(error, "ENOENT") && error.syscall === "mkdir")
+  );
+}
+
 const SYSTEM_HINTS: Record<string, string> = {
   EACCES: "Check its owner and permissions.",
   EPERM: "Check its owner and permissions.",

@@ -3,7 +3,7 @@ import { mkdirSync, readlinkSync, rmSync, utimesSync, writeFileSync } from "node
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isSystemError, UserError } from "./errors.js";
+import { isSystemError, isWriteRefused, UserError } from "./errors.js";
 import { listFolder, statIfExists } from "./files.js";
 import { sha256 } from "./hash.js";
 
@@ -96,7 +96,7 @@ export async function withLock<T>(
   onWait?: (message: string) => void,
 ): Promise<T> {
   const ticket = await acquire(join(stateFolder, "locks"), subject, onWait).catch((cause) => {
-    if (!isSystemError(cause, "EACCES", "EPERM", "EROFS")) throw cause;
+    if (!isWriteRefused(cause)) throw cause;
     const hint = "Set KITBAG_HOME to a folder that you can write to.";
     throw new UserError("STATE_READ_ONLY", "kitbag cannot write to its state folder", {
       path: stateFolder,

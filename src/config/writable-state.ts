@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
-import { isSystemError, UserError } from "../base/errors.js";
+import { isWriteRefused, UserError } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { draftName } from "../base/write.js";
@@ -31,7 +31,7 @@ function takesWrites(folder: string): boolean {
     rmSync(trial, { force: true });
     return true;
   } catch (error) {
-    if (isSystemError(error, "EACCES", "EPERM", "EROFS")) return false;
+    if (isWriteRefused(error)) return false;
     throw error;
   }
 }

@@ -50,7 +50,11 @@ Tokens: Claude Code 1.23M, reviewer 9.5K.
 
   for (const flag of ["--all", "--clear"]) expect((await box.kitbag("workflow", "stats", A, flag)).status).toBe(2);
   expect((await box.kitbag("workflow", "stats", "--clear")).status).toBe(0);
-  expect(JSON.parse((await box.kitbag("workflow", "stats", "--json")).stdout)).toMatchObject({ workflows: [], phases: [], slowest: null });
+  expect(JSON.parse((await box.kitbag("workflow", "stats", "--json")).stdout)).toMatchObject({
+    workflows: [],
+    phases: [],
+    slowest: null,
+  });
 });
 
 const RECORDER = `
