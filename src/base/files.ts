@@ -9,7 +9,7 @@ const MiB = 1024 * 1024;
 /** `handWritten` is for a repository's small files, whose parsing or editing costs more than their reading. */
 export const MOST_BYTES = { handWritten: MiB, plugin: 8 * MiB, data: 64 * MiB, anyFile: 500 * MiB };
 
-function unlessMissing<T>(read: () => T): T | undefined {
+export function unlessMissing<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {

@@ -15,11 +15,14 @@ export interface GitOptions {
   interactive?: boolean;
   /** Gets each line of git's progress. */
   onProgress?: (message: string) => void;
+  /** Set after the inherited variables that point at a repository are dropped. */
+  variables?: Environment;
+  input?: Uint8Array;
 }
 
-export interface GitResult {
+export interface GitResult<Output = string> {
   ok: boolean;
-  stdout: string;
+  stdout: Output;
   /** git's own explanation, without its progress lines. */
   reason: string;
 }
@@ -58,9 +61,10 @@ const LONGEST_PROGRESS_LINE = 200;
 const CHATTER = /^Cloning into|^remote: Total /;
 
 /** Runs git and reports how it went. Throws only when git cannot be started. */
-export function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
+function runGit(args: string[], options: GitOptions): Promise<GitResult<Buffer>> {
   const program = findOnPath("git", options.env);
-  if (!program) throw new UserError("GIT_MISSING", "git is not on PATH", { hint: "Install git: packages need it." });
+  if (!program)
+    throw new UserError("GIT_MISSING", "git is not on PATH", { hint: "Install git: packages and evidence need it." });
   const env = Object.fromEntries(Object.entries(options.env).filter(([name]) => !REPOSITORY_VARIABLES.has(name)));
   if (!options.interactive) env.GIT_TERMINAL_PROMPT = "0";
   const settings = [...FIXED_SETTINGS, ...(options.settings ?? [])].flatMap((setting) => ["-c", setting]);
@@ -70,14 +74,13 @@ export function tryGit(args: string[], options: GitOptions): Promise<GitResult> 
   return new Promise((resolve, reject) => {
     const child = spawn(program, [...settings, ...args], {
       cwd: options.cwd,
-      env,
-      stdio: ["ignore", "pipe", "pipe"],
+      env: { ...env, ...options.variables },
     });
-    let stdout = "";
+    const stdout: Buffer[] = [];
     let stderr = "";
-    child.stdout.setEncoding("utf8").on("data", (text: string) => {
-      stdout += text;
-    });
+    // A git that stops reading has failed, and says why itself.
+    child.stdin.on("error", () => undefined).end(options.input);
+    child.stdout.on("data", (bytes: Buffer) => stdout.push(bytes));
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
       stderr += text;
       // Only whole lines, since half a secret would not be recognised.
@@ -92,13 +95,23 @@ export function tryGit(args: string[], options: GitOptions): Promise<GitResult> 
       const lines = stderr
         .split(/[\r\n]+/)
         .filter((line) => line.trim() && !PROGRESS_LINE.test(line) && !CHATTER.test(line));
-      resolve({ ok: status === 0, stdout: stdout.trim(), reason: shown(lines.join(" ")) });
+      resolve({ ok: status === 0, stdout: Buffer.concat(stdout), reason: shown(lines.join(" ")) });
     });
   });
 }
 
-export async function git(args: string[], options: GitOptions): Promise<string> {
-  const { ok, stdout, reason } = await tryGit(args, options);
+export async function tryGit(args: string[], options: GitOptions): Promise<GitResult> {
+  const result = await runGit(args, options);
+  return { ...result, stdout: result.stdout.toString().trim() };
+}
+
+/** The output as git wrote it: a file's name need not be UTF-8, and may end in a space. */
+export async function gitBytes(args: string[], options: GitOptions): Promise<Buffer> {
+  const { ok, stdout, reason } = await runGit(args, options);
   if (!ok) throw new UserError("GIT_FAILED", `git ${args[0]} failed: ${reason}`, { path: options.cwd });
   return stdout;
+}
+
+export async function git(args: string[], options: GitOptions): Promise<string> {
+  return (await gitBytes(args, options)).toString().trim();
 }

@@ -60,7 +60,7 @@ export function bulkStamper(): (path: string) => Stamp {
  * Whether its stamp vouches for what was read from `readAt` on. A second edit within one tick of the file system's
  * clock leaves the same stamp, so that of a young file does not.
  */
-export function hasSettled(stats: FileStats | undefined, readAt: number): boolean {
+export function hasSettled(stats: Pick<FileStats, "ctimeMs"> | undefined, readAt: number): boolean {
   return !stats || readAt - stats.ctimeMs > (stats.ctimeMs % 1000 === 0 ? 2000 : 50);
 }
 

@@ -5,8 +5,12 @@ import { readableStates, writableState } from "../config/writable-state.js";
 
 export type Place = Pick<Workspace, "env" | "folders" | "project">;
 
-function inState({ project }: Place, name: string): string {
-  return join("worktrees", sha256(project.repositoryRoot).slice(0, 16), name);
+export function worktreeKey({ project }: Place): string {
+  return sha256(project.repositoryRoot).slice(0, 16);
+}
+
+function inState(place: Place, name: string): string {
+  return join("worktrees", worktreeKey(place), name);
 }
 
 /** Makes and gives the folder to write this worktree's `name` in. It lies outside the repository, so no clone ships it. */

@@ -3,6 +3,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { delimiter, isAbsolute, join } from "node:path";
 import { UserError } from "../base/errors.js";
+import { withScratch } from "../base/scratch.js";
 import { byteSize } from "../base/text.js";
 import { LONGEST_TIMER_MS } from "../base/timers.js";
 import type { Workspace } from "../config/workspace.js";
@@ -11,7 +12,6 @@ import { type AgentHost, chooseAgentHost } from "./agent-host.js";
 import { aborted, MAX_REPLY_BYTES, replyOf } from "./agent-reply.js";
 import type { Agent, AgentReply, AgentRequest } from "./agent-types.js";
 import { mentionedSkills } from "./mentioned-skills.js";
-import { withScratch } from "./scratch.js";
 import { runHeadless } from "./start.js";
 import type { HeadlessRun } from "./types.js";
 import { withoutOuterHosts } from "./variables.js";

@@ -1,5 +1,6 @@
 import { info } from "../base/diagnostics.js";
 import { UsageError, type UserError } from "../base/errors.js";
+import { withScratch } from "../base/scratch.js";
 import { count, nameSome } from "../base/text.js";
 import { applyRecorded, type FileChange } from "../history/apply-recorded.js";
 import type { Host } from "../hosts/host.js";
@@ -7,7 +8,6 @@ import { hostsNamed } from "../hosts/hosts.js";
 import { ORIGINAL_HOST, TOOL_NAMES } from "../hosts/tool-names-table.js";
 import { openForOperator } from "../install/customise/open.js";
 import { reindex } from "../install/reindex.js";
-import { withScratch } from "../launch/scratch.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { MOST } from "./ask-model.js";
 import { attempt, stopIfAborted } from "./attempt.js";

@@ -1,0 +1,99 @@
+import { createHash } from "node:crypto";
+import { closeSync, openSync, readlinkSync, readSync } from "node:fs";
+import { isSystemError, UserError } from "../base/errors.js";
+import { unlessMissing } from "../base/files.js";
+import { sha256 } from "../base/hash.js";
+import { pacer } from "../base/pacer.js";
+import type { Place } from "./folders.js";
+import { keep, readKept } from "./kept.js";
+import { decodePath, locate, type RawPath } from "./raw-path.js";
+import { type DiskFile, type Scan, scanTree } from "./scan.js";
+
+export interface Tree extends Scan {
+  /** Each file's SHA-256, then a space and its kind. */
+  contents: Map<RawPath, string>;
+  /** `contents` as one text, in order. */
+  listing: string;
+  fingerprint: string;
+}
+
+const CHUNK_BYTES = 256 * 1024;
+/** Reading less than this again is about as quick as storing its hashes. */
+const WORTH_KEEPING = { files: 200, bytes: 8 * 1024 * 1024 };
+
+function hashBytes(location: string | Buffer, chunk: Buffer): string {
+  const hash = createHash("sha256");
+  const descriptor = openSync(location, "r");
+  try {
+    for (let read = readSync(descriptor, chunk); read > 0; read = readSync(descriptor, chunk))
+      hash.update(chunk.subarray(0, read));
+  } finally {
+    closeSync(descriptor);
+  }
+  return hash.digest("hex");
+}
+
+/** Undefined for a file that was deleted since the scan. */
+function hashFile(root: string, { path, kind }: DiskFile, chunk: Buffer): string | undefined {
+  const location = locate(root, path);
+  try {
+    return unlessMissing(() =>
+      kind === "link" ? sha256(readlinkSync(location, "buffer")) : hashBytes(location, chunk),
+    );
+  } catch (cause) {
+    if (!isSystemError(cause, "EACCES", "EPERM")) throw cause;
+    throw new UserError("FILE_UNREADABLE", `kitbag may not read ${decodePath(path)}, so cannot tell if it changed`, {
+      path: location.toString(),
+      hint: "Make it readable, or have git ignore it.",
+      cause,
+    });
+  }
+}
+
+export function parseListing(listing: string): Map<RawPath, string> {
+  const fields = listing.split("\0");
+  const values = new Map<RawPath, string>();
+  for (let at = 0; at + 1 < fields.length; at += 2) values.set(fields[at] ?? "", fields[at + 1] ?? "");
+  return values;
+}
+
+/** Hashes the bytes on disk, which no filter, line-ending rule, staging or commit alters. */
+export async function readTree(place: Place): Promise<Tree> {
+  const scan = await scanTree(place);
+  const known = parseListing(readKept<string>(place, "hashes", "all") ?? "");
+  const contents = new Map<RawPath, string>();
+  const unknown = { files: 0, bytes: 0 };
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  const pause = pacer();
+  const settled: DiskFile[] = [];
+
+  for (const file of scan.files.values()) {
+    const stamp = `${file.stamp} `;
+    const stored = known.get(file.path);
+    let hash = stored?.startsWith(stamp) ? stored.slice(stamp.length) : undefined;
+    if (!hash) {
+      hash = hashFile(scan.root, file, chunk);
+      unknown.files += 1;
+      unknown.bytes += file.size;
+      await pause();
+    }
+    if (!hash) scan.files.delete(file.path);
+    else contents.set(file.path, `${hash} ${file.kind}`);
+    if (hash && file.settled) settled.push(file);
+  }
+
+  const listing = [...contents.keys()]
+    .sort()
+    .map((path) => `${path}\0${contents.get(path)}\0`)
+    .join("");
+  const tree = { ...scan, contents, listing, fingerprint: sha256(listing) };
+  if (unknown.files > WORTH_KEEPING.files || unknown.bytes > WORTH_KEEPING.bytes) {
+    const hashes = settled.map(({ path, stamp }) => `${path}\0${stamp} ${hashOf(tree, path)}\0`);
+    await keep(place, "hashes", "all", hashes.join(""));
+  }
+  return tree;
+}
+
+export function hashOf({ contents }: Tree, path: RawPath): string | undefined {
+  return contents.get(path)?.split(" ")[0];
+}

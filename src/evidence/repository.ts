@@ -1,0 +1,72 @@
+import { dirname, join, resolve } from "node:path";
+import type { Environment } from "../base/environment.js";
+import { UserError } from "../base/errors.js";
+import { lstatIfExists } from "../base/files.js";
+import { type GitOptions, git, tryGit } from "../base/git.js";
+import type { Place } from "./folders.js";
+import type { RawPath } from "./raw-path.js";
+
+/** The worktree's own repository, a submodule, or another that lies within it. */
+export interface Repository {
+  /** For commands that only read and never look at a file's content: the others run the repository's filters. */
+  options: GitOptions;
+  /** Empty, or its folder with a closing slash. */
+  prefix: RawPath;
+  /** The name of its hash function. */
+  format: string;
+  indexFile: string;
+  objectsFolder: string;
+  attributesFile: string;
+}
+
+const OWN_FILES = ["index", "objects", "info/attributes"].flatMap((name) => ["--git-path", name]);
+
+function readingOptions(folder: string, env: Environment): GitOptions {
+  const variables = {
+    // Neither core.worktree nor a damaged .git may turn git to another folder.
+    GIT_WORK_TREE: folder,
+    GIT_CEILING_DIRECTORIES: dirname(folder),
+    // A partial clone would fetch what it lacks, into .git and through the programs that it names.
+    GIT_NO_LAZY_FETCH: "1",
+    GIT_ALLOW_PROTOCOL: "",
+  };
+  return { cwd: folder, env, variables };
+}
+
+export async function openRepository(folder: string, prefix: RawPath, env: Environment): Promise<Repository> {
+  const options = readingOptions(folder, env);
+  const answer = await git(["rev-parse", "--show-object-format", ...OWN_FILES], options);
+  const [format = "", index = "", objects = "", attributes = ""] = answer.split("\n");
+  return {
+    options,
+    prefix,
+    format,
+    indexFile: resolve(folder, index),
+    objectsFolder: resolve(folder, objects),
+    attributesFile: resolve(folder, attributes),
+  };
+}
+
+export async function openWorktree({ project, env }: Place): Promise<Repository> {
+  if (lstatIfExists(join(project.repositoryRoot, ".git"))) return openRepository(project.repositoryRoot, "", env);
+  throw new UserError("NOT_A_REPOSITORY", "This folder is in no git repository, so kitbag cannot tell what changed", {
+    path: project.repositoryRoot,
+    hint: "Run `git init` in the project's root, and list its build output in .gitignore.",
+  });
+}
+
+/** The settings that decide how files are checked out, each as `key=value` with the key in lower case. */
+export async function checkoutSettings({ options }: Repository): Promise<string[]> {
+  const keys = "^core\\.(autocrlf|filemode|symlinks|attributesfile|sparsecheckout)$";
+  const { stdout } = await tryGit(["config", "-z", "--type=bool-or-str", "--get-regexp", keys], options);
+  return stdout.split("\0").flatMap((setting) => (setting ? [setting.replace("\n", "=")] : []));
+}
+
+/** The commit that `ref` names, if this repository has it. */
+export async function findCommit({ options }: Repository, ref: string): Promise<string | undefined> {
+  const { ok, stdout } = await tryGit(
+    ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`],
+    options,
+  );
+  return ok ? stdout : undefined;
+}
