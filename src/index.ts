@@ -30,7 +30,6 @@ export {
   type MatchOptions,
   openLibrary,
 } from "./disclosure/open-library.js";
-export { trustWithServers as trustRepository } from "./disclosure/probe/trust-servers.js";
 export { type Journal, type JournalOptions, readJournal } from "./disclosure/read-journal.js";
 export { type IndexOptions, skillIndex } from "./disclosure/skill-index.js";
 export type { NativeUse, SkillUse } from "./disclosure/skill-use.js";
@@ -76,3 +75,7 @@ export type * from "./scripts/types.js";
 export type { Capability, Phase, Resource, ResourceKind } from "./skill/manifest.js";
 export type * from "./stats/types.js";
 export { clearWorkflowStats, workflowStats } from "./stats/workflow-stats.js";
+export { freshEvidence } from "./verify/evidence.js";
+export { verify } from "./verify/run-checks.js";
+export { trustWithChecks as trustRepository } from "./verify/trust.js";
+export type * from "./verify/types.js";

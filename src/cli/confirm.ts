@@ -43,12 +43,13 @@ export function describeRequests(repository: string, requests: TrustRequest[]): 
     name,
     summary,
   ]);
+  const code = requests.some(({ kind }) => kind === "check") ? "hooks, servers and checks" : "hooks and servers";
   return [
     `${repository} asks you to trust:`,
     "",
     ...table(["STATE", "KIND", "NAME", "WHAT"], rows),
     "",
-    "Trusting it lets these instructions reach your agents, its packages be fetched, and its hooks and servers run.",
+    `Trusting it lets these instructions reach your agents, its packages be fetched, and its ${code} run.`,
   ];
 }
 

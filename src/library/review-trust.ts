@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../base/diagnostics.js";
-import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
+import { openWorkspace, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
 import { askForTrust, awaitsTrust, everyRequest } from "./ask-trust.js";
 import { type ResolvedLibrary, resolveLibrary } from "./resolve.js";
 import { allDiagnostics } from "./scan.js";
@@ -14,16 +14,25 @@ export interface TrustResult {
   diagnostics: Diagnostic[];
 }
 
+/** What a job on a higher floor wants accepted in the same question. */
+export type MoreRequests = (workspace: Workspace) => Pick<TrustResult, "requests" | "diagnostics">;
+
 /** As it is on record, whatever `KITBAG_TRUST` says for this run, and with its own catalog, whatever `AIR_CONFIG` does. */
-function recordedLibrary(options: WorkspaceOptions): Promise<ResolvedLibrary> {
-  return resolveLibrary({ ...openWorkspace(options), trustedForThisRun: false, namedCatalog: {} });
+async function recordedLibrary(options: WorkspaceOptions, more?: MoreRequests): Promise<ResolvedLibrary> {
+  const workspace = { ...openWorkspace(options), trustedForThisRun: false, namedCatalog: {} };
+  const { requests = [], diagnostics = [] } = more?.(workspace) ?? {};
+  const library = await resolveLibrary({ ...workspace, diagnostics: [...workspace.diagnostics, ...diagnostics] });
+  return { ...library, requests: [...library.requests, ...requests] };
 }
 
 /** Has `confirm` accept what the repository asks for, unless all is accepted already, and records that outside it. */
-export async function trustRepository(options: WorkspaceOptions & { confirm: ConfirmTrust }): Promise<TrustResult> {
-  let library = await recordedLibrary(options);
+export async function trustRepository(
+  options: WorkspaceOptions & { confirm: ConfirmTrust },
+  more?: MoreRequests,
+): Promise<TrustResult> {
+  let library = await recordedLibrary(options, more);
   const ask = async (): Promise<void> => {
-    if (await askForTrust(library, options.confirm)) library = await recordedLibrary(options);
+    if (await askForTrust(library, options.confirm)) library = await recordedLibrary(options, more);
   };
   await (library.repositoryTrusted ? renewIdentity(library.workspace) : ask());
   // Also right after the first yes: links are followed from then on, and can bring scripts that nobody has seen.

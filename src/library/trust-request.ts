@@ -4,7 +4,8 @@ export interface TrustRequest {
    * Trusting the repository covers each `skill`, `catalog`, `link` that leaves it, skills `folder` in another part
    * of it, `instructions` file and host's `settings`. The `repository` itself is listed when earlier answers have lapsed.
    * The others have a `fingerprint`, and are asked about again when that changes: a skill's `scripts`, a
-   * `package` pin, a catalog's `hook` or MCP `server`, and an `override` of an operator or built-in id. Later releases may add kinds.
+   * `package` pin, a catalog's `hook` or MCP `server`, an `override` of an operator or built-in id, and a `check`,
+   * unless it was discovered. Later releases may add kinds.
    */
   kind:
     | "skill"
@@ -13,6 +14,7 @@ export interface TrustRequest {
     | "package"
     | "hook"
     | "server"
+    | "check"
     | "catalog"
     | "link"
     | "folder"

@@ -19,7 +19,7 @@ export interface Check {
   timeoutSeconds: number;
 }
 
-export interface CheckResult extends Pick<Check, "id" | "kind" | "command"> {
+export interface CheckOutcome extends Pick<Check, "id" | "kind" | "command"> {
   status: "passed" | "failed" | "timed-out" | "interrupted" | "not-run";
   durationMs: number;
   /** Why it did not pass, as a clause: "exited with 2". */
@@ -37,6 +37,9 @@ export interface CheckResult extends Pick<Check, "id" | "kind" | "command"> {
  */
 export type CheckScope = "final" | "changed" | "named";
 
+/** The least scope that a gate takes. */
+export type EvidenceScope = Exclude<CheckScope, "named">;
+
 /** One run of the checks. */
 export interface CheckReport {
   status: "passed" | "failed" | "interrupted" | "tree-changed";
@@ -45,7 +48,7 @@ export interface CheckReport {
   fingerprint: string;
   startedAt: string;
   finishedAt: string;
-  checks: CheckResult[];
+  checks: CheckOutcome[];
 }
 
 /** What the stored runs say about the present tree. */
@@ -65,14 +68,14 @@ export type VerifyEvent =
   | { type: "waiting"; id: string; message: string }
   | { type: "started"; check: Check; number: number; total: number }
   | { type: "output"; id: string; text: string }
-  | { type: "finished"; result: CheckResult };
+  | { type: "finished"; result: CheckOutcome };
 
 export interface VerifyOptions extends WorkspaceOptions {
   /** Runs only the checks that the changed files call for. */
   changed?: boolean;
   /** Runs only the checks with these ids. */
   checks?: string[];
-  /** Says what would run, and runs nothing. It needs no trust. */
+  /** Says what would run, and runs nothing. */
   dryRun?: boolean;
   /** Asked if the repository or a check's command has not been accepted. Without it, the run is refused. */
   confirmTrust?: ConfirmTrust;
@@ -89,9 +92,11 @@ export interface VerifyResult {
   path?: string;
   /** Where the commands run. */
   folder: string;
-  checks: CheckResult[];
+  checks: CheckOutcome[];
   /** The ids of the checks that were not chosen. */
   omitted: string[];
+  /** The files that were written during the run, from the repository's root. */
+  touched: string[];
   diagnostics: Diagnostic[];
 }
 

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findOnPath } from "../../src/base/environment.js";
 import { shellWord } from "../../src/base/text.js";
+import { withChecks } from "../support/checks.js";
 import { CLI, run, sandbox } from "../support/sandbox.js";
 import { skill } from "../support/tree.js";
 
@@ -76,4 +77,14 @@ test("update shows a diff on request as plain text, then the code again, and off
     ),
   });
   expect([delivered(box, "x"), delivered(box, "two-x")]).toEqual([true, true]);
+});
+
+test("verify asks once in a repository that is not trusted, and then runs its checks", async () => {
+  const box = withChecks({ unit: "echo ran >> ../log" });
+  expect([(await onTerminal(box, ["verify"], ["\r"])).status, box.file("log")]).toEqual([1, undefined]);
+  expect(await onTerminal(box, ["verify"], ["y\r"])).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/runs echo ran.*Trust this repository\?.*1 check passed/s),
+  });
+  expect([(await box.kitbag("verify")).status, box.file("log")]).toEqual([0, "ran\nran\n"]);
 });

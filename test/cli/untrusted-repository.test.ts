@@ -95,6 +95,7 @@ function filesOfClone({ home, touch, packageUrl, serverUrl }) {
       wereEmpty: [],
     }),
     git: executable(`#!/bin/sh\n${touch("git on PATH")}\n`),
+    ".kitbag/verify.toml": `schema_version = 1\n[[checks]]\nid = "unit"\nkind = "unit"\ncommand = '${touch("check")}'\n`,
     "tasks.tsv": "mine\t-\tuse mine\n",
   };
 }
@@ -169,7 +170,7 @@ const runsFor = (box) => ({
   update: [[["--yes"], 1, UNTRUSTED]],
   alias: [[["@ours/ours", "renamed"], 1, /renamed/, UNTRUSTED]],
   remove: [[["ours"], 1, UNTRUSTED]],
-  trust: [[[], 1, /greet .*touch/, /local .*touch/, /CLAUDE.md/, /\.mcp\.json/, /Pass --yes/]],
+  trust: [[[], 1, /greet .*touch/, /local .*touch/, /unit .*touch/, /CLAUDE.md/, /\.mcp\.json/, /Pass --yes/]],
   prepare: [[["--yes", "--force", "--lenient"], 1, UNTRUSTED]],
   clean: [[["--force"], 1, /marker is a link/]],
   run: [[["codex"], 1, /held back from the host/]],
@@ -201,6 +202,11 @@ const runsFor = (box) => ({
   capabilities: [[["--probe"], 0, /waits for `kitbag trust`/]],
   journal: [[["--by-skill"], 0, /^mine +1/m]],
   probe: [[["claude"], 1, UNTRUSTED]],
+  verify: [
+    [["--yes"], 1, UNTRUSTED],
+    [["--dry-run"], 1, UNTRUSTED],
+    [["--fresh"], 1, /have not run/],
+  ],
   "artifact render": [
     [["CLAUDE.md"], 0, /CLAUDE.md \(document/],
     [["docs/CLAUDE.md"], 1, /leads outside/],

@@ -1,7 +1,7 @@
 import { hasErrors } from "../../base/diagnostics.js";
-import { trustWithServers } from "../../disclosure/probe/trust-servers.js";
 import { init as initProject } from "../../install/init.js";
 import { revokeTrust } from "../../library/review-trust.js";
+import { trustWithChecks } from "../../verify/trust.js";
 import type { Handler } from "../command.js";
 import { confirm, describeRequests, notConfirmed } from "../confirm.js";
 import { describeDelivery } from "../describe-delivery.js";
@@ -30,7 +30,7 @@ export const trust: Handler<{ revoke?: boolean }> = async (invocation) => {
     };
   }
   let asked = false;
-  const result = await trustWithServers({
+  const result = await trustWithChecks({
     ...invocation.workspace,
     confirm: (repository, requests) => {
       asked = true;

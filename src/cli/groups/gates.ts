@@ -1,9 +1,11 @@
 import type { Group } from "../declare.js";
 import { declareArtifact } from "./artifact.js";
 import { declareStats } from "./stats.js";
+import { declareVerify } from "./verify.js";
 
 export function declareGates(root: Group): void {
   const workflow = root.group("workflow", "Take a task through steps whose gates need evidence");
   declareStats(workflow);
+  declareVerify(root);
   declareArtifact(root);
 }

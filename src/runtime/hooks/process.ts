@@ -7,7 +7,7 @@ const LINGER_MS = 250;
 /** A comment, or one stretch of a shell word: quoted, escaped or bare. */
 const COMMENT_OR_PIECE = /(?<![^\s;&|()])(#[^\n]*)|'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&]/gs;
 /** The user's own PATH may lead into a repository. */
-const SYSTEM_PATH = "/usr/bin:/bin:/run/current-system/sw/bin";
+export const SYSTEM_PATH = "/usr/bin:/bin:/run/current-system/sw/bin";
 
 export interface Launch {
   command: string;

@@ -1,0 +1,121 @@
+import { join } from "node:path";
+import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
+import { UsageError } from "../base/errors.js";
+import { portableRelative } from "../base/paths.js";
+import { count, nameSome } from "../base/text.js";
+import { openWorkspace, type Workspace } from "../config/workspace.js";
+import { changeBase } from "../evidence/change-base.js";
+import { changesSince } from "../evidence/changes.js";
+import { watchTree } from "../evidence/fingerprint.js";
+import { recordEvent } from "../stats/log.js";
+import { type CheckSet, hashOfChecks, NO_CHECKS, readCheckSet } from "./check-set.js";
+import { type Choice, changedChecks, finalChecks, namedChecks } from "./choose.js";
+import { CODES } from "./evidence.js";
+import { hasFailed, treeChanged } from "./judge.js";
+import { RUNNING_VARIABLE, requirePermission } from "./permission.js";
+import { notRun, runEach } from "./run-each.js";
+import { checkStore, nextTurn, type StoredRun, saveRun } from "./store.js";
+import { refuseUntrusted } from "./trust.js";
+import type { CheckOutcome, CheckReport, VerifyOptions, VerifyResult } from "./types.js";
+
+async function choose(workspace: Workspace, { checks, folder }: CheckSet, options: VerifyOptions): Promise<Choice> {
+  if (options.checks && (options.changed || options.checks.length === 0)) {
+    throw new UsageError("USAGE", "--check takes at least one id, and does not go with --changed");
+  }
+  if (checks.length === 0) return finalChecks(checks);
+  if (options.checks) return namedChecks(checks, options.checks);
+  if (!options.changed) return finalChecks(checks);
+  const needsPaths = checks.some(({ paths }) => paths.length > 0);
+  const changes = needsPaths ? await changesSince(workspace, await changeBase(workspace)) : [];
+  const paths = changes.flatMap(({ path, from }) => (from ? [path, from] : [path]));
+  const fromFolder = (path: string): string => portableRelative(folder, join(workspace.project.repositoryRoot, path));
+  return changedChecks(checks, paths.map(fromFolder));
+}
+
+function noChecks({ path, checks }: CheckSet, { changed }: VerifyOptions): Diagnostic {
+  const code = CODES["no-checks"];
+  if (checks.length === 0) return errorDiagnostic(code, NO_CHECKS.reason, { path, hint: NO_CHECKS.hint });
+  const message = `Every check has ${changed ? "changed" : "final_check"} = false, so none ran`;
+  return errorDiagnostic(code, message, { path, hint: "Take that line out of one of them." });
+}
+
+function statusOf(checks: CheckOutcome[], touched: string[]): CheckReport["status"] {
+  if (checks.some(({ status }) => status === "interrupted" || status === "not-run")) return "interrupted";
+  if (checks.some(hasFailed)) return "failed";
+  return touched.length > 0 ? "tree-changed" : "passed";
+}
+
+function faultsOf({ report: { status, checks }, touched }: StoredRun): Diagnostic[] {
+  const failed = checks.filter(hasFailed);
+  const faults: Diagnostic[] = [];
+  if (failed.length > 0) {
+    const named = nameSome(failed.map(({ id, reason }) => `${id} ${reason}`));
+    const again = `Fix it, try it alone with \`kitbag verify --check ${failed[0]?.id}\`, then run \`kitbag verify\`.`;
+    const slow = "If it is only slow, raise its timeout_secs in .kitbag/verify.toml, or split it.";
+    const hint = failed.every(({ status }) => status === "timed-out") ? slow : again;
+    faults.push(errorDiagnostic(CODES.failed, `${count(failed.length, "check")} failed: ${named}`, { hint }));
+  }
+  if (status === "interrupted") faults.push(errorDiagnostic(CODES.interrupted, "The checks were interrupted"));
+  if (touched) {
+    const { reason, hint } = treeChanged(touched);
+    faults.push(errorDiagnostic(CODES["tree-changed"], reason, { hint }));
+  }
+  return faults;
+}
+
+async function runAndRecord(
+  workspace: Workspace,
+  set: CheckSet,
+  { chosen, scope }: Choice,
+  { signal = new AbortController().signal, onEvent }: VerifyOptions,
+): Promise<Pick<VerifyResult, "status" | "checks" | "touched" | "diagnostics">> {
+  const { env, project } = workspace;
+  checkStore(workspace);
+  const { fingerprint, touched: findTouched } = await watchTree(workspace);
+  const [turn, startedAt] = [nextTurn(workspace), new Date().toISOString()];
+  const inner = { ...workspace, env: { ...env, [RUNNING_VARIABLE]: project.repositoryRoot } };
+  const checks = await runEach({ workspace: inner, folder: set.folder, signal, onEvent }, chosen);
+
+  // A file that was put back counts: nothing tells what it held when a check read it.
+  const { changed, restored } = await findTouched();
+  const touched = [...changed, ...restored];
+  const status = statusOf(checks, touched);
+  const run: StoredRun = {
+    report: { status, scope, fingerprint, startedAt, finishedAt: new Date().toISOString(), checks },
+    checksHash: hashOfChecks(set, project),
+    touched: nameSome([...changed, ...restored.map((path) => `${path} (written, though it ends as it began)`)]),
+  };
+  saveRun(workspace, run, turn);
+  const durationMs = checks.reduce((sum, check) => sum + check.durationMs, 0);
+  const event = { type: "checks", passed: status === "passed", durationMs } as const;
+  const unrecorded = status === "interrupted" ? [] : await recordEvent(workspace, event);
+  return { status, checks, touched, diagnostics: [...unrecorded, ...faultsOf(run)] };
+}
+
+/** `verify`, in a workspace that is already open. */
+export async function runChecks(workspace: Workspace, options: VerifyOptions = {}): Promise<VerifyResult> {
+  const set = readCheckSet(workspace.project);
+  const choice = await choose(workspace, set, options);
+  const { chosen, scope } = choice;
+  const omitted = set.checks.filter((check) => !chosen.includes(check)).map(({ id }) => id);
+  const about = { scope, path: set.path, folder: set.folder, checks: chosen.map(notRun), omitted, touched: [] };
+  const notes = [...workspace.diagnostics, ...set.diagnostics];
+  if (chosen.length === 0) return { status: "no-checks", ...about, diagnostics: [...notes, noChecks(set, options)] };
+  if (options.dryRun) {
+    // An agent reads this, and a file's commands are the repository's own words.
+    if (set.path) refuseUntrusted(workspace);
+    return { status: "planned", ...about, diagnostics: notes };
+  }
+
+  await requirePermission(workspace, { ...set, checks: chosen }, options);
+  const { status, diagnostics, ...outcome } = await runAndRecord(workspace, set, choice, options);
+  return { status, ...about, ...outcome, diagnostics: [...notes, ...diagnostics] };
+}
+
+/**
+ * Runs the project's checks and stores the result as evidence. A refusal rejects, before any check runs. A failed
+ * check, an interruption and a tree that changed are in the result's `status` and `diagnostics`.
+ */
+export async function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
+  return runChecks(openWorkspace(options), options);
+}
