@@ -1,0 +1,80 @@
+import type { InferredKind, Judged } from "./levels.js";
+import { anyOf, type Finder, says, wordsOf } from "./words.js";
+
+const COURTESY =
+  /^((please|pls|kindly|hey|hi|ok|now|just|quickly|todo|task|chore|lets|(can|could|would) you|help me|(i|we)( would|d)? (need|want|like|have|should|must)( you)?( to)?|need to|do an?|[a-z]+ \d+(?= )|\d+) )+/;
+
+const opening = (phrases: string): Finder => anyOf(phrases, "at the start");
+
+const FIXING = "fix, bug ?fix, hotfix, bug, repair, debug, resolve, correct, patch, troubleshoot, revert, unbreak";
+const RESHAPING = `refactor\\w*, rename, extract, simplify, clean ?up, tidy, restructure, reorgani[sz]e, dedupe,
+  deduplicate, consolidate, decouple, moderni[sz]e, untangle, rewrite, rearchitect`;
+const ADDING = "add, implement, build, create, introduce, feat, feature";
+
+/** A task that opens with one of these has said what it is. */
+const OPENINGS: [InferredKind, Finder][] = [
+  ["bugfix", opening(FIXING)],
+  [
+    "review",
+    opening(`(code |security )?(review|audit)(?! (page|form|screen|queue|button|count|log|trail|table)s?\\b),
+      look over, go over, critique, proofread, (sanity|double) check, check (my|over), (take a )?look at (my|pr)`),
+  ],
+  [
+    "spike",
+    opening(`spike, prototype(?! pollution), explore, research, evaluate, experiment, compare, assess, try out, poc,
+      (build|create|make|write) an? (\\w+ )?(prototype|proof of concept|poc), proof of concept`),
+  ],
+  ["refactor", opening(RESHAPING)],
+  ["feature", opening(`${ADDING}, support, allow, let, enable, expose`)],
+];
+
+const fault =
+  anyOf(`bug, broken, broke, break, crash(es|ed|ing)?, regress(ion|ed), fail(ing)?, failed (to|with), flaky, wrong(ly)?,
+  incorrect(ly)?, throw(ing)?, (type|reference|range|key|value) error, exception, panic, segfault, hang(ing)?,
+  freezes, stuck, leak(ing)?, deadlock, race condition, off by one, typo, vulnerab\\w+, corrupt\\w*, times out,
+  (doesnt|does not|isnt|is not|arent|are not|wont|cant|cannot|no longer|never|stopped) (?!be\\b)\\w+, not working,
+  (returns?|gives?|gets?|getting) (an? )?([45]\\d\\d|error|null|undefined|na ?n), twice, (is|are) missing,
+  overlap, overflow, cut off, misaligned, disappear, flicker, randomly, intermittent\\w*`);
+
+/** For any other task, the first of these that it holds anywhere. */
+const CUES: [InferredKind, Finder][] = [
+  [
+    "spike",
+    anyOf(`feasib\\w+, proof of concept, throwaway, trade ?off, pros and cons, time ?box\\w*,
+      (see|out|investigate|check|into|determine|decide) (whether|if), ^(is it possible|should we|could we|what would)`),
+  ],
+  ["refactor", anyOf("refactor\\w*, (no|without) (\\w+ )?(behaviou?r|functional)\\w*, dead code, tech(nical)? debt")],
+  ["bugfix", fault],
+  ["spike", opening("investigate, look into, find out, figure out")],
+  [
+    "refactor",
+    opening(`move, split, merge, inline, convert, port, replace, migrate, upgrade, bump, unify, break up, switch, swap,
+      (remove|delete|drop) (\\w+ )?(unused|dead|deprecated|legacy|old|duplicated?)`),
+  ],
+];
+
+const CHANGING: [InferredKind, Finder][] = OPENINGS.filter(([kind]) => kind !== "review" && kind !== "spike");
+
+function firstOf(table: [InferredKind, Finder][], words: string): { kind: InferredKind; phrase: string } | undefined {
+  for (const [kind, find] of table) {
+    const phrase = find(words);
+    if (phrase) return { kind, phrase };
+  }
+  return undefined;
+}
+
+export function inferKind(task: string): Judged<InferredKind> {
+  const clauses = task.split(/[:;,\n\]]|[.?!]\s|\s(?:and|then)\s/i).map((text) => wordsOf(text).replace(COURTESY, ""));
+  const words = wordsOf(task).replace(COURTESY, "");
+  // What comes before a colon or in brackets may be only a label: "billing: fix the total".
+  const afterLabel = /^\s*(\[[^\]]*\]|\S+:)\s/.test(task) ? (clauses[1] ?? "") : "";
+  const found = firstOf(OPENINGS, words) ?? firstOf(OPENINGS, afterLabel) ?? firstOf(CUES, words);
+  // A review or a spike has the fewest gates, so it must not cover a change that the task also asks for.
+  const mayChange = !found || found.kind === "review" || found.kind === "spike";
+  const change = mayChange && clauses.slice(1).flatMap((clause) => firstOf(CHANGING, clause) ?? [])[0];
+  const isThrowaway = found?.kind === "spike" && /prototype|proof of concept|throwaway|spike|poc/.test(found.phrase);
+  const chosen = (!isThrowaway && change) || found;
+  return chosen
+    ? { value: chosen.kind, reasons: [says(chosen.phrase)] }
+    : { value: "feature", reasons: ["the task names no fault, restructuring, question or review"] };
+}
