@@ -53,3 +53,23 @@ export interface ReviewVerdict {
   /** The command to run, unless it passed. */
   next?: string;
 }
+
+/** A finding as a reviewer or a person gives it. */
+export type NewFinding = Pick<ReviewFinding, "severity" | "summary" | "path" | "line">;
+
+export interface FiledFinding extends ReviewFinding {
+  /** `known` was filed before, and keeps its disposition. */
+  outcome: "new" | "reopened" | "known";
+}
+
+/** Something that the reviewer is given less than all of. */
+export interface ReviewCut {
+  part: "task" | "documents" | "files" | "checks" | "findings" | "diff";
+  /** The file, check or finding. */
+  name?: string;
+  /** Why this gave way before the rest of its part. */
+  kind?: "binary" | "lock file" | "generated" | "deleted" | "disposed";
+  /** From its start. Of a binary file nothing is shown, and both are 0. */
+  shownBytes: number;
+  totalBytes: number;
+}

@@ -1,0 +1,99 @@
+import { overLimit, UsageError, UserError } from "../../base/errors.js";
+import { nameSome, slugify } from "../../base/text.js";
+import { SEVERITIES } from "./state.js";
+import type { Disposition, FiledFinding, NewFinding, ReviewFinding } from "./types.js";
+
+export const MOST_FINDINGS = { run: 64, workflow: 256 };
+/** In characters. A reason has the limit of a summary. */
+export const LONGEST = { summary: 4096, path: 1024, model: 100 };
+
+export interface Report extends NewFinding {
+  /** The id of the finding that this is again. */
+  repeats?: string;
+}
+
+export const rankOf = ({ severity }: NewFinding): number => SEVERITIES.indexOf(severity);
+
+/** A person may type `f3` or `3`. */
+export function findingNamed(findings: ReviewFinding[], typed: string): ReviewFinding {
+  const found = findings.find(({ id }) => id === `F${typed.trim().replace(/^f/i, "")}`);
+  if (found) return found;
+  const known = findings.length > 0 ? `It has ${nameSome(findings.map(({ id }) => id))}.` : "It has none.";
+  throw new UserError("FINDING_UNKNOWN", `The workflow has no finding "${typed}"`, {
+    hint: `${known} \`kitbag workflow review add\` files one.`,
+  });
+}
+
+/**
+ * The same words about the same file. The line alone proves nothing, as one line can hold two defects. An edit moves
+ * lines, so they tell two findings apart only within one tree.
+ */
+function isSame(known: ReviewFinding, report: NewFinding, fingerprint: string): boolean {
+  const wordsOf = ({ summary }: NewFinding): string => slugify(summary) || summary;
+  const elsewhere = known.foundIn.includes(fingerprint) && known.line && report.line && known.line !== report.line;
+  return known.path === report.path && wordsOf(known) === wordsOf(report) && !elsewhere;
+}
+
+function foundAgain(known: ReviewFinding, report: NewFinding, fingerprint: string): FiledFinding {
+  const isWorse = rankOf(report) > rankOf(known);
+  const foundIn = [...new Set([...known.foundIn, fingerprint])];
+  // A reason that answered a milder finding does not answer this one.
+  const reopens = known.disposition === "fixed" || (known.disposition !== "open" && isWorse);
+  if (!reopens && known.disposition !== "open") return { ...known, foundIn, outcome: "known" };
+  return {
+    id: known.id,
+    severity: isWorse ? report.severity : known.severity,
+    summary: report.summary,
+    path: known.path ?? report.path,
+    line: report.line ?? known.line,
+    disposition: "open",
+    foundIn,
+    outcome: reopens ? "reopened" : "known",
+  };
+}
+
+/** Adds what was found in the tree with this fingerprint. `filed` has each finding once, however often it was reported. */
+export function fileFindings(
+  earlier: ReviewFinding[],
+  reports: Report[],
+  fingerprint: string,
+): { findings: ReviewFinding[]; filed: FiledFinding[] } {
+  const findings = new Map(earlier.map((finding) => [finding.id, finding]));
+  const outcomes = new Map<string, FiledFinding>();
+  for (const { repeats, ...report } of reports) {
+    // A wrong id must not let a new defect pass under an old answer, so it counts only once, and for the same file.
+    const cited = earlier.find(({ id, path }) => id === repeats && path === report.path && !outcomes.has(id));
+    const known = cited ?? [...findings.values()].find((one) => isSame(one, report, fingerprint));
+    const { outcome, ...finding }: FiledFinding = known
+      ? foundAgain(known, report, fingerprint)
+      : { id: `F${findings.size + 1}`, ...report, disposition: "open", foundIn: [fingerprint], outcome: "new" };
+    findings.set(finding.id, finding);
+    const first = outcomes.get(finding.id)?.outcome ?? "known";
+    outcomes.set(finding.id, { ...finding, outcome: first === "known" ? outcome : first });
+  }
+  if (findings.size > MOST_FINDINGS.workflow) {
+    throw overLimit(`A workflow holds at most ${MOST_FINDINGS.workflow} findings, so these were not filed`, {
+      hint: "Close it, and take the change through in smaller parts.",
+    });
+  }
+  return { findings: [...findings.values()], filed: [...outcomes.values()] };
+}
+
+export function withDisposition(
+  finding: ReviewFinding,
+  { disposition, reason }: { disposition: Disposition; reason?: string },
+  fingerprint: string,
+): ReviewFinding {
+  if (!reason && (disposition === "dismissed" || disposition === "residual")) {
+    const what = disposition === "dismissed" ? "why it is no defect" : "why it can be left";
+    throw new UsageError("REASON_MISSING", `A finding cannot be ${disposition} without a reason`, {
+      hint: `Say ${what}, with --reason.`,
+    });
+  }
+  if (disposition === "fixed" && finding.foundIn.includes(fingerprint)) {
+    throw new UserError("FINDING_NOT_FIXED", `${finding.id} was found in this very tree, so nothing has fixed it`, {
+      hint: "Make the fix first. If it needs none, dispose of it as dismissed or residual, with --reason.",
+    });
+  }
+  return { ...finding, disposition, reason };
+}
