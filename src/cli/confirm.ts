@@ -43,13 +43,15 @@ export function describeRequests(repository: string, requests: TrustRequest[]): 
     name,
     summary,
   ]);
-  const code = requests.some(({ kind }) => kind === "check") ? "hooks, servers and checks" : "hooks and servers";
+  const effect = requests.every(({ kind }) => kind === "check")
+    ? "these commands run, and with them the repository's code"
+    : "these instructions reach your agents, its packages be fetched, and its hooks, servers and checks run";
   return [
     `${repository} asks you to trust:`,
     "",
     ...table(["STATE", "KIND", "NAME", "WHAT"], rows),
     "",
-    `Trusting it lets these instructions reach your agents, its packages be fetched, and its ${code} run.`,
+    `Trusting it lets ${effect}.`,
   ];
 }
 

@@ -44,7 +44,7 @@ function describeFailure({ id, output, log }: CheckOutcome): Line[] {
 
 const EVIDENCE = {
   final: "",
-  changed: " That opens a workflow's test gate; `kitbag verify` runs all.",
+  changed: " That is evidence for a workflow's test gate alone; `kitbag verify` runs all.",
   named: " A run with --check is no evidence; `kitbag verify` runs all.",
 };
 

@@ -1,4 +1,4 @@
-import { execFileSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { constants, openSync } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
@@ -7,6 +7,8 @@ import type { Environment } from "../base/environment.js";
 import { withScratch } from "../base/scratch.js";
 import { shellWord } from "../base/text.js";
 import { SYSTEM_PATH } from "../runtime/hooks/process.js";
+
+const TO_STDOUT = "exec 2>&1; ";
 
 /**
  * Gives `run` a prefix that sends all of a command's output to one stream, where its lines keep their order. That is
@@ -17,10 +19,10 @@ export function withOneStream<T>(
   onData: (bytes: Buffer) => void,
   run: (prefix: string) => Promise<T>,
 ): Promise<T> {
-  if (process.platform !== "linux") return run("exec 2>&1; ");
+  if (process.platform !== "linux") return run(TO_STDOUT);
   return withScratch(env, "output", async (scratch) => {
     const path = join(scratch, "pipe");
-    execFileSync("mkfifo", [path], { env: { PATH: SYSTEM_PATH } });
+    if (spawnSync("mkfifo", [path], { env: { PATH: SYSTEM_PATH } }).status !== 0) return run(TO_STDOUT);
     // As a writer too, or it would see the end before the command has begun.
     const pipe = new Socket({ fd: openSync(path, constants.O_RDWR), writable: false }).on("data", onData);
     try {

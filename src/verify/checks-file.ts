@@ -117,10 +117,15 @@ export function readChecksFile(path: string): { checks: Check[]; diagnostics: Di
   const checks = entries.map((entry, index): Check => {
     const { id, kind, command, paths = [], changed = true, final_check: final = true } = entry;
     const { timeout_secs: seconds = LIMITS.defaultSeconds } = entry;
+    const warn = (code: string, key: keyof Entry, message: string, hint: string): void =>
+      void diagnostics.push(warning(code, message, { path, line: lineOf(text, path, ["checks", index, key]), hint }));
     if (seconds > LIMITS.checkSeconds) {
       const message = `${id} gets ${LIMITS.checkSeconds} s, the most for one check, and not ${seconds}`;
-      const line = lineOf(text, path, ["checks", index, "timeout_secs"]);
-      diagnostics.push(warning("TIMEOUT_LOWERED", message, { path, line, hint: "Split it into several checks." }));
+      warn("TIMEOUT_LOWERED", "timeout_secs", message, "Split it into several checks.");
+    }
+    if (command.includes("\u00a0")) {
+      const message = `The command of ${id} has a no-break space, which the shell takes for part of a word`;
+      warn("NO_BREAK_SPACE", "command", message, "If it was pasted from a page, type its spaces again.");
     }
     const timeoutSeconds = Math.min(seconds, LIMITS.checkSeconds);
     return { id, kind, command: command.trim(), paths, changed, final, timeoutSeconds };

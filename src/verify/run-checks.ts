@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
+import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
 import { UsageError } from "../base/errors.js";
 import { portableRelative } from "../base/paths.js";
 import { count, nameSome } from "../base/text.js";
@@ -10,7 +10,7 @@ import { watchTree } from "../evidence/fingerprint.js";
 import { recordEvent } from "../stats/log.js";
 import { type CheckSet, hashOfChecks, NO_CHECKS, readCheckSet } from "./check-set.js";
 import { type Choice, changedChecks, finalChecks, namedChecks } from "./choose.js";
-import { CODES } from "./evidence.js";
+import { CODES, checkEvidence } from "./evidence.js";
 import { hasFailed, treeChanged } from "./judge.js";
 import { RUNNING_VARIABLE, requirePermission } from "./permission.js";
 import { notRun, runEach } from "./run-each.js";
@@ -63,6 +63,13 @@ function faultsOf({ report: { status, checks }, touched }: StoredRun): Diagnosti
   return faults;
 }
 
+/** A pass does not count while a run beside it failed, or a check that it left out has. */
+async function outweighed(workspace: Workspace, { status, scope, fingerprint }: CheckReport): Promise<Diagnostic[]> {
+  if (status !== "passed" || scope === "named") return [];
+  const { passed, reason, hint } = await checkEvidence(workspace, { need: scope, fingerprint });
+  return passed ? [] : [warning("PASS_OUTWEIGHED", `This pass opens no gate. ${reason}`, { hint })];
+}
+
 async function runAndRecord(
   workspace: Workspace,
   set: CheckSet,
@@ -89,7 +96,8 @@ async function runAndRecord(
   const durationMs = checks.reduce((sum, check) => sum + check.durationMs, 0);
   const event = { type: "checks", passed: status === "passed", durationMs } as const;
   const unrecorded = status === "interrupted" ? [] : await recordEvent(workspace, event);
-  return { status, checks, touched, diagnostics: [...unrecorded, ...faultsOf(run)] };
+  const diagnostics = [...unrecorded, ...faultsOf(run), ...(await outweighed(workspace, run.report))];
+  return { status, checks, touched, diagnostics };
 }
 
 /** `verify`, in a workspace that is already open. */

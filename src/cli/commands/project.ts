@@ -1,7 +1,6 @@
 import { hasErrors } from "../../base/diagnostics.js";
 import { init as initProject } from "../../install/init.js";
 import { revokeTrust } from "../../library/review-trust.js";
-import { trustWithChecks } from "../../verify/trust.js";
 import type { Handler } from "../command.js";
 import { confirm, describeRequests, notConfirmed } from "../confirm.js";
 import { describeDelivery } from "../describe-delivery.js";
@@ -29,6 +28,7 @@ export const trust: Handler<{ revoke?: boolean }> = async (invocation) => {
       text: [`${result.repository} is no longer trusted. \`kitbag clean\` removes what was delivered.`],
     };
   }
+  const { trustWithChecks } = await import("../../verify/trust.js");
   let asked = false;
   const result = await trustWithChecks({
     ...invocation.workspace,

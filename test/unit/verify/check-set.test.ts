@@ -61,13 +61,15 @@ test.each([
   expect(`${message} ${hint}`).toMatch(said);
 });
 
-test("a link is refused, a second file is named, and a long timeout is lowered aloud", () => {
+test("a link is refused; a second file, a lowered timeout and a no-break space are named", () => {
   for (const linked of [{ [CHECKS_FILE]: link("../real/verify.toml") }, { ".kitbag": link("real") }])
     expect(faultIn({ "real/verify.toml": HEAD, ...linked }).message).toMatch(/through a link/);
   expect(read({ [CHECKS_FILE]: `${HEAD}timeout_secs = 901`, ".zirv/verify.toml": "" })).toMatchObject({
     checks: [{ timeoutSeconds: 900 }],
     diagnostics: [{ code: "TIMEOUT_LOWERED", line: 7 }, { code: "CHECKS_SHADOWED" }],
   });
+  const pasted = HEAD.replace("true", "npm\u00a0test");
+  expect(read({ [CHECKS_FILE]: pasted }).diagnostics).toMatchObject([{ code: "NO_BREAK_SPACE", line: 6 }]);
 });
 
 test.each([

@@ -135,7 +135,8 @@ test("a pass that ends last does not hide a failure that overlapped it", async (
   await expect.poll(() => box.file("waits"), { timeout: 60_000 }).toBe("y");
   expect((await verify(box.trusted)).status).toBe("failed");
   writeTree(box.root, { go: "" });
-  expect([(await slow).status, await statusOf(box)]).toEqual(["passed", "failed"]);
+  expect(await slow).toMatchObject({ status: "passed", diagnostics: [{ code: "PASS_OUTWEIGHED" }] });
+  expect(await statusOf(box)).toBe("failed");
 });
 
 test("the store is bounded, and a damaged or newer run is an error that names it", async () => {
