@@ -158,7 +158,7 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
     default: {},
     description: "By host, the profile of the host's own settings that such an agent uses. Only Codex has profiles.",
   },
-  "policy.shell": permission("Whether skills that need a shell may load, and scripts run commands."),
+  "policy.shell": permission("Whether skills that need a shell may load, and scripts and checks run commands."),
   "policy.repoWrite": permission(
     "Whether skills that need to write in the repository may load, and scripts' agents write.",
   ),
