@@ -1,0 +1,79 @@
+import * as z from "zod/mini";
+import type { StoredFormat } from "../base/stored-file.js";
+import { PHASES } from "../skill/manifest.js";
+import { REVIEW_STATE, type ReviewState } from "./review/state.js";
+import type { Complexity, GateName, Risk, WorkflowClassification, WorkflowDocument, WorkflowKind } from "./types.js";
+
+export const COMPLEXITIES = ["trivial", "bounded", "substantial", "architectural"] as const satisfies Complexity[];
+export const RISKS = ["low", "medium", "high", "critical"] as const satisfies Risk[];
+export const DOCUMENTS = ["intent", "spec", "plan"] as const satisfies WorkflowDocument[];
+export const GATE_NAMES = ["changes", "checks", "review", "final-checks"] as const satisfies GateName[];
+
+export interface Workflow {
+  id: string;
+  task: string;
+  /** As it was defined at the start, so that no later edit changes the gates. */
+  kind: WorkflowKind;
+  /** What the change is measured from: an id from `changeBase`. */
+  base: string;
+  builtInOnly: boolean;
+  classification: WorkflowClassification;
+  /** By step id. A step that is absent does not apply. */
+  progress: Record<string, "pending" | "done">;
+  /** The hash of each document as it was approved. */
+  approved: Partial<Record<WorkflowDocument, string>>;
+  review: ReviewState;
+  /** ISO 8601. */
+  startedAt: string;
+  ended?: "completed" | "closed";
+}
+
+/** `savedAt` rises with every write, and tells the newer of two copies. */
+export type Saved<T> = T & { savedAt: number };
+
+export const ID = /^[0-9a-f]{8}$/;
+const id = z.string().check(z.regex(ID));
+const texts = z.array(z.string());
+
+export const WHEN = z.strictObject({ complexity: z.optional(z.enum(COMPLEXITIES)), risk: z.optional(z.enum(RISKS)) });
+
+const STEP = z.object({
+  id: z.string(),
+  phase: z.enum(PHASES),
+  skills: texts,
+  document: z.optional(z.enum(DOCUMENTS)),
+  gates: z.array(z.enum(GATE_NAMES)),
+  when: z.optional(WHEN),
+});
+
+export const WORKFLOW_FORMAT: StoredFormat<Saved<Workflow>> = {
+  code: "WORKFLOW_FILE",
+  version: 1,
+  schema: z.object({
+    id,
+    task: z.string(),
+    kind: z.object({ id: z.string(), steps: z.array(STEP) }),
+    base: z.string(),
+    builtInOnly: z.boolean(),
+    classification: z.object({
+      complexity: z.enum(COMPLEXITIES),
+      risk: z.enum(RISKS),
+      frontend: z.boolean(),
+      reasons: z.object({ kind: texts, complexity: texts, risk: texts, frontend: texts }),
+    }),
+    progress: z.record(z.string(), z.enum(["pending", "done"])),
+    approved: z.partialRecord(z.enum(DOCUMENTS), z.string()),
+    review: REVIEW_STATE,
+    startedAt: z.string(),
+    ended: z.optional(z.enum(["completed", "closed"])),
+    savedAt: z.number(),
+  }),
+  hint: "Delete it, and start the workflow again. Its documents and your changes stay.",
+};
+
+export const ACTIVE_FORMAT: StoredFormat<Saved<{ id: string }>> = {
+  code: "WORKFLOW_FILE",
+  version: 1,
+  schema: z.object({ id, savedAt: z.number() }),
+  hint: "Delete it, then run `kitbag workflow resume`.",
+};
