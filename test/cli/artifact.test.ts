@@ -4,6 +4,11 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { listArtifacts } from "../../src/artifact/find.js";
 import { findOnPath } from "../../src/base/environment.js";
+import { openWorkspace } from "../../src/config/workspace.js";
+import { evidenceFolder } from "../../src/evidence/folders.js";
+import { WORKFLOWS } from "../../src/evidence/workflow-files.js";
+import { emptyReview } from "../../src/workflow/review/state.js";
+import { makeActive, saveWorkflow } from "../../src/workflow/store.js";
 import { ask } from "../support/ask-server.js";
 import { CLI, run, sandbox } from "../support/sandbox.js";
 import { executable, tempTree, writeTree } from "../support/tree.js";
@@ -60,6 +65,30 @@ test("a presentation opens the browser, and ends on Ctrl-C or with its lifetime"
 
   expect(await present("--lifetime", "1", "--no-open")).toMatchObject({ status: 0, stderr: "" });
   expect(opened()).toBe(url);
+});
+
+test("the active workflow is noted, and a damaged one is only a warning", async () => {
+  const box = sandbox({ project: { "a.png": "x", "b.png": "x" } });
+  const render = async (path) => JSON.parse((await box.kitbag("artifact", "render", path, "--json")).stdout);
+  const [workspace, id] = [openWorkspace(box.options), "0123abcd"];
+  const reasons = { kind: [], complexity: [], risk: [], frontend: [] };
+  saveWorkflow(workspace, {
+    id,
+    task: "Try a new logo",
+    kind: { id: "spike", steps: [] },
+    base: "",
+    builtInOnly: false,
+    classification: { complexity: "trivial", risk: "low", frontend: false, reasons },
+    progress: {},
+    approved: {},
+    review: emptyReview(),
+    startedAt: new Date().toISOString(),
+  });
+  makeActive(workspace, id);
+  expect(await render("a.png")).toMatchObject({ artifact: { workflow: id }, diagnostics: [] });
+
+  writeTree(evidenceFolder(workspace, WORKFLOWS), { [`${id}.json`]: "{" });
+  expect(await render("b.png")).toMatchObject({ artifact: { workflow: null }, diagnostics: [{ severity: "warning" }] });
 });
 
 test("renders at the same time are all kept", async () => {

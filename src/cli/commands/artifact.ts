@@ -2,8 +2,11 @@ import { listArtifacts, showArtifact } from "../../artifact/find.js";
 import { presentArtifact } from "../../artifact/present.js";
 import { renderArtifact } from "../../artifact/render.js";
 import type { RenderedArtifact } from "../../artifact/types.js";
-import { UsageError } from "../../base/errors.js";
+import { asWarning, type Diagnostic } from "../../base/diagnostics.js";
+import { toDiagnostic, UsageError } from "../../base/errors.js";
 import { count } from "../../base/text.js";
+import { openWorkspace, type Workspace } from "../../config/workspace.js";
+import { activeWorkflow } from "../../workflow/store.js";
 import type { Handler } from "../command.js";
 import { table } from "../table.js";
 import type { Line } from "../terminal.js";
@@ -15,9 +18,19 @@ function reference({ id, path, kind, bytes, hash }: RenderedArtifact, url: strin
   return [heading, field("url", url), field("sha256", hash)];
 }
 
+/** A damaged workflow costs the artifact only its note. */
+function workflowToNote(workspace: Workspace): { workflow?: string; problems: Diagnostic[] } {
+  try {
+    return { workflow: activeWorkflow(workspace)?.id, problems: [] };
+  } catch (error) {
+    return { problems: [asWarning(toDiagnostic(error))] };
+  }
+}
+
 export const render: Handler = async ({ args: [path = ""], workspace }) => {
-  const json = await renderArtifact(path, workspace);
-  const { artifact } = json;
+  const { workflow, problems } = workflowToNote(openWorkspace(workspace));
+  const { artifact, diagnostics } = await renderArtifact(path, { ...workspace, workflow });
+  const json = { artifact, diagnostics: [...diagnostics, ...problems] };
   const next = `Hand it over with \`kitbag artifact present ${artifact.id}\`.`;
   return { json, text: [...reference(artifact, artifact.fileUrl), next] };
 };
