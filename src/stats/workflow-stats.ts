@@ -21,7 +21,7 @@ function workflowNamed(id: string, stays: Stay[]): string {
   }
   const kept = `Stats are kept for ${KEPT.days} days, for each worktree apart.`;
   throw new UserError("STATS_NONE", `There are no stats of a workflow "${id}"`, {
-    hint: recorded.length > 0 ? `There are of ${nameSome(recorded)}. ${kept}` : kept,
+    hint: recorded.length > 0 ? `On record: ${nameSome(recorded)}. ${kept}` : kept,
   });
 }
 
