@@ -2,13 +2,21 @@ import { inferComplexity } from "./classify/complexity.js";
 import { type ChangedFile, roleOf } from "./classify/files.js";
 import { inferFrontend } from "./classify/frontend.js";
 import { inferKind } from "./classify/kind.js";
-import type { Classification } from "./classify/levels.js";
+import { type Classification, INFERRED_KINDS } from "./classify/levels.js";
 import { inferRisk } from "./classify/risk.js";
 
-/** A workflow's own documents, in `.kitbag/work/`, are left out of `changes`. */
-export function classify({ task, changes }: { task: string; changes: readonly ChangedFile[] }): Classification {
+interface Work {
+  task: string;
+  /** A workflow's own documents, in `.kitbag/work/`, are left out. */
+  changes: readonly ChangedFile[];
+  /** The kind that was asked for. One of a project's own leaves the inferred kind in place. */
+  kind?: string;
+}
+
+export function classify({ task, changes, kind: asked }: Work): Classification {
   const changed = changes.filter(({ path }) => roleOf(path) !== "workflow");
-  const kind = inferKind(task);
+  const named = INFERRED_KINDS.find((kind) => kind === asked);
+  const kind = named ? { value: named, reasons: ["it was asked for"] } : inferKind(task);
   const complexity = inferComplexity(task, kind.value, changed);
   const risk = inferRisk(task, inferComplexity(task, kind.value, []).value, changed);
   const frontend = inferFrontend(task, changed);

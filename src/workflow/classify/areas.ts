@@ -26,7 +26,8 @@ export const AREAS: Area[] = [
       anyOf(`${SECURITY}, log(ged|ging)? (in|out)(?! (the|a|json)\\b), two factor, role based, access control, cve,
       (access|refresh|bearer|reset|session|api) token, session (cookie|expiry|fixation|id|handling), vulnerab\\w+,
       (sql|command|shell|html) injection, (path|directory) traversal, prototype pollution, saniti[sz]\\w+, privilege,
-      certificate, signature verification, (another|other) (user|tenant|customer)s?, pii, gdpr`),
+      certificate, signature verification, (another|other) (user|tenant|customer)s?, pii, gdpr,
+      only (\\w+ )?(admin|owner), anyone (\\w+ ){0,4}can, token (refresh|expiry|rotation)`),
     inPath: anyOf(`${SECURITY}, pem$, ^env(?! (example|sample|d|ts|js|py))`),
   },
   {
@@ -36,7 +37,7 @@ export const AREAS: Area[] = [
     inTask: anyOf(`migration(?! (guide|to|from)\\b), (database|db|table|sql|prisma) schema, schema change, backfill\\w*,
       (alter|drop|truncate) (\\w+ ){0,3}(table|column), (column|index|constraint) (\\w+ ){0,5}table(?! (view|component)),
       migrate (\\w+ ){0,5}(data|database|db|table|record|postgres\\w*|postgre sql|mysql|my sql|mongo\\w*), foreign key,
-      data loss, (delete|purge|erase|wipe) (\\w+ ){0,3}(data|record|row|account), shard(ing)?, backup`),
+      new (column|table), data loss, (delete|purge|erase|wipe) (\\w+ ){0,3}(data|record|row|account), shard(ing)?, backup`),
     inPath: anyOf("migration, db migrate, alembic, sql$, prisma$, (db|database) schema"),
   },
   {

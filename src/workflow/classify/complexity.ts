@@ -24,7 +24,7 @@ const CUES: [Complexity, Finder][] = [
   [
     "trivial",
     anyOf(`one line(r)?, trivial, tiny, ^bump, ^rename, tooltip, placeholder, label, colou?r, padding, margin, copyright,
-      (log|error) message, unused (import|variable), default value`),
+      (log|error) message, unused (import|variable), default (value|timeout|limit|port)`),
   ],
 ];
 

@@ -7,10 +7,10 @@ const plainly =
   anyOf(`front ?end, ui, ux, s?css, tailwind, stylesheet, react, vue, svelte, angular, jsx, tsx, storybook,
   responsive, dark (mode|theme), landing page, home ?page, nav ?bar, sidebar, modal, tooltip, dropdown, button, carousel,
   checkbox, (date|colou?r) picker, spinner, typography, accessibility, a11y, aria, screen reader, viewport, z index,
-  design (system|token), safari, on mobile`);
+  design (system|token), safari, firefox, on mobile, empty state, hero section`);
 /** These have other meanings in a server or a command. */
 const perhaps = anyOf(`page, screen, form, dialog, menu, layout, dashboard, component, font, icon, animation, banner,
-  footer, toast, hover, scroll(ing)?, theme, chart, drag and drop`);
+  footer, toast, hover, scroll(ing)?, theme, chart, click(ing)?, drag and drop`);
 const elsewhere = anyOf(`api, endpoint, cli, command, terminal, back ?end, server, database, sql, query, kernel, memory,
   grafana, man page, page (size|cache|fault), pdf`);
 

@@ -2,7 +2,8 @@ import type { InferredKind, Judged } from "./levels.js";
 import { anyOf, type Finder, says, wordsOf } from "./words.js";
 
 const COURTESY =
-  /^((please|pls|kindly|hey|hi|ok|now|just|quickly|todo|task|chore|lets|(can|could|would) you|help me|(i|we)( would|d)? (need|want|like|have|should|must)( you)?( to)?|need to|do an?|[a-z]+ \d+(?= )|\d+) )+/;
+  /^((please|pls|kindly|hey|hi|ok|now|just|quickly|todo|task|chore|lets|(can|could|would) you|help me|(i|we)( would|d)? (need|want|like|have|should|must)( you)?( to)?|need to|do an?|\d+) )+/;
+const TICKET = /^\W*([A-Z][A-Z\d]+-|[Ii]ssue #?)\d+\W*/;
 
 const opening = (phrases: string): Finder => anyOf(phrases, "at the start");
 
@@ -36,20 +37,49 @@ const fault =
   (returns?|gives?|gets?|getting) (an? )?([45]\\d\\d|error|null|undefined|na ?n), twice, (is|are) missing,
   overlap, overflow, cut off, misaligned, disappear, flicker, randomly, intermittent\\w*`);
 
-/** For any other task, the first of these that it holds anywhere. */
+/** Such a task asks for something, whatever fault it goes on to name: "Send an alert when a job fails". */
+const requesting =
+  opening(`send, show, display, warn, notify, alert, log, print, report, retry, record, track, store, save,
+  cache, write, generate, export, import, set ?up, configure, document, accept, provide, offer, include, limit, run,
+  schedule, emit, publish, translate, highlight, sort, filter, validate`);
+/** Most of those are nouns too: "Export doesn't work". */
+const asSubject = opening(
+  "\\w+ (?!when|if)(\\w+ )?(is|isnt|are|arent|does|doesnt|wont|fails|crashes|hangs|throws|broken|no longer)",
+);
+const request: Finder = (words) => (asSubject(words) ? undefined : requesting(words));
+const wish = anyOf("should, able to, would be, (i|we|id|wed) (would )?(like|want|need), as an? user, so that");
+
+/** These open an order too, but one that may be about a fault: "Make the importer stop crashing". */
+const command = opening(`make, update, change, improve, increase, raise, lower, reduce, set, use, give, put, turn, keep,
+  remove, delete, drop, hide, check, speed up, optimi[sz]e, extend, integrate, redesign, require, new`);
+const finiteVerb = anyOf(`is, are, was, were, has, have, does, did, can, keeps, still, sometimes, occasionally, always,
+  (drop|return|show|ignore|print|skip|lose|get|take|give|cause|appear|render|reset|leave|produce)s`);
+
+/** For any other task, the first of these that it holds. */
 const CUES: [InferredKind, Finder][] = [
   [
     "spike",
-    anyOf(`feasib\\w+, proof of concept, throwaway, trade ?off, pros and cons, time ?box\\w*,
-      (see|out|investigate|check|into|determine|decide) (whether|if), ^(is it possible|should we|could we|what would)`),
+    anyOf(`feasib\\w+, proof of concept, throwaway, trade ?off, pros and cons, time ?box\\w*, and recommend,
+      (see|out|investigate|into|determine|decide) (whether|if), ^(is it|should we|can we|could we|would|which|what)(?! is wrong),
+      ^how (hard|much|long|would|could), ^benchmark`),
   ],
-  ["refactor", anyOf("refactor\\w*, (no|without) (\\w+ )?(behaviou?r|functional)\\w*, dead code, tech(nical)? debt")],
+  [
+    "review",
+    anyOf("feedback on, second opinion, ^(check|read) (\\w+ ){1,2}(diff|pr|pull request|branch|commit|patch)"),
+  ],
+  [
+    "refactor",
+    anyOf(`refactor\\w*, (no|without) (\\w+ )?(behaviou?r|functional)\\w*, dead code, tech(nical)? debt,
+      (break|split) (it|them|this) (up|into), ^pull (\\w+ ){0,4}out`),
+  ],
+  ["feature", request],
   ["bugfix", fault],
+  ["bugfix", opening("stop (\\w+ ){1,4}from, why")],
   ["spike", opening("investigate, look into, find out, figure out")],
   [
     "refactor",
     opening(`move, split, merge, inline, convert, port, replace, migrate, upgrade, bump, unify, break up, switch, swap,
-      (remove|delete|drop) (\\w+ )?(unused|dead|deprecated|legacy|old|duplicated?)`),
+      (remove|delete|drop) (\\w+ )?(unused|dead|deprecated|legacy|old|duplicated?), use (\\w+ ){1,3}instead`),
   ],
 ];
 
@@ -63,7 +93,8 @@ function firstOf(table: [InferredKind, Finder][], words: string): { kind: Inferr
   return undefined;
 }
 
-export function inferKind(task: string): Judged<InferredKind> {
+export function inferKind(typed: string): Judged<InferredKind> {
+  const task = typed.replace(TICKET, "");
   const clauses = task.split(/[:;,\n\]]|[.?!]\s|\s(?:and|then)\s/i).map((text) => wordsOf(text).replace(COURTESY, ""));
   const words = wordsOf(task).replace(COURTESY, "");
   // What comes before a colon or in brackets may be only a label: "billing: fix the total".
@@ -74,7 +105,9 @@ export function inferKind(task: string): Judged<InferredKind> {
   const change = mayChange && clauses.slice(1).flatMap((clause) => firstOf(CHANGING, clause) ?? [])[0];
   const isThrowaway = found?.kind === "spike" && /prototype|proof of concept|throwaway|spike|poc/.test(found.phrase);
   const chosen = (!isThrowaway && change) || found;
-  return chosen
-    ? { value: chosen.kind, reasons: [says(chosen.phrase)] }
-    : { value: "feature", reasons: ["the task names no fault, restructuring, question or review"] };
+  if (chosen) return { value: chosen.kind, reasons: [says(chosen.phrase)] };
+  // "The total is off by a day" names no fault, and asks for nothing.
+  if (finiteVerb(words) && !command(words) && !wish(wordsOf(task)))
+    return { value: "bugfix", reasons: ["the task reports how something behaves"] };
+  return { value: "feature", reasons: ["the task names no fault, restructuring, question or review"] };
 }
