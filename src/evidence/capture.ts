@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { UserError } from "../base/errors.js";
 import { unlessMissing } from "../base/files.js";
-import { gitBytes } from "../base/git.js";
 import { sha256 } from "../base/hash.js";
 import { LIST_INDEX, parseIndex, readIndex, type Staged } from "./git-index.js";
+import { lfsPointer, pathsInLfs } from "./lfs.js";
 import { type Entry, idOf, modeOf, objectId, SUBMODULE_MODE } from "./objects.js";
-import { decodePath, joinRecords, locate, type RawPath, splitRecords } from "./raw-path.js";
+import { decodePath, locate, type RawPath } from "./raw-path.js";
 import { hashOf, type Tree } from "./read-tree.js";
-import { checkoutSettings, type Repository } from "./repository.js";
+import { checkoutSettings, namesIn, type Repository } from "./repository.js";
 import type { DiskFile } from "./scan.js";
 import { withScratchRepository } from "./scratch-repository.js";
 
@@ -22,16 +22,9 @@ const MiB = 1024 * 1024;
 /** Past either, a file is captured by its hash, and compares as a binary one. */
 export const MOST_CAPTURED = { fileBytes: 2 * MiB, totalBytes: 32 * MiB };
 
+const SPARSE = "core.sparsecheckout=";
+
 type Index = Map<RawPath, Staged>;
-
-const namesIn = ({ prefix }: Repository, files: DiskFile[]): Buffer =>
-  joinRecords(files.map(({ path }) => path.slice(prefix.length)));
-
-async function pathsInLfs(repository: Repository, files: DiskFile[]): Promise<Set<RawPath>> {
-  const options = { ...repository.options, input: namesIn(repository, files) };
-  const answers = splitRecords(await gitBytes(["check-attr", "-z", "--stdin", "filter"], options));
-  return new Set(files.filter((_, at) => answers[3 * at + 2] === "lfs").map(({ path }) => path));
-}
 
 /** What `git add` would make of the files if there were no filters. Line endings and modes follow their staged forms. */
 function stageAside(repository: Repository, files: DiskFile[], index: Index, settings: string[]): Promise<Index> {
@@ -44,7 +37,7 @@ function stageAside(repository: Repository, files: DiskFile[], index: Index, set
     );
     await scratch.git(["update-index", "--add", "--remove", "--info-only", "-z", "--stdin"], {
       input: namesIn(repository, files),
-      settings: settings.filter((setting) => !setting.startsWith("core.sparsecheckout=")),
+      settings: settings.filter((setting) => !setting.startsWith(SPARSE)),
       borrow: [repository],
     });
     return parseIndex(await scratch.git(LIST_INDEX), repository.prefix);
@@ -58,6 +51,17 @@ function readUnchanged(tree: Tree, { path, kind }: DiskFile): Buffer {
   throw new UserError("TREE_CHANGING", `${decodePath(path)} changed while kitbag was reading the tree`, {
     hint: "Stop what is writing to it, or have git ignore it, and run this again.",
   });
+}
+
+/** What a sparse checkout leaves out, and submodules that are only an empty folder. Neither has been deleted. */
+function* notCheckedOut({ root, files }: Tree, index: Index, settings: string[]): Iterable<[RawPath, Entry]> {
+  const isSparse = settings.findLast((setting) => setting.startsWith(SPARSE)) === `${SPARSE}true`;
+  for (const [path, { entry, skipsWorktree }] of index) {
+    if (files.has(path)) continue;
+    const isEmpty =
+      modeOf(entry) === SUBMODULE_MODE && unlessMissing(() => readdirSync(locate(root, path)))?.length === 0;
+    if (isEmpty || (isSparse && skipsWorktree)) yield [path, entry];
+  }
 }
 
 export async function captureTree(tree: Tree): Promise<Capture> {
@@ -76,6 +80,7 @@ export async function captureTree(tree: Tree): Promise<Capture> {
     room -= file.size;
     const bytes = readUnchanged(tree, file);
     const withLf = Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
+    // git gave only the id, which shows whether it would have changed the line endings.
     return blobId(withLf) === idOf(entry) ? withLf : bytes;
   }
 
@@ -83,16 +88,13 @@ export async function captureTree(tree: Tree): Promise<Capture> {
     const [index, settings] = await Promise.all([readIndex(repository), checkoutSettings(repository)]);
     // Ids of another hash function mean nothing here.
     if (repository.format !== tree.own.format) index.clear();
-    const isSparse = settings.findLast((setting) => setting.startsWith("core.sparsecheckout="))?.endsWith("=true");
-    for (const [path, { entry, skipsWorktree }] of index) {
-      const isLeftOut = modeOf(entry) === SUBMODULE_MODE && isEmptyFolder(tree, path);
-      if (!tree.files.has(path) && (isLeftOut || (isSparse && skipsWorktree))) capture.entries.set(path, entry);
-    }
+    for (const [path, entry] of notCheckedOut(tree, index, settings)) capture.entries.set(path, entry);
 
     const unsure: DiskFile[] = [];
     for (const file of tree.files.values()) {
       if (file.repository !== repository) continue;
       const staged = index.get(file.path);
+      // Untouched since git hashed it, which is the only way to know what a filter makes of it.
       if (staged?.ctimeMs === file.ctimeMs) capture.entries.set(file.path, staged.entry);
       else unsure.push(file);
     }
@@ -112,14 +114,4 @@ export async function captureTree(tree: Tree): Promise<Capture> {
     }
   }
   return capture;
-}
-
-function lfsPointer(tree: Tree, { path, size }: DiskFile): Buffer {
-  if (size === 0) return Buffer.alloc(0);
-  return Buffer.from(`version https://git-lfs.github.com/spec/v1\noid sha256:${hashOf(tree, path)}\nsize ${size}\n`);
-}
-
-/** As a submodule is until it is checked out. */
-function isEmptyFolder({ root }: Tree, path: RawPath): boolean {
-  return unlessMissing(() => readdirSync(locate(root, path)))?.length === 0;
 }

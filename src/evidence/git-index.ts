@@ -1,8 +1,7 @@
 import { statIfExists } from "../base/files.js";
-import { gitBytes } from "../base/git.js";
 import type { Entry } from "./objects.js";
 import type { RawPath } from "./raw-path.js";
-import type { Repository } from "./repository.js";
+import { askIndex, type Repository } from "./repository.js";
 
 export interface Staged {
   entry: Entry;
@@ -25,7 +24,7 @@ export function parseIndex(output: Buffer, prefix: RawPath, writtenAt = 0): Map<
   return index;
 }
 
-export async function readIndex({ options, prefix, indexFile }: Repository): Promise<Map<RawPath, Staged>> {
-  const writtenAt = statIfExists(indexFile)?.mtimeMs;
-  return parseIndex(await gitBytes(LIST_INDEX, options), prefix, writtenAt);
+export async function readIndex(repository: Repository): Promise<Map<RawPath, Staged>> {
+  const writtenAt = statIfExists(repository.indexFile)?.mtimeMs;
+  return parseIndex(await askIndex(repository, LIST_INDEX), repository.prefix, writtenAt);
 }

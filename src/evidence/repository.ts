@@ -1,10 +1,11 @@
-import { dirname, join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 import type { Environment } from "../base/environment.js";
 import { UserError } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
-import { type GitOptions, git, tryGit } from "../base/git.js";
+import { type GitOptions, git, gitBytes, tryGit } from "../base/git.js";
+import { withScratch } from "../base/scratch.js";
 import type { Place } from "./folders.js";
-import type { RawPath } from "./raw-path.js";
+import { joinRecords, type RawPath } from "./raw-path.js";
 
 /** The worktree's own repository, a submodule, or another that lies within it. */
 export interface Repository {
@@ -17,9 +18,13 @@ export interface Repository {
   indexFile: string;
   objectsFolder: string;
   attributesFile: string;
+  mayBeSparse: boolean;
 }
 
-const OWN_FILES = ["index", "objects", "info/attributes"].flatMap((name) => ["--git-path", name]);
+const OWN_FILES = ["index", "objects", "info/attributes", "info/sparse-checkout"].flatMap((name) => [
+  "--git-path",
+  name,
+]);
 
 function readingOptions(folder: string, env: Environment): GitOptions {
   const variables = {
@@ -36,7 +41,7 @@ function readingOptions(folder: string, env: Environment): GitOptions {
 export async function openRepository(folder: string, prefix: RawPath, env: Environment): Promise<Repository> {
   const options = readingOptions(folder, env);
   const answer = await git(["rev-parse", "--show-object-format", ...OWN_FILES], options);
-  const [format = "", index = "", objects = "", attributes = ""] = answer.split("\n");
+  const [format = "", index = "", objects = "", attributes = "", sparse = ""] = answer.split("\n");
   return {
     options,
     prefix,
@@ -44,6 +49,7 @@ export async function openRepository(folder: string, prefix: RawPath, env: Envir
     indexFile: resolve(folder, index),
     objectsFolder: resolve(folder, objects),
     attributesFile: resolve(folder, attributes),
+    mayBeSparse: lstatIfExists(resolve(folder, sparse)) !== undefined,
   };
 }
 
@@ -52,6 +58,22 @@ export async function openWorktree({ project, env }: Place): Promise<Repository>
   throw new UserError("NOT_A_REPOSITORY", "This folder is in no git repository, so kitbag cannot tell what changed", {
     path: project.repositoryRoot,
     hint: "Run `git init` in the project's root, and list its build output in .gitignore.",
+  });
+}
+
+/** The variable that lets git read these repositories' objects. */
+export function borrowing(repositories: readonly Repository[]): Environment {
+  const quoted = repositories.map(({ objectsFolder }) => `"${objectsFolder.replace(/["\\]/g, "\\$&")}"`);
+  return { GIT_ALTERNATE_OBJECT_DIRECTORIES: quoted.join(delimiter) };
+}
+
+/** For a command that reads the index. To read a sparse one git stores its trees, so those are sent elsewhere. */
+export function askIndex(repository: Repository, args: string[], input?: Uint8Array): Promise<Buffer> {
+  const options = { ...repository.options, input };
+  if (!repository.mayBeSparse) return gitBytes(args, options);
+  return withScratch(options.env, "tree", (folder) => {
+    const variables = { ...options.variables, ...borrowing([repository]), GIT_OBJECT_DIRECTORY: folder };
+    return gitBytes(args, { ...options, variables });
   });
 }
 
@@ -69,4 +91,9 @@ export async function findCommit({ options }: Repository, ref: string): Promise<
     options,
   );
   return ok ? stdout : undefined;
+}
+
+/** The files' names within the repository, for a git command that reads with `-z`. */
+export function namesIn({ prefix }: Repository, files: readonly { path: RawPath }[]): Buffer {
+  return joinRecords(files.map(({ path }) => path.slice(prefix.length)));
 }

@@ -2,11 +2,10 @@ import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { UserError } from "../base/errors.js";
 import { isExecutable, unlessMissing } from "../base/files.js";
-import { gitBytes } from "../base/git.js";
 import { hasSettled, type Stamp, stampOf } from "../base/stamp.js";
 import type { Place } from "./folders.js";
 import { decodePath, locate, type RawPath, splitRecords } from "./raw-path.js";
-import { openRepository, openWorktree, type Repository } from "./repository.js";
+import { askIndex, openRepository, openWorktree, type Repository } from "./repository.js";
 
 export interface DiskFile {
   path: RawPath;
@@ -81,7 +80,7 @@ export async function scanTree(place: Place): Promise<Scan> {
   async function addRepository(repository: Repository): Promise<void> {
     scan.repositories.push(repository);
     const list = async (...args: string[]): Promise<string[]> =>
-      splitRecords(await gitBytes(["ls-files", "-z", ...args], repository.options));
+      splitRecords(await askIndex(repository, ["ls-files", "-z", ...args]));
     // Each folder, with whether git lists its files: it does where a tracked file became one, and never for a submodule.
     const folders = new Map<RawPath, boolean>();
     const pathOf = (entry: string): RawPath => repository.prefix + entry.slice(entry.indexOf("\t") + 1);

@@ -1,13 +1,13 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { devNull } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { readTextIfExists } from "../base/files.js";
 import { gitBytes } from "../base/git.js";
 import { withScratch } from "../base/scratch.js";
 import { type Entry, objectBytes } from "./objects.js";
 import { joinRecords, type RawPath } from "./raw-path.js";
-import type { Repository } from "./repository.js";
+import { borrowing, type Repository } from "./repository.js";
 
 interface ScratchOptions {
   input?: Uint8Array;
@@ -26,8 +26,6 @@ export interface ScratchRepository {
 const SETTINGS = ["core.protectNTFS=false", "core.protectHFS=false", "core.quotePath=false"];
 /** Outranks every .gitattributes, so that none can name a program or pass text off as binary. */
 const ATTRIBUTES = "* -filter !diff";
-
-const quoted = (path: string): string => `"${path.replace(/["\\]/g, "\\$&")}"`;
 
 /** A temporary git folder for `repository`'s files, with none of its settings or the user's. */
 export function withScratchRepository<T>(
@@ -54,7 +52,7 @@ export function withScratchRepository<T>(
           GIT_WORK_TREE: cwd,
           GIT_CONFIG_GLOBAL: devNull,
           GIT_CONFIG_NOSYSTEM: "1",
-          GIT_ALTERNATE_OBJECT_DIRECTORIES: borrow.map(({ objectsFolder }) => quoted(objectsFolder)).join(delimiter),
+          ...borrowing(borrow),
         },
       });
 

@@ -60,11 +60,15 @@ describe("changesSince", () => {
     expect(await changed(box)).toEqual(["modified a +1 -1", "modified b +1 -1", "deleted c +0 -1", "modified d +1 -1"]);
   });
 
-  test("what a sparse checkout leaves out is not deleted", async () => {
+  test("what a sparse checkout leaves out is not deleted, and its index is read without storing trees", async () => {
     const box = worktree({ "in/a": "1\n", "out/b": "1\n" });
     box.run("sparse-checkout", "set", "--cone", "--sparse-index", "in");
-    box.write({ "in/a": "2\n" });
-    expect(await changed(box)).toEqual(["modified in/a +1 -1"]);
+    box.write({ "in/a": "2\n", "in/new": "" });
+    box.run("add", "in/a");
+    const objects = () => readdirSync(box.at(".git/objects"), { recursive: true });
+    const before = objects();
+    expect(await changed(box)).toEqual(["modified in/a +1 -1", "added in/new +0 -0"]);
+    expect(objects()).toEqual(before);
   });
 
   test("line endings and modes count as git would count them", async () => {
