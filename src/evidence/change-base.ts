@@ -7,7 +7,7 @@ import { findCommit, openWorktree, type Repository } from "./repository.js";
 const TRUNK_NAMES = ["main", "master", "trunk", "develop"];
 
 /** The branches that the present one may have left. A trunk can only have left its own copies on the remotes. */
-async function trunks({ options }: Repository): Promise<string[]> {
+async function trunks({ options }: Repository): Promise<{ refs: string[]; isOnTrunk: boolean }> {
   const patterns = ["refs/heads", ...["HEAD", ...TRUNK_NAMES].map((name) => `refs/remotes/*/${name}`)];
   const listed = await git(["for-each-ref", "--format=%(refname) %(symref) %(HEAD)", ...patterns], options);
   const refs = listed.split("\n").map((line) => {
@@ -18,7 +18,8 @@ async function trunks({ options }: Repository): Promise<string[]> {
   const names = new Set([...TRUNK_NAMES, ...refs.filter(({ isRemote }) => isRemote).map(({ name }) => name)]);
   const all = refs.filter(({ name }) => names.has(name));
   const current = all.find(({ isCurrent }) => isCurrent);
-  return all.filter(({ name, isRemote }) => !current || (isRemote && name === current.name)).map(({ ref }) => ref);
+  const left = all.filter(({ name, isRemote }) => !current || (isRemote && name === current.name));
+  return { refs: left.map(({ ref }) => ref), isOnTrunk: current !== undefined };
 }
 
 /**
@@ -35,7 +36,18 @@ export async function changeBase(place: Place, ref?: string): Promise<string> {
   }
   const head = await findCommit(repository, "HEAD");
   if (!head) return named ?? emptyTree(repository.format);
-  const others = named ? [named] : await trunks(repository);
+  const others = named ? [named] : (await trunks(repository)).refs;
   const fork = others.length > 0 ? await tryGit(["merge-base", head, ...others], repository.options) : undefined;
   return fork?.ok ? fork.stdout : (named ?? head);
+}
+
+/**
+ * `base`, or the later commit at which the branch now leaves its trunk, so that what a rebase or a merge brought in is
+ * not taken for the change. It stays wherever the trunk may have come to hold the change itself.
+ */
+export async function baseAfterRebase(place: Place, base: string): Promise<string> {
+  const repository = await openWorktree(place);
+  const [{ isOnTrunk }, fork] = await Promise.all([trunks(repository), changeBase(place)]);
+  if (isOnTrunk || fork === base || fork === (await findCommit(repository, "HEAD"))) return base;
+  return (await tryGit(["merge-base", "--is-ancestor", base, fork], repository.options)).ok ? fork : base;
 }

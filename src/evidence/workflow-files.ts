@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { evidenceFolders, type Place } from "./folders.js";
 
 export const WORKFLOWS = "workflows";
+export const WORKFLOW_ID = /^[0-9a-f]{8}$/;
 /** Names the workflow that was last started or resumed. */
 export const ACTIVE_FILE = "active.json";
 

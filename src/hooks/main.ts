@@ -11,7 +11,11 @@ const USAGE = `Usage: kitbag hook [${Object.keys(HOOK_DIALECTS).join("|")}] [--c
 Answers the host's event on standard input. \`kitbag prepare\` registers it.
 `;
 
-const ANNOUNCERS: Announcer[] = [async (seat) => (await import("./announce.js")).announceSkills(seat)];
+// The short one goes first, since a host cuts a long reply at its end.
+const ANNOUNCERS: Announcer[] = [
+  async ({ place }) => (await import("../evidence/announce-workflow.js")).announceWorkflow(place),
+  async (seat) => (await import("./announce.js")).announceSkills(seat),
+];
 
 function problemOf(error: unknown): string {
   const { path, hint } = error instanceof UserError ? error : { path: undefined, hint: undefined };

@@ -2,6 +2,7 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import { projectContext } from "../context/project-context.js";
 import { standingIndex } from "../disclosure/standing-index.js";
 import { SKILL_POINTER } from "../disclosure/standing-index-pointer.js";
+import { announceWorkflow } from "../evidence/announce-workflow.js";
 import { READING_COMMANDS } from "../hosts/allow-rules.js";
 import type { Host } from "../hosts/host.js";
 import type { Abilities, Attachment } from "../hosts/launch-support.js";
@@ -47,9 +48,10 @@ export async function attach(
   const opening = index && stubs.listed.length === 0 ? index.text : pointer;
   const needsContext = !hookRuns && !bare && settings["hooks.context"];
   const context = needsContext ? await projectContext({ cwd, env, trust, host: host.id }) : undefined;
+  const announced = hookRuns ? [] : [announceWorkflow(library.workspace), opening.trimEnd()];
   return {
     attachment: {
-      prompt: [!hookRuns && opening.trimEnd(), worker, context?.text].filter(Boolean).join("\n\n"),
+      prompt: [...announced, worker, context?.text].filter(Boolean).join("\n\n"),
       hook: hook === "attached" ? host.hooks?.translate(ownHook(), "project") : undefined,
       stubs: stubs.texts,
       worker: worker !== "",

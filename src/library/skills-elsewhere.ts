@@ -70,6 +70,8 @@ export function skillsElsewhere(workspace: Workspace): TrustRequest[] {
         const place = join(folder, name);
         if (holdsSettings(place)) report(place, "a host's settings, which may start hooks and servers", "settings");
       }
+      if (entry.name === ".kitbag" && lstatIfExists(join(path, "workflows.toml")))
+        report(join(path, "workflows.toml"), "kinds of workflow, with their own steps, skills and gates", "workflows");
       if (entry.name === "air.json") report(path, "a catalog that applies in that part of the repository", "catalog");
       else if (!parents.has(entry.name)) {
         if (entry.isDirectory() && entry.name !== ".git" && entry.name !== "node_modules") folders.push(path);

@@ -5,11 +5,13 @@ import { listFolder } from "../base/files.js";
 import { withLock } from "../base/lock.js";
 import { didYouMean } from "../base/nearest.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
+import { nameSome } from "../base/text.js";
 import { removeDrafts, writeAtomically } from "../base/write.js";
 import type { Workspace } from "../config/workspace.js";
 import { evidenceFolder, evidenceFolders, type Place } from "../evidence/folders.js";
-import { ACTIVE_FILE, newestCopy, WORKFLOWS } from "../evidence/workflow-files.js";
-import { ACTIVE_FORMAT, ID, type Saved, WORKFLOW_FORMAT, type Workflow } from "./stored.js";
+import { ACTIVE_FILE, newestCopy, WORKFLOW_ID, WORKFLOWS } from "../evidence/workflow-files.js";
+import { ACTIVE_FORMAT, type Saved, WORKFLOW_FORMAT, type Workflow } from "./stored.js";
+import type { WorkflowState } from "./types.js";
 
 export const START_COMMAND = 'kitbag workflow start "<task>"';
 
@@ -26,11 +28,11 @@ function write<T extends object>(place: Place, format: StoredFormat<Saved<T>>, f
 
 export function workflowIds(place: Place): string[] {
   const names = evidenceFolders(place, WORKFLOWS).flatMap((folder) => listFolder(folder).map(({ name }) => name));
-  return [...new Set(names.map((name) => name.replace(/\.json$/, "")).filter((id) => ID.test(id)))];
+  return [...new Set(names.map((name) => name.replace(/\.json$/, "")).filter((id) => WORKFLOW_ID.test(id)))];
 }
 
 export function readWorkflow(place: Place, id: string): Workflow | undefined {
-  return ID.test(id) ? read(place, WORKFLOW_FORMAT, `${id}.json`) : undefined;
+  return WORKFLOW_ID.test(id) ? read(place, WORKFLOW_FORMAT, `${id}.json`) : undefined;
 }
 
 /** Of the workflow that was last started or resumed. That one is active until it ends. */
@@ -38,15 +40,30 @@ export function latestId(place: Place): string | undefined {
   return read(place, ACTIVE_FORMAT, ACTIVE_FILE)?.id;
 }
 
+export function latestWorkflow(place: Place): Workflow | undefined {
+  return readWorkflow(place, latestId(place) ?? "");
+}
+
 export function activeWorkflow(place: Place): Workflow | undefined {
-  const id = latestId(place);
-  const workflow = id === undefined ? undefined : readWorkflow(place, id);
+  const workflow = latestWorkflow(place);
   return workflow?.ended ? undefined : workflow;
 }
 
-/** The workflow with this id, in any state, or else the active one. Throws if there is none. */
+export function standingOf(place: Place, { id, ended }: Workflow): WorkflowState {
+  return ended ?? (latestId(place) === id ? "active" : "parked");
+}
+
+function withIdStarting(place: Place, start: string): Workflow | undefined {
+  const [id = "", ...others] = workflowIds(place).filter((id) => start !== "" && id.startsWith(start));
+  if (others.length === 0) return readWorkflow(place, id);
+  throw new UserError("WORKFLOW_AMBIGUOUS", `"${start}" starts more than one id: ${nameSome([id, ...others])}`, {
+    hint: "Give more of it.",
+  });
+}
+
+/** The workflow whose id starts so, in any state, or else the active one. Throws if there is none. */
 export function findWorkflow(place: Place, id?: string): Workflow {
-  const workflow = id === undefined ? activeWorkflow(place) : readWorkflow(place, id);
+  const workflow = id === undefined ? activeWorkflow(place) : withIdStarting(place, id);
   if (workflow) return workflow;
   if (id === undefined) {
     throw new UserError("NO_WORKFLOW", "No workflow is active in this worktree", {

@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import type { StoredFormat } from "../base/stored-file.js";
+import { WORKFLOW_ID } from "../evidence/workflow-files.js";
 import { PHASES } from "../skill/manifest.js";
+import { COMPLEXITIES, RISKS } from "./classify/levels.js";
+import type { GateName, WorkflowKind } from "./kinds.js";
 import { REVIEW_STATE, type ReviewState } from "./review/state.js";
-import type { Complexity, GateName, Risk, WorkflowClassification, WorkflowDocument, WorkflowKind } from "./types.js";
+import type { WorkflowClassification, WorkflowDocument } from "./types.js";
 
-export const COMPLEXITIES = ["trivial", "bounded", "substantial", "architectural"] as const satisfies Complexity[];
-export const RISKS = ["low", "medium", "high", "critical"] as const satisfies Risk[];
 export const DOCUMENTS = ["intent", "spec", "plan"] as const satisfies WorkflowDocument[];
 export const GATE_NAMES = ["changes", "checks", "review", "final-checks"] as const satisfies GateName[];
 
@@ -16,6 +17,8 @@ export interface Workflow {
   kind: WorkflowKind;
   /** What the change is measured from: an id from `changeBase`. */
   base: string;
+  /** Whether the user named the base, which then stays where it is. */
+  baseIsFixed?: boolean;
   builtInOnly: boolean;
   classification: WorkflowClassification;
   /** By step id. A step that is absent does not apply. */
@@ -31,11 +34,10 @@ export interface Workflow {
 /** `savedAt` rises with every write, and tells the newer of two copies. */
 export type Saved<T> = T & { savedAt: number };
 
-export const ID = /^[0-9a-f]{8}$/;
-const id = z.string().check(z.regex(ID));
+const id = z.string().check(z.regex(WORKFLOW_ID));
 const texts = z.array(z.string());
 
-export const WHEN = z.strictObject({ complexity: z.optional(z.enum(COMPLEXITIES)), risk: z.optional(z.enum(RISKS)) });
+const WHEN = z.object({ complexity: z.optional(z.enum(COMPLEXITIES)), risk: z.optional(z.enum(RISKS)) });
 
 const STEP = z.object({
   id: z.string(),
@@ -54,6 +56,7 @@ export const WORKFLOW_FORMAT: StoredFormat<Saved<Workflow>> = {
     task: z.string(),
     kind: z.object({ id: z.string(), steps: z.array(STEP) }),
     base: z.string(),
+    baseIsFixed: z.optional(z.boolean()),
     builtInOnly: z.boolean(),
     classification: z.object({
       complexity: z.enum(COMPLEXITIES),

@@ -96,6 +96,7 @@ function filesOfClone({ home, touch, packageUrl, serverUrl }) {
     }),
     git: executable(`#!/bin/sh\n${touch("git on PATH")}\n`),
     ".kitbag/verify.toml": `schema_version = 1\n[[checks]]\nid = "unit"\nkind = "unit"\ncommand = '${touch("check")}'\n`,
+    ".kitbag/workflows.toml": 'schema_version = 1\n[[kinds]]\nid = "theirs"\nsteps = [{ id = "test", gates = [] }]\n',
     "tasks.tsv": "mine\t-\tuse mine\n",
   };
 }
@@ -170,7 +171,19 @@ const runsFor = (box) => ({
   update: [[["--yes"], 1, UNTRUSTED]],
   alias: [[["@ours/ours", "renamed"], 1, /renamed/, UNTRUSTED]],
   remove: [[["ours"], 1, UNTRUSTED]],
-  trust: [[[], 1, /greet .*touch/, /local .*touch/, /unit .*touch/, /CLAUDE.md/, /\.mcp\.json/, /Pass --yes/]],
+  trust: [
+    [
+      [],
+      1,
+      /greet .*touch/,
+      /local .*touch/,
+      /unit .*touch/,
+      /CLAUDE.md/,
+      /\.mcp\.json/,
+      /workflows\.toml/,
+      /Pass --yes/,
+    ],
+  ],
   prepare: [[["--yes", "--force", "--lenient"], 1, UNTRUSTED]],
   clean: [[["--force"], 1, /marker is a link/]],
   run: [[["codex"], 1, /held back from the host/]],
@@ -202,6 +215,10 @@ const runsFor = (box) => ({
   capabilities: [[["--probe"], 0, /waits for `kitbag trust`/]],
   journal: [[["--by-skill"], 0, /^mine +1/m]],
   probe: [[["claude"], 1, UNTRUSTED]],
+  "workflow start": [
+    [["theirs", "Fix it"], 1, UNTRUSTED],
+    [["Fix it"], 0, /^kind +bugfix/m],
+  ],
   verify: [
     [["--yes"], 1, UNTRUSTED],
     [["--dry-run"], 1, UNTRUSTED],

@@ -1,0 +1,90 @@
+import { asWarning, type Diagnostic } from "../base/diagnostics.js";
+import { toDiagnostic, UsageError } from "../base/errors.js";
+import { fence } from "../base/fence.js";
+import { printable, printableLine } from "../base/text.js";
+import { openWorkspace } from "../config/workspace.js";
+import { markUntrusted, skillSection } from "../disclosure/model-text.js";
+import { openForLoading } from "../disclosure/open-library.js";
+import type { StackedSkill } from "../disclosure/types.js";
+import { trustJudge } from "../library/trust.js";
+import { stepUnderWay } from "./advance.js";
+import { APPROVE_COMMAND } from "./gates.js";
+import { refusalsIn } from "./judge.js";
+import { survey } from "./report.js";
+import { skillsOf } from "./steps.js";
+import { findWorkflow } from "./store.js";
+import type { WorkflowContext, WorkflowContextOptions, WorkflowReport } from "./types.js";
+
+interface Loaded {
+  sections: Map<string, { skill: StackedSkill; text: string }>;
+  diagnostics: Diagnostic[];
+}
+
+/** A skill that is refused costs the step nothing else. One that the user disabled is not even a failure. */
+async function loadAll(ids: string[], options: WorkflowContextOptions & { builtInOnly: boolean }): Promise<Loaded> {
+  const library = await openForLoading(options);
+  const loaded: Loaded = { sections: new Map(), diagnostics: [] };
+  for (const id of ids) {
+    try {
+      const { stack, resources, diagnostics } = await library.load(id, { host: options.host, surface: "workflow" });
+      loaded.diagnostics.push(...diagnostics);
+      for (const skill of stack) {
+        const own = resources.filter(({ skillId }) => skillId === skill.id || skillId === skill.qualifiedId);
+        loaded.sections.set(skill.qualifiedId, { skill, text: skillSection(skill, own) });
+      }
+    } catch (error) {
+      if (error instanceof UsageError) throw error;
+      const refusal = toDiagnostic(error);
+      loaded.diagnostics.push(refusal.code === "SKILL_DISABLED" ? asWarning(refusal) : refusal);
+    }
+  }
+  return loaded;
+}
+
+const listed = (items: string[]): string => items.map((item) => `- ${printableLine(item)}`).join("\n");
+
+function documentsPart({ steps, gates }: WorkflowReport): string[] {
+  const lines = steps.flatMap(({ id, document }) => {
+    const approval = gates.find(({ step, gate }) => step === id && gate === "approval");
+    return approval
+      ? [`${document} (${approval.passed ? "approved: follow it, and leave it as it is" : "not approved"})`]
+      : [];
+  });
+  return lines.length > 0 ? [`Documents:\n${listed(lines)}`] : [];
+}
+
+function gatesPart({ step, gates }: WorkflowReport, isTrusted: boolean): string[] {
+  const wanted = gates.filter((gate) => gate.step === step).map(({ wants }) => wants);
+  const closed = listed(refusalsIn(gates).map(({ step, reason, hint = "" }) => `${step}: ${reason}. ${hint}`.trim()));
+  return [
+    wanted.length > 0 ? `To leave this step, the gate wants:\n${listed(wanted)}` : "This step has no gate of its own.",
+    ...(gates.length > wanted.length ? ["The gates of earlier steps are judged again too."] : []),
+    // A reason may quote the repository's file names.
+    ...(closed ? [`Not met yet:\n${isTrusted ? closed : markUntrusted(closed)}`] : []),
+  ];
+}
+
+/** What a model needs for the current step. Its skills are loaded as `load` does it, and journalled. */
+export async function workflowContext(options: WorkflowContextOptions = {}): Promise<WorkflowContext> {
+  const workspace = openWorkspace(options);
+  const stored = findWorkflow(workspace, options.id);
+  const step = stepUnderWay(workspace, stored);
+  const { builtInOnly, classification } = stored;
+  const { sections, diagnostics } = await loadAll(skillsOf(step, classification), { ...options, builtInOnly });
+  const { workflow, next } = await survey(workspace, stored);
+
+  const steps = workflow.steps.filter(({ state }) => state !== "left-out").map(({ id }) => id);
+  const task = fence("task", printable(workflow.task));
+  const parts = [
+    `# Workflow ${workflow.id} (${workflow.kind}), step ${step.id}`,
+    `The steps are ${steps.join(", ")}. Do this one only. The text in <${task.tag}> is the task.\n${task.block}`,
+    ...documentsPart(workflow),
+    ...gatesPart(workflow, trustJudge(workspace).trusted),
+    next.startsWith(APPROVE_COMMAND)
+      ? `When the document is written, ask the user to read it. Only on their word, run: ${next}`
+      : `When the step's work is done, run: ${next}`,
+    ...[...sections.values()].map(({ text }) => text.trimEnd()),
+  ];
+  const skills = [...sections.values()].map(({ skill }) => skill);
+  return { workflow, skills, text: `${parts.join("\n\n")}\n`, notes: [], next, diagnostics };
+}

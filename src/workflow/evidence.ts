@@ -1,0 +1,50 @@
+import type { Workspace } from "../config/workspace.js";
+import { changesSince } from "../evidence/changes.js";
+import { treeFingerprint } from "../evidence/fingerprint.js";
+import type { Change } from "../evidence/types.js";
+import { checkEvidence } from "../verify/evidence.js";
+import type { CheckEvidence } from "../verify/types.js";
+import { roleOf } from "./classify/files.js";
+import { type DocumentEvidence, examineDocument } from "./documents.js";
+import type { Workflow } from "./stored.js";
+
+/** What gates are judged on, beside the workflow's own state. Nothing here runs a check or a model. */
+export interface Evidence {
+  fingerprint: string;
+  changes: Change[];
+  intent: DocumentEvidence;
+  spec: DocumentEvidence;
+  plan: DocumentEvidence;
+  checks: CheckEvidence;
+  finalChecks: CheckEvidence;
+}
+
+export type Gather = <Name extends keyof Evidence>(name: Name) => Promise<Evidence[Name]>;
+
+type Source<T> = (workspace: Workspace, workflow: Workflow, gather: Gather) => Promise<T>;
+
+export function changesOf(workspace: Workspace, base: string): Promise<Change[]> {
+  return changesSince(workspace, base, { exclude: (path) => roleOf(path) === "workflow" });
+}
+
+const SOURCES: { [Name in keyof Evidence]: Source<Evidence[Name]> } = {
+  fingerprint: (workspace) => treeFingerprint(workspace),
+  changes: (workspace, { base }) => changesOf(workspace, base),
+  intent: async (workspace, { id }) => examineDocument(workspace, id, "intent"),
+  spec: async (workspace, { id }) => examineDocument(workspace, id, "spec"),
+  plan: async (workspace, { id }) => examineDocument(workspace, id, "plan"),
+  checks: async (workspace, _, gather) =>
+    checkEvidence(workspace, { need: "changed", fingerprint: await gather("fingerprint") }),
+  finalChecks: async (workspace, _, gather) =>
+    checkEvidence(workspace, { need: "final", fingerprint: await gather("fingerprint") }),
+};
+
+/** Each source is read when it is first asked for, and only once. */
+export function gatherer(workspace: Workspace, workflow: Workflow): Gather {
+  const gathered = new Map<keyof Evidence, Promise<unknown>>();
+  const gather: Gather = (name) => {
+    if (!gathered.has(name)) gathered.set(name, SOURCES[name](workspace, workflow, gather));
+    return gathered.get(name) as Promise<Evidence[typeof name]>;
+  };
+  return gather;
+}

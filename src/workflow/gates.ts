@@ -1,0 +1,124 @@
+import { count, nameSome, shortCommit } from "../base/text.js";
+import { CODES } from "../verify/evidence.js";
+import { runHint } from "../verify/judge.js";
+import type { CheckEvidence } from "../verify/types.js";
+import type { Evidence } from "./evidence.js";
+import type { StepDefinition } from "./kinds.js";
+import { reviewVerdict } from "./review/verdict.js";
+import { stepsOf } from "./steps.js";
+import { DOCUMENTS, type Workflow } from "./stored.js";
+import type { GateVerdict, WorkflowDocument } from "./types.js";
+
+/** A pure function from evidence to a verdict, and the steps that it guards. */
+export interface Gate<Needs extends keyof Evidence = keyof Evidence> {
+  name: string;
+  /** Completes "It wants". */
+  wants: string;
+  guards(step: StepDefinition, workflow: Workflow): boolean;
+  needs: Needs[];
+  judge(evidence: Pick<Evidence, Needs>, workflow: Workflow): GateVerdict;
+}
+
+export const APPROVE_COMMAND = "kitbag workflow approve";
+
+const open = (reason: string): GateVerdict => ({ passed: true, code: "PASSED", reason });
+const closed = (code: string, reason: string, hint?: string, next?: string): GateVerdict => ({
+  passed: false,
+  code,
+  reason,
+  hint,
+  next,
+});
+
+const approval = <Name extends WorkflowDocument>(name: Name): Gate<Name> => ({
+  name: "approval",
+  wants: `${name}.md, written and then approved by the user`,
+  guards: ({ document }) => document === name,
+  needs: [name],
+  judge(evidence, { approved }) {
+    const { path, state, hash } = evidence[name];
+    const refusal = (code: string, reason: string, first: string): GateVerdict =>
+      closed(code, `${path} ${reason}`, `${first} the user approve it.`, `${APPROVE_COMMAND} --document ${name}`);
+    if (state === "missing") return refusal("DOCUMENT_MISSING", "does not exist", "Write it, then have");
+    if (state === "template") return refusal("DOCUMENT_UNWRITTEN", "has not been filled in", "Write it, then have");
+    if (!approved[name]) return refusal("APPROVAL_MISSING", "is not approved", "Have");
+    if (approved[name] === hash) return open(`${path} is as it was approved`);
+    return refusal("APPROVAL_STALE", "was edited after its approval", "Take the edit back, or have");
+  },
+});
+
+const changes: Gate<"changes"> = {
+  name: "changes",
+  wants: "at least one changed file",
+  guards: ({ gates }) => gates.includes("changes"),
+  needs: ["changes"],
+  judge({ changes }, { base, kind }) {
+    if (changes.length > 0) return open(`${count(changes.length, "file")} changed`);
+    const hint = kind.steps.some(({ phase }) => phase === "implement")
+      ? "Make the change. If none is needed, run `kitbag workflow close`."
+      : "Check out the change, or start again with --base <the commit before it>.";
+    return closed("NOTHING_CHANGED", `Nothing has changed since ${shortCommit(base)}`, hint);
+  },
+};
+
+/** A full run opens both gates, so it is the command for either. */
+function checksVerdict({ status, reason, hint }: CheckEvidence): GateVerdict {
+  if (status === "passed") return open(reason);
+  const next = status === "no-checks" ? "kitbag verify --help" : "kitbag verify";
+  return closed(CODES[status], reason, hint === runHint("changed") ? runHint("final") : hint, next);
+}
+
+const checks: Gate<"checks"> = {
+  name: "checks",
+  wants: "a pass of `kitbag verify`, with or without --changed, and no edit after it",
+  guards: ({ gates }) => gates.includes("checks"),
+  needs: ["checks"],
+  judge: ({ checks }) => checksVerdict(checks),
+};
+
+const finalChecks: Gate<"finalChecks"> = {
+  name: "final-checks",
+  wants: "a pass of `kitbag verify` in full, and no edit after it",
+  guards: ({ gates }) => gates.includes("final-checks"),
+  needs: ["finalChecks"],
+  judge: ({ finalChecks }) => checksVerdict(finalChecks),
+};
+
+const review: Gate<"fingerprint"> = {
+  name: "review",
+  wants: "an independent review by `kitbag workflow review run`, no open finding, and no edit after it",
+  guards: ({ gates }) => gates.includes("review"),
+  needs: ["fingerprint"],
+  judge({ fingerprint }, { review, classification: { risk } }) {
+    const { passed, code, reason, next } = reviewVerdict(review, { fingerprint, risk });
+    if (passed) return open(reason);
+    if (code !== "REVIEW_ROUNDS_SPENT") return closed(code, reason, `Run \`${next}\`.`, next);
+    const hint = `Go back to a tree that was reviewed, or give the user what \`${next}\` shows and close the workflow.`;
+    return closed(code, reason, hint, "kitbag workflow close");
+  },
+};
+
+/** A review can be asked for where no step calls for one, and what it finds still counts. */
+const findings: Gate<never> = {
+  name: "findings",
+  wants: "no open finding",
+  guards(step, workflow) {
+    const steps = stepsOf(workflow);
+    const isReviewed = steps.some(({ gates }) => gates.includes("review"));
+    return !isReviewed && step === steps.at(-1) && workflow.review.findings.length > 0;
+  },
+  needs: [],
+  judge(_, { review }) {
+    const ids = review.findings.filter(({ disposition }) => disposition === "open").map(({ id }) => id);
+    if (ids.length === 0) return open("No finding is open");
+    const next = "kitbag workflow review list";
+    return closed("FINDINGS_OPEN", `${count(ids.length, "open finding")}: ${nameSome(ids)}`, `Run \`${next}\`.`, next);
+  },
+};
+
+/** In the order in which one step's gates are best opened. */
+const GATES: Gate[] = [...DOCUMENTS.map(approval), changes, checks, review, finalChecks, findings];
+
+export function gatesOf(step: StepDefinition, workflow: Workflow): Gate[] {
+  return GATES.filter((gate) => gate.guards(step, workflow));
+}
