@@ -1,4 +1,4 @@
-import { count } from "../base/text.js";
+import { count, nameSome } from "../base/text.js";
 import { linesAsSeen } from "../verify/output.js";
 import type { CheckOutcome, VerifyEvent, VerifyResult } from "../verify/types.js";
 import { table } from "./table.js";
@@ -23,6 +23,10 @@ export function checksProgress(terminal: Terminal): { onEvent(event: VerifyEvent
     } else {
       const [{ id, command }, start] = [event.check, performance.now()];
       recent = "";
+      if (event.againFor)
+        terminal.tell([
+          `${id} runs again, since it ran while these were written and put back: ${nameSome(event.againFor)}`,
+        ]);
       terminal.tell([[{ colour: "dim", text: `[${event.number}/${event.total}] ` }, `${id}: ${command}`]]);
       const tick = (): void =>
         terminal.progress(`${id} ${seconds(performance.now() - start)} ${linesAsSeen(recent.trimEnd()).at(-1)}`);

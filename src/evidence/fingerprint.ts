@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasSettled } from "../base/stamp.js";
+import { hasSettled, type Stamp } from "../base/stamp.js";
 import type { Place } from "./folders.js";
 import { keep, readKept } from "./kept.js";
 import { decodePath, differingPaths, type RawPath } from "./raw-path.js";
 import { parseListing, readTree, type Tree } from "./read-tree.js";
+import { scanTree } from "./scan.js";
 
 export function keepListing(place: Place, { fingerprint, listing }: Tree): Promise<void> {
   return keep(place, "listing", fingerprint, listing);
@@ -29,10 +30,15 @@ export async function filesChangedSince(place: Place, fingerprint: string): Prom
   return differingPaths(parseListing(listing), (await readTree(place)).contents).map(decodePath);
 }
 
+/** The files that a fingerprint covers, from the worktree's root. */
+export async function treeFiles(place: Place): Promise<string[]> {
+  return [...(await scanTree(place)).files.keys()].map(decodePath);
+}
+
 export interface TreeWatch {
   /** At the start. */
   fingerprint: string;
-  /** `changed` differ from the start. `restored` were written to or replaced, and are now as they were. */
+  /** `changed` differ from the start. `restored` do not, but were written to or replaced since the last call. */
   touched(): Promise<{ changed: string[]; restored: string[] }>;
 }
 
@@ -47,21 +53,25 @@ async function settle({ files }: Tree): Promise<void> {
     await sleep(SETTLE_STEP_MS);
 }
 
+const stampsOf = ({ files }: Tree): Map<RawPath, Stamp> =>
+  new Map([...files].map(([path, { stamp }]) => [path, stamp]));
+
 /** Call it before a run, and `touched` after. It holds nothing open. A file that came and went between them is not seen. */
 export async function watchTree(place: Place): Promise<TreeWatch> {
-  const before = await readTree(place);
-  await keepListing(place, before);
-  await settle(before);
+  const start = await readTree(place);
+  await keepListing(place, start);
+  await settle(start);
+  let last = start;
   return {
-    fingerprint: before.fingerprint,
+    fingerprint: start.fingerprint,
     async touched() {
-      const after = await readTree(place);
-      const isRestored = (path: RawPath): boolean =>
-        before.contents.get(path) === after.contents.get(path) &&
-        before.files.get(path)?.stamp !== after.files.get(path)?.stamp;
+      const now = await readTree(place);
+      await settle(now);
+      const written = differingPaths(stampsOf(last), stampsOf(now));
+      last = now;
       return {
-        changed: differingPaths(before.contents, after.contents).map(decodePath),
-        restored: [...after.files.keys()].filter(isRestored).sort().map(decodePath),
+        changed: differingPaths(start.contents, now.contents).map(decodePath),
+        restored: written.filter((path) => start.contents.get(path) === now.contents.get(path)).map(decodePath),
       };
     },
   };

@@ -11,7 +11,7 @@ import { type Place, worktreeKey } from "./folders.js";
 const FOLDER = "trees";
 
 /** How many of each kind a worktree keeps. Losing one costs time or detail, and never changes a verdict. */
-const MOST_KEPT = { hashes: 1, listing: 8, snapshot: 6 };
+const MOST_KEPT = { hashes: 1, listing: 8, snapshot: 6, rewrites: 4 };
 type Kind = keyof typeof MOST_KEPT;
 
 const prefixOf = (place: Place, kind: Kind): string => `${worktreeKey(place)}-${kind}-`;

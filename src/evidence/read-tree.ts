@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
-import { closeSync, openSync, readlinkSync, readSync } from "node:fs";
+import { readlinkSync } from "node:fs";
 import { isSystemError, UserError } from "../base/errors.js";
+import { sha256OfFile } from "../base/file-hash.js";
 import { unlessMissing } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { pacer } from "../base/pacer.js";
@@ -17,29 +17,14 @@ export interface Tree extends Scan {
   fingerprint: string;
 }
 
-const CHUNK_BYTES = 256 * 1024;
 /** Reading less than this again is about as quick as storing its hashes. */
 const WORTH_KEEPING = { files: 200, bytes: 8 * 1024 * 1024 };
 
-function hashBytes(location: string | Buffer, chunk: Buffer): string {
-  const hash = createHash("sha256");
-  const descriptor = openSync(location, "r");
-  try {
-    for (let read = readSync(descriptor, chunk); read > 0; read = readSync(descriptor, chunk))
-      hash.update(chunk.subarray(0, read));
-  } finally {
-    closeSync(descriptor);
-  }
-  return hash.digest("hex");
-}
-
 /** Undefined for a file that was deleted since the scan. */
-function hashFile(root: string, { path, kind }: DiskFile, chunk: Buffer): string | undefined {
+function hashFile(root: string, { path, kind }: DiskFile): string | undefined {
   const location = locate(root, path);
   try {
-    return unlessMissing(() =>
-      kind === "link" ? sha256(readlinkSync(location, "buffer")) : hashBytes(location, chunk),
-    );
+    return unlessMissing(() => (kind === "link" ? sha256(readlinkSync(location, "buffer")) : sha256OfFile(location)));
   } catch (cause) {
     if (!isSystemError(cause, "EACCES", "EPERM")) throw cause;
     throw new UserError("FILE_UNREADABLE", `kitbag may not read ${decodePath(path)}, so cannot tell if it changed`, {
@@ -63,7 +48,6 @@ export async function readTree(place: Place): Promise<Tree> {
   const known = parseListing(readKept<string>(place, "hashes", "all") ?? "");
   const contents = new Map<RawPath, string>();
   const unknown = { files: 0, bytes: 0 };
-  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   const pause = pacer();
   const settled: DiskFile[] = [];
 
@@ -72,7 +56,7 @@ export async function readTree(place: Place): Promise<Tree> {
     const stored = known.get(file.path);
     let hash = stored?.startsWith(stamp) ? stored.slice(stamp.length) : undefined;
     if (!hash) {
-      hash = hashFile(scan.root, file, chunk);
+      hash = hashFile(scan.root, file);
       unknown.files += 1;
       unknown.bytes += file.size;
       await pause();

@@ -1,10 +1,12 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { closeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Environment, findOnPath } from "../base/environment.js";
 import { isSystemError, UserError } from "../base/errors.js";
 import { endGroupWithKitbag, signalGroup } from "../base/process-group.js";
 import { descendants } from "../runtime/hooks/process.js";
+import { outputPipes, type Pipe } from "./pipes.js";
 
 const ON_WINDOWS = process.platform === "win32";
 /** How long a command has to clean up, and how long output may still arrive from what left its group. */
@@ -54,34 +56,41 @@ async function endFamily(child: ChildProcess, exited: Promise<unknown>): Promise
   await exited;
 }
 
-async function start({ command, label, args, cwd, env }: ShellCommand): Promise<ChildProcess> {
+async function start({ command, label, args, cwd, env }: ShellCommand, pipes: Pipe[]): Promise<ChildProcess> {
   try {
     const child = spawn(shellIn(env), ["-c", "--", GATE + command, label, ...args], {
       cwd,
       env,
+      stdio: ["pipe", ...pipes.map(({ writer }) => writer)],
       detached: !ON_WINDOWS,
       windowsHide: true,
     });
     await once(child, "spawn");
     return child;
   } catch (cause) {
+    for (const { reader } of pipes) reader.destroy();
     if (!isSystemError(cause)) throw cause;
     const hint = cause.code === "E2BIG" ? "Its arguments are too long." : "Check that the working directory exists.";
     throw new UserError("COMMAND_FAILED", `The shell did not start (${cause.code})`, { hint, cause });
+  } finally {
+    for (const { writer } of pipes) closeSync(writer);
   }
 }
 
 /** Throws only if the shell does not start. Nothing in the command's process group outlives it. */
 export async function runShell(shell: ShellCommand): Promise<ShellEnding> {
-  const child = await start(shell);
+  const pipes = await outputPipes(shell.env);
+  const child = await start(shell, pipes);
+  const [stdout = child.stdout, stderr = child.stderr] = pipes.map(({ reader }) => reader);
   const callOff = endGroupWithKitbag(child);
-  const [exited, closed] = [once(child, "exit"), once(child, "close")];
+  const exited = once(child, "exit");
+  const closed = Promise.all([stdout, stderr].map((stream) => stream && once(stream, "close")));
   shell.onStart(child);
   child.stdin?.on("error", () => child.stdin?.destroy()).end("\n");
   const limit = new AbortController();
   const timer = setTimeout(() => limit.abort(), shell.timeoutSeconds * 1000);
-  child.stdout?.on("data", shell.onStdout);
-  child.stderr?.setEncoding("utf8").on("data", shell.onStderr);
+  stdout?.on("data", shell.onStdout);
+  stderr?.setEncoding("utf8").on("data", shell.onStderr);
 
   const stop = AbortSignal.any([shell.signal, limit.signal]);
   if (!stop.aborted) await Promise.race([exited, once(stop, "abort")]);
@@ -90,7 +99,7 @@ export async function runShell(shell: ShellCommand): Promise<ShellEnding> {
   await endFamily(child, exited).finally(callOff);
   // The immediate lets what is already in the pipes be read first, however busy the machine.
   await Promise.race([closed, sleep(GRACE_MS.output, undefined, { ref: false }).then(() => new Promise(setImmediate))]);
-  for (const stream of child.stdio) stream?.destroy();
+  for (const stream of [child.stdin, stdout, stderr]) stream?.destroy();
 
   const { exitCode, signalCode } = child;
   return { stoppedBy, exitCode, how: signalCode ? `was ended by ${signalCode}` : `exited with ${exitCode}` };

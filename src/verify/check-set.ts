@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { type Diagnostic, hasErrors, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
 import { portableRelative, realLocation } from "../base/paths.js";
@@ -52,6 +52,7 @@ export function readCheckSet({ root, repositoryRoot }: Project): CheckSet {
   const diagnostics: Diagnostic[] = [];
   for (const folder of folders) {
     const checks = discoverChecks(folder, repositoryRoot, diagnostics);
+    if (hasErrors(diagnostics)) break;
     if (checks.length > 0) return { folder, checks, diagnostics };
   }
   return { folder: root, checks: [], diagnostics };

@@ -64,8 +64,8 @@ const FIELDS: Record<keyof Entry, Field> = {
   changed: { isValid: isBoolean, expected: "true or false", example: "false" },
   final_check: { isValid: isBoolean, expected: "true or false", example: "false" },
   timeout_secs: {
-    isValid: (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= LIMITS.writtenSeconds,
-    expected: `a whole number from 1 to ${LIMITS.writtenSeconds}`,
+    isValid: (value) => Number.isInteger(value) && Number(value) >= 1 && Number(value) <= LIMITS.mostSeconds,
+    expected: `a whole number from 1 to ${LIMITS.mostSeconds}`,
     example: String(LIMITS.defaultSeconds),
   },
 };
@@ -116,18 +116,13 @@ export function readChecksFile(path: string): { checks: Check[]; diagnostics: Di
   const diagnostics: Diagnostic[] = [];
   const checks = entries.map((entry, index): Check => {
     const { id, kind, command, paths = [], changed = true, final_check: final = true } = entry;
-    const { timeout_secs: seconds = LIMITS.defaultSeconds } = entry;
-    const warn = (code: string, key: keyof Entry, message: string, hint: string): void =>
-      void diagnostics.push(warning(code, message, { path, line: lineOf(text, path, ["checks", index, key]), hint }));
-    if (seconds > LIMITS.checkSeconds) {
-      const message = `${id} gets ${LIMITS.checkSeconds} s, the most for one check, and not ${seconds}`;
-      warn("TIMEOUT_LOWERED", "timeout_secs", message, "Split it into several checks.");
-    }
+    const { timeout_secs: timeoutSeconds = LIMITS.defaultSeconds } = entry;
     if (command.includes("\u00a0")) {
       const message = `The command of ${id} has a no-break space, which the shell takes for part of a word`;
-      warn("NO_BREAK_SPACE", "command", message, "If it was pasted from a page, type its spaces again.");
+      const hint = "If it was pasted from a page, type its spaces again.";
+      const line = lineOf(text, path, ["checks", index, "command"]);
+      diagnostics.push(warning("NO_BREAK_SPACE", message, { path, line, hint }));
     }
-    const timeoutSeconds = Math.min(seconds, LIMITS.checkSeconds);
     return { id, kind, command: command.trim(), paths, changed, final, timeoutSeconds };
   });
   return { checks, diagnostics };

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { UsageError } from "../base/errors.js";
 import { didYouMean } from "../base/nearest.js";
 import { nameSome } from "../base/text.js";
@@ -54,4 +55,14 @@ export function changedChecks(checks: Check[], changedPaths: string[]): Choice {
   const final = finalChecks(checks).chosen;
   const coversFinal = final.length > 0 && final.every((check) => chosen.includes(check));
   return { chosen, scope: coversFinal ? "final" : "changed" };
+}
+
+/** A mistyped or outdated entry would keep its check out of `--changed` for good. */
+export function unmatchedPaths(omitted: Check[], files: string[]): Diagnostic[] {
+  return omitted.flatMap(({ id, paths }) => {
+    const unmatched = paths.filter((entry) => !files.some((file) => covers(entry, file)));
+    if (unmatched.length === 0) return [];
+    const hint = "Correct or remove it in verify.toml. Only * and ? are wildcards.";
+    return warning("PATHS_UNMATCHED", `${id} was left out, but no file fits its path ${nameSome(unmatched)}`, { hint });
+  });
 }

@@ -11,7 +11,7 @@ export function runHint(need: EvidenceScope): string {
 export function treeChanged(touched: string): { reason: string; hint: string } {
   return {
     reason: `The tree changed while the checks ran: ${touched}`,
-    hint: "If that is build output, add it to .gitignore. Then run `kitbag verify`, and let nothing write to the tree meanwhile.",
+    hint: "If that is build output, add it to .gitignore. Then run `kitbag verify` again, and edit nothing meanwhile.",
   };
 }
 

@@ -1,24 +1,31 @@
 import { join } from "node:path";
 import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
-import { UsageError } from "../base/errors.js";
+import { UsageError, UserError } from "../base/errors.js";
 import { portableRelative } from "../base/paths.js";
 import { count, nameSome } from "../base/text.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
 import { changeBase } from "../evidence/change-base.js";
 import { changesSince } from "../evidence/changes.js";
-import { watchTree } from "../evidence/fingerprint.js";
+import { treeFiles, watchTree } from "../evidence/fingerprint.js";
 import { recordEvent } from "../stats/log.js";
 import { type CheckSet, hashOfChecks, NO_CHECKS, readCheckSet } from "./check-set.js";
-import { type Choice, changedChecks, finalChecks, namedChecks } from "./choose.js";
+import { type Choice, changedChecks, covers, finalChecks, namedChecks, unmatchedPaths } from "./choose.js";
 import { CODES, checkEvidence } from "./evidence.js";
 import { hasFailed, treeChanged } from "./judge.js";
 import { RUNNING_VARIABLE, requirePermission } from "./permission.js";
-import { notRun, runEach } from "./run-each.js";
+import { runAll } from "./run-all.js";
+import { notRun } from "./run-one.js";
 import { checkStore, nextTurn, type StoredRun, saveRun } from "./store.js";
 import { refuseUntrusted } from "./trust.js";
 import type { CheckOutcome, CheckReport, VerifyOptions, VerifyResult } from "./types.js";
 
-async function choose(workspace: Workspace, { checks, folder }: CheckSet, options: VerifyOptions): Promise<Choice> {
+/** Turns a path from the repository's root into one from where the checks run. */
+function fromFolder({ project }: Workspace, { folder }: CheckSet): (path: string) => string {
+  return (path) => portableRelative(folder, join(project.repositoryRoot, path));
+}
+
+async function choose(workspace: Workspace, set: CheckSet, options: VerifyOptions): Promise<Choice> {
+  const { checks } = set;
   if (options.checks && (options.changed || options.checks.length === 0)) {
     throw new UsageError("USAGE", "--check takes at least one id, and does not go with --changed");
   }
@@ -26,10 +33,19 @@ async function choose(workspace: Workspace, { checks, folder }: CheckSet, option
   if (options.checks) return namedChecks(checks, options.checks);
   if (!options.changed) return finalChecks(checks);
   const needsPaths = checks.some(({ paths }) => paths.length > 0);
-  const changes = needsPaths ? await changesSince(workspace, await changeBase(workspace)) : [];
+  const changes = needsPaths ? await changesSince(workspace, options.base ?? (await changeBase(workspace))) : [];
   const paths = changes.flatMap(({ path, from }) => (from ? [path, from] : [path]));
-  const fromFolder = (path: string): string => portableRelative(folder, join(workspace.project.repositoryRoot, path));
-  return changedChecks(checks, paths.map(fromFolder));
+  return changedChecks(checks, paths.map(fromFolder(workspace, set)));
+}
+
+/** The files of the tree. Where git ignores the whole project, no edit would make its evidence stale. */
+async function requireFiles(workspace: Workspace, set: CheckSet): Promise<string[]> {
+  const files = (await treeFiles(workspace)).map(fromFolder(workspace, set));
+  if (files.some((file) => covers(".", file))) return files;
+  throw new UserError("PROJECT_IGNORED", "git ignores all of this project, so kitbag cannot tell what changed", {
+    path: set.folder,
+    hint: "Take it out of .gitignore, or run `git init` in it.",
+  });
 }
 
 function noChecks({ path, checks }: CheckSet, { changed }: VerifyOptions): Diagnostic {
@@ -51,7 +67,7 @@ function faultsOf({ report: { status, checks }, touched }: StoredRun): Diagnosti
   if (failed.length > 0) {
     const named = nameSome(failed.map(({ id, reason }) => `${id} ${reason}`));
     const again = `Fix it, try it alone with \`kitbag verify --check ${failed[0]?.id}\`, then run \`kitbag verify\`.`;
-    const slow = "If it is only slow, raise its timeout_secs in .kitbag/verify.toml, or split it.";
+    const slow = "If it is only slow, give it a larger timeout_secs in .kitbag/verify.toml.";
     const hint = failed.every(({ status }) => status === "timed-out") ? slow : again;
     faults.push(errorDiagnostic(CODES.failed, `${count(failed.length, "check")} failed: ${named}`, { hint }));
   }
@@ -78,19 +94,21 @@ async function runAndRecord(
 ): Promise<Pick<VerifyResult, "status" | "checks" | "touched" | "diagnostics">> {
   const { env, project } = workspace;
   checkStore(workspace);
-  const { fingerprint, touched: findTouched } = await watchTree(workspace);
-  const [turn, startedAt] = [nextTurn(workspace), new Date().toISOString()];
+  const watch = await watchTree(workspace);
+  const [turn, startedAt, checksHash] = [nextTurn(workspace), new Date().toISOString(), hashOfChecks(set, project)];
   const inner = { ...workspace, env: { ...env, [RUNNING_VARIABLE]: project.repositoryRoot } };
-  const checks = await runEach({ workspace: inner, folder: set.folder, signal, onEvent }, chosen);
+  const { checks, touched } = await runAll(
+    { workspace: inner, folder: set.folder, signal, onEvent },
+    watch,
+    chosen,
+    checksHash,
+  );
 
-  // A file that was put back counts: nothing tells what it held when a check read it.
-  const { changed, restored } = await findTouched();
-  const touched = [...changed, ...restored];
   const status = statusOf(checks, touched);
   const run: StoredRun = {
-    report: { status, scope, fingerprint, startedAt, finishedAt: new Date().toISOString(), checks },
-    checksHash: hashOfChecks(set, project),
-    touched: nameSome([...changed, ...restored.map((path) => `${path} (written, though it ends as it began)`)]),
+    report: { status, scope, fingerprint: watch.fingerprint, startedAt, finishedAt: new Date().toISOString(), checks },
+    checksHash,
+    touched: nameSome(touched),
   };
   saveRun(workspace, run, turn);
   const durationMs = checks.reduce((sum, check) => sum + check.durationMs, 0);
@@ -105,10 +123,13 @@ export async function runChecks(workspace: Workspace, options: VerifyOptions = {
   const set = readCheckSet(workspace.project);
   const choice = await choose(workspace, set, options);
   const { chosen, scope } = choice;
-  const omitted = set.checks.filter((check) => !chosen.includes(check)).map(({ id }) => id);
+  const left = set.checks.filter((check) => !chosen.includes(check));
+  const omitted = left.map(({ id }) => id);
   const about = { scope, path: set.path, folder: set.folder, checks: chosen.map(notRun), omitted, touched: [] };
   const notes = [...workspace.diagnostics, ...set.diagnostics];
   if (chosen.length === 0) return { status: "no-checks", ...about, diagnostics: [...notes, noChecks(set, options)] };
+  const files = await requireFiles(workspace, set);
+  if (options.changed) notes.push(...unmatchedPaths(left, files));
   if (options.dryRun) {
     // An agent reads this, and a file's commands are the repository's own words.
     if (set.path) refuseUntrusted(workspace);

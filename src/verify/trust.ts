@@ -1,5 +1,5 @@
 // The commands of verify.toml are accepted one by one, as they stand. Only `trust` and `verify` ask about them, since
-// nothing else runs them. Discovered commands are kitbag's own, and trusting the repository covers them.
+// nothing else runs them. Discovery is accepted once, apart from the repository, which `init` may have trusted unasked.
 import { toDiagnostic, UserError } from "../base/errors.js";
 import { portableRelative } from "../base/paths.js";
 import { nameSome, printableLine } from "../base/text.js";
@@ -7,22 +7,27 @@ import type { Workspace, WorkspaceOptions } from "../config/workspace.js";
 import { trustWithServers } from "../disclosure/probe/trust-servers.js";
 import { type MoreRequests, type TrustResult, trustRepository } from "../library/review-trust.js";
 import { recordTrust, TRUST_HINT, trustJudge } from "../library/trust.js";
+import { isHomeMade } from "../library/trust-identity.js";
 import type { ConfirmTrust, TrustRequest } from "../library/trust-request.js";
 import { fingerprintOf } from "../library/trust-rules.js";
 import { type CheckSet, readCheckSet } from "./check-set.js";
 import type { VerifyOptions } from "./types.js";
 
+const runs = (commands: string[]): string => `\`kitbag verify\` runs ${printableLine(commands.join("; "))}`;
+
 function checkRequests(workspace: Workspace, { path, folder, checks }: CheckSet): TrustRequest[] {
-  const { judge } = trustJudge(workspace);
+  const { judge, trusted } = trustJudge(workspace);
+  if (checks.length === 0) return [];
+  if (!path) {
+    const summary = runs(checks.map(({ command }) => command));
+    const request = judge({ kind: "check", name: "discovered", summary, fingerprint: "any" });
+    return [{ ...request, accepted: request.accepted || (trusted && isHomeMade(workspace.project)) }];
+  }
   const place = portableRelative(workspace.project.repositoryRoot, folder);
-  return checks.map(({ id, command }) =>
-    judge({
-      kind: "check",
-      name: place ? `${id} in ${place}` : id,
-      summary: `\`kitbag verify\` runs ${printableLine(command)}`,
-      ...(path && { fingerprint: fingerprintOf(command) }),
-    }),
-  );
+  return checks.map(({ id, command }) => {
+    const name = place ? `${id} in ${place}` : id;
+    return judge({ kind: "check", name, summary: runs([command]), fingerprint: fingerprintOf(command) });
+  });
 }
 
 const requestsOfChecks: MoreRequests = (workspace) => {
@@ -59,6 +64,7 @@ export async function requireTrust(workspace: Workspace, set: CheckSet, options:
   refuseUntrusted(workspace);
   const names = unaccepted().map(({ name }) => name);
   if (names.length === 0) return;
-  const message = `No check ran, since you have not accepted the present command of ${nameSome(names)}`;
+  const what = set.path ? `the present command of ${nameSome(names)}` : "this repository's checks";
+  const message = `No check ran, since you have not accepted ${what}`;
   throw new UserError("CHECKS_UNTRUSTED", message, { path: set.path, hint: TRUST_HINT });
 }

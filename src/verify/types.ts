@@ -66,13 +66,16 @@ export interface CheckEvidence {
 
 export type VerifyEvent =
   | { type: "waiting"; id: string; message: string }
-  | { type: "started"; check: Check; number: number; total: number }
+  /** `againFor` is set when the check runs a second time, and names the files that were written and put back. */
+  | { type: "started"; check: Check; number: number; total: number; againFor?: string[] }
   | { type: "output"; id: string; text: string }
   | { type: "finished"; result: CheckOutcome };
 
 export interface VerifyOptions extends WorkspaceOptions {
   /** Runs only the checks that the changed files call for. */
   changed?: boolean;
+  /** The commit from which `changed` measures, such as a workflow's. By default, where the branch left its trunk. */
+  base?: string;
   /** Runs only the checks with these ids. */
   checks?: string[];
   /** Says what would run, and runs nothing. */
@@ -95,7 +98,7 @@ export interface VerifyResult {
   checks: CheckOutcome[];
   /** The ids of the checks that were not chosen. */
   omitted: string[];
-  /** The files that were written during the run, from the repository's root. */
+  /** The files that changed during the run, from the repository's root. */
   touched: string[];
   diagnostics: Diagnostic[];
 }

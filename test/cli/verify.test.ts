@@ -21,7 +21,7 @@ test("a plain npm project is trusted in one step, fails, is mended and passes", 
     status: 1,
     stderr: expect.stringMatching(/kitbag trust/),
   });
-  expect((await box.kitbag("trust", "--yes")).stdout).toMatch(/new +check +test +.*npm run test/);
+  expect((await box.kitbag("trust", "--yes")).stdout).toMatch(/new +check +discovered +.*npm run test/);
   expect(await box.kitbag("verify")).toMatchObject({
     status: 1,
     stdout: expect.stringMatching(/^Output of test:\n.* {2}2 \+ 2 is not 5\n.*\ntest +failed/s),

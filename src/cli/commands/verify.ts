@@ -1,3 +1,4 @@
+import { openWorkspace, type WorkspaceOptions } from "../../config/workspace.js";
 import { freshEvidence } from "../../verify/evidence.js";
 import type { Check } from "../../verify/types.js";
 import type { Handler } from "../command.js";
@@ -6,6 +7,12 @@ import { checksProgress, describeChecks, describeCommands } from "../describe-ch
 import { fatalInterruption } from "../interruption.js";
 
 type VerifyFlags = { changed?: boolean; check?: string[]; fresh?: boolean; dryRun?: boolean };
+
+/** On a trunk the default base moves with each commit, and would hide the workflow's earlier changes. */
+async function workflowBase(options: WorkspaceOptions): Promise<string | undefined> {
+  const { activeWorkflow } = await import("../../workflow/store.js");
+  return activeWorkflow(openWorkspace(options))?.base;
+}
 
 export const verify: Handler<VerifyFlags> = async (invocation) => {
   const { flags, workspace, terminal } = invocation;
@@ -19,6 +26,7 @@ export const verify: Handler<VerifyFlags> = async (invocation) => {
   const result = await run({
     ...workspace,
     changed: flags.changed,
+    base: flags.changed ? await workflowBase(workspace) : undefined,
     checks: flags.check,
     dryRun: flags.dryRun,
     confirmTrust: trustPrompt(invocation),

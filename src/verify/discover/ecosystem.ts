@@ -10,6 +10,7 @@ export interface Survey {
   has(...names: string[]): boolean;
   /** The same for the folders above it too, within the repository, where a monorepo keeps its lock. */
   inherits(...names: string[]): boolean;
+  /** An error means that the project's tests cannot be run, without which its other checks are no evidence. */
   diagnostics: Diagnostic[];
 }
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { warning } from "../../base/diagnostics.js";
+import { errorDiagnostic, warning } from "../../base/diagnostics.js";
 import { parseJsonc } from "../../base/jsonc.js";
 import { textAt } from "../../base/records.js";
 import { shellCommands } from "../../permits/shell-commands.js";
@@ -61,7 +61,7 @@ export const npm: Ecosystem = {
       if (!name && real[0]) {
         const message = `The script "${real[0]}" is no check, since it watches files and never ends`;
         const hint = "Take the watching out of it, or name your checks in .kitbag/verify.toml.";
-        diagnostics.push(warning("SCRIPT_WATCHES", message, { path, hint }));
+        diagnostics.push((kind === "unit" ? errorDiagnostic : warning)("SCRIPT_WATCHES", message, { path, hint }));
       }
       // Some test runners watch by default, except under CI.
       const prefix = kind === "unit" ? "CI=true " : "";

@@ -170,6 +170,7 @@ test("a watch tells files that changed from those that were put back", async () 
   renameSync(box.at("away"), box.at("moved"));
   box.write({ edit: "2" });
   expect(await watch.touched()).toEqual({ changed: ["edit"], restored: ["back", "moved"] });
+  expect(await watch.touched()).toEqual({ changed: ["edit"], restored: [] });
 });
 
 test("nothing is written in the repository, and none of its programs runs", async () => {

@@ -38,6 +38,13 @@ test("values and arguments stay text, in commands and in prompts", async () => {
   expect(readTree(box.project)).toEqual({});
 });
 
+test("a command can write to /dev/stdout and /dev/stderr by name", async () => {
+  const box = withScript("- run: echo said > /dev/stderr && echo value > /dev/stdout");
+  const shown = [];
+  const { output } = await go(box, { onEvent: ({ type, text }) => type === "output" && shown.push(text) });
+  expect([output.trim(), shown]).toEqual(["value", ["said\n"]]);
+});
+
 test("each keeps the order of its list, within its concurrency, and gives a JSON array", async () => {
   const box = withScript('- each a in args as replies: {a}\n- run: printf %s "$replies"', { project: { "sub/": "" } });
   let [running, most] = [0, 0];

@@ -61,12 +61,12 @@ test.each([
   expect(`${message} ${hint}`).toMatch(said);
 });
 
-test("a link is refused; a second file, a lowered timeout and a no-break space are named", () => {
+test("a link is refused; a second file and a no-break space are named", () => {
   for (const linked of [{ [CHECKS_FILE]: link("../real/verify.toml") }, { ".kitbag": link("real") }])
     expect(faultIn({ "real/verify.toml": HEAD, ...linked }).message).toMatch(/through a link/);
-  expect(read({ [CHECKS_FILE]: `${HEAD}timeout_secs = 901`, ".zirv/verify.toml": "" })).toMatchObject({
-    checks: [{ timeoutSeconds: 900 }],
-    diagnostics: [{ code: "TIMEOUT_LOWERED", line: 7 }, { code: "CHECKS_SHADOWED" }],
+  expect(read({ [CHECKS_FILE]: `${HEAD}timeout_secs = 5000`, ".zirv/verify.toml": "" })).toMatchObject({
+    checks: [{ timeoutSeconds: 5000 }],
+    diagnostics: [{ code: "CHECKS_SHADOWED" }],
   });
   const pasted = HEAD.replace("true", "npm\u00a0test");
   expect(read({ [CHECKS_FILE]: pasted }).diagnostics).toMatchObject([{ code: "NO_BREAK_SPACE", line: 6 }]);
@@ -106,6 +106,11 @@ test.each([
   const { checks, diagnostics } = read(withScripts({ test: script }));
   expect([checks, codes(diagnostics)]).toEqual([[], warnings]);
   expect(commandsIn(withScripts({ test: script, "test:ci": "jest" }))).toEqual(["CI=true npm run test:ci"]);
+});
+
+test("tests that only watch leave no checks, while a build that does leaves the rest", () => {
+  expect(commandsIn(withScripts({ lint: "eslint", test: "jest --watch" }))).toEqual([]);
+  expect(commandsIn(withScripts({ lint: "eslint", build: "tsc -w" }))).toEqual(["npm run lint"]);
 });
 
 test.each([

@@ -3,13 +3,12 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openWorkspace } from "../../../src/config/workspace.js";
 import { evidenceFolder } from "../../../src/evidence/folders.js";
+import { init } from "../../../src/install/init.js";
 import { withPermit } from "../../../src/permits/with-permit.js";
 import { prepare } from "../../../src/prepare/prepare.js";
 import { readEvents } from "../../../src/stats/log.js";
-import { readCheckSet } from "../../../src/verify/check-set.js";
 import { checkEvidence, freshEvidence } from "../../../src/verify/evidence.js";
 import { verify } from "../../../src/verify/run-checks.js";
-import { runEach } from "../../../src/verify/run-each.js";
 import { trustWithChecks } from "../../../src/verify/trust.js";
 import { CHECKS_FILE, checksToml, withChecks } from "../../support/checks.js";
 import { accept, codes, plainSettings, sandbox } from "../../support/sandbox.js";
@@ -94,14 +93,83 @@ test("--check is no evidence, and --changed opens the test gate alone", async ()
   expect(await gates()).toEqual(["passed", "passed"]);
 });
 
-test.each([
-  ["echo > out.js", ["out.js"], /ran: out\.js$/],
-  ["echo b > a.txt; printf a > a.txt", ["a.txt"], /ran: a\.txt \(written, though/],
-])("`%s` changes the tree, which is no pass", async (command, touched, reason) => {
-  const box = withChecks({ build: command });
+test("a check that leaves the tree changed is no pass", async () => {
+  const box = withChecks({ build: "echo > out.js" });
   const diagnostics = [{ code: "TREE_CHANGED", hint: expect.stringContaining(".gitignore") }];
-  expect(await verify(box.trusted)).toMatchObject({ status: "tree-changed", touched, diagnostics });
-  expect(await freshEvidence(box.options)).toMatchObject({ reason: expect.stringMatching(reason), diagnostics });
+  expect(await verify(box.trusted)).toMatchObject({ status: "tree-changed", touched: ["out.js"], diagnostics });
+  expect(await freshEvidence(box.options)).toMatchObject({
+    reason: expect.stringMatching(/ran: out\.js$/),
+    diagnostics,
+  });
+});
+
+test("a check that rewrites a file with the same bytes passes, and only it runs twice, and only once", async () => {
+  const box = withChecks({ build: "rm a.txt; printf a > a.txt; printf b >> ../log", unit: "printf u >> ../log" });
+  for (const log of ["bub", "bubbu"]) {
+    expect(await verify(box.trusted)).toMatchObject({ status: "passed", touched: [], diagnostics: [] });
+    expect([await statusOf(box), box.file("log")]).toEqual(["passed", log]);
+  }
+});
+
+/** Acts as someone who edits beside the run: just before its nth check, the files are set to `edits[n]`. */
+const editing = (box, ...edits) => ({
+  ...box.trusted,
+  onEvent: ({ type }) => type === "started" && box.write(edits.shift() ?? {}),
+});
+
+test("checks that passed only on an edit that was put back fail", async () => {
+  const box = withChecks({ first: "true", unit: "grep b a.txt", last: "true" });
+  const { checks } = await verify(editing(box, { "a.txt": "b" }, {}, { "a.txt": "a" }));
+  expect([checks[1].status, await statusOf(box)]).toEqual(["failed", "failed"]);
+});
+
+test("a second round in which other files are written is no pass, and teaches nothing", async () => {
+  const box = withChecks({ unit: "printf u >> ../log" }, { "b.txt": "b" });
+  const result = await verify(editing(box, { "a.txt": "a" }, { "b.txt": "b" }));
+  expect([result.touched, await statusOf(box)]).toEqual([["b.txt"], "tree-changed"]);
+  expect([(await verify(editing(box, { "b.txt": "b" }))).status, box.file("log")]).toEqual(["passed", "uuuu"]);
+});
+
+test("a file that one check rewrites is still watched during the others", async () => {
+  const box = withChecks({ build: "printf a > a.txt", unit: "printf u >> ../log" });
+  await verify(box.trusted);
+  await verify(editing(box, {}, { "a.txt": "a" }));
+  expect(box.file("log")).toBe("uuu");
+});
+
+test("of a command's several lines, any can fail it", async () => {
+  const box = withChecks({ lines: "false\necho done", tolerant: "false || true\necho done" });
+  expect((await verify(box.trusted)).checks).toMatchObject([{ status: "failed" }, { status: "passed" }]);
+});
+
+test("a project that git ignores is refused, since no edit would make it stale", async () => {
+  const inner = { "lab/kitbag.json": "{}", [`lab/${CHECKS_FILE}`]: checksToml({ unit: "true" }), ".gitignore": "lab" };
+  const box = withChecks({}, inner);
+  await expect(verify({ ...box.trusted, cwd: join(box.project, "lab") })).rejects.toMatchObject({
+    code: "PROJECT_IGNORED",
+  });
+});
+
+test("--changed from a given base sees what was committed on the trunk since", async () => {
+  const box = withChecks({ web: { command: "true", paths: ["web"] }, api: { command: "true", paths: ["api"] } });
+  commit(box);
+  box.write({ "api/a": "" });
+  commit(box);
+  box.write({ "web/a": "" });
+  const omitted = async (base) => (await verify({ ...box.trusted, changed: true, dryRun: true, base })).omitted;
+  expect([await omitted(), await omitted("HEAD~")]).toEqual([["api"], []]);
+});
+
+test("--changed names a path that fits no file, if its check is left out", async () => {
+  const box = withChecks({
+    text: { command: "true", paths: ["*.txt", "gone"] },
+    web: { command: "true", paths: ["*.{ts,txt}", ".kitbag"] },
+  });
+  commit(box);
+  box.write({ "a.txt": "b" });
+  expect((await verify({ ...box.trusted, changed: true, dryRun: true })).diagnostics).toMatchObject([
+    { code: "PATHS_UNMATCHED", message: "web was left out, but no file fits its path *.{ts,txt}" },
+  ]);
 });
 
 test("ignored output changes nothing, and evidence is stale once an ignored verify.toml names other checks", async () => {
@@ -155,16 +223,12 @@ test("the store is bounded, and a damaged or newer run is an error that names it
   }
 });
 
-test("a timeout is no pass, though the command then exits 0, and the run has a limit of its own", async () => {
+test("a timeout is no pass, though the command then exits 0", async () => {
   const hang = "trap 'exit 0' TERM; node -e 'setInterval(Date, 1e3)' & wait";
   const box = withChecks({ slow: { command: hang, timeout_secs: 1 }, next: "true" });
-  const workspace = openWorkspace(box.options);
-  const run = { workspace, folder: box.project, signal: new AbortController().signal };
-  const checks = readCheckSet(workspace.project).checks.map((check) => ({ ...check, timeoutSeconds: 600 }));
-  const [result, limited] = await Promise.all([verify(box.trusted), runEach(run, checks, 1)]);
+  const result = await verify(box.trusted);
   expect(result.checks).toMatchObject([{ status: "timed-out", reason: "timed out after 1 s" }, { status: "passed" }]);
   expect([result.status, await statusOf(box)]).toEqual(["failed", "failed"]);
-  expect(limited.map(({ status }) => status)).toEqual(["timed-out", "timed-out"]);
 });
 
 test("a signal ends the check with all that it started", async () => {
@@ -212,6 +276,18 @@ test("commands are accepted as they stand, and an unaccepted one does not hold u
   expect((await verify(box.options)).status).toBe("passed");
   const all = ["skill own", "check unit", "check lint"];
   expect([asked, box.file("log")]).toEqual([[all, all, ["check unit"]], "1\n2\n2\n"]);
+});
+
+test("the trust that init gives unasked covers discovered checks only where there is no remote", async () => {
+  const box = sandbox({ project: { "go.mod": "" } });
+  writeTree(box.bin, { go: executable("#!/bin/sh\n"), npm: executable("#!/bin/sh\n") });
+  expect((await init({ ...box.options, prepare: false })).trusted).toBe(true);
+  expect((await verify(box.options)).status).toBe("passed");
+  box.git(box.project, "remote", "add", "origin", "../theirs");
+  await expect(verify(box.options)).rejects.toMatchObject({ code: "CHECKS_UNTRUSTED" });
+  await trustWithChecks({ ...box.options, confirm: accept });
+  writeTree(box.project, { "package.json": '{"scripts":{"lint":"eslint"}}' });
+  expect((await verify(box.options)).checks.map(({ status }) => status)).toEqual(["passed", "passed", "passed"]);
 });
 
 test("a broken verify.toml is reported by trust, and what it later says is still asked about", async () => {
