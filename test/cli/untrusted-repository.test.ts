@@ -219,6 +219,11 @@ const runsFor = (box) => ({
     [["theirs", "Fix it"], 1, UNTRUSTED],
     [["Fix it"], 0, /^kind +bugfix/m],
   ],
+  "workflow review package": [[[], 0, /^<review-package-/m]],
+  "workflow review run": [[["--host", "codex"], 1, /Codex/]],
+  "workflow review add": [[["--severity", "note", "--summary", "Odd"], 0, /^F1/]],
+  "workflow review dispose": [[["F1", "--as", "dismissed", "--reason", "Meant"], 0, /Marked F1/]],
+  "workflow review record": [[["--model", "opus"], 0, /self-reported/]],
   verify: [
     [["--yes"], 1, UNTRUSTED],
     [["--dry-run"], 1, UNTRUSTED],
@@ -280,6 +285,8 @@ test("until a clone is trusted, no command runs its code, reads outside it or le
 
   const commands = await declaredCommands();
   expect(commands).toEqual(expect.arrayContaining(["list", "prepare", "air update"]));
+  // The others need an active workflow.
+  commands.push(...commands.splice(commands.indexOf("workflow close"), 1));
   for (const name of commands) {
     for (const [args, exit, ...explanations] of runs[name] ?? [[[]]]) {
       const { status, stdout, stderr } = await box.kitbag(...name.split(" "), ...args);

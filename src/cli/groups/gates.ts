@@ -1,5 +1,6 @@
 import type { Group } from "../declare.js";
 import { declareArtifact } from "./artifact.js";
+import { declareReview } from "./review.js";
 import { declareStats } from "./stats.js";
 import { declareVerify } from "./verify.js";
 import { declareWorkflow } from "./workflow.js";
@@ -7,6 +8,7 @@ import { declareWorkflow } from "./workflow.js";
 export function declareGates(root: Group): void {
   const workflow = root.group("workflow", "Take a task through steps whose gates need evidence");
   declareWorkflow(workflow);
+  declareReview(workflow);
   declareStats(workflow);
   declareVerify(root);
   declareArtifact(root);

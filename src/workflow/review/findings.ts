@@ -1,4 +1,6 @@
+import { resolve } from "node:path";
 import { overLimit, UsageError, UserError } from "../../base/errors.js";
+import { isInside, portableRelative } from "../../base/paths.js";
 import { nameSome, slugify } from "../../base/text.js";
 import { SEVERITIES } from "./state.js";
 import type { Disposition, FiledFinding, NewFinding, ReviewFinding } from "./types.js";
@@ -13,6 +15,16 @@ export interface Report extends NewFinding {
 }
 
 export const rankOf = ({ severity }: NewFinding): number => SEVERITIES.indexOf(severity);
+
+export function placeOf({ path, line }: NewFinding): string {
+  return path ? `${path}${line ? `:${line}` : ""}` : "";
+}
+
+/** One spelling for `./a.js`, `a.js` and its absolute path. Undefined for a path that is not below the root. */
+export function pathInRepository(root: string, from: string, path: string): string | undefined {
+  const absolute = resolve(from, path);
+  return (isInside(root, absolute) && portableRelative(root, absolute)) || undefined;
+}
 
 /** A person may type `f3` or `3`. */
 export function findingNamed(findings: ReviewFinding[], typed: string): ReviewFinding {
@@ -85,9 +97,9 @@ export function withDisposition(
   fingerprint: string,
 ): ReviewFinding {
   if (!reason && (disposition === "dismissed" || disposition === "residual")) {
-    const what = disposition === "dismissed" ? "why it is no defect" : "why it can be left";
-    throw new UsageError("REASON_MISSING", `A finding cannot be ${disposition} without a reason`, {
-      hint: `Say ${what}, with --reason.`,
+    const why = disposition === "dismissed" ? "it is no defect" : "it can be left";
+    throw new UsageError("REASON_MISSING", `To mark a finding ${disposition} takes a reason`, {
+      hint: `Say with --reason why ${why}.`,
     });
   }
   if (disposition === "fixed" && finding.foundIn.includes(fingerprint)) {

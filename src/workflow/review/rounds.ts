@@ -1,3 +1,4 @@
+import type { Risk } from "../classify/levels.js";
 import type { ReviewRun, ReviewState } from "./types.js";
 
 export const MAX_ROUNDS = 3;
@@ -5,7 +6,7 @@ export const MAX_ROUNDS = 3;
 /** The working tree, and the workflow's risk, as they are now. */
 export interface Present {
   fingerprint: string;
-  risk: "low" | "medium" | "high" | "critical";
+  risk: Risk;
 }
 
 export interface Round {
@@ -16,10 +17,14 @@ export interface Round {
   requiredRuns: number;
 }
 
+export function roundsUsed({ runs }: ReviewState): number {
+  return Math.max(0, ...runs.map(({ round }) => round));
+}
+
 /** The round that a review of this tree belongs to. A tree that comes back is in its old round again. */
-export function roundOf({ runs: all }: ReviewState, { fingerprint, risk }: Present): Round {
-  const runs = all.filter((run) => run.fingerprint === fingerprint);
-  const number = runs[0]?.round ?? Math.max(0, ...all.map(({ round }) => round)) + 1;
+export function roundOf(state: ReviewState, { fingerprint, risk }: Present): Round {
+  const runs = state.runs.filter((run) => run.fingerprint === fingerprint);
+  const number = runs[0]?.round ?? roundsUsed(state) + 1;
   return { number, runs, requiredRuns: risk === "critical" ? 2 : 1 };
 }
 

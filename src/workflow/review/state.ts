@@ -12,7 +12,7 @@ export const REVIEW_STATE: z.ZodMiniType<ReviewState> = z.object({
     z.object({
       round: z.int(),
       fingerprint: z.string(),
-      snapshot: z.string(),
+      base: z.string(),
       at: z.string(),
       host: z.optional(z.string()),
       model: z.optional(z.string()),

@@ -1,3 +1,6 @@
+import type { Diagnostic } from "../../base/diagnostics.js";
+import type { WorkflowOptions } from "../types.js";
+
 export type FindingSeverity = "note" | "minor" | "major" | "critical";
 
 /** `dismissed` is no defect. `residual` is one that is knowingly left. */
@@ -22,8 +25,8 @@ export interface ReviewRun {
   /** From 1. The runs on one tree are one round. */
   round: number;
   fingerprint: string;
-  /** The tree that the next round is compared with. */
-  snapshot: string;
+  /** The commit that the change was measured from. */
+  base: string;
   /** ISO 8601. */
   at: string;
   /** The host that kitbag started. */
@@ -72,4 +75,67 @@ export interface ReviewCut {
   /** From its start. Of a binary file nothing is shown, and both are 0. */
   shownBytes: number;
   totalBytes: number;
+}
+
+export interface ReviewPackage {
+  /** The workflow's id. */
+  workflow: string;
+  round: number;
+  requiredRuns: number;
+  fingerprint: string;
+  base: string;
+  /** The round since which the diff is taken. Null if it is the whole change. */
+  sinceRound: number | null;
+  /** The paths in the diff, including those that were cut. */
+  files: string[];
+  cut: ReviewCut[];
+  /** All that a reviewer gets: instructions, the fenced package, and the form of the reply. */
+  prompt: string;
+  diagnostics: Diagnostic[];
+}
+
+/** Where a workflow's review stands, on the present tree. */
+export interface ReviewReport extends ReviewState {
+  /** The workflow's id. */
+  workflow: string;
+  roundsLeft: number;
+  gate: ReviewVerdict;
+  diagnostics: Diagnostic[];
+}
+
+export interface ReviewResult extends ReviewReport {
+  /** The run that was counted. */
+  run: ReviewRun;
+  /** What it found. */
+  filed: FiledFinding[];
+}
+
+export interface RunReviewOptions extends WorkflowOptions {
+  /** Default: as for any agent. */
+  host?: string;
+  /** Default: 600. */
+  timeoutSeconds?: number;
+  signal?: AbortSignal;
+  /** Called once nothing stands in the way, just before the model is asked. */
+  onStart?(review: { host: string; round: number }): void;
+}
+
+export interface RecordReviewOptions extends WorkflowOptions {
+  /** The model that reviewed the present tree. */
+  model: string;
+  /** The ids of what it found, as `addFinding` gave them. */
+  findings?: string[];
+}
+
+export interface AddFindingOptions extends WorkflowOptions, NewFinding {
+  /** From the working directory. */
+  path?: string;
+}
+
+export interface DisposeOptions extends WorkflowOptions {
+  /** Their ids. */
+  findings: string[];
+  disposition: Disposition;
+  /** Needed for `dismissed` and `residual`. */
+  reason?: string;
 }

@@ -1,0 +1,47 @@
+import { addFinding, disposeFindings, listFindings, recordReview } from "../../workflow/review/by-hand.js";
+import { reviewPackage } from "../../workflow/review/package.js";
+import { MAX_ROUNDS } from "../../workflow/review/rounds.js";
+import { runReview } from "../../workflow/review/run.js";
+import type { Disposition, NewFinding } from "../../workflow/review/types.js";
+import type { Handler } from "../command.js";
+import { describeFinding, describeGate, describeReview, describeRound } from "../describe-review.js";
+import { fatalInterruption } from "../interruption.js";
+import { collect } from "../options.js";
+
+export const showPackage: Handler = async ({ workspace, args: [id] }) => {
+  const result = await reviewPackage({ ...workspace, id });
+  return { json: result, text: `${result.prompt}\n` };
+};
+
+export const run: Handler<{ host?: string; timeout?: number }> = async ({ workspace, args: [id], flags, terminal }) => {
+  const result = await runReview({
+    ...workspace,
+    id,
+    host: flags.host,
+    timeoutSeconds: flags.timeout,
+    signal: fatalInterruption(),
+    onStart: ({ host, round }) => terminal.tell([`Asking ${host} for review round ${round} of ${MAX_ROUNDS}…`]),
+  });
+  return { json: result, text: describeRound(result) };
+};
+
+export const record: Handler<{ model: string; finding?: string[] }> = async ({ workspace, args: [id], flags }) => {
+  const result = await recordReview({ ...workspace, id, model: flags.model, findings: flags.finding });
+  return { json: result, text: describeRound(result) };
+};
+
+export const list: Handler = async ({ workspace, args: [id] }) => {
+  const result = await listFindings({ ...workspace, id });
+  return { json: result, text: describeReview(result) };
+};
+
+export const add: Handler<NewFinding> = async ({ workspace, args: [id], flags: { severity, summary, path, line } }) => {
+  const result = await addFinding({ ...workspace, id, severity, summary, path, line });
+  return { json: result, text: [...result.filed.flatMap(describeFinding), "", ...describeGate(result)] };
+};
+
+export const dispose: Handler<{ as: Disposition; reason?: string }> = async ({ workspace, args, flags }) => {
+  const findings = collect(args.join(","));
+  const result = await disposeFindings({ ...workspace, findings, disposition: flags.as, reason: flags.reason });
+  return { json: result, text: [`Marked ${result.disposed.join(", ")} ${flags.as}.`, ...describeGate(result)] };
+};

@@ -1,0 +1,133 @@
+import { type Diagnostic, warning } from "../../base/diagnostics.js";
+import { byteSize, count, nameSome, oneLine, printableLine } from "../../base/text.js";
+import { openWorkspace, type Workspace } from "../../config/workspace.js";
+import { snapshotTree } from "../../evidence/changes.js";
+import type { Change } from "../../evidence/types.js";
+import { checkEvidence } from "../../verify/evidence.js";
+import { examineDocument, readDocument } from "../documents.js";
+import { DOCUMENTS, type Workflow } from "../stored.js";
+import type { WorkflowOptions } from "../types.js";
+import { fit, type Piece } from "./budget.js";
+import { diffToReview } from "./diff.js";
+import { placeOf } from "./findings.js";
+import { reviewPrompt } from "./prompt.js";
+import { activeSubject, availableRound, refuseUnchanged, type Subject } from "./subject.js";
+import type { ReviewCut, ReviewFinding, ReviewPackage } from "./types.js";
+
+const KiB = 1024;
+/** In bytes. `cuts` is the list of what did not fit in the others. */
+export const ROOM = {
+  task: 8 * KiB,
+  documents: 12 * KiB,
+  checks: 6 * KiB,
+  findings: 24 * KiB,
+  files: 8 * KiB,
+  diff: 96 * KiB,
+  cuts: 8 * KiB,
+};
+
+function taskPieces({ kind, task, classification }: Workflow): Piece[] {
+  const { complexity, risk, frontend, reasons } = classification;
+  const measures = `Kind: ${kind.id}. Complexity: ${complexity}.${frontend ? " Frontend work." : ""}`;
+  return [{ text: task }, { name: "classification", text: `${measures} Risk: ${risk} (${reasons.risk.join("; ")}).` }];
+}
+
+/** One that was edited after its approval is no longer what was agreed. */
+function documentPieces(workspace: Workspace, { id, approved }: Workflow): Piece[] {
+  return DOCUMENTS.filter((name) => approved[name]).map((name) => {
+    const { path, hash } = examineDocument(workspace, id, name);
+    if (hash !== approved[name])
+      return { name: path, text: `${path} is left out: it is no longer as it was approved.` };
+    return { name: path, text: `${path}:\n${readDocument(workspace, id, name)?.replaceAll("\r\n", "\n").trim()}\n` };
+  });
+}
+
+async function checkPieces(workspace: Workspace, fingerprint: string): Promise<Piece[]> {
+  const { reason, report } = await checkEvidence(workspace, { need: "changed", fingerprint });
+  const results = report?.fingerprint === fingerprint ? report.checks : [];
+  const pieces = results.map(({ id, command, status, output }) => ({
+    name: id,
+    text: `${id} (${oneLine(command)}): ${status}${output ? `\n${output}` : ""}`,
+  }));
+  return [{ text: `${reason}.` }, ...pieces];
+}
+
+function findingPiece(finding: ReviewFinding): Piece {
+  const { id, severity, summary, disposition, reason } = finding;
+  const head = [id, severity, disposition, placeOf(finding)].filter(Boolean).join(", ");
+  const text = oneLine(`${head}: ${summary}`) + (reason ? `\n  The author's reason: ${oneLine(reason)}` : "");
+  return { name: id, kind: disposition === "open" ? undefined : "disposed", text };
+}
+
+function fileLine({ path, status, from, added, removed, binary }: Change): string {
+  return printableLine(
+    `${status} ${from ? `${from} -> ` : ""}${path} (${binary ? "binary" : `+${added} -${removed}`})`,
+  );
+}
+
+export function describeCut({ part, name, kind, shownBytes, totalBytes }: ReviewCut): string {
+  const what = printableLine(`${part}${name ? `: ${name}` : ""}`);
+  if (kind === "binary") return `${what} (binary, or too large to compare)`;
+  const amount = shownBytes > 0 ? `only the first ${byteSize(shownBytes)} of` : "left out,";
+  return `${what} (${kind ? `${kind}, ` : ""}${amount} ${byteSize(totalBytes)})`;
+}
+
+function listOfCuts(cut: ReviewCut[]): string {
+  // Sources first, so that they are still named when a vendored folder fills the list.
+  const lines = cut.toSorted((a, b) => Number(Boolean(a.kind)) - Number(Boolean(b.kind))).map(describeCut);
+  let left = ROOM.cuts;
+  const shown = lines.filter((line) => {
+    left -= Buffer.byteLength(line) + 1;
+    return left >= 0;
+  });
+  const rest = lines.length - shown.length;
+  return [...shown, ...(rest > 0 ? [`and ${rest} more`] : [])].join("\n") || "Nothing.";
+}
+
+function cutWarning(cut: ReviewCut[]): Diagnostic[] {
+  if (cut.length === 0) return [];
+  const message = `The review package is short of ${count(cut.length, "thing")}: ${nameSome(cut.map(describeCut), 3)}`;
+  const hint = "The reviewer is told, and can read the files. `kitbag workflow review package --json` lists every cut.";
+  return [warning("REVIEW_PACKAGE_CUT", message, { hint })];
+}
+
+/** Keeps a snapshot of the tree, for the next round to be compared with. */
+export async function buildPackage(workspace: Workspace, measured: Subject): Promise<ReviewPackage> {
+  const subject = { ...measured, fingerprint: await snapshotTree(workspace) };
+  const { workflow, fingerprint } = subject;
+  const { number: round, requiredRuns } = availableRound(workflow.review, subject);
+  const { sinceRound, changes, pieces } = await diffToReview(workspace, subject);
+  const parts: [ReviewCut["part"], string, Piece[]][] = [
+    ["task", "Task", taskPieces(workflow)],
+    ["documents", "Approved documents", documentPieces(workspace, workflow)],
+    ["checks", "Checks", await checkPieces(workspace, fingerprint)],
+    ["findings", "Earlier findings", workflow.review.findings.map(findingPiece)],
+    ["files", "Files", [{ text: changes.map(fileLine).join("\n") }]],
+    ["diff", sinceRound ? `Diff since round ${sinceRound}` : "Diff", pieces],
+  ];
+  const fitted = parts.map(([part, title, all]) => ({ title, ...fit(part, all, ROOM[part]) }));
+  const cut = fitted.flatMap((part) => part.cut);
+  const sections = [...fitted, { title: "Cut from this package", text: listOfCuts(cut) }];
+  const data = sections.flatMap(({ title, text }) => (text ? `## ${title}\n${text}` : [])).join("\n\n");
+  return {
+    workflow: workflow.id,
+    round,
+    requiredRuns,
+    fingerprint,
+    base: workflow.base,
+    sinceRound,
+    files: changes.map(({ path }) => path),
+    cut,
+    prompt: reviewPrompt(data, { sinceRound, hasFindings: workflow.review.findings.length > 0 }),
+    diagnostics: cutWarning(cut),
+  };
+}
+
+/** What `runReview` would give its reviewer. It asks no model, and uses up no round. */
+export async function reviewPackage(options: WorkflowOptions = {}): Promise<ReviewPackage> {
+  const workspace = openWorkspace(options);
+  const subject = await activeSubject(workspace, options.id);
+  await refuseUnchanged(subject);
+  const built = await buildPackage(workspace, subject);
+  return { ...built, diagnostics: [...workspace.diagnostics, ...built.diagnostics] };
+}

@@ -1,0 +1,123 @@
+import { expect, test } from "vitest";
+import { readEvents } from "../../../src/stats/log.js";
+import { addFinding, disposeFindings, listFindings, recordReview } from "../../../src/workflow/review/by-hand.js";
+import { runReview } from "../../../src/workflow/review/run.js";
+import { fakeHost } from "../../support/agent.js";
+import { reviewReply, underReview } from "../../support/review.js";
+
+const refused = (promise, code, text = "") =>
+  expect(promise).rejects.toMatchObject({ code, message: expect.stringContaining(text) });
+const outcomes = (box) => readEvents(box.place).records.flatMap(({ event }) => event.outcome ?? []);
+
+test("a refused reply is asked for once and is no round, and a good one is filed", async () => {
+  const box = await underReview();
+  const found = { severity: "minor", summary: " Off by one ", path: box.at("cart.js"), line: null, repeats: null };
+  const replies = [
+    `Looks fine! ${reviewReply()}`,
+    reviewReply(...Array(17).fill("x".repeat(4000))),
+    reviewReply(found),
+  ];
+  const { calls } = await fakeHost(box, replies);
+  await refused(runReview(box.options), "AGENT_REPLY_INVALID", "Looks fine!");
+  await refused(runReview(box.options), "AGENT_REPLY_TOO_LARGE", "over the limit of 64 KiB");
+  const { run, findings } = await runReview(box.options);
+
+  expect(run).toMatchObject({ round: 1, host: "claude", selfReported: false, findings: ["F1"] });
+  expect(findings).toEqual([
+    {
+      id: "F1",
+      severity: "minor",
+      summary: "Off by one",
+      path: "cart.js",
+      disposition: "open",
+      foundIn: [run.fingerprint],
+    },
+  ]);
+  await refused(runReview(box.options), "REVIEW_DONE", "in round 1");
+  expect(calls.map(({ access, cwd }) => [access, cwd])).toEqual(Array(3).fill(["read", box.project]));
+  expect(outcomes(box)).toEqual(["failed", "failed", "reviewed"]);
+});
+
+test.each([
+  ["edited", ["three\n"]],
+  ["edited and put back", ["three\n", "two\n"]],
+])("a tree that is %s during the review does not count", async (_, texts) => {
+  const box = await underReview();
+  await fakeHost(box, () => {
+    for (const text of texts) box.write({ "cart.js": text });
+    return reviewReply("It throws");
+  });
+  await refused(runReview(box.options), "TREE_CHANGED", "cart.js");
+  expect(await listFindings(box.options)).toMatchObject({ runs: [], findings: [], roundsLeft: 3 });
+});
+
+test("the workflow can be changed while the model thinks, and a surplus run files its findings but is not counted", async () => {
+  const box = await underReview();
+  await fakeHost(box, async () => {
+    await recordReview({ ...box.options, model: "quicker" });
+    return reviewReply("It throws");
+  });
+  await refused(runReview(box.options), "REVIEW_DONE", "ended first");
+  expect(await listFindings(box.options)).toMatchObject({
+    runs: [{ model: "quicker" }],
+    gate: { code: "FINDINGS_OPEN" },
+  });
+});
+
+test("critical risk takes two runs on one tree, and of three at once only two count", async () => {
+  const box = await underReview({ risk: "critical" });
+  const results = await Promise.allSettled([..."abc"].map((model) => recordReview({ ...box.options, model })));
+  expect(results.map(({ value, reason }) => (value?.gate ?? reason).code).sort()).toEqual([
+    "REVIEW_DONE",
+    "REVIEW_MISSING",
+    "REVIEW_PASSED",
+  ]);
+  expect(await listFindings(box.options)).toMatchObject({ runs: [{ round: 1 }, { round: 1 }], roundsLeft: 2 });
+});
+
+test("no model is asked about no change, or for a fourth round, and recorded rounds count", async () => {
+  const box = await underReview();
+  const { calls } = await fakeHost(box, []);
+  const record = (...findings) => recordReview({ ...box.options, model: "opus", findings });
+  box.write({ "cart.js": "one\n" });
+  await refused(runReview(box.options), "NOTHING_CHANGED");
+  await refused(record(), "NOTHING_CHANGED");
+
+  box.write({ "cart.js": "first\n" });
+  await addFinding({ ...box.options, severity: "major", summary: "It throws" });
+  await refused(record("F2"), "FINDING_UNKNOWN");
+  await record("F1");
+  for (const text of ["second\n", "third\n"]) {
+    box.write({ "cart.js": text });
+    await disposeFindings({ ...box.options, findings: ["f1"], disposition: "fixed" });
+    expect((await record("1")).filed).toMatchObject([{ id: "F1", outcome: "reopened" }]);
+  }
+  box.write({ "cart.js": "fourth\n" });
+  await refused(runReview(box.options), "REVIEW_ROUNDS_SPENT", "still open: F1 (major)");
+  await refused(record(), "REVIEW_ROUNDS_SPENT");
+  expect(calls).toEqual([]);
+  expect(outcomes(box)).toEqual(Array(3).fill("self-reported"));
+});
+
+test("only an orchestrator is refused, and only its own host", async () => {
+  const box = await underReview({ risk: "critical" });
+  const hosts = await Promise.all(["claude", "codex"].map((id) => fakeHost(box, [reviewReply()], id)));
+  const as = (KITBAG_ROLE, host) =>
+    runReview({ ...box.options, host, env: { ...box.env, KITBAG_ROLE, CLAUDECODE: "1" } });
+  await refused(as("orchestrator", "claude"), "REVIEW_OWN_HOST");
+  await refused(as("orchestrator"), "REVIEW_OWN_HOST");
+  await as("orchestrator", "codex");
+  expect((await as("worker", "claude")).gate.reason).toBe("Reviewed in round 1 by codex and claude");
+  expect(hosts.map(({ calls }) => calls.length)).toEqual([1, 1]);
+});
+
+test("a finding's path is from the working directory, and bad input files nothing", async () => {
+  const box = await underReview({ files: { "src/tax.js": "" } });
+  const add = (more) => addFinding({ ...box.options, cwd: box.at("src"), severity: "note", summary: "Odd", ...more });
+  await refused(add({ summary: " \n" }), "USAGE", "blank");
+  await refused(add({ summary: "x".repeat(4097) }), "USAGE", "too long");
+  await refused(add({ severity: "high" }), "USAGE", "not a severity");
+  await refused(add({ line: 3 }), "USAGE", "needs a path");
+  await refused(add({ path: "../../other.js" }), "USAGE", "not within the repository");
+  expect((await add({ path: "./tax.js" })).findings).toMatchObject([{ id: "F1", path: "src/tax.js" }]);
+});
