@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
-import { createReadStream, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { sha256OfFile } from "../base/file-hash.js";
 import { lstatIfExists } from "../base/files.js";
 import { realLocation } from "../base/paths.js";
 import { hasSettled, type Stamp, stampAt, stampOf } from "../base/stamp.js";
@@ -11,15 +11,12 @@ import type { RenderedArtifact } from "./types.js";
 
 type Status = RenderedArtifact["status"];
 
-const CHUNK_BYTES = 1024 * 1024;
-
 /** Hashes a regular file as a stream. Undefined if it was written to meanwhile. */
 export async function readContent(path: string): Promise<{ hash: string; bytes: number; stamp?: Stamp } | undefined> {
   const stats = statSync(path);
   const stamp = hasSettled(stats, Date.now()) ? stampOf(stats) : undefined;
-  const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES })) hash.update(chunk);
-  return stampAt(path) === stampOf(stats) ? { hash: hash.digest("hex"), bytes: stats.size, stamp } : undefined;
+  const hash = await sha256OfFile(path);
+  return stampAt(path) === stampOf(stats) ? { hash, bytes: stats.size, stamp } : undefined;
 }
 
 /** With `byStamp`, a file that has not been touched is not read, so that a list of videos is quick. */

@@ -1,7 +1,6 @@
-import { readlinkSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import { isSystemError, UserError } from "../base/errors.js";
-import { sha256OfFile } from "../base/file-hash.js";
-import { unlessMissing } from "../base/files.js";
+import { CHUNK_BYTES, sha256OfFile } from "../base/file-hash.js";
 import { sha256 } from "../base/hash.js";
 import { pacer } from "../base/pacer.js";
 import type { Place } from "./folders.js";
@@ -21,11 +20,14 @@ export interface Tree extends Scan {
 const WORTH_KEEPING = { files: 200, bytes: 8 * 1024 * 1024 };
 
 /** Undefined for a file that was deleted since the scan. */
-function hashFile(root: string, { path, kind }: DiskFile): string | undefined {
+async function hashFile(root: string, { path, kind, size }: DiskFile): Promise<string | undefined> {
   const location = locate(root, path);
   try {
-    return unlessMissing(() => (kind === "link" ? sha256(readlinkSync(location, "buffer")) : sha256OfFile(location)));
+    if (kind === "link") return sha256(readlinkSync(location, "buffer"));
+    // For a small file, a stream costs far more than the reading.
+    return size > CHUNK_BYTES ? await sha256OfFile(location) : sha256(readFileSync(location));
   } catch (cause) {
+    if (isSystemError(cause, "ENOENT", "ENOTDIR")) return undefined;
     if (!isSystemError(cause, "EACCES", "EPERM")) throw cause;
     throw new UserError("FILE_UNREADABLE", `kitbag may not read ${decodePath(path)}, so cannot tell if it changed`, {
       path: location.toString(),
@@ -56,7 +58,7 @@ export async function readTree(place: Place): Promise<Tree> {
     const stored = known.get(file.path);
     let hash = stored?.startsWith(stamp) ? stored.slice(stamp.length) : undefined;
     if (!hash) {
-      hash = hashFile(scan.root, file);
+      hash = await hashFile(scan.root, file);
       unknown.files += 1;
       unknown.bytes += file.size;
       await pause();

@@ -37,6 +37,20 @@ test("a plain npm project is trusted in one step, fails, is mended and passes", 
   expect((await box.kitbag("verify", "--fresh", "--changed")).status).toBe(2);
 });
 
+test("--changed sees what the active workflow has committed on the trunk", async () => {
+  const box = withChecks({ web: { command: "true", paths: ["web"] }, api: { command: "true", paths: ["api"] } });
+  const commit = () => [box.git(box.project, "add", "--all"), box.git(box.project, "commit", "-qm", "Change")];
+  const omitted = async () => (await box.json("verify", "--changed", "--trust")).omitted;
+  commit();
+  await box.kitbag("workflow", "start", "bugfix", "Mend the total");
+  box.write({ "api/a": "" });
+  commit();
+  box.write({ "web/a": "" });
+  expect(await omitted()).toEqual([]);
+  await box.kitbag("workflow", "close");
+  expect(await omitted()).toEqual(["api"]);
+});
+
 test("Ctrl-C ends the check's processes, and then kitbag", async () => {
   const box = withChecks({ slow: `cd ..; ${FAMILY}` });
   const children = [];

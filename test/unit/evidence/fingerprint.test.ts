@@ -34,6 +34,12 @@ describe("the fingerprint", () => {
     expect(await staleBy(box, () => box.commit())).toEqual([]);
   });
 
+  test("covers the last byte of a large file", async () => {
+    const large = "x".repeat(3_000_000);
+    const box = worktree({ large: `${large}1` });
+    expect(await staleBy(box, () => box.write({ large: `${large}2` }))).toEqual(["large"]);
+  });
+
   test("does not follow a link that took a tracked folder's place", async () => {
     const box = worktree({ "a/x": "1", "b/x": "1" });
     expect(await staleBy(box, () => box.write({ a: link("b") }))).toEqual(["a", "a/x"]);

@@ -104,7 +104,7 @@ test("a check that leaves the tree changed is no pass", async () => {
 });
 
 test("a check that rewrites a file with the same bytes passes, and only it runs twice, and only once", async () => {
-  const box = withChecks({ build: "rm a.txt; printf a > a.txt; printf b >> ../log", unit: "printf u >> ../log" });
+  const box = withChecks({ build: "printf a > a.txt; printf b >> ../log", unit: "printf u >> ../log" });
   for (const log of ["bub", "bubbu"]) {
     expect(await verify(box.trusted)).toMatchObject({ status: "passed", touched: [], diagnostics: [] });
     expect([await statusOf(box), box.file("log")]).toEqual(["passed", log]);
@@ -118,9 +118,13 @@ const editing = (box, ...edits) => ({
 });
 
 test("checks that passed only on an edit that was put back fail", async () => {
-  const box = withChecks({ first: "true", unit: "grep b a.txt", last: "true" });
+  const box = withChecks({
+    first: "true",
+    unit: 'read -r text < a.txt; echo $text >> ../log; test "$text" = b',
+    last: "true",
+  });
   const { checks } = await verify(editing(box, { "a.txt": "b" }, {}, { "a.txt": "a" }));
-  expect([checks[1].status, await statusOf(box)]).toEqual(["failed", "failed"]);
+  expect([box.file("log"), checks[1].status, await statusOf(box)]).toEqual(["b\na\n", "failed", "failed"]);
 });
 
 test("a second round in which other files are written is no pass, and teaches nothing", async () => {
@@ -128,6 +132,12 @@ test("a second round in which other files are written is no pass, and teaches no
   const result = await verify(editing(box, { "a.txt": "a" }, { "b.txt": "b" }));
   expect([result.touched, await statusOf(box)]).toEqual([["b.txt"], "tree-changed"]);
   expect([(await verify(editing(box, { "b.txt": "b" }))).status, box.file("log")]).toEqual(["passed", "uuuu"]);
+});
+
+test("an edit that stays, to the very file that a check runs again for, is no pass", async () => {
+  const box = withChecks({ unit: "true" });
+  const result = await verify(editing(box, { "a.txt": "a" }, { "a.txt": "b" }));
+  expect(result).toMatchObject({ status: "tree-changed", touched: ["a.txt"] });
 });
 
 test("a file that one check rewrites is still watched during the others", async () => {
@@ -148,16 +158,6 @@ test("a project that git ignores is refused, since no edit would make it stale",
   await expect(verify({ ...box.trusted, cwd: join(box.project, "lab") })).rejects.toMatchObject({
     code: "PROJECT_IGNORED",
   });
-});
-
-test("--changed from a given base sees what was committed on the trunk since", async () => {
-  const box = withChecks({ web: { command: "true", paths: ["web"] }, api: { command: "true", paths: ["api"] } });
-  commit(box);
-  box.write({ "api/a": "" });
-  commit(box);
-  box.write({ "web/a": "" });
-  const omitted = async (base) => (await verify({ ...box.trusted, changed: true, dryRun: true, base })).omitted;
-  expect([await omitted(), await omitted("HEAD~")]).toEqual([["api"], []]);
 });
 
 test("--changed names a path that fits no file, if its check is left out", async () => {
