@@ -11,11 +11,12 @@ const OUTCOMES = { new: "", reopened: " again", known: ", filed before" };
 
 /** A model's text stays on its one indented line, so that it cannot pass for kitbag's. */
 export function describeFinding(finding: ReviewFinding & Partial<FiledFinding>): Line[] {
-  const { id, severity, summary, disposition, reason, outcome = "new" } = finding;
+  const { id, severity, summary, restated, disposition, reason, outcome = "new" } = finding;
   const facts = [severity, disposition + OUTCOMES[outcome], placeOf(finding)].join("  ").trimEnd();
   return [
     [{ colour: disposition === "open" ? "bold" : "dim", text: id }, `  ${facts}`],
     [`  ${oneLine(summary)}`],
+    ...(restated ? [[`  Reported again as: ${oneLine(restated)}`]] : []),
     ...(reason ? [[`  Reason: ${oneLine(reason)}`]] : []),
   ];
 }

@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { listFindings } from "../../src/workflow/review/by-hand.js";
+import { listFindings } from "../../src/workflow/review/manage.js";
 import { fakeHost, hang } from "../support/agent.js";
 import { reviewReply, underReview } from "../support/review.js";
 

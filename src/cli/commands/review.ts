@@ -1,5 +1,10 @@
-import { addFinding, disposeFindings, listFindings, recordReview } from "../../workflow/review/by-hand.js";
-import { reviewPackage } from "../../workflow/review/package.js";
+import {
+  addFinding,
+  disposeFindings,
+  listFindings,
+  recordReview,
+  reviewPackage,
+} from "../../workflow/review/manage.js";
 import { MAX_ROUNDS } from "../../workflow/review/rounds.js";
 import { runReview } from "../../workflow/review/run.js";
 import type { Disposition, NewFinding } from "../../workflow/review/types.js";

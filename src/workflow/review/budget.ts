@@ -26,7 +26,7 @@ function startOf(text: string, bytes: number): string {
  * Joins the pieces as lines, in their order, within `room` bytes. The smallest go first and the largest share what is
  * left equally, so no one piece can push out the others.
  */
-export function fit(part: ReviewCut["part"], pieces: Piece[], room: number): { text: string; cut: ReviewCut[] } {
+export function fitInto(part: ReviewCut["part"], pieces: Piece[], room: number): { text: string; cut: ReviewCut[] } {
   const sized = pieces.map((piece) => ({ ...piece, bytes: Buffer.byteLength(piece.text), kept: "", shown: "" }));
   let left = room;
   for (const { kinds, whole } of TIERS) {

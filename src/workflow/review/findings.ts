@@ -36,32 +36,33 @@ export function findingNamed(findings: ReviewFinding[], typed: string): ReviewFi
   });
 }
 
+const wordsOf = (summary: string): string => slugify(summary) || summary;
+
 /**
  * The same words about the same file. The line alone proves nothing, as one line can hold two defects. An edit moves
  * lines, so they tell two findings apart only within one tree.
  */
 function isSame(known: ReviewFinding, report: NewFinding, fingerprint: string): boolean {
-  const wordsOf = ({ summary }: NewFinding): string => slugify(summary) || summary;
   const elsewhere = known.foundIn.includes(fingerprint) && known.line && report.line && known.line !== report.line;
-  return known.path === report.path && wordsOf(known) === wordsOf(report) && !elsewhere;
+  const wordings = [known.summary, known.restated ?? known.summary].map(wordsOf);
+  return known.path === report.path && wordings.includes(wordsOf(report.summary)) && !elsewhere;
 }
 
+/** Both wordings are kept: the first says what is wrong, and the later one often why the fix missed. */
 function foundAgain(known: ReviewFinding, report: NewFinding, fingerprint: string): FiledFinding {
   const isWorse = rankOf(report) > rankOf(known);
-  const foundIn = [...new Set([...known.foundIn, fingerprint])];
+  const updated = {
+    ...known,
+    severity: isWorse ? report.severity : known.severity,
+    restated: report.summary === known.summary ? known.restated : report.summary,
+    line: report.line ?? known.line,
+    foundIn: [...new Set([...known.foundIn, fingerprint])],
+  };
   // A reason that answered a milder finding does not answer this one.
   const reopens = known.disposition === "fixed" || (known.disposition !== "open" && isWorse);
-  if (!reopens && known.disposition !== "open") return { ...known, foundIn, outcome: "known" };
-  return {
-    id: known.id,
-    severity: isWorse ? report.severity : known.severity,
-    summary: report.summary,
-    path: known.path ?? report.path,
-    line: report.line ?? known.line,
-    disposition: "open",
-    foundIn,
-    outcome: reopens ? "reopened" : "known",
-  };
+  return reopens
+    ? { ...updated, disposition: "open", reason: undefined, outcome: "reopened" }
+    : { ...updated, outcome: "known" };
 }
 
 /** Adds what was found in the tree with this fingerprint. `filed` has each finding once, however often it was reported. */

@@ -1,21 +1,20 @@
-import { type Diagnostic, warning } from "../../base/diagnostics.js";
-import { byteSize, count, nameSome, oneLine, printableLine } from "../../base/text.js";
-import { openWorkspace, type Workspace } from "../../config/workspace.js";
+import { oneLine, printableLine } from "../../base/text.js";
+import type { Workspace } from "../../config/workspace.js";
 import { snapshotTree } from "../../evidence/changes.js";
 import type { Change } from "../../evidence/types.js";
 import { checkEvidence } from "../../verify/evidence.js";
 import { examineDocument, readDocument } from "../documents.js";
 import { DOCUMENTS, type Workflow } from "../stored.js";
-import type { WorkflowOptions } from "../types.js";
-import { fit, type Piece } from "./budget.js";
+import { fitInto, type Piece } from "./budget.js";
+import { cutWarning, listOfCuts } from "./cuts.js";
 import { diffToReview } from "./diff.js";
 import { placeOf } from "./findings.js";
 import { reviewPrompt } from "./prompt.js";
-import { activeSubject, availableRound, refuseUnchanged, type Subject } from "./subject.js";
+import { availableRound, type Subject } from "./subject.js";
 import type { ReviewCut, ReviewFinding, ReviewPackage } from "./types.js";
 
 const KiB = 1024;
-/** In bytes. `cuts` is the list of what did not fit in the others. */
+/** In bytes. */
 export const ROOM = {
   task: 8 * KiB,
   documents: 12 * KiB,
@@ -23,7 +22,6 @@ export const ROOM = {
   findings: 24 * KiB,
   files: 8 * KiB,
   diff: 96 * KiB,
-  cuts: 8 * KiB,
 };
 
 function taskPieces({ kind, task, classification }: Workflow): Piece[] {
@@ -53,9 +51,13 @@ async function checkPieces(workspace: Workspace, fingerprint: string): Promise<P
 }
 
 function findingPiece(finding: ReviewFinding): Piece {
-  const { id, severity, summary, disposition, reason } = finding;
+  const { id, severity, summary, restated, disposition, reason } = finding;
   const head = [id, severity, disposition, placeOf(finding)].filter(Boolean).join(", ");
-  const text = oneLine(`${head}: ${summary}`) + (reason ? `\n  The author's reason: ${oneLine(reason)}` : "");
+  const text = [
+    oneLine(`${head}: ${summary}`),
+    ...(restated ? [`  Reported again as: ${oneLine(restated)}`] : []),
+    ...(reason ? [`  The author's reason: ${oneLine(reason)}`] : []),
+  ].join("\n");
   return { name: id, kind: disposition === "open" ? undefined : "disposed", text };
 }
 
@@ -63,32 +65,6 @@ function fileLine({ path, status, from, added, removed, binary }: Change): strin
   return printableLine(
     `${status} ${from ? `${from} -> ` : ""}${path} (${binary ? "binary" : `+${added} -${removed}`})`,
   );
-}
-
-export function describeCut({ part, name, kind, shownBytes, totalBytes }: ReviewCut): string {
-  const what = printableLine(`${part}${name ? `: ${name}` : ""}`);
-  if (kind === "binary") return `${what} (binary, or too large to compare)`;
-  const amount = shownBytes > 0 ? `only the first ${byteSize(shownBytes)} of` : "left out,";
-  return `${what} (${kind ? `${kind}, ` : ""}${amount} ${byteSize(totalBytes)})`;
-}
-
-function listOfCuts(cut: ReviewCut[]): string {
-  // Sources first, so that they are still named when a vendored folder fills the list.
-  const lines = cut.toSorted((a, b) => Number(Boolean(a.kind)) - Number(Boolean(b.kind))).map(describeCut);
-  let left = ROOM.cuts;
-  const shown = lines.filter((line) => {
-    left -= Buffer.byteLength(line) + 1;
-    return left >= 0;
-  });
-  const rest = lines.length - shown.length;
-  return [...shown, ...(rest > 0 ? [`and ${rest} more`] : [])].join("\n") || "Nothing.";
-}
-
-function cutWarning(cut: ReviewCut[]): Diagnostic[] {
-  if (cut.length === 0) return [];
-  const message = `The review package is short of ${count(cut.length, "thing")}: ${nameSome(cut.map(describeCut), 3)}`;
-  const hint = "The reviewer is told, and can read the files. `kitbag workflow review package --json` lists every cut.";
-  return [warning("REVIEW_PACKAGE_CUT", message, { hint })];
 }
 
 /** Keeps a snapshot of the tree, for the next round to be compared with. */
@@ -105,7 +81,7 @@ export async function buildPackage(workspace: Workspace, measured: Subject): Pro
     ["files", "Files", [{ text: changes.map(fileLine).join("\n") }]],
     ["diff", sinceRound ? `Diff since round ${sinceRound}` : "Diff", pieces],
   ];
-  const fitted = parts.map(([part, title, all]) => ({ title, ...fit(part, all, ROOM[part]) }));
+  const fitted = parts.map(([part, title, all]) => ({ title, ...fitInto(part, all, ROOM[part]) }));
   const cut = fitted.flatMap((part) => part.cut);
   const sections = [...fitted, { title: "Cut from this package", text: listOfCuts(cut) }];
   const data = sections.flatMap(({ title, text }) => (text ? `## ${title}\n${text}` : [])).join("\n\n");
@@ -121,13 +97,4 @@ export async function buildPackage(workspace: Workspace, measured: Subject): Pro
     prompt: reviewPrompt(data, { sinceRound, hasFindings: workflow.review.findings.length > 0 }),
     diagnostics: cutWarning(cut),
   };
-}
-
-/** What `runReview` would give its reviewer. It asks no model, and uses up no round. */
-export async function reviewPackage(options: WorkflowOptions = {}): Promise<ReviewPackage> {
-  const workspace = openWorkspace(options);
-  const subject = await activeSubject(workspace, options.id);
-  await refuseUnchanged(subject);
-  const built = await buildPackage(workspace, subject);
-  return { ...built, diagnostics: [...workspace.diagnostics, ...built.diagnostics] };
 }

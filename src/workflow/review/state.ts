@@ -25,6 +25,7 @@ export const REVIEW_STATE: z.ZodMiniType<ReviewState> = z.object({
       id: z.string(),
       severity: z.enum(SEVERITIES),
       summary: z.string(),
+      restated: z.optional(z.string()),
       path: z.optional(z.string()),
       line: z.optional(z.int()),
       disposition: z.enum(DISPOSITIONS),

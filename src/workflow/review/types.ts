@@ -11,6 +11,8 @@ export interface ReviewFinding {
   id: string;
   severity: FindingSeverity;
   summary: string;
+  /** The latest other words in which it was reported again. */
+  restated?: string;
   /** From the repository's root. */
   path?: string;
   line?: number;

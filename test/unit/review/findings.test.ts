@@ -31,9 +31,9 @@ test("a reopened finding loses its old reason, and keeps its worst severity", ()
 test("one reply files a finding once, and cannot fold two defects into one id", () => {
   expect(fileFindings([], [FOUND, FOUND], "a").filed).toMatchObject([{ id: "F1", outcome: "new" }]);
   const both = ["Throws.", "Overflows."].map((summary) => ({ ...FOUND, summary, repeats: "F1" }));
-  expect(fileFindings([known("fixed")], both, "b").findings.map(({ summary }) => summary)).toEqual([
-    "Throws.",
-    "Overflows.",
+  expect(fileFindings([known("fixed")], both, "b").findings).toMatchObject([
+    { summary: FOUND.summary, restated: "Throws." },
+    { summary: "Overflows." },
   ]);
 });
 

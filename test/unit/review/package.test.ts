@@ -3,12 +3,14 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verify } from "../../../src/verify/run-checks.js";
 import { approveWorkflow } from "../../../src/workflow/approve.js";
-import { addFinding, disposeFindings, recordReview } from "../../../src/workflow/review/by-hand.js";
-import { ROOM, reviewPackage } from "../../../src/workflow/review/package.js";
+import { addFinding, disposeFindings, recordReview, reviewPackage } from "../../../src/workflow/review/manage.js";
+import { ROOM } from "../../../src/workflow/review/package.js";
+import { startWorkflow } from "../../../src/workflow/start.js";
 import { CHECKS_FILE, checksToml } from "../../support/checks.js";
 import { underReview } from "../../support/review.js";
 import { codes } from "../../support/sandbox.js";
 import { link } from "../../support/tree.js";
+import { worktree } from "../../support/worktree.js";
 
 const FENCED = /^<(review-package-\w+)>\n(.*)\n<\/\1>$/ms;
 const dataOf = ({ prompt }) => FENCED.exec(prompt)[2];
@@ -90,4 +92,17 @@ test("a later round sees what changed since the last, with the earlier findings 
 
   rmSync(join(box.place.folders.state, "trees"), { recursive: true });
   expect(await shape()).toEqual([2, null, ["cart.js", "tax.js"]]);
+});
+
+test("after a rebase the reviewer gets the whole change, and none of the trunk's", async () => {
+  const box = worktree({ "cart.js": "one\n" });
+  box.write({ "theirs.js": "theirs\n" });
+  box.commit();
+  box.run("switch", "--quiet", "--create", "work", box.base);
+  box.write({ "cart.js": "two\n" });
+  box.commit();
+  await startWorkflow({ ...box.options, kind: "review", task: "Check the cart" });
+  await recordReview({ ...box.options, model: "opus" });
+  box.run("rebase", "--quiet", "main");
+  expect(await reviewPackage(box.options)).toMatchObject({ round: 2, sinceRound: null, files: ["cart.js"] });
 });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { readEvents } from "../../../src/stats/log.js";
-import { addFinding, disposeFindings, listFindings, recordReview } from "../../../src/workflow/review/by-hand.js";
+import { addFinding, disposeFindings, listFindings, recordReview } from "../../../src/workflow/review/manage.js";
 import { runReview } from "../../../src/workflow/review/run.js";
 import { fakeHost } from "../../support/agent.js";
 import { reviewReply, underReview } from "../../support/review.js";

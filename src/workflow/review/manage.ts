@@ -1,52 +1,26 @@
-// `list`, `add`, `dispose` and `record`: all that asks no model.
-import { UsageError } from "../../base/errors.js";
-import { count, oneLine } from "../../base/text.js";
+// `package`, `list`, `add`, `dispose` and `record`: all that asks no model.
+import { oneLine } from "../../base/text.js";
 import { openWorkspace, type Workspace } from "../../config/workspace.js";
 import { snapshotTree } from "../../evidence/changes.js";
 import { recordEvent } from "../../stats/log.js";
 import { findWorkflow, updateWorkflow } from "../store.js";
 import type { WorkflowOptions } from "../types.js";
+import { checkedFinding, checkedText, checkedWord } from "./check-input.js";
 import { countRun } from "./count-run.js";
-import { fileFindings, findingNamed, LONGEST, pathInRepository, withDisposition } from "./findings.js";
-import { DISPOSITIONS, SEVERITIES } from "./state.js";
+import { fileFindings, findingNamed, LONGEST, withDisposition } from "./findings.js";
+import { buildPackage } from "./package.js";
+import { DISPOSITIONS } from "./state.js";
 import { activeSubject, openRound, refuseUnchanged, reportOn, type Subject, subjectOf } from "./subject.js";
 import type {
   AddFindingOptions,
   DisposeOptions,
   FiledFinding,
-  NewFinding,
   RecordReviewOptions,
   ReviewFinding,
+  ReviewPackage,
   ReviewReport,
   ReviewResult,
 } from "./types.js";
-
-function checkedText(name: string, typed: string, longest: number): string {
-  const text = typed.trim();
-  if (text !== "" && text.length <= longest) return text;
-  throw new UsageError("USAGE", `The ${name} is ${text ? "too long" : "blank"}`, {
-    hint: `Give 1 to ${count(longest, "character")}.`,
-  });
-}
-
-function checkedWord<T extends string>(name: string, word: T, choices: readonly string[]): T {
-  if (choices.includes(word)) return word;
-  throw new UsageError("USAGE", `"${word}" is not a ${name}`, { hint: `Choose one of ${choices.join(", ")}.` });
-}
-
-function checkedFinding({ cwd, project }: Workspace, typed: NewFinding): NewFinding {
-  const severity = checkedWord("severity", typed.severity, SEVERITIES);
-  const summary = checkedText("summary", typed.summary, LONGEST.summary);
-  const { line } = typed;
-  if (line !== undefined && (typed.path === undefined || !Number.isSafeInteger(line) || line < 1))
-    throw new UsageError("USAGE", "A line is a whole number from 1, and needs a path", { hint: "Give --path too." });
-  if (typed.path === undefined) return { severity, summary };
-  const path = pathInRepository(project.repositoryRoot, cwd, checkedText("path", typed.path, LONGEST.path));
-  if (path) return { severity, summary, path, line };
-  throw new UsageError("USAGE", `${typed.path} is not within the repository`, {
-    hint: "Correct --path, or leave it out.",
-  });
-}
 
 async function changeFindings(
   workspace: Workspace,
@@ -58,6 +32,15 @@ async function changeFindings(
     review: { ...stored.review, findings: change(stored.review.findings) },
   }));
   return reportOn(workspace, subject, review);
+}
+
+/** What `runReview` would give its reviewer. It asks no model, and uses up no round. */
+export async function reviewPackage(options: WorkflowOptions = {}): Promise<ReviewPackage> {
+  const workspace = openWorkspace(options);
+  const subject = await activeSubject(workspace, options.id);
+  await refuseUnchanged(subject);
+  const built = await buildPackage(workspace, subject);
+  return { ...built, diagnostics: [...workspace.diagnostics, ...built.diagnostics] };
 }
 
 /** A workflow's runs and findings, and its review gate on the present tree. A closed gate is no failure. */
