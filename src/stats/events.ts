@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { PHASES } from "../skill/manifest.js";
 
 const amount = z.int().check(z.gte(0));
-const workflow = z.string().check(z.regex(/^[0-9a-f]{6,12}$/));
+const workflow = z.string().check(z.regex(/^[0-9a-f]{8}$/));
 const phase = z.enum(PHASES);
 const tokens = z.object({ input: amount, cacheRead: amount, cacheWrite: amount, output: amount });
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import * as z from "zod/mini";
 import { RECORD } from "../../../src/stats/events.js";
 
-const ID_SHAPE = "/^[0-9a-f]{6,12}$/";
+const ID_SHAPE = "/^[0-9a-f]{8}$/";
 
 /** The places in a schema that could hold text. A kind of schema that is not known to be safe is one. */
 function openPlaces(schema, path = "") {
