@@ -10,7 +10,7 @@ const phase = z.enum(PHASES);
 const tokens = z.object({ input: amount, cacheRead: amount, cacheWrite: amount, output: amount });
 
 export const EVENT = z.discriminatedUnion("type", [
-  // The workflow now stands at a step: it was started, advanced or resumed, or an earlier gate opened again.
+  // The workflow now stands at a step: it was started, advanced or resumed.
   z.object({ type: z.literal("entered"), workflow, phase }),
   // Its clock stops, until it next enters a step.
   z.object({ type: z.literal("stopped"), workflow, reason: z.enum(["parked", "completed", "closed"]) }),

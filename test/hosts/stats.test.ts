@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
 import { openWorkspace } from "../../src/config/workspace.js";
 import { sumTokens } from "../../src/hosts/tokens.js";
@@ -8,7 +7,7 @@ import { workflowStats } from "../../src/stats/workflow-stats.js";
 import { realHost } from "../support/agent.js";
 import { thoroughTest } from "../support/depth.js";
 import { claude } from "../support/hosts/claude.js";
-import { asFlags, codex, standInProfile } from "../support/hosts/codex.js";
+import { appServerClient, asFlags, codex, standInProfile } from "../support/hosts/codex.js";
 import { runHost } from "../support/hosts/run-host.js";
 import { inTurn, requestText } from "../support/hosts/scripts.js";
 import { sandbox } from "../support/sandbox.js";
@@ -102,21 +101,7 @@ thoroughTest.each([
   const box = sandbox();
   const { enter, metered, expectCounted } = meter(box);
   async function talk({ stdin, stdout }) {
-    const lines = createInterface({ input: stdout })[Symbol.asyncIterator]();
-    async function until(isWanted) {
-      const message = JSON.parse((await lines.next()).value);
-      return isWanted(message) ? message : until(isWanted);
-    }
-    async function call(method, params) {
-      stdin.write(`${JSON.stringify({ id: method, method, params })}\n`);
-      return (await until(({ id }) => id === method)).result;
-    }
-    async function say(threadId) {
-      const { turn } = await call("turn/start", { threadId, input: [{ type: "text", text: "Go on" }] });
-      await until(({ method }) => method === "turn/completed");
-      return turn.id;
-    }
-    await call("initialize", { clientInfo: { name: "test", version: "1" }, capabilities: { experimentalApi: true } });
+    const { call, say } = await appServerClient({ stdin, stdout });
     const { id } = (await call("thread/start", { cwd: box.project, historyMode })).thread;
     await enter("debug");
     await say(id);

@@ -1,12 +1,11 @@
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { expect, test } from "vitest";
 import { openWorkspace } from "../../src/config/workspace.js";
 import { digestOf } from "../../src/transcripts/digest.js";
 import { latestTranscript } from "../../src/transcripts/latest.js";
 import { THOROUGH, thoroughTest } from "../support/depth.js";
 import { claude } from "../support/hosts/claude.js";
-import { asFlags, codex, standInProfile } from "../support/hosts/codex.js";
+import { appServerClient, asFlags, codex, standInProfile } from "../support/hosts/codex.js";
 import { pi } from "../support/hosts/pi.js";
 import { runHost } from "../support/hosts/run-host.js";
 import { sandbox } from "../support/sandbox.js";
@@ -92,25 +91,11 @@ thoroughTest(
 thoroughTest("Codex: a rewound conversation keeps its start, and loses the turn that was taken back", async () => {
   const { home, project, options } = sandbox();
   async function talk({ stdin, stdout }) {
-    const lines = createInterface({ input: stdout })[Symbol.asyncIterator]();
-    async function until(isWanted) {
-      const message = JSON.parse((await lines.next()).value);
-      return isWanted(message) ? message : until(isWanted);
-    }
-    async function call(method, params) {
-      stdin.write(`${JSON.stringify({ id: method, method, params })}\n`);
-      return (await until(({ id }) => id === method)).result;
-    }
-    await call("initialize", { clientInfo: { name: "test", version: "1" }, capabilities: { experimentalApi: true } });
+    const { call, say } = await appServerClient({ stdin, stdout });
     const threadId = (await call("thread/start", { cwd: project })).thread.id;
-    async function say(text) {
-      const { turn } = await call("turn/start", { threadId, input: [{ type: "text", text }] });
-      await until(({ method }) => method === "turn/completed");
-      return turn.id;
-    }
-    await say("First");
-    await call("thread/revert", { threadId, beforeTurnId: await say("Rewound") });
-    await say("Second");
+    await say(threadId, "First");
+    await call("thread/revert", { threadId, beforeTurnId: await say(threadId, "Rewound") });
+    await say(threadId, "Second");
     stdin.end();
   }
   await runHost("codex", { home, project }, (url) => ({

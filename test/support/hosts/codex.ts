@@ -54,6 +54,26 @@ export async function listCodexHooks(options) {
   return reply.result.data[0].hooks;
 }
 
+/** For `talk` with `codex app-server`. `say` waits for the turn to end, and gives its id. */
+export async function appServerClient({ stdin, stdout }) {
+  const lines = createInterface({ input: stdout })[Symbol.asyncIterator]();
+  async function until(isWanted) {
+    const message = JSON.parse((await lines.next()).value);
+    return isWanted(message) ? message : until(isWanted);
+  }
+  async function call(method, params) {
+    stdin.write(`${JSON.stringify({ id: method, method, params })}\n`);
+    return (await until(({ id }) => id === method)).result;
+  }
+  async function say(threadId, text = "Go on") {
+    const { turn } = await call("turn/start", { threadId, input: [{ type: "text", text }] });
+    await until(({ method }) => method === "turn/completed");
+    return turn.id;
+  }
+  await call("initialize", { clientInfo: { name: "test", version: "1" }, capabilities: { experimentalApi: true } });
+  return { call, say };
+}
+
 export const asFlags = (table, prefix = "") =>
   Object.entries(table).flatMap(([key, value]) =>
     typeof value === "object" ? asFlags(value, `${prefix}${key}.`) : ["-c", `${prefix}${key}=${JSON.stringify(value)}`],
