@@ -47,7 +47,14 @@ export async function changeBase(place: Place, ref?: string): Promise<string> {
  */
 export async function baseAfterRebase(place: Place, base: string): Promise<string> {
   const repository = await openWorktree(place);
-  const [{ isOnTrunk }, fork] = await Promise.all([trunks(repository), changeBase(place)]);
-  if (isOnTrunk || fork === base || fork === (await findCommit(repository, "HEAD"))) return base;
-  return (await tryGit(["merge-base", "--is-ancestor", base, fork], repository.options)).ok ? fork : base;
+  if ((await trunks(repository)).isOnTrunk) return base;
+  const { options } = repository;
+  const fork = await changeBase(place);
+  if (fork === base || fork === (await findCommit(repository, "HEAD"))) return base;
+  if (!(await tryGit(["merge-base", "--is-ancestor", base, fork], options)).ok) return base;
+  // Work that was committed on the trunk before it got a branch is still the change.
+  const madeHere = await tryGit(["rev-list", "--walk-reflogs", "--grep-reflog=^commit", "HEAD", "--"], options);
+  const own = new Set(madeHere.stdout.split("\n"));
+  const skipped = await git(["rev-list", `${base}..${fork}`, "--"], options);
+  return skipped.split("\n").some((commit) => own.has(commit)) ? base : fork;
 }

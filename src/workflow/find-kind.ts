@@ -47,6 +47,6 @@ export async function findKind(
     throw new UserError("REPOSITORY_UNTRUSTED", message, { path, hint: TRUST_HINT });
   }
   throw new UsageError("KIND_UNKNOWN", `"${shown}" is no ${builtInOnly ? "built-in " : ""}kind of workflow`, {
-    hint: didYouMean(shown, known) ?? `The kinds are ${known.join(", ")}. If it is part of the task, quote the task.`,
+    hint: `${didYouMean(shown, known) ?? `The kinds are ${known.join(", ")}.`} If it is part of the task, quote the task.`,
   });
 }

@@ -57,7 +57,7 @@ interface Source {
 function sourceOf(text: string, path: string): Source {
   const fixOf = (key: unknown): string => FIXES[key as keyof typeof FIXES];
   const refuse: Source["refuse"] = (at, message, hint) => {
-    throw new UserError(CODE, message, { path, line: lineOf(text, path, at) ?? 1, hint });
+    throw new UserError(CODE, message, { path, line: (at.length > 0 && lineOf(text, path, at)) || 1, hint });
   };
   return {
     refuse,

@@ -1,0 +1,179 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { readEvents } from "../../../src/stats/log.js";
+import { judgeUpTo } from "../../../src/workflow/judge.js";
+import { currentStep } from "../../../src/workflow/steps.js";
+import { findWorkflow, updateWorkflow } from "../../../src/workflow/store.js";
+import { CHECKS_FILE, checksToml } from "../../support/checks.js";
+import { writeTree } from "../../support/tree.js";
+import { refusals, workflowProject } from "../../support/workflow.js";
+
+const FIX = "Fix the total of an empty cart";
+
+/** A low-risk bugfix that has passed every gate, and stands at its last step. */
+async function atDeploy() {
+  const box = workflowProject();
+  await box.start(FIX);
+  box.write({ "cart.txt": "2\n" });
+  await box.verify();
+  await box.advanceTo("deploy");
+  return box;
+}
+
+test("a bugfix is held until it has a change and fresh passing checks, and each hold is counted", async () => {
+  const box = workflowProject();
+  const held = async () => {
+    const result = await box.advance();
+    return [result.workflow.step, ...refusals(result), result.next];
+  };
+  await box.start(FIX);
+  await box.advanceTo("implement");
+  expect(await held()).toEqual(["implement", "NOTHING_CHANGED", "kitbag workflow advance --from implement"]);
+  box.write({ "cart.txt": "2\n", broken: "" });
+  await box.advanceTo("test");
+  expect(await held()).toEqual(["test", "EVIDENCE_MISSING", "kitbag verify"]);
+  await box.verify();
+  expect(await held()).toEqual(["test", "CHECKS_FAILED", "kitbag verify"]);
+  box.write({ broken: null });
+  await box.verify();
+  await box.advanceTo("deploy");
+
+  box.write({ "cart.txt": "3\n" });
+  expect(await held()).toEqual(["deploy", "EVIDENCE_STALE", "kitbag verify"]);
+  box.write({ "cart.txt": "2\n" });
+  box.commit();
+  expect(await box.advance()).toMatchObject({ workflow: { state: "completed", step: null }, diagnostics: [] });
+
+  const events = readEvents(box.place).records.map(({ event }) => `${event.type} ${event.phase ?? event.reason}`);
+  expect(events.filter((event) => !event.startsWith("checks")).join(", ")).toBe(
+    "entered debug, entered implement, refused implement, entered test, refused test, refused test, " +
+      "entered verify, entered deploy, refused test, stopped completed",
+  );
+});
+
+test("a run with --changed opens the test gate, but not the final one", async () => {
+  const checks = checksToml({ unit: "true", slow: { command: "true", changed: false } });
+  const box = workflowProject({ [CHECKS_FILE]: checks });
+  await box.start(FIX);
+  box.write({ "cart.txt": "2\n" });
+  await box.verify({ changed: true });
+  await box.advanceTo("verify");
+  expect(refusals(await box.advance())).toEqual(["EVIDENCE_PARTIAL"]);
+});
+
+test("risk that rises during the work adds the review, and does not fall again", async () => {
+  const box = workflowProject();
+  await box.start(FIX);
+  // A probe that is left while debugging is not yet the change.
+  box.write({ "auth/login.txt": "probe\n" });
+  expect((await box.advance()).workflow.classification.risk).toBe("low");
+  box.write({ "page.css": "a {}\n" });
+  const risen = await box.advance();
+  expect(risen.notes).toEqual([
+    "Risk rose from low to high: auth/login.txt changed (security).",
+    "This is frontend work: page.css changed.",
+    "Steps added: simplify, review.",
+    "Not added, since their place is passed: intent, plan.",
+    "Passed implement.",
+  ]);
+  expect(risen.workflow.steps.find(({ id }) => id === "test").skills).toEqual(["frontend-test"]);
+
+  box.write({ auth: null });
+  await box.verify();
+  const later = await box.advanceTo("review");
+  expect(later).toMatchObject({ notes: ["Passed simplify."], workflow: { classification: { risk: "high" } } });
+  expect(later.next).toBe("kitbag workflow review run");
+});
+
+test("a risky edit just before finishing sends the workflow back to a review that was left out", async () => {
+  const box = await atDeploy();
+  box.write({ "auth/login.txt": "late\n" });
+  await box.verify();
+  const held = await box.advance({ from: "deploy" });
+  expect([held.workflow.step, ...refusals(held)]).toEqual(["review", "REVIEW_MISSING"]);
+  await expect(box.advance({ from: "deploy" })).rejects.toMatchObject({ code: "STEP_NOT_REACHED" });
+  await box.reviewed();
+  expect((await box.advance()).workflow.step).toBe("deploy");
+  expect((await box.advance()).workflow.state).toBe("completed");
+});
+
+test("an edit after review needs the checks and then a review again, until the rounds are spent", async () => {
+  const box = workflowProject();
+  await box.start(FIX, { kind: "review", risk: "high" });
+  expect((await box.advance()).diagnostics[0]).toMatchObject({
+    code: "NOTHING_CHANGED",
+    hint: expect.stringContaining("--base"),
+  });
+  for (const round of [1, 2, 3]) {
+    box.write({ "cart.txt": `round ${round}\n` });
+    if (round > 1) expect(refusals(await box.advance())).toEqual(["REVIEW_STALE", "EVIDENCE_STALE"]);
+    await box.reviewed();
+    await box.verify();
+    if (round === 1) await box.advanceTo("verify");
+  }
+  box.write({ "cart.txt": "round 4\n" });
+  expect(await box.status()).toMatchObject({ next: "kitbag workflow close" });
+  box.write({ "cart.txt": "round 3\n" });
+  expect((await box.advance()).workflow.state).toBe("completed");
+});
+
+test("an open finding blocks the finish even where no review step applies", async () => {
+  const box = await atDeploy();
+  const file = (disposition) =>
+    updateWorkflow(box.place, undefined, (workflow) => ({
+      ...workflow,
+      review: { runs: [], findings: [{ id: "F1", severity: "major", summary: "Wrong", disposition, foundIn: [] }] },
+    }));
+  await file("open");
+  expect(refusals(await box.advance())).toEqual(["FINDINGS_OPEN"]);
+  await file("dismissed");
+  expect((await box.advance()).workflow.state).toBe("completed");
+});
+
+test("what a rebase brings in is not the change", async () => {
+  const box = workflowProject();
+  box.run("switch", "--quiet", "--create", "fix");
+  await box.start(FIX);
+  box.write({ "cart.txt": "2\n" });
+  box.commit();
+  const theirs = join(box.root, "theirs");
+  box.run("worktree", "add", "--quiet", theirs, "main");
+  const upstream = box.commit(writeTree(theirs, { "auth/login.txt": "theirs\n" }));
+  box.run("rebase", "--quiet", "main");
+  expect((await box.advanceTo("test")).workflow).toMatchObject({ base: upstream, classification: { risk: "low" } });
+});
+
+test.each([
+  ["pushed", (commit) => ["update-ref", "refs/remotes/origin/main", commit]],
+  ["left behind by a new branch", () => ["switch", "--quiet", "--create", "fix"]],
+])("the workflow's own commit on the trunk is still the change once it is %s", async (_, command) => {
+  const box = workflowProject();
+  await box.start(FIX);
+  box.write({ "auth/login.txt": "ours\n" });
+  box.run(...command(box.commit()));
+  box.write({ "cart.txt": "2\n" });
+  box.commit();
+  expect((await box.advanceTo("test")).workflow).toMatchObject({ base: box.base, classification: { risk: "high" } });
+});
+
+test("evidence that cannot be read closes its gate, and status still says what is next", async () => {
+  const box = await atDeploy();
+  box.write({ [CHECKS_FILE]: "schema_version = 1\nchecks = 3\n" });
+  const { workflow, next } = await box.status();
+  expect(workflow.gates.map(({ code }) => code)).toEqual(["PASSED", "CHECKS_INVALID", "CHECKS_INVALID"]);
+  expect([workflow.gates[1].reason, next]).toEqual([
+    expect.stringContaining("verify.toml:2"),
+    "kitbag workflow advance --from deploy",
+  ]);
+  // A change to the checks is a risk of its own.
+  expect(refusals(await box.advance())).toEqual(["CHECKS_INVALID", "REVIEW_MISSING"]);
+});
+
+test("only the evidence that a reached gate needs is gathered", async () => {
+  const box = workflowProject();
+  await box.start("Add coupons");
+  const workflow = findWorkflow(box.place);
+  const asked = [];
+  await judgeUpTo(workflow, currentStep(workflow), async (name) => asked.push(name) && { state: "missing" });
+  expect(asked).toEqual(["intent"]);
+});
