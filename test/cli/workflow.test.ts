@@ -28,7 +28,7 @@ test("start explains its steps, and a refusal gives its reason, the next command
   expect(stdout).toMatch(/^review +left out +\(applies from medium risk\)$/m);
   expect(stdout).toMatch(/^Next: kitbag workflow advance --from debug\n$/m);
   box.write({ "cart.txt": "2\n" });
-  await box.verify();
+  await box.kitbag("verify", "--trust");
   await box.advanceTo("deploy");
   box.write({ "cart.txt": "3\n" });
   expect(await workflow("advance")).toMatchObject({

@@ -52,7 +52,7 @@ test("a shared dependency comes once, and a refused or disabled skill costs the 
     ...own("off"),
   });
   writeTree(box.home, { ".config/kitbag/config.json": '{ "policy": { "shell": "deny" } }' });
-  await disableSkills({ ...box.options, names: ["off"] });
+  await disableSkills(["off"], box.options);
   await box.start("Look", { kind: "own" });
   const context = await workflowContext(box.options);
   expect(context.text.match(/Steps of \w+/g)).toEqual(["Steps of shared", "Steps of first", "Steps of second"]);
