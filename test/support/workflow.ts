@@ -1,6 +1,4 @@
-import { snapshotTree } from "../../src/evidence/changes.js";
-import { advanceWorkflow, startWorkflow, verify, workflowStatus } from "../../src/index.js";
-import { updateWorkflow } from "../../src/workflow/store.js";
+import { advanceWorkflow, recordReview, startWorkflow, verify, workflowStatus } from "../../src/index.js";
 import { CHECKS_FILE, checksToml } from "./checks.js";
 import { worktree } from "./worktree.js";
 
@@ -27,13 +25,6 @@ export function workflowProject(files = {}) {
         if (result.workflow.step === step) return result;
       }
     },
-    /** Stores a run on the present tree, as `review record` does. */
-    async reviewed() {
-      const fingerprint = await snapshotTree(box.place);
-      await updateWorkflow(box.place, undefined, ({ review, ...rest }) => {
-        const run = { round: review.runs.length + 1, fingerprint, snapshot: fingerprint, at: "", findings: [] };
-        return { ...rest, review: { ...review, runs: [...review.runs, { ...run, model: "m", selfReported: true }] } };
-      });
-    },
+    reviewed: () => recordReview({ ...options, model: "stand-in" }),
   };
 }
