@@ -1,57 +1,13 @@
-import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
 import { UsageError, UserError } from "../base/errors.js";
 import { didYouMean } from "../base/nearest.js";
-import { openWorkspace, type Workspace } from "../config/workspace.js";
-import { recordEvent } from "../stats/log.js";
-import { arrive } from "./arrive.js";
-import { judgeUpTo, refusalsIn } from "./judge.js";
+import { openWorkspace } from "../config/workspace.js";
 import type { StepDefinition } from "./kinds.js";
-import { measureAgain } from "./measure.js";
+import { leaveStep, stepUnderWay } from "./leave-step.js";
 import { survey } from "./report.js";
-import { currentStep, stepsOf, stepsUpTo, withProgress } from "./steps.js";
-import { findWorkflow, latestWorkflow, refuseEnded, saveWorkflow, standingOf, withWorkflows } from "./store.js";
+import { stepsOf } from "./steps.js";
+import { findWorkflow, latestWorkflow, withWorkflows } from "./store.js";
 import type { Workflow } from "./stored.js";
-import type { AdvanceWorkflowOptions, WorkflowGate, WorkflowResult } from "./types.js";
-
-/** Throws unless the workflow is the active one. */
-export function stepUnderWay(workspace: Workspace, workflow: Workflow): StepDefinition {
-  refuseEnded(workflow);
-  const step = currentStep(workflow);
-  if (step && standingOf(workspace, workflow) === "active") return step;
-  throw new UserError("WORKFLOW_PARKED", `Workflow ${workflow.id} is parked`, {
-    hint: `\`kitbag workflow resume ${workflow.id}\` brings it back.`,
-  });
-}
-
-/** An error for each reason, and one event for the earliest step that refuses. */
-export async function refuse(workspace: Workspace, workflow: Workflow, gates: WorkflowGate[]): Promise<Diagnostic[]> {
-  const refusals = refusalsIn(gates);
-  const phase = workflow.kind.steps.find(({ id }) => id === refusals[0]?.step)?.phase;
-  return [
-    ...refusals.map(({ code, step, reason, hint }) => errorDiagnostic(code, `${step}: ${reason}`, { hint })),
-    ...(phase ? await recordEvent(workspace, { type: "refused", workflow: workflow.id, phase }) : []),
-  ];
-}
-
-/** Measures, judges and saves. What was measured is kept even when a gate refuses. Only within `withWorkflows`. */
-export async function leaveStep(workspace: Workspace, stored: Workflow, step: StepDefinition): Promise<WorkflowResult> {
-  const { workflow: measured, notes, gather } = await measureAgain(workspace, stored, step);
-  const gates = await judgeUpTo(measured, step, gather);
-  const isOpen = gates.every(({ passed }) => passed);
-  const moved = isOpen ? withProgress(measured, stepsUpTo(measured, step), "done") : measured;
-  const now = currentStep(moved);
-  const workflow: Workflow = now ? moved : { ...moved, ended: "completed" };
-  saveWorkflow(workspace, workflow);
-
-  const diagnostics = [
-    ...workspace.diagnostics,
-    ...(await refuse(workspace, workflow, gates)),
-    ...(now === step ? [] : await arrive(workspace, workflow)),
-  ];
-  if (isOpen) notes.push(`Passed ${step.id}.`);
-  // A new template is a change to the tree, so what was gathered before it is out of date.
-  return { ...(await survey(workspace, workflow, now?.document ? undefined : gather)), notes, diagnostics };
-}
+import type { AdvanceWorkflowOptions, WorkflowResult } from "./types.js";
 
 function refuseOtherStep(workflow: Workflow, step: StepDefinition, from: string): void {
   if (from === step.id) return;

@@ -1,8 +1,8 @@
 import { UserError } from "../../base/errors.js";
 import { shortCommit } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
-import { stepUnderWay } from "../advance.js";
 import { gatherer } from "../evidence.js";
+import { stepUnderWay } from "../leave-step.js";
 import { measureAgain } from "../measure.js";
 import { currentStep } from "../steps.js";
 import { findWorkflow } from "../store.js";
