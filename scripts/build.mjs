@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
@@ -196,22 +196,30 @@ for (const [path, text] of [
 }
 writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenses([library, ...programs]));
 
-function tsc(args, stdout) {
-  const ended = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", ...args], {
-    stdio: ["ignore", stdout, "inherit"],
-    encoding: "utf8",
-  });
-  if (ended.status !== 0) process.exit(ended.status ?? 1);
-  return ended.stdout;
+/** The declarations that `file` leads to. The package installs no other, so none may import one. */
+function declarationsFrom(file) {
+  const chains = new Map([[file, [file]]]);
+  for (const [path, chain] of chains) {
+    const text = readFileSync(join("dist/declared", path), "utf8").replace(/\/\*.*?\*\//gs, "");
+    for (const [, target] of text.matchAll(/(?:\bfrom |\bimport[ (])"([^"]+)"/g)) {
+      if (!target.startsWith(".")) {
+        console.error(`The public types reach "${target}", which users do not have: ${chain.join(" > ")}`);
+        console.error("A file's exports are all declared together. Move the internal ones out of the public file.");
+        process.exit(1);
+      }
+      const next = join(dirname(path), target.replace(/\.js$/, ".d.ts"));
+      if (!chains.has(next)) chains.set(next, [...chain, next]);
+    }
+  }
+  return chains.keys();
 }
 
 /** Only those that the library's entry leads to, which are a tenth of all. */
 function writeDeclarations() {
-  tsc(["--outDir", "dist/declared"], "inherit");
-  const listing = ["--ignoreConfig", "--listFilesOnly", "--noLib", "--module", "nodenext", "dist/declared/index.d.ts"];
-  for (const file of tsc(listing, "pipe").trim().split(/\r?\n/)) {
-    cpSync(file, join("dist/types", relative("dist/declared", file)));
-  }
+  const tsc = ["node_modules/typescript/bin/tsc", "--outDir", "dist/declared"];
+  const { status } = spawnSync(process.execPath, tsc, { stdio: "inherit" });
+  if (status !== 0) process.exit(status ?? 1);
+  for (const file of declarationsFrom("index.d.ts")) cpSync(join("dist/declared", file), join("dist/types", file));
   rmSync("dist/declared", { recursive: true });
 }
 
