@@ -9,7 +9,7 @@ import { startWorkflow } from "../../../src/workflow/start.js";
 import { CHECKS_FILE, checksToml } from "../../support/checks.js";
 import { underReview } from "../../support/review.js";
 import { codes } from "../../support/sandbox.js";
-import { link } from "../../support/tree.js";
+import { link, writeTree } from "../../support/tree.js";
 import { worktree } from "../../support/worktree.js";
 
 const FENCED = /^<(review-package-\w+)>\n(.*)\n<\/\1>$/ms;
@@ -96,9 +96,10 @@ test("a later round sees what changed since the last, with the earlier findings 
 
 test("after a rebase the reviewer gets the whole change, and none of the trunk's", async () => {
   const box = worktree({ "cart.js": "one\n" });
-  box.write({ "theirs.js": "theirs\n" });
-  box.commit();
-  box.run("switch", "--quiet", "--create", "work", box.base);
+  box.run("switch", "--quiet", "--create", "work");
+  const theirs = join(box.root, "theirs");
+  box.run("worktree", "add", "--quiet", theirs, "main");
+  box.commit(writeTree(theirs, { "theirs.js": "theirs\n" }));
   box.write({ "cart.js": "two\n" });
   box.commit();
   await startWorkflow({ ...box.options, kind: "review", task: "Check the cart" });

@@ -9,7 +9,7 @@ import { advanceWorkflow } from "../../../src/workflow/advance.js";
 import { approveWorkflow } from "../../../src/workflow/approve.js";
 import { closeWorkflow } from "../../../src/workflow/close.js";
 import { resumeWorkflow } from "../../../src/workflow/resume.js";
-import { disposeFindings, recordReview } from "../../../src/workflow/review/by-hand.js";
+import { disposeFindings, recordReview } from "../../../src/workflow/review/manage.js";
 import { runReview } from "../../../src/workflow/review/run.js";
 import { startWorkflow } from "../../../src/workflow/start.js";
 import { fakeHost } from "../../support/agent.js";
