@@ -1,7 +1,7 @@
 export { type ResolveOptions, type ResolveResult, resolve } from "./air/resolve.js";
-export { listArtifacts, showArtifact } from "./artifact/find.js";
 export { presentArtifact } from "./artifact/present.js";
 export { renderArtifact } from "./artifact/render.js";
+export { listArtifacts, showArtifact } from "./artifact/show.js";
 export type * from "./artifact/types.js";
 export { toSarif } from "./audit/sarif.js";
 export type * from "./audit/types.js";

@@ -1,14 +1,13 @@
 import { join, relative, resolve } from "node:path";
-import { asWarning, type Diagnostic, warning } from "../base/diagnostics.js";
-import { toDiagnostic, UserError } from "../base/errors.js";
+import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { UserError } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import { didYouMean } from "../base/nearest.js";
 import { portableRelative, realLocation } from "../base/paths.js";
 import { nameSome, shellWord } from "../base/text.js";
-import { openWorkspace, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
-import { publicArtifact, statusOf } from "./content.js";
+import type { Workspace } from "../config/workspace.js";
 import { type ArtifactRecord, readRecords } from "./store.js";
-import type { RenderedArtifact, RenderedList, RenderedResult } from "./types.js";
+import type { RenderedArtifact } from "./types.js";
 
 const SHORTEST_PREFIX = 4;
 
@@ -51,29 +50,4 @@ export function staleness(workspace: Workspace, { id, path, status }: RenderedAr
     path: file,
     hint: `${remedy} run ${renderCommand(workspace, file)}.`,
   });
-}
-
-/** One artifact, by id or path, checked against its file's content. It writes nothing. */
-export async function showArtifact(reference: string, options: WorkspaceOptions = {}): Promise<RenderedResult> {
-  const workspace = openWorkspace(options);
-  const root = workspace.project.repositoryRoot;
-  const record = findRecord(workspace, reference);
-  const artifact = publicArtifact(root, record, await statusOf(root, record));
-  const stale = staleness(workspace, artifact);
-  return { artifact, diagnostics: [...workspace.diagnostics, ...(stale ? [stale] : [])] };
-}
-
-/** This worktree's artifacts. One whose file cannot be read counts as missing, with a warning. It writes nothing. */
-export async function listArtifacts(options: WorkspaceOptions = {}): Promise<RenderedList> {
-  const workspace = openWorkspace(options);
-  const root = workspace.project.repositoryRoot;
-  const result: RenderedList = { artifacts: [], diagnostics: [...workspace.diagnostics] };
-  for (const record of readRecords(workspace)) {
-    const status = await statusOf(root, record, { byStamp: true }).catch((error) => {
-      result.diagnostics.push(asWarning(toDiagnostic(error)));
-      return "missing" as const;
-    });
-    result.artifacts.push(publicArtifact(root, record, status));
-  }
-  return result;
 }

@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { listArtifacts } from "../../src/artifact/find.js";
+import { listArtifacts } from "../../src/artifact/show.js";
 import { findOnPath } from "../../src/base/environment.js";
 import { openWorkspace } from "../../src/config/workspace.js";
 import { evidenceFolder } from "../../src/evidence/folders.js";

@@ -1,6 +1,6 @@
-import { listArtifacts, showArtifact } from "../../artifact/find.js";
 import { presentArtifact } from "../../artifact/present.js";
 import { renderArtifact } from "../../artifact/render.js";
+import { listArtifacts, showArtifact } from "../../artifact/show.js";
 import type { RenderedArtifact } from "../../artifact/types.js";
 import { asWarning, type Diagnostic } from "../../base/diagnostics.js";
 import { toDiagnostic, UsageError } from "../../base/errors.js";
