@@ -1,11 +1,12 @@
-import { expect, test } from "vitest";
+import { expect } from "vitest";
 import { AGENT_HOSTS } from "../support/agent.js";
-import { sweeps } from "../support/depth.js";
+import { thoroughTest } from "../support/depth.js";
 import { requestText } from "../support/hosts.js";
 import { realReviewer, reviewReply } from "../support/review.js";
 import { worktree } from "../support/worktree.js";
 
-test.each(AGENT_HOSTS.filter((id) => sweeps({ id })))(
+// `npm test` has this for Claude Code, within the bugfix of workflow.test.ts.
+thoroughTest.each(AGENT_HOSTS)(
   "%s gets the package as reviewer, cannot write, and runs none of the project's hooks",
   async (id) => {
     const box = worktree({ "cart.js": "export const total = () => 0;\n" });
