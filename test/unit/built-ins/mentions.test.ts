@@ -6,20 +6,27 @@ import { splitWords } from "../../../src/authoring/shell-words.js";
 import { createProgram } from "../../../src/cli/program.js";
 import { SETTING_KEYS } from "../../../src/config/schema.js";
 import { EXAMPLES_FILE } from "../../../src/skill/manifest.js";
+import { BUILT_IN_KINDS } from "../../../src/workflow/kinds.js";
 import { builtIns, DOCUMENTS, SKILLS } from "./support.js";
 
 /** A command may be named without what it needs. */
-const INCOMPLETE = ["commander.missingArgument", "commander.missingMandatoryOptionValue"];
+const INCOMPLETE = "commander.missingArgument";
 
 const mentions = (pattern) =>
   DOCUMENTS.flatMap(({ id, text }) => [...text.matchAll(pattern)].map(([, ...found]) => ({ id, found })));
 
+const allCommands = (command) => [command, ...command.commands.flatMap(allCommands)];
+
 async function faultOf(line) {
-  const program = createProgram(vi.fn(), vi.fn()).configureOutput({ writeErr: vi.fn() });
-  for (const command of program.commands) command.copyInheritedSettings(program);
+  const program = createProgram(vi.fn(), vi.fn());
+  for (const command of allCommands(program)) {
+    command.configureOutput({ writeErr: vi.fn() });
+    // A missing flag is reported first, and would hide a misspelt one.
+    for (const option of command.options) option.makeOptionMandatory(false);
+  }
   return program.parseAsync(splitWords(line), { from: "user" }).then(
     () => [],
-    ({ code, message }) => (INCOMPLETE.includes(code) ? [] : [`kitbag ${line}: ${message}`]),
+    ({ code, message }) => (code === INCOMPLETE ? [] : [`kitbag ${line}: ${message}`]),
   );
 }
 
@@ -34,7 +41,19 @@ test("every kitbag command and flag exists", async () => {
   const lines = new Set([...inline, ...fenced]);
   expect(lines.size).toBeGreaterThan(20);
   expect((await Promise.all([...lines].map(faultOf))).flat()).toEqual([]);
-  expect(await Promise.all(["lod review", "list --ful"].map(faultOf))).toMatchObject([{ length: 1 }, { length: 1 }]);
+  const misspelt = ["lod review", "list --ful", "workflow review rum", "workflow review dispose F1 --az fixed"];
+  expect((await Promise.all(misspelt.map(faultOf))).flat()).toHaveLength(misspelt.length);
+});
+
+test("the skill of each workflow step names the command that ends it, and leaves approval to a yes", () => {
+  const textOf = (skill) => DOCUMENTS.find(({ id, path }) => id === skill && path === "SKILL.md").text;
+  for (const { skills, document, gates } of Object.values(BUILT_IN_KINDS).flat()) {
+    for (const text of skills.map(textOf)) {
+      if (document) expect(text).toMatch(/`kitbag workflow approve`[^.]* yes/);
+      else if (gates.includes("review")) expect(text).toContain("`kitbag workflow review run`");
+      else expect(text).toContain("`kitbag workflow advance`");
+    }
+  }
 });
 
 test("every resource that is named exists, and every one that exists is named", async () => {
