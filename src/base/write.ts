@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import {
   closeSync,
   fchmodSync,
@@ -21,6 +20,8 @@ const DRAFT_ENDING = /\.kitbag-[0-9a-f]{12}\.tmp$/;
 
 /** Beside `path`: a rename is atomic only within one file system. `removeDrafts` knows the name. */
 export function draftName(path: string): string {
+  // Loaded on first use, as in `sha256`: hooks import this file only to read.
+  const { randomBytes } = process.getBuiltinModule("node:crypto");
   return `${path}.kitbag-${randomBytes(6).toString("hex")}.tmp`;
 }
 

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { isWriteRefused, UserError } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
-import { sha256 } from "../base/hash.js";
+import { stampOfText } from "../base/stamp.js";
 import { draftName } from "../base/write.js";
 import type { Workspace } from "./workspace.js";
 
@@ -12,7 +12,7 @@ type Place = Pick<Workspace, "env" | "folders">;
 /** Named after the state folder too, so that two homes of one user stay apart. */
 function temporaryState({ env, folders }: Place): string {
   const base = env.TMPDIR && isAbsolute(env.TMPDIR) ? env.TMPDIR : tmpdir();
-  return join(base, `kitbag-${process.getuid?.() ?? "user"}-${sha256(folders.state).slice(0, 12)}`);
+  return join(base, `kitbag-${process.getuid?.() ?? "user"}-${(stampOfText(folders.state) >>> 0).toString(36)}`);
 }
 
 /** Anyone can make a folder of that name first. Windows has no such owners, and a temporary folder for each user. */

@@ -5,7 +5,7 @@ import { readTextIfExists } from "../base/files.js";
 import { tryParseJson } from "../base/json.js";
 import { isRecord } from "../base/records.js";
 import { oneLine, printable, shorten } from "../base/text.js";
-import type { Place } from "./folders.js";
+import { mayHaveEvidence, type Place } from "./folders.js";
 import { ACTIVE_FILE, newestCopy, WORKFLOW_ID } from "./workflow-files.js";
 
 const LONGEST_TASK = 200;
@@ -20,6 +20,7 @@ function readCopy(path: string): (Record<string, unknown> & { savedAt: number })
 }
 
 function describeActive(place: Place): string {
+  if (!mayHaveEvidence(place)) return "";
   const id = String(newestCopy(place, ACTIVE_FILE, readCopy)?.id);
   const workflow = WORKFLOW_ID.test(id) ? newestCopy(place, `${id}.json`, readCopy) : undefined;
   if (!workflow || workflow.ended) return "";

@@ -1,8 +1,8 @@
-import { inferComplexity } from "./classify/complexity.js";
+import { complexityBySize, complexityByWording } from "./classify/complexity.js";
 import { type ChangedFile, roleOf } from "./classify/files.js";
 import { inferFrontend } from "./classify/frontend.js";
 import { inferKind } from "./classify/kind.js";
-import { type Classification, INFERRED_KINDS } from "./classify/levels.js";
+import { atLeast, type Classification, COMPLEXITIES, INFERRED_KINDS } from "./classify/levels.js";
 import { inferRisk } from "./classify/risk.js";
 
 interface Work {
@@ -17,8 +17,9 @@ export function classify({ task, changes, kind: asked }: Work): Classification {
   const changed = changes.filter(({ path }) => roleOf(path) !== "workflow");
   const named = INFERRED_KINDS.find((kind) => kind === asked);
   const kind = named ? { value: named, reasons: ["it was asked for"] } : inferKind(task);
-  const complexity = inferComplexity(task, kind.value, changed);
-  const risk = inferRisk(task, inferComplexity(task, kind.value, []).value, changed);
+  const [worded, sized] = [complexityByWording(task, kind.value), complexityBySize(changed)];
+  const complexity = sized.reasons.length > 0 && atLeast(COMPLEXITIES, sized.value, worded.value) ? sized : worded;
+  const risk = inferRisk(task, worded.value, changed);
   const frontend = inferFrontend(task, changed);
   return {
     kind: kind.value,

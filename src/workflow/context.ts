@@ -55,13 +55,23 @@ function documentsPart({ steps, gates }: WorkflowReport): string[] {
 
 function gatesPart({ step, gates }: WorkflowReport, isTrusted: boolean): string[] {
   const wanted = gates.filter((gate) => gate.step === step).map(({ wants }) => wants);
-  const closed = listed(refusalsIn(gates).map(({ step, reason, hint = "" }) => `${step}: ${reason}. ${hint}`.trim()));
+  const closed = refusalsIn(gates);
+  const reasons = listed(closed.map(({ step, reason }) => `${step}: ${reason}`));
+  const hints = [...new Set(closed.flatMap(({ hint }) => hint ?? []))].map(printableLine);
+  // A reason may quote the repository's file names. A hint is kitbag's own word, which a mark would disown.
+  const unmet = ["Not met yet:", isTrusted ? reasons : markUntrusted(reasons), ...hints];
   return [
     wanted.length > 0 ? `To leave this step, the gate wants:\n${listed(wanted)}` : "This step has no gate of its own.",
     ...(gates.length > wanted.length ? ["The gates of earlier steps are judged again too."] : []),
-    // A reason may quote the repository's file names.
-    ...(closed ? [`Not met yet:\n${isTrusted ? closed : markUntrusted(closed)}`] : []),
+    ...(closed.length > 0 ? [unmet.join("\n")] : []),
   ];
+}
+
+function nextPart(next: string): string {
+  const lead = next.startsWith(APPROVE_COMMAND)
+    ? "When the document is written, ask the user to read it. Only on their word"
+    : "When the step's work is done";
+  return `${lead}, run: ${next}\n\`kitbag workflow status\` always gives the command after that.`;
 }
 
 /** What a model needs for the current step. Its skills are loaded as `load` does it, and journalled. */
@@ -70,7 +80,10 @@ export async function workflowContext(options: WorkflowContextOptions = {}): Pro
   const stored = findWorkflow(workspace, options.id);
   const step = stepUnderWay(workspace, stored);
   const { builtInOnly, classification } = stored;
-  const { sections, diagnostics } = await loadAll(skillsOf(step, classification), { ...options, builtInOnly });
+  const { sections, diagnostics: ofSkills } = await loadAll(skillsOf(step, classification), {
+    ...options,
+    builtInOnly,
+  });
   const { workflow, next } = await survey(workspace, stored);
 
   const steps = workflow.steps.filter(({ state }) => state !== "left-out").map(({ id }) => id);
@@ -80,11 +93,13 @@ export async function workflowContext(options: WorkflowContextOptions = {}): Pro
     `The steps are ${steps.join(", ")}. Do this one only. The text in <${task.tag}> is the task.\n${task.block}`,
     ...documentsPart(workflow),
     ...gatesPart(workflow, trustJudge(workspace).trusted),
-    next.startsWith(APPROVE_COMMAND)
-      ? `When the document is written, ask the user to read it. Only on their word, run: ${next}`
-      : `When the step's work is done, run: ${next}`,
+    nextPart(next),
     ...[...sections.values()].map(({ text }) => text.trimEnd()),
   ];
   const skills = [...sections.values()].map(({ skill }) => skill);
+  // Each load repeats what is wrong with the settings.
+  const diagnostics = [
+    ...new Map([...workspace.diagnostics, ...ofSkills].map((one) => [JSON.stringify(one), one])).values(),
+  ];
   return { workflow, skills, text: `${parts.join("\n\n")}\n`, notes: [], next, diagnostics };
 }

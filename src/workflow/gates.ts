@@ -1,4 +1,4 @@
-import { count, nameSome, shortCommit } from "../base/text.js";
+import { count, shortCommit } from "../base/text.js";
 import { CODES } from "../verify/evidence.js";
 import { runHint } from "../verify/judge.js";
 import type { CheckEvidence } from "../verify/types.js";
@@ -98,21 +98,20 @@ const review: Gate<"fingerprint"> = {
   },
 };
 
-/** A review can be asked for where no step calls for one, and what it finds still counts. */
-const findings: Gate<never> = {
+/** A review can be asked for where no step calls for one. What it finds is still answered before anything ships. */
+const findings: Gate<"fingerprint"> = {
   name: "findings",
   wants: "no open finding",
   guards(step, workflow) {
     const steps = stepsOf(workflow);
-    const isReviewed = steps.some(({ gates }) => gates.includes("review"));
-    return !isReviewed && step === steps.at(-1) && workflow.review.findings.length > 0;
+    if (workflow.review.findings.length === 0 || steps.some(({ gates }) => gates.includes("review"))) return false;
+    return step === (steps.findLast(({ phase }) => phase !== "deploy") ?? steps.at(-1));
   },
-  needs: [],
-  judge(_, { review }) {
-    const ids = review.findings.filter(({ disposition }) => disposition === "open").map(({ id }) => id);
-    if (ids.length === 0) return open("No finding is open");
-    const next = "kitbag workflow review list";
-    return closed("FINDINGS_OPEN", `${count(ids.length, "open finding")}: ${nameSome(ids)}`, `Run \`${next}\`.`, next);
+  needs: ["fingerprint"],
+  judge({ fingerprint }, { review: { findings }, classification: { risk } }) {
+    // Given no runs, the verdict asks for one exactly when every finding has its answer.
+    const { code, reason, next } = reviewVerdict({ runs: [], findings }, { fingerprint, risk });
+    return code === "REVIEW_MISSING" ? open("No finding is open") : closed(code, reason, `Run \`${next}\`.`, next);
   },
 };
 

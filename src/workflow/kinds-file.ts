@@ -11,28 +11,33 @@ import { PHASES } from "../skill/manifest.js";
 import { type Keys, lineOf } from "../verify/toml-line.js";
 import { COMPLEXITIES, RISKS } from "./classify/levels.js";
 import type { StepDefinition, WorkflowKind } from "./kinds.js";
-import { BUILT_IN_KINDS, USUAL_GATES } from "./kinds.js";
+import { BUILT_IN_KINDS, builtInStep, USUAL_GATES } from "./kinds.js";
 import { DOCUMENTS, GATE_NAMES } from "./stored.js";
 
 const MOST_BYTES = 64 * 1024;
 const CODE = "KINDS_INVALID";
 
+const word = <T extends z.ZodMiniType<string, string>>(schema: T) =>
+  z.pipe(z.string().check(z.trim(), z.toLowerCase()), schema);
+
 // These reach a model's prompt and the commands that kitbag suggests, so they are single plain words.
-const id = z.string().check(z.regex(/^[a-z][a-z0-9-]{0,39}$/, "Expected up to 40 lowercase letters, digits and -"));
+const id = word(
+  z.string().check(z.regex(/^[a-z][a-z0-9-]{0,39}$/, "Expected a letter from a to z, then up to 39 more, digits or -")),
+);
 const skill = z.string().check(z.regex(/^[\p{L}\p{N}@][\p{L}\p{N}@/._-]{0,199}$/u, "Expected a skill's id"));
 const tables = z.array(z.unknown(), "Expected a list of tables").check(z.minLength(1, "Expected at least one"));
 
-const FILE = z.object({ schema_version: z.literal(1, "Expected 1"), kinds: z.optional(tables) });
+const FILE = z.object({ schema_version: z.literal([1, "1"], "Expected 1"), kinds: z.optional(tables) });
 const KIND = z.object({ id, steps: tables });
 const STEP = z.object({
   id,
-  phase: z.optional(z.enum(PHASES)),
+  phase: z.optional(word(z.enum(PHASES))),
   skills: z.optional(z.array(skill)),
-  document: z.optional(z.enum(DOCUMENTS)),
-  gates: z.optional(z.array(z.enum(GATE_NAMES))),
+  document: z.optional(word(z.enum(DOCUMENTS))),
+  gates: z.optional(z.array(word(z.enum(GATE_NAMES)))),
   when: z.optional(z.unknown()),
 });
-const WHEN = z.object({ complexity: z.optional(z.enum(COMPLEXITIES)), risk: z.optional(z.enum(RISKS)) });
+const WHEN = z.object({ complexity: z.optional(word(z.enum(COMPLEXITIES))), risk: z.optional(word(z.enum(RISKS))) });
 
 const FIXES = {
   schema_version: "Start the file with: schema_version = 1",
@@ -85,14 +90,22 @@ function sourceOf(text: string, path: string): Source {
 }
 
 function readStep(source: Source, value: unknown, at: Keys): StepDefinition {
-  const { id, skills = [], document, ...rest } = source.table(STEP, value, at);
+  const { id, ...own } = source.table(STEP, value, at);
+  const usual = builtInStep(id);
   const phase =
-    rest.phase ??
+    own.phase ??
+    usual?.phase ??
     PHASES.find((phase) => phase === id) ??
     source.refuse(at, `The step ${id} has no phase`, `Add phase = "…", with one of ${PHASES.join(", ")}.`);
-  const when = rest.when === undefined ? undefined : source.table(WHEN, rest.when, [...at, "when"]);
+  const when = own.when === undefined ? undefined : source.table(WHEN, own.when, [...at, "when"]);
   if (when && !when.complexity && !when.risk) source.refuse([...at, "when"], "when names no condition", FIXES.when);
-  return { id, phase, skills, document, gates: rest.gates ?? USUAL_GATES[phase] ?? [], when };
+  const like = usual?.phase === phase ? usual : undefined;
+  const {
+    skills = like?.skills ?? [],
+    document = like?.document,
+    gates = like?.gates ?? USUAL_GATES[phase] ?? [],
+  } = own;
+  return { id, phase, skills, document, gates, when };
 }
 
 function readKind(source: Source, value: unknown, at: Keys): WorkflowKind {
@@ -114,6 +127,7 @@ function readKind(source: Source, value: unknown, at: Keys): WorkflowKind {
 export function readKindsFile(path: string): WorkflowKind[] {
   const text = decodeText(readBytes(path, MOST_BYTES), path);
   const [data, source] = [parseToml(text, path), sourceOf(text, path)];
+  if (Object.keys(data).length === 0) return [];
   const version = data.schema_version;
   if (typeof version === "number" && version > 1)
     source.refuse(["schema_version"], `The file has schema_version ${version}; this kitbag reads 1`, "Upgrade kitbag.");

@@ -88,3 +88,10 @@ export const BUILT_IN_KINDS: Record<InferredKind, StepDefinition[]> = {
   ],
   review: [review, { ...verify, when: { risk: "high" } }],
 };
+
+/** A feature's step, or else another kind's. */
+export function builtInStep(id: string): StepDefinition | undefined {
+  return Object.values(BUILT_IN_KINDS)
+    .flat()
+    .find((step) => step.id === id);
+}

@@ -2,7 +2,7 @@ import { shortCommit } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
 import { baseAfterRebase } from "../evidence/change-base.js";
 import type { Change } from "../evidence/types.js";
-import { inferComplexity } from "./classify/complexity.js";
+import { complexityBySize } from "./classify/complexity.js";
 import { atLeast, COMPLEXITIES, raiseRisk } from "./classify/levels.js";
 import { classify } from "./classify.js";
 import { type Gather, gatherer } from "./evidence.js";
@@ -17,8 +17,8 @@ const BEFORE_THE_CHANGE = ["intent", "design", "plan", "debug"];
 function risen({ task, kind, classification }: Workflow, changes: Change[]): WorkflowClassification {
   const measured = classify({ task, changes, kind: kind.id });
   let now = raiseRisk(classification, measured);
-  // By size alone, as a review's is: the wording has had its say, and --complexity may have overruled it.
-  const size = inferComplexity("", "review", changes);
+  // By size alone: the wording has had its say, and --complexity may have overruled it.
+  const size = complexityBySize(changes);
   if (!atLeast(COMPLEXITIES, now.complexity, size.value))
     now = { ...now, complexity: size.value, reasons: { ...now.reasons, complexity: size.reasons } };
   if (measured.frontend && !now.frontend)
@@ -29,7 +29,7 @@ function risen({ task, kind, classification }: Workflow, changes: Change[]): Wor
 const named = (steps: StepDefinition[]): string => steps.map(({ id }) => id).join(", ");
 
 /** Classifies the real changes, and adds the steps that come to apply. Nothing falls, and no step is taken away. */
-export function reclassified(
+function reclassified(
   workflow: Workflow,
   at: StepDefinition,
   changes: Change[],

@@ -63,8 +63,9 @@ export async function startWorkflow(options: StartWorkflowOptions): Promise<Work
   const task = options.task.trim();
   const base = await changeBase(workspace, options.base);
   const changes = await changesOf(workspace, base);
-  const inferred = classify({ task, changes, kind: options.kind });
-  const { kind, diagnostics: ofKinds } = await findKind(workspace, options.kind ?? inferred.kind, builtInOnly);
+  const named = options.kind?.toLowerCase();
+  const inferred = classify({ task, changes, kind: named });
+  const { kind, diagnostics: ofKinds } = await findKind(workspace, named ?? inferred.kind, builtInOnly);
   const classification = asAsked(inferred, options);
   const steps = kind.steps.filter((step) => isCalledFor(step, classification));
   const workflow: Workflow = {

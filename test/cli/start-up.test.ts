@@ -70,6 +70,12 @@ test("hooks, match and load read little code, and none of Node's slow modules", 
   await untilIdle(box);
 });
 
+test("where no gate was ever used, a conversation's start hashes nothing to look for a workflow", async () => {
+  const box = sandbox({ home: { ".config/kitbag/config.json": '{ "index": { "enabled": false } }' } });
+  const { slow } = await codeOf(box, ["hook", "claude"], { hook_event_name: "SessionStart", source: "startup" });
+  expect(slow).not.toContain("crypto");
+});
+
 test.each(["hook.cjs", "cli.cjs"])("the Node that made the build accepts its bytecode for %s", (name) => {
   const path = join(LIB, name);
   const source = `(function(module,require,__filename){${readFileSync(path, "utf8")}\n})`;

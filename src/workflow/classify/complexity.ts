@@ -35,7 +35,7 @@ const SIZES: [Complexity, files: number, lines: number][] = [
   ["bounded", 2, 30],
 ];
 
-function byWording(task: string, kind: InferredKind): Judged<Complexity> {
+export function complexityByWording(task: string, kind: InferredKind): Judged<Complexity> {
   if (kind === "review") return { value: "trivial", reasons: ["a review is as large as its change"] };
   const prose = proseCue(task);
   if (prose) return { value: "trivial", reasons: [says(prose)] };
@@ -49,10 +49,8 @@ function byWording(task: string, kind: InferredKind): Judged<Complexity> {
   return { value: kind === "bugfix" ? "trivial" : "bounded", reasons: [`usual for a ${kind}`] };
 }
 
-export function inferComplexity(task: string, kind: InferredKind, changes: readonly ChangedFile[]): Judged<Complexity> {
-  const worded = byWording(task, kind);
+export function complexityBySize(changes: readonly ChangedFile[]): Judged<Complexity> {
   const { files, lines } = sizeOf(changes);
   const value = SIZES.find(([, mostFiles, mostLines]) => files > mostFiles || lines > mostLines)?.[0] ?? "trivial";
-  if (files === 0 || !atLeast(COMPLEXITIES, value, worded.value)) return worded;
-  return { value, reasons: [`${count(lines, "line")} changed in ${count(files, "file")}`] };
+  return { value, reasons: files > 0 ? [`${count(lines, "line")} changed in ${count(files, "file")}`] : [] };
 }

@@ -11,18 +11,29 @@ const FIXING = "fix, bug ?fix, hotfix, bug, repair, debug, resolve, correct, pat
 const RESHAPING = `refactor\\w*, rename, extract, simplify, clean ?up, tidy, restructure, reorgani[sz]e, dedupe,
   deduplicate, consolidate, decouple, moderni[sz]e, untangle, rewrite, rearchitect`;
 const ADDING = "add, implement, build, create, introduce, feat, feature";
+const SUBJECT_VERBS = "(is|isnt|are|arent|does|doesnt|wont|fails|crashes|hangs|throws|shows|broken|no longer)";
+
+/** Many an opening word is a noun too: "Export doesn't work", "Research tab crashes on load". */
+const asSubject = opening(
+  `\\w+ (?!(when|if|whether|why|how|what|which|the|an?|my|our|this|these) )(\\w+ )?${SUBJECT_VERBS}`,
+);
+
+function asOrder(phrases: string): Finder {
+  const find = opening(phrases);
+  return (words) => (asSubject(words) ? undefined : find(words));
+}
 
 /** A task that opens with one of these has said what it is. */
 const OPENINGS: [InferredKind, Finder][] = [
   ["bugfix", opening(FIXING)],
   [
     "review",
-    opening(`(code |security )?(review|audit)(?! (page|form|screen|queue|button|count|log|trail|table)s?\\b),
+    asOrder(`(code |security )?(review|audit)(?! (page|form|screen|queue|button|count|log|logging|trail|table)s?\\b),
       look over, go over, critique, proofread, (sanity|double) check, check (my|over), (take a )?look at (my|pr)`),
   ],
   [
     "spike",
-    opening(`spike, prototype(?! pollution), explore, research, evaluate, experiment, compare, assess, try out, poc,
+    asOrder(`spike(?! in\\b), prototype(?! pollution), explore, research, evaluate, experiment, compare, assess, try out, poc,
       (build|create|make|write) an? (\\w+ )?(prototype|proof of concept|poc), proof of concept`),
   ],
   ["refactor", opening(RESHAPING)],
@@ -38,15 +49,10 @@ const fault =
   overlap, overflow, cut off, misaligned, disappear, flicker, randomly, intermittent\\w*`);
 
 /** Such a task asks for something, whatever fault it goes on to name: "Send an alert when a job fails". */
-const requesting =
-  opening(`send, show, display, warn, notify, alert, log, print, report, retry, record, track, store, save,
+const request =
+  asOrder(`send, show, display, warn, notify, alert, log, print, report, retry, record, track, store, save,
   cache, write, generate, export, import, set ?up, configure, document, accept, provide, offer, include, limit, run,
   schedule, emit, publish, translate, highlight, sort, filter, validate`);
-/** Most of those are nouns too: "Export doesn't work". */
-const asSubject = opening(
-  "\\w+ (?!when|if)(\\w+ )?(is|isnt|are|arent|does|doesnt|wont|fails|crashes|hangs|throws|broken|no longer)",
-);
-const request: Finder = (words) => (asSubject(words) ? undefined : requesting(words));
 const wish = anyOf("should, able to, would be, (i|we|id|wed) (would )?(like|want|need), as an? user, so that");
 
 /** These open an order too, but one that may be about a fault: "Make the importer stop crashing". */

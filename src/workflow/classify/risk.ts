@@ -50,13 +50,22 @@ function sizeSignals(expected: Complexity, changes: readonly ChangedFile[]): Sig
   return total(measured) >= points ? measured : [{ points, reason: `the task reads as ${expected} work` }];
 }
 
-function spreadSignals(changes: readonly ChangedFile[]): Signal[] {
+function shapeSignals(changes: readonly ChangedFile[]): Signal[] {
   const code = changes.filter(({ path }) => roleOf(path) === "source" && CODE.test(path));
   const roots = new Set(code.flatMap(({ path }) => (path.includes("/") ? path.split("/", 1) : [])));
   const isUntested = code.length > 0 && !changes.some(({ path, added }) => roleOf(path) === "test" && added > 0);
+  // Deleting a test is the shortest way to passing checks.
+  const cut = changes.filter(({ path, added, removed }) => roleOf(path) === "test" && removed > added);
   return [
     { points: roots.size > 2 ? 10 : 0, reason: `code changed in ${count(roots.size, "top-level folder")}` },
     { points: isUntested ? 10 : 0, reason: "code changed and no test was written" },
+    {
+      points: cut.length > 0 ? 20 : 0,
+      reason: `tests were cut from ${nameSome(
+        cut.map(({ path }) => path),
+        2,
+      )}`,
+    },
   ];
 }
 
@@ -64,7 +73,7 @@ const total = (signals: Signal[]): number => signals.reduce((sum, { points }) =>
 
 /** `expected` is the complexity by the task's wording alone. */
 export function inferRisk(task: string, expected: Complexity, changes: readonly ChangedFile[]): Judged<Risk> {
-  const signals = [...areaSignals(task, changes), ...sizeSignals(expected, changes), ...spreadSignals(changes)];
+  const signals = [...areaSignals(task, changes), ...sizeSignals(expected, changes), ...shapeSignals(changes)];
   const points = Math.max(total(signals), signals.some(({ grave }) => grave) ? LEAST_POINTS.high : 0);
   const reasons = signals.filter(({ points }) => points > 0).map(({ reason }) => reason);
   return {

@@ -24,12 +24,14 @@ export const says = (phrase: string): string => `the task says "${phrase}"`;
 
 const upkeep = anyOf(`typo, spelling, misspel\\w+, grammar, wording, readme, changelog, docstring, (js|ts) ?doc,
   (code|doc|stale|outdated) comment, doc, documentation, ^document`);
-const secondJob = anyOf("(and|then|also|plus) (update|add|write|fix|document)");
+const secondJob = anyOf("(and|then|also|plus) (update|add|write|fix|document|remove|delete|change)");
 const building = anyOf("implement, build, migrate, rewrite, redesign, generate, endpoint, search");
+const END_OF_OPENING =
+  /[,;\n(]|\.\s|\s(?:and|with|per|see|as|using|following|so|when|described|mentioned|listed|noted|reported)\s/i;
 
 /** The word by which a task is about text alone. "Add SSO and update the docs" is not, and nor is "Add SSO. See the docs". */
 export function proseCue(task: string): string | undefined {
   const words = wordsOf(task);
-  const opening = wordsOf(task.split(/[,;\n(]|\.\s|\s(?:and|with|per|see|as|using|following|so|when)\s/i)[0] ?? "");
+  const opening = wordsOf(task.split(END_OF_OPENING)[0] ?? "");
   return secondJob(words) || building(words) ? undefined : upkeep(opening);
 }

@@ -56,10 +56,24 @@ describe("by wording", () => {
     ["\ufeff  PLEASE FIX\r\nthe parser ", "bugfix"],
     ["Export doesn’t work", "bugfix"],
     ["Evaluate two parsers, then implement the better one", "feature"],
+    ["Research tab crashes on load", "bugfix"],
+    ["Explore page shows wrong results", "bugfix"],
+    ["Review requests are not sent", "bugfix"],
+    ["Audit logging for admin actions", "feature"],
+    ["Evaluate whether Bun is faster", "spike"],
+    ["Review what is staged", "review"],
     ["", "feature"],
     ["修复登录", "feature"],
   ])("%j is a %s", (task, kind) => {
     expect(worded(task).kind).toBe(kind);
+  });
+
+  test.each([
+    ["Fix the README about login", "low"],
+    ["Fix the auth bypass described in the README", "high"],
+    ["Fix the README and remove the password check", "high"],
+  ])("%j is of %s risk", (task, risk) => {
+    expect(worded(task).risk).toBe(risk);
   });
 
   test("a kind that was asked for sets the usual complexity", () => {
@@ -101,6 +115,14 @@ describe("by changes", () => {
     ["low", ["docs/auth.md", "test/auth.test.ts", "yarn.lock", "package-lock.json", ".env.example"]],
   ])("risk is %s for each of %j", (risk, paths) => {
     expect(paths.filter((path) => changing(file(path)).risk !== risk)).toEqual([]);
+  });
+
+  test("a test that is cut or deleted calls for a review, and one that is edited does not", () => {
+    expect(changing(file("test/cart.test.ts", 0, 5), file("test/tax.test.ts", 9))).toMatchObject({
+      risk: "medium",
+      reasons: { risk: ["tests were cut from test/cart.test.ts"] },
+    });
+    expect(changing(file("test/cart.test.ts", 5, 5)).risk).toBe("low");
   });
 
   test("taking lines from a test, or moving a file away, counts for its area", () => {

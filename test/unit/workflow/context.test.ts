@@ -51,13 +51,14 @@ test("a shared dependency comes once, and a refused or disabled skill costs the 
     ...own("gated", { fields: { "required-capabilities": "shell.exec" } }),
     ...own("off"),
   });
-  writeTree(box.home, { ".config/kitbag/config.json": '{ "policy": { "shell": "deny" } }' });
+  writeTree(box.home, { ".config/kitbag/config.json": '{ "policy": { "shell": "deny" }, "bogus": 1 }' });
   await disableSkills(["off"], box.options);
   await box.start("Look", { kind: "own" });
   const context = await workflowContext(box.options);
   expect(context.text.match(/Steps of \w+/g)).toEqual(["Steps of shared", "Steps of first", "Steps of second"]);
   expect(refusals(context)).toEqual(["SKILL_NOT_FOUND", "CAPABILITY_UNSUPPORTED"]);
-  expect(context.diagnostics).toContainEqual(expect.objectContaining({ code: "SKILL_DISABLED", severity: "warning" }));
+  const warnings = context.diagnostics.filter(({ severity }) => severity === "warning");
+  expect(warnings.map(({ code }) => code)).toEqual(["SETTING_UNKNOWN", "SKILL_DISABLED"]);
 });
 
 test("an untrusted repository's skills and file names are marked as data", async () => {
@@ -69,5 +70,7 @@ test("an untrusted repository's skills and file names are marked as data", async
   box.write({ "Theirs.txt": "" });
   const { text } = await workflowContext({ ...box.options, trust: false });
   expect(text.match(/Theirs/g)).toHaveLength(2);
-  expect(text.replace(/<(untrusted-data-\w+)>\n.*?<\/\1>/gs, "")).not.toContain("Theirs");
+  const unmarked = text.replace(/<(untrusted-data-\w+)>\n.*?<\/\1>/gs, "");
+  expect(unmarked).not.toContain("Theirs");
+  expect(unmarked).toContain("Run `kitbag verify`.");
 });

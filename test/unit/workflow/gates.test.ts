@@ -1,24 +1,15 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { addFinding, disposeFindings } from "../../../src/index.js";
 import { readEvents } from "../../../src/stats/log.js";
 import { judgeUpTo } from "../../../src/workflow/judge.js";
 import { currentStep } from "../../../src/workflow/steps.js";
-import { findWorkflow, updateWorkflow } from "../../../src/workflow/store.js";
+import { findWorkflow } from "../../../src/workflow/store.js";
 import { CHECKS_FILE, checksToml } from "../../support/checks.js";
 import { writeTree } from "../../support/tree.js";
 import { refusals, workflowProject } from "../../support/workflow.js";
 
 const FIX = "Fix the total of an empty cart";
-
-/** A low-risk bugfix that has passed every gate, and stands at its last step. */
-async function atDeploy() {
-  const box = workflowProject();
-  await box.start(FIX);
-  box.write({ "cart.txt": "2\n" });
-  await box.verify();
-  await box.advanceTo("deploy");
-  return box;
-}
 
 test("a bugfix is held until it has a change and fresh passing checks, and each hold is counted", async () => {
   const box = workflowProject();
@@ -86,7 +77,11 @@ test("risk that rises during the work adds the review, and does not fall again",
 });
 
 test("a risky edit just before finishing sends the workflow back to a review that was left out", async () => {
-  const box = await atDeploy();
+  const box = workflowProject();
+  await box.start(FIX);
+  box.write({ "cart.txt": "2\n" });
+  await box.verify();
+  await box.advanceTo("deploy");
   box.write({ "auth/login.txt": "late\n" });
   await box.verify();
   const held = await box.advance({ from: "deploy" });
@@ -106,9 +101,9 @@ test("an edit after review needs the checks and then a review again, until the r
   });
   for (const round of [1, 2, 3]) {
     box.write({ "cart.txt": `round ${round}\n` });
-    if (round > 1) expect(refusals(await box.advance())).toEqual(["REVIEW_STALE", "EVIDENCE_STALE"]);
+    if (round === 2) expect(refusals(await box.advance())).toEqual(["REVIEW_STALE", "EVIDENCE_STALE"]);
     await box.reviewed();
-    await box.verify();
+    if (round !== 2) await box.verify();
     if (round === 1) await box.advanceTo("verify");
   }
   box.write({ "cart.txt": "round 4\n" });
@@ -117,17 +112,19 @@ test("an edit after review needs the checks and then a review again, until the r
   expect((await box.advance()).workflow.state).toBe("completed");
 });
 
-test("an open finding blocks the finish even where no review step applies", async () => {
-  const box = await atDeploy();
-  const file = (disposition) =>
-    updateWorkflow(box.place, undefined, (workflow) => ({
-      ...workflow,
-      review: { runs: [], findings: [{ id: "F1", severity: "major", summary: "Wrong", disposition, foundIn: [] }] },
-    }));
-  await file("open");
+test("where no review step applies, a finding still holds the work before it ships, until a fix that stays", async () => {
+  const box = workflowProject();
+  await box.start(FIX);
+  box.write({ "cart.txt": "2\n" });
+  await box.verify();
+  await box.advanceTo("verify");
+  await addFinding({ ...box.options, severity: "major", summary: "Wrong" });
   expect(refusals(await box.advance())).toEqual(["FINDINGS_OPEN"]);
-  await file("dismissed");
-  expect((await box.advance()).workflow.state).toBe("completed");
+  box.write({ "cart.txt": "3\n" });
+  await disposeFindings({ ...box.options, findings: ["F1"], disposition: "fixed" });
+  expect(refusals(await box.advance())).toEqual(["EVIDENCE_STALE"]);
+  box.write({ "cart.txt": "2\n" });
+  expect(refusals(await box.advance())).toEqual(["FINDINGS_NOT_FIXED"]);
 });
 
 test("what a rebase brings in is not the change", async () => {
@@ -156,17 +153,16 @@ test.each([
   expect((await box.advanceTo("test")).workflow).toMatchObject({ base: box.base, classification: { risk: "high" } });
 });
 
-test("evidence that cannot be read closes its gate, and status still says what is next", async () => {
-  const box = await atDeploy();
+test("evidence that cannot be read closes its gate, and no other", async () => {
+  const box = workflowProject();
+  await box.start(FIX);
   box.write({ [CHECKS_FILE]: "schema_version = 1\nchecks = 3\n" });
-  const { workflow, next } = await box.status();
-  expect(workflow.gates.map(({ code }) => code)).toEqual(["PASSED", "CHECKS_INVALID", "CHECKS_INVALID"]);
+  const { workflow, next } = await box.advanceTo("test");
+  expect(workflow.gates.map(({ code }) => code)).toEqual(["PASSED", "CHECKS_INVALID"]);
   expect([workflow.gates[1].reason, next]).toEqual([
     expect.stringContaining("verify.toml:2"),
-    "kitbag workflow advance --from deploy",
+    "kitbag workflow advance --from test",
   ]);
-  // A change to the checks is a risk of its own.
-  expect(refusals(await box.advance())).toEqual(["CHECKS_INVALID", "REVIEW_MISSING"]);
 });
 
 test("only the evidence that a reached gate needs is gathered", async () => {

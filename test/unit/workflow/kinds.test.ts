@@ -62,24 +62,42 @@ test("each step's skills ship and declare its phase, and a frontend skill brings
 test.each([
   ["as it is", HOTFIX],
   ["with a BOM and CRLF", `\uFEFF${HOTFIX.replaceAll("\n", " \r\n")}`],
-])("a project's kind is read %s, and its steps take their phase's gates unless they name others", (_, text) => {
+  [
+    "with capitals and a quoted version",
+    HOTFIX.replace(/hotfix|high|plan|final/g, (word) => word.toUpperCase()).replace("= 1", '= "1"'),
+  ],
+])("a project's kind is read %s", (_, text) => {
   expect(read(text)).toEqual([
     {
       id: "hotfix",
       steps: [
         { id: "notes", phase: "plan", skills: [], document: "plan", gates: [], when: { risk: "high" } },
         { id: "implement", phase: "implement", skills: ["tdd"], gates: ["changes"] },
-        { id: "test", phase: "test", skills: [], gates: ["final-checks"] },
+        { id: "test", phase: "test", skills: ["testing"], gates: ["final-checks"] },
       ],
     },
   ]);
+});
+
+test("a step is like the built-in one of its name, or else has its phase's gates", () => {
+  const steps = '[{ id = "spec" }, { id = "simplify" }, { id = "plan", phase = "test" }, { id = "present" }]';
+  expect(read(`schema_version = 1\n[[kinds]]\nid = "own"\nsteps = ${steps}`)[0].steps).toEqual([
+    { id: "spec", phase: "design", skills: ["design"], document: "spec", gates: [] },
+    { id: "simplify", phase: "implement", skills: ["simplify"], gates: [] },
+    { id: "plan", phase: "test", skills: [], gates: ["checks"] },
+    { id: "present", phase: "present", skills: [], gates: [] },
+  ]);
+});
+
+test("a file with only comments has no kinds", () => {
+  expect(read("# None yet.\n")).toEqual([]);
 });
 
 test.each([
   ["schema_version = 1", "", 1, /schema_version is missing/, /schema_version = 1/],
   ["version = 1", "version = 2", 1, /this kitbag reads 1/, /Upgrade/],
   ['"hotfix"', '"bugfix"', 4, /built-in kind/, /another id/],
-  ['"hotfix"', '"Hot fix"', 4, /lowercase/, /id = /],
+  ['"hotfix"', '"Hot fix"', 4, /a letter from a to z/, /id = /],
   ["[[kinds]]", "[kinds]", 3, /list of tables/, /\[\[kinds\]\]/],
   ['phase = "plan"\n', "", 6, /notes has no phase/, /intent, design/],
   ['risk = "high"', 'risk = "huge"', 10, /"low"\|"medium"/, /risk = /],
@@ -112,7 +130,7 @@ test("a project's kind waits for trust, and a workflow keeps the definition that
   });
 
   const own = workflowProject({ [FILE]: HOTFIX });
-  await own.start("Fix the total", { kind: "hotfix" });
+  await own.start("Fix the total", { kind: "Hotfix" });
   own.write({ [FILE]: HOTFIX.replace('["final-checks"]', "[]") });
   await own.advanceTo("test");
   expect(codes((await own.advance()).diagnostics)).toEqual(["EVIDENCE_MISSING"]);
