@@ -26,6 +26,7 @@ export async function pageFileRule(
     const use = useInPage(path);
     if (!use) return "pages do not use files of this type";
     if (isOutput && use === "part") return undefined;
-    return (await isIgnored(workspace, path)) ? "git ignores it, so it may hold secrets" : undefined;
+    if (!(await isIgnored(workspace, path))) return undefined;
+    return "git ignores it, so it may hold secrets; to serve it, copy the site to where git does not";
   };
 }

@@ -24,21 +24,29 @@ export interface FolderServer {
 
 const HEADERS = new Map([
   ["cache-control", "no-store"],
+  // A browser also sends the cookie when a page from another port of this machine asks.
+  ["cross-origin-resource-policy", "same-origin"],
   // The address is the secret, so other sites must not learn it.
   ["referrer-policy", "same-origin"],
   ["x-content-type-options", "nosniff"],
 ]);
+/** Outlasts any server, yet a browser that restores its session does not collect them. */
+const COOKIE_SECONDS = 24 * 60 * 60;
 const DOT_NAME = /(^|[/\\])\./;
+const IS_FOLDER = "it is a folder";
 
 /** The file that a request's path names, or why it gets none. */
 async function locate(folder: string, name: string, options: ServeOptions): Promise<{ path: string; reason?: string }> {
-  const asked = join(folder, name === "" || name.endsWith("/") ? `${name}index.html` : name);
+  const namesIndex = name === "" || name.endsWith("/");
+  const asked = join(folder, namesIndex ? `${name}index.html` : name);
   const refusal = (reason: string) => ({ path: asked, reason });
   if (!staysBelow(name)) return refusal("it is outside the served folder");
   const path = realLocation(asked);
   if (!isInside(folder, path)) return refusal("its link leads outside the served folder");
   if (DOT_NAME.test(name) || DOT_NAME.test(portableRelative(folder, path))) return refusal("it is a dot file");
-  if (!statIfExists(path)?.isFile()) return refusal("there is no such file");
+  const stats = statIfExists(path);
+  if (stats?.isDirectory() && !namesIndex) return refusal(IS_FOLDER);
+  if (!stats?.isFile()) return refusal("the served folder has no such file");
   return { path, reason: await options.objection?.(path) };
 }
 
@@ -63,15 +71,23 @@ async function answer(
   // Another site can point its own name at loopback, but cannot choose this header.
   if (headers.host !== url.host) return end(403);
   if (method !== "GET" && method !== "HEAD") return end(405, { allow: "GET, HEAD" });
-  // Built sites ask for /assets/app.js. The referrer shows that the page knows the secret.
-  if (!address.startsWith(url.pathname) && headers.referer?.startsWith(url.href)) {
-    return end(307, { location: url.pathname + address.slice(1) });
+  // A built site expects to be at the root, for its routes and for /assets/app.js. So a browser that shows the secret
+  // is sent there, and shows it in a cookie from then on. All ports share their cookies, hence the name.
+  const cookie = `kitbag-${url.port}=${url.pathname.slice(1, -1)}`;
+  const hasSecret = address.startsWith(url.pathname);
+  if (hasSecret && headers["sec-fetch-dest"] === "document") {
+    return end(302, {
+      location: `${url.origin}/${address.slice(url.pathname.length).replace(/^index\.html(?=\?|$)/, "")}`,
+      "set-cookie": `${cookie}; Path=/; Max-Age=${COOKIE_SECONDS}; HttpOnly; SameSite=Lax`,
+    });
   }
-  const name = nameBelow(url.pathname, address);
+  const name = nameBelow(!hasSecret && headers.cookie?.split("; ").includes(cookie) ? "/" : url.pathname, address);
   if (name === undefined) return end(404);
   try {
     const { path, reason } = await locate(folder, name, options);
     if (!reason) return await sendFile(request, response, path);
+    // Sites link to /about for about/index.html, whose own relative addresses need the slash.
+    if (reason === IS_FOLDER) return end(302, { location: url.origin + address.replace(/\?|$/, "/$&") });
     options.onRefused?.(path, reason);
   } catch (error) {
     // A player hangs up whenever it seeks.

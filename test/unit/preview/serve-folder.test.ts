@@ -53,7 +53,7 @@ test.each([
   ["%2ehidden/a.txt", "dot file"],
   ["env.txt", "dot file"],
   ["folder/", "no such file"],
-  ["folder", "no such file"],
+  ["odd/", "no such file"],
   ["loop", "ELOOP"],
   ["x".repeat(300), "ENAMETOOLONG"],
 ])("%s is refused, and the server goes on", async (address, reason) => {
@@ -66,6 +66,7 @@ test.each([
     "site/env.txt": link(".env"),
     "site/loop": link("loop"),
     "site/folder/empty.css": "",
+    "site/odd/index.html/": "",
     "site/inside.css": link("folder/empty.css"),
   });
   expect(await ask(url + address)).toMatchObject({ status: 404, body: "" });
@@ -75,19 +76,40 @@ test.each([
 
 test("a request needs the secret path, the server's own Host and a reading method", async () => {
   const { url, refused } = await served({ "site/a.txt": "a" });
-  const { origin, pathname, port } = new URL(url);
+  const { origin, port } = new URL(url);
   const answers = await Promise.all([
     ask(`${origin}/a.txt`),
-    ask(`${origin}/a.txt`, { referer: `${origin}/` }),
+    ask(`${origin}/a.txt`, { "sec-fetch-dest": "document" }),
     ask(`${origin}/${"0".repeat(32)}/a.txt`),
     ask(`${url}%zz`),
     ask(`${url}a.txt`, { host: `example.invalid:${port}` }),
     ask(`${url}a.txt`, {}, "POST"),
-    ask(`${origin}/a.txt`, { referer: `${url}index.html` }),
+    ask(`${origin}/a.txt`, { cookie: `kitbag-${port}=${"0".repeat(32)}` }),
   ]);
-  expect(answers.map(({ status }) => status)).toEqual([404, 404, 404, 404, 403, 405, 307]);
-  expect(answers.flatMap(({ headers }) => headers.location ?? [])).toEqual([`${pathname}a.txt`]);
+  expect(answers.map(({ status }) => status)).toEqual([404, 404, 404, 404, 403, 405, 404]);
+  expect(answers.flatMap(({ headers }) => headers["set-cookie"] ?? [])).toEqual([]);
   expect(refused).toEqual([]);
+});
+
+// A browser runs a module once for each address that names it, so a redirect would run a bundle's entry twice.
+test("a browser that has the secret gets the site at the root, with no redirect for its parts", async () => {
+  const { url } = await served({ "site/index.html": "home", "site/assets/a.js": "a", "site/about/index.html": "us" });
+  const { origin } = new URL(url);
+  const visit = async (address) => (await ask(url + address, { "sec-fetch-dest": "document" })).headers;
+  const visits = await Promise.all(["index.html?a", "my-index.html", "/other"].map(visit));
+  expect(visits.map(({ location }) => location)).toEqual(["/?a", "/my-index.html", "//other"].map((to) => origin + to));
+  const [set] = visits[0]["set-cookie"];
+  expect(set).toContain("HttpOnly");
+
+  const cookie = `theme=dark; ${set.split(";")[0]}`;
+  const addresses = ["/", "/assets/a.js", "/about?a", "/about/?a"];
+  expect(await Promise.all(addresses.map((address) => ask(origin + address, { cookie })))).toMatchObject([
+    { status: 200, body: "home" },
+    { status: 200, body: "a", headers: { "cross-origin-resource-policy": "same-origin" } },
+    { status: 302, headers: { location: `${origin}/about/?a` } },
+    { status: 200, body: "us" },
+  ]);
+  expect(await ask(`${url}assets/a.js`, { cookie })).toMatchObject({ status: 200, body: "a" });
 });
 
 test("a reader may hang up, and closing cuts off one that stays", async () => {
