@@ -10,6 +10,7 @@ import { parseWith } from "../base/schema.js";
 import { count } from "../base/text.js";
 import { removeDrafts, writeAtomically } from "../base/write.js";
 import { evidenceFolder, evidenceFolders, type Place } from "../evidence/folders.js";
+import { sweepWorktrees } from "../evidence/sweep.js";
 import { EVENT_FORMAT, RECORD, type StatsEvent, type StatsRecord } from "./events.js";
 
 export const KEPT = { events: 5000, days: 90, bytes: 1024 * 1024 };
@@ -55,6 +56,8 @@ function append(file: string, event: StatsEvent): void {
 export async function recordEvent(place: Place, event: StatsEvent): Promise<Diagnostic[]> {
   try {
     const folder = evidenceFolder(place, FOLDER);
+    // The logs only grow in number by a new one, so that is when those go whose every event has expired.
+    if (!statIfExists(join(folder, FILE))) sweepWorktrees(folder, FILE, KEPT.days);
     await withLock(folder, FILE, () => append(join(folder, FILE), event));
     return [];
   } catch (error) {

@@ -9,11 +9,13 @@ import { readStored, type StoredFormat, storedText } from "../base/stored-file.j
 import { compareText } from "../base/text.js";
 import { writeAtomically } from "../base/write.js";
 import { evidenceFolder, evidenceFolders, type Place } from "../evidence/folders.js";
+import { sweepWorktrees } from "../evidence/sweep.js";
 import { CHECK_KINDS } from "./checks-file.js";
 import type { CheckReport } from "./types.js";
 
 const FOLDER = "verify";
 const KEPT = { json: 20, log: 64 };
+const IDLE_LOG_DAYS = 30;
 type Ending = keyof typeof KEPT;
 
 export interface StoredRun {
@@ -73,6 +75,7 @@ function save(place: Place, turn: number, ending: Ending, text: string): string 
   // A check may print secrets.
   writeAtomically(path, text, { mode: 0o600, durable: ending === "json" });
   for (const old of filesIn([folder], ending).slice(0, -KEPT[ending])) removeCacheFile(old);
+  if (ending === "log") sweepWorktrees(folder, ".log", IDLE_LOG_DAYS);
   return path;
 }
 
