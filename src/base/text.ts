@@ -57,5 +57,7 @@ export function shortCommit(commit: string): string {
 }
 
 export function byteSize(bytes: number): string {
-  return bytes < 1024 ? `${bytes} B` : `${Number((bytes / 1024).toFixed(1))} KiB`;
+  const inUnit = (power: number): number => Number((bytes / 1024 ** power).toFixed(1));
+  const power = [0, 1, 2].find((power) => inUnit(power) < 1024) ?? 3;
+  return `${inUnit(power)} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }

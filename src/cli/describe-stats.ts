@@ -60,7 +60,7 @@ export function describeStats({
   slowest,
   mostTokens,
 }: WorkflowStats): Line[] {
-  if (!since) return ['No workflow is on record in this worktree. Start one with: kitbag workflow start "<task>"'];
+  if (!since) return ["No stats are stored for this worktree. `kitbag workflow status` says what comes next."];
   const subject = workflows.length === 1 ? `Workflow ${workflows[0]}` : count(workflows.length, "workflow");
   return [
     `${subject}, since ${since.slice(0, 16).replace("T", " ")} UTC${running ? `, now in ${running}` : ""}`,

@@ -31,14 +31,22 @@ async function failAsAir(error: unknown): Promise<void> {
   else await printForAir({ diagnostics: [toDiagnostic(error)] });
 }
 
+/** Every command takes these, so one that is unknown stands before the command's name. */
+function misplacedOption({ message }: CommanderError): string | undefined {
+  const option = /^error: unknown option '(--json|--trust|--yes|-y)'/.exec(message)?.[1];
+  return option && `Put ${option} after the command's whole name, as in \`kitbag workflow status ${option}\`.`;
+}
+
 function fail(error: unknown): void {
   const ownArguments = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
   const wantsJson = ownArguments.includes("--json") || argv[2] === "resolve";
   if (!(error instanceof CommanderError)) session.fail(error, wantsJson);
   // Commander has printed its own message, or the help that was asked for.
   else if (error.exitCode !== 0) {
-    const diagnostics = [errorDiagnostic("USAGE", error.message.replace(/^error: /, ""))];
+    const hint = misplacedOption(error);
+    const diagnostics = [errorDiagnostic("USAGE", error.message.replace(/^error: /, ""), { hint })];
     if (wantsJson) session.printJson({ diagnostics });
+    if (hint) session.terminal.tell([`  ${hint}`]);
     process.exitCode = EXIT.usage;
   }
 }

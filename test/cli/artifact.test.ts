@@ -1,16 +1,13 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { listArtifacts } from "../../src/artifact/show.js";
-import { findOnPath } from "../../src/base/environment.js";
 import { openWorkspace } from "../../src/config/workspace.js";
 import { evidenceFolder } from "../../src/evidence/folders.js";
 import { WORKFLOWS } from "../../src/evidence/workflow-files.js";
-import { emptyReview } from "../../src/workflow/review/state.js";
-import { makeActive, saveWorkflow } from "../../src/workflow/store.js";
 import { ask } from "../support/ask-server.js";
-import { CLI, run, sandbox } from "../support/sandbox.js";
+import { canMount, withReadOnlyHome } from "../support/mounts.js";
+import { CLI, sandbox } from "../support/sandbox.js";
 import { executable, tempTree, writeTree } from "../support/tree.js";
 
 const listedPaths = async (box) => (await listArtifacts(box.options)).artifacts.map(({ path }) => path);
@@ -21,7 +18,7 @@ test("a file is rendered and presented, and refused once it has changed", async 
   const { id, hash, fileUrl } = JSON.parse((await artifact("render", "out/demo.gif", "--json")).stdout).artifact;
   expect(await artifact("present", id)).toMatchObject({
     status: 0,
-    stdout: `${id}  out/demo.gif (image, 3 bytes)\n  url       ${fileUrl}\n  sha256    ${hash}\n`,
+    stdout: `${id}  out/demo.gif (image, 3 B)\n  url       ${fileUrl}\n  sha256    ${hash}\n`,
     stderr: "",
   });
   expect(await artifact("present", id, "--interactive", "--yes", "--trust")).toMatchObject({
@@ -69,25 +66,11 @@ test("a presentation opens the browser, and ends on Ctrl-C or with its lifetime"
 
 test("the active workflow is noted, and a damaged one is only a warning", async () => {
   const box = sandbox({ project: { "a.png": "x", "b.png": "x" } });
-  const render = async (path) => JSON.parse((await box.kitbag("artifact", "render", path, "--json")).stdout);
-  const [workspace, id] = [openWorkspace(box.options), "0123abcd"];
-  const reasons = { kind: [], complexity: [], risk: [], frontend: [] };
-  saveWorkflow(workspace, {
-    id,
-    task: "Try a new logo",
-    kind: { id: "spike", steps: [] },
-    base: "",
-    builtInOnly: false,
-    classification: { complexity: "trivial", risk: "low", frontend: false, reasons },
-    progress: {},
-    approved: {},
-    review: emptyReview(),
-    startedAt: new Date().toISOString(),
-  });
-  makeActive(workspace, id);
+  const render = (path) => box.json("artifact render", path);
+  const { id } = (await box.json("workflow start", "spike", "Try a new logo")).workflow;
   expect(await render("a.png")).toMatchObject({ artifact: { workflow: id }, diagnostics: [] });
 
-  writeTree(evidenceFolder(workspace, WORKFLOWS), { [`${id}.json`]: "{" });
+  writeTree(evidenceFolder(openWorkspace(box.options), WORKFLOWS), { [`${id}.json`]: "{" });
   expect(await render("b.png")).toMatchObject({ artifact: { workflow: null }, diagnostics: [{ severity: "warning" }] });
 });
 
@@ -98,14 +81,9 @@ test("renders at the same time are all kept", async () => {
   expect((await listedPaths(box)).sort()).toEqual(paths);
 });
 
-const unshare = findOnPath("unshare", process.env);
-const canMount = unshare !== undefined && spawnSync(unshare, ["-Urm", "true"]).status === 0;
-
 test.runIf(canMount)("an agent with a read-only home and the person outside see each other's", async () => {
   const box = sandbox({ project: { "mine.png": "x", "agent.png": "x" }, env: { TMPDIR: tempTree() } });
-  const readOnly = ["-Urm", "sh", "-c", 'mount --bind -o ro "$HOME" "$HOME" && exec "$@"', "sh", process.execPath, CLI];
-  const options = { ...box.options, env: { ...box.env, PATH: `${box.bin}:/usr/bin:/bin` } };
-  const sandboxed = (...args) => run(unshare, [...readOnly, "artifact", ...args], options);
+  const sandboxed = (...args) => withReadOnlyHome(box.options, CLI, "artifact", ...args);
 
   await box.kitbag("artifact", "render", "mine.png");
   expect(await sandboxed("render", "agent.png")).toMatchObject({ status: 0, stderr: "" });

@@ -1,9 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { findOnPath } from "../../src/base/environment.js";
 import { KEPT } from "../../src/stats/log.js";
 import { clearWorkflowStats, workflowStats } from "../../src/stats/workflow-stats.js";
 import { bundled } from "../support/bundle.js";
+import { canMount, withReadOnlyHome } from "../support/mounts.js";
 import { CLI, run, sandbox } from "../support/sandbox.js";
 import { A, entered, jsonLines, MINUTE, past, stopped, tokens } from "../support/stats.js";
 import { readTree, tempTree, writeTree } from "../support/tree.js";
@@ -50,11 +49,22 @@ Tokens: Claude Code 1.23M, reviewer 9.5K.
 
   for (const flag of ["--all", "--clear"]) expect((await box.kitbag("workflow", "stats", A, flag)).status).toBe(2);
   expect((await box.kitbag("workflow", "stats", "--clear")).status).toBe(0);
-  expect(JSON.parse((await box.kitbag("workflow", "stats", "--json")).stdout)).toMatchObject({
+  expect(await box.json("workflow stats")).toMatchObject({
     workflows: [],
     phases: [],
     slowest: null,
   });
+});
+
+test("with no stats it does not advise a new workflow, which would park the active one", async () => {
+  expect((await sandbox().kitbag("workflow", "stats")).stdout).toMatch(/^No stats .*`kitbag workflow status`/);
+});
+
+test("an option before the command's name is told where it goes", async () => {
+  const { status, stdout, stderr } = await sandbox().kitbag("workflow", "--json", "stats");
+  const hint = "Put --json after the command's whole name, as in `kitbag workflow status --json`.";
+  expect([status, stderr]).toEqual([2, `error: unknown option '--json'\n  ${hint}\n`]);
+  expect(JSON.parse(stdout).diagnostics).toMatchObject([{ code: "USAGE", hint }]);
 });
 
 const RECORDER = `
@@ -74,17 +84,11 @@ test("processes that record at once lose nothing, while each has to trim the log
   expect((await workflowStats(box.options)).total).toMatchObject({ checks: { runs: 15 }, refusals: KEPT.events - 16 });
 });
 
-const unshare = findOnPath("unshare", process.env);
-const canMount = unshare !== undefined && spawnSync(unshare, ["-Urm", "true"]).status === 0;
-
-// The mount is in a namespace of its own, and goes when that ends.
 test.runIf(canMount)(
   "what is recorded with a read-only home joins the rest, and only outside is all cleared",
   async () => {
     const box = sandbox({ env: { TMPDIR: tempTree() } });
-    const options = { ...box.options, env: { ...box.env, PATH: `${box.bin}:/usr/bin:/bin` } };
-    const script = 'mount --bind -o ro "$HOME" "$HOME" && exec "$@"';
-    const sandboxed = (...args) => run(unshare, ["-Urm", "sh", "-c", script, "sh", process.execPath, ...args], options);
+    const sandboxed = (...args) => withReadOnlyHome(box.options, ...args);
 
     // Before the home has any folder of kitbag's.
     expect((await sandboxed(bundled(RECORDER))).stdout).toBe("[]\n");

@@ -1,12 +1,11 @@
-import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { hasErrors } from "../../src/base/diagnostics.js";
-import { findOnPath } from "../../src/base/environment.js";
 import { clean } from "../../src/prepare/clean.js";
 import { prepare } from "../../src/prepare/prepare.js";
 import { STRIDE, THOROUGH } from "../support/depth.js";
+import { canMount, unshare } from "../support/mounts.js";
 import { CLI, run, sandbox } from "../support/sandbox.js";
 import { changeCatalog, expectUsable, JOBS, resetTo, START } from "../support/transaction.js";
 import { readTree, skill, writeTree } from "../support/tree.js";
@@ -79,9 +78,6 @@ test.each(JOBS)(
   },
   300_000,
 );
-
-const unshare = findOnPath("unshare", process.env);
-const canMount = unshare !== undefined && spawnSync(unshare, ["-Urm", "true"]).status === 0;
 
 const FREE_KIB = THOROUGH ? [0, 4, 8, 16, 32, 64, 96] : [0, 16, 96];
 

@@ -1,10 +1,10 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findOnPath } from "../../src/base/environment.js";
 import { withChecks } from "../support/checks.js";
-import { CLI, run, sandbox } from "../support/sandbox.js";
+import { canMount, withReadOnlyHome } from "../support/mounts.js";
+import { CLI, sandbox } from "../support/sandbox.js";
 import { expectEnded, FAMILY, pidsIn } from "../support/scripts.js";
 import { executable, link, readTree, tempTree, writeTree } from "../support/tree.js";
 
@@ -68,16 +68,11 @@ test("a check cannot start the checks", async () => {
   expect(stdout).toContain("A check cannot run `kitbag verify`");
 });
 
-const unshare = findOnPath("unshare", process.env);
-const canMount = unshare !== undefined && spawnSync(unshare, ["-Urm", "true"]).status === 0;
-
 test.runIf(canMount)("with a read-only home a heavy check runs, and both sides see the newest evidence", async () => {
   const build = executable('#!/bin/sh\necho "$KITBAG_PERMIT" > ../permit; test ! -f ../fail');
   const box = withChecks({ build: "./build.sh" }, { "build.sh": build });
   const env = { ...box.env, TMPDIR: tempTree(), PATH: `${box.bin}:/usr/bin:/bin` };
-  const readOnly = ["-Urm", "sh", "-c", 'mount --bind -o ro "$HOME" "$HOME" && exec "$@"', "sh", process.execPath, CLI];
-  const inside = async (...args) =>
-    (await run(unshare, [...readOnly, "verify", ...args], { cwd: box.project, env })).status;
+  const inside = async (...args) => (await withReadOnlyHome({ cwd: box.project, env }, CLI, "verify", ...args)).status;
   const outside = async (...args) => (await box.kitbag("verify", ...args, { env })).status;
   await box.kitbag("trust", "--yes");
   const home = readTree(box.home);

@@ -1,13 +1,12 @@
-import { spawnSync } from "node:child_process";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findOnPath } from "../../src/base/environment.js";
 import { evidenceFolder } from "../../src/evidence/folders.js";
 import { listWorkflows } from "../../src/index.js";
 import { readEvents } from "../../src/stats/log.js";
 import { stride } from "../support/depth.js";
-import { CLI, run } from "../support/sandbox.js";
+import { canMount, withReadOnlyHome } from "../support/mounts.js";
+import { CLI } from "../support/sandbox.js";
 import { tempTree, writeTree } from "../support/tree.js";
 import { workflowProject } from "../support/workflow.js";
 
@@ -96,16 +95,11 @@ test("a start or an advance that is killed at any write leaves the old state or 
   expect((await box.status()).workflow.task).toBe("Fix the tax");
 });
 
-const unshare = findOnPath("unshare", process.env);
-const canMount = unshare !== undefined && spawnSync(unshare, ["-Urm", "true"]).status === 0;
-
-// The mount is in a namespace of its own, and goes when that ends.
 test.runIf(canMount)("with a read-only home the gates can be passed, and both sides see the newest state", async () => {
   const box = workflowProject();
-  const env = { ...box.env, TMPDIR: tempTree(), PATH: `${box.bin}:/usr/bin:/bin` };
-  const script = ["-Urm", "sh", "-c", 'mount --bind -o ro "$HOME" "$HOME" && exec "$@"', "sh", process.execPath, CLI];
+  const env = { ...box.env, TMPDIR: tempTree() };
   const inside = async (...args) =>
-    JSON.parse((await run(unshare, [...script, ...args, "--json", "--trust"], { cwd: box.project, env })).stdout);
+    JSON.parse((await withReadOnlyHome({ cwd: box.project, env }, CLI, ...args, "--json", "--trust")).stdout);
 
   await box.start(FIX, { env });
   box.write({ "cart.txt": "2\n" });

@@ -97,9 +97,9 @@ export function sandbox({ home: homeFiles = {}, project: projectFiles = {}, env:
     },
     /** For the library's functions. */
     options: { cwd: project, env },
-    /** What the CLI prints with `--json`, with its exit `status` beside it. */
+    /** What the CLI prints with `--json`, with its exit `status` beside it. `command` may be "workflow stats". */
     async json(command, ...args) {
-      const { status, stdout } = await kitbag(command, "--json", ...args);
+      const { status, stdout } = await kitbag(...command.split(" "), "--json", ...args);
       return { status, ...JSON.parse(stdout) };
     },
     /** A real git repository with one commit of `files`. `commit` adds another; a file that is null is deleted. */

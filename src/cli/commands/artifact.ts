@@ -4,7 +4,7 @@ import { listArtifacts, showArtifact } from "../../artifact/show.js";
 import type { RenderedArtifact } from "../../artifact/types.js";
 import { asWarning, type Diagnostic } from "../../base/diagnostics.js";
 import { toDiagnostic, UsageError } from "../../base/errors.js";
-import { count } from "../../base/text.js";
+import { byteSize } from "../../base/text.js";
 import { openWorkspace, type Workspace } from "../../config/workspace.js";
 import { activeWorkflow } from "../../workflow/store.js";
 import type { Handler } from "../command.js";
@@ -14,7 +14,7 @@ import type { Line } from "../terminal.js";
 const field = (name: string, value: string): Line => [{ colour: "dim", text: `  ${name.padEnd(10)}` }, value];
 
 function reference({ id, path, kind, bytes, hash }: RenderedArtifact, url: string): Line[] {
-  const heading: Line = [{ colour: "bold", text: id }, `  ${path} (${kind}, ${count(bytes, "byte")})`];
+  const heading: Line = [{ colour: "bold", text: id }, `  ${path} (${kind}, ${byteSize(bytes)})`];
   return [heading, field("url", url), field("sha256", hash)];
 }
 

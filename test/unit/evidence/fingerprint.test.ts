@@ -3,12 +3,12 @@ import { chmodSync, existsSync, lstatSync, readdirSync, renameSync, utimesSync, 
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { findOnPath } from "../../../src/base/environment.js";
 import { changeBase } from "../../../src/evidence/change-base.js";
 import { changesSince, diffTrees, snapshotTree } from "../../../src/evidence/changes.js";
 import { filesChangedSince, treeFingerprint, watchTree } from "../../../src/evidence/fingerprint.js";
 import { evidenceFolder } from "../../../src/evidence/folders.js";
 import { bundled } from "../../support/bundle.js";
+import { canMount, unshare } from "../../support/mounts.js";
 import { run } from "../../support/sandbox.js";
 import { executable, link, tempTree } from "../../support/tree.js";
 import { worktree } from "../../support/worktree.js";
@@ -205,9 +205,6 @@ test("nothing is written in the repository, and none of its programs runs", asyn
   spawnSync("git", ["status"], box.options);
   expect(existsSync(marker)).toBe(true);
 });
-
-const unshare = findOnPath("unshare", process.env);
-const canMount = unshare !== undefined && spawnSync(unshare, ["-Urm", "true"]).status === 0;
 
 const SNAPSHOT = `
   import { openWorkspace } from "./src/config/workspace.ts";

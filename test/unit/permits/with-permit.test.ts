@@ -17,6 +17,7 @@ import { openWorkspace } from "../../../src/config/workspace.js";
 import { statusFromPs } from "../../../src/permits/processes.js";
 import { withPermit } from "../../../src/permits/with-permit.js";
 import { bundled } from "../../support/bundle.js";
+import { canMount, withReadOnlyHome } from "../../support/mounts.js";
 import { run, sandbox } from "../../support/sandbox.js";
 import { tempTree } from "../../support/tree.js";
 
@@ -188,16 +189,11 @@ test.runIf(findOnPath("ps", { PATH: "/bin" }))(
   },
 );
 
-const unshare = findOnPath("unshare", process.env);
-const canMount = unshare !== undefined && spawnSync(unshare, ["-Urm", "true"]).status === 0;
-
-// The mount is in a namespace of its own, and goes when that ends.
 test.runIf(canMount)("with a read-only home it uses a private temporary folder, and no other", async () => {
   const temporary = tempTree();
   const box = sandbox({ env: { TMPDIR: temporary } });
-  const script = ['mount --bind -o ro "$HOME" "$HOME" && exec "$@"', "sh", process.execPath, bundled(HOLDER), "true"];
-  const options = { ...box.options, env: { ...box.env, PATH: `${box.bin}:/usr/bin:/bin` } };
-  const sandboxed = async () => (await run(unshare, ["-Urm", "sh", "-c", ...script], options)).stdout;
+  const holder = bundled(HOLDER);
+  const sandboxed = async () => (await withReadOnlyHome(box.options, holder, "true")).stdout;
 
   const outside = claim(box.options);
   await outside.held;
