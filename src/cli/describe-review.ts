@@ -1,12 +1,13 @@
 import { count, oneLine } from "../base/text.js";
 import { placeOf, rankOf } from "../workflow/review/findings.js";
 import { MAX_ROUNDS } from "../workflow/review/rounds.js";
-import { WHEN_ROUNDS_ARE_SPENT } from "../workflow/review/subject.js";
+import { whenRoundsAreSpent } from "../workflow/review/subject.js";
 import type { FiledFinding, ReviewFinding, ReviewReport, ReviewResult, ReviewRun } from "../workflow/review/types.js";
 import { reviewerOf } from "../workflow/review/verdict.js";
 import type { Line } from "./terminal.js";
 
 const DISPOSE = "kitbag workflow review dispose";
+const LAST_ROUND = "No round is left, so complete the workflow before any further edit or rebase.";
 const OUTCOMES = { new: "", reopened: " again", known: ", filed before" };
 
 /** A model's text stays on its one indented line, so that it cannot pass for kitbag's. */
@@ -32,9 +33,9 @@ function describeRun(run: ReviewRun): string {
   return `Round ${run.round} of ${MAX_ROUNDS}, by ${reviewerOf(run)}: ${found}.`;
 }
 
-function nextStep({ gate, roundsLeft, findings }: ReviewReport): string[] {
-  if (gate.passed) return ["Next: kitbag workflow advance"];
-  if (gate.code === "REVIEW_ROUNDS_SPENT") return [WHEN_ROUNDS_ARE_SPENT];
+function nextStep({ workflow, gate, roundsLeft, findings }: ReviewReport): string[] {
+  if (gate.passed) return [...(roundsLeft > 0 ? [] : [LAST_ROUND]), "Next: kitbag workflow advance"];
+  if (gate.code === "REVIEW_ROUNDS_SPENT") return [whenRoundsAreSpent(workflow)];
   if (gate.code === "REVIEW_MISSING" || gate.code === "REVIEW_STALE") return [`Next: ${gate.next}`];
   const id = findings.find(({ disposition }) => disposition === "open")?.id ?? "<finding>";
   const answer = `${DISPOSE} ${id} --as dismissed|residual --reason "<why>"`;
@@ -46,6 +47,8 @@ function nextStep({ gate, roundsLeft, findings }: ReviewReport): string[] {
 }
 
 export function describeGate(report: ReviewReport): Line[] {
+  // The present tree is by now some other task's.
+  if (report.state !== "active") return [`Workflow ${report.workflow} is ${report.state}.`];
   return [`${report.gate.reason}.`, ...nextStep(report)];
 }
 

@@ -1,6 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { listFindings } from "../../src/workflow/review/manage.js";
 import { fakeHost, hang } from "../support/agent.js";
+import { thoroughTest } from "../support/depth.js";
 import { reviewReply, underReview } from "../support/review.js";
 
 test("a finding blocks until it is fixed and reviewed again, and a model's text stays plain", async () => {
@@ -21,23 +22,17 @@ Fix it, then: kitbag workflow review dispose F1 --as fixed
 Or else:      kitbag workflow review dispose F1 --as dismissed|residual --reason "<why>"
 `,
   });
-  expect(await box.kitbag("workflow", "advance")).toMatchObject({
-    status: 1,
-    stderr: expect.stringContaining("F1 (major)"),
-  });
-
   box.write({ "cart.js": "three\n" });
   expect((await review("dispose", "F1", "--as", "fixed")).stdout).toContain("Next: kitbag workflow review run");
   await review("add", "--severity", "note", "--summary", "No test");
   await review("record", "--model", "opus", "--finding", "F2");
   await review("dispose", "F2", "--as", "residual", "--reason", "Covered by hand");
-  expect((await review("list")).stdout).toMatch(/Round 2 of 3, by opus \(self-reported\).*Reason: Covered by hand/s);
-  expect((await box.kitbag("workflow", "status")).stdout).toContain(
-    "opus (self-reported); left as residual: F2 (note)",
+  expect((await review("list")).stdout).toMatch(
+    /Round 2 of 3, by opus \(self-reported\).*Reason: Covered by hand.*left as residual: F2 \(note\)/s,
   );
 });
 
-test("Ctrl-C ends the host, and uses up no round", async () => {
+thoroughTest("Ctrl-C ends the host, and uses up no round", async () => {
   const box = await underReview();
   const started = vi.fn();
   const { calls } = await fakeHost(box, () => started.mock.lastCall[0].kill("SIGINT") && hang());

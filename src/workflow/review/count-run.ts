@@ -10,7 +10,7 @@ import type { FiledFinding, ReviewResult, ReviewRun } from "./types.js";
 export async function countRun(
   workspace: Workspace,
   subject: Subject,
-  reviewer: Pick<ReviewRun, "host" | "model" | "selfReported">,
+  reviewer: Pick<ReviewRun, "host" | "model" | "selfReported" | "filesCut">,
   reports: Report[],
 ): Promise<ReviewResult> {
   const { fingerprint, workflow } = subject;

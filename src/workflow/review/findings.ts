@@ -48,19 +48,25 @@ function isSame(known: ReviewFinding, report: NewFinding, fingerprint: string): 
   return known.path === report.path && wordings.includes(wordsOf(report.summary)) && !elsewhere;
 }
 
+function reopens(known: ReviewFinding, report: NewFinding, fingerprint: string): boolean {
+  if (known.disposition === "open") return false;
+  // A reason that answered a milder finding does not answer this one.
+  if (known.disposition === "fixed" || rankOf(report) > rankOf(known)) return true;
+  // The reason may be untrue, or an edit may have made it so. The same words on the same tree dispute nothing.
+  const isDisputed = !known.foundIn.includes(fingerprint) || wordsOf(report.summary) !== wordsOf(known.summary);
+  return known.disposition === "dismissed" && isDisputed;
+}
+
 /** Both wordings are kept: the first says what is wrong, and the later one often why the fix missed. */
 function foundAgain(known: ReviewFinding, report: NewFinding, fingerprint: string): FiledFinding {
-  const isWorse = rankOf(report) > rankOf(known);
   const updated = {
     ...known,
-    severity: isWorse ? report.severity : known.severity,
+    severity: rankOf(report) > rankOf(known) ? report.severity : known.severity,
     restated: report.summary === known.summary ? known.restated : report.summary,
     line: report.line ?? known.line,
     foundIn: [...new Set([...known.foundIn, fingerprint])],
   };
-  // A reason that answered a milder finding does not answer this one.
-  const reopens = known.disposition === "fixed" || (known.disposition !== "open" && isWorse);
-  return reopens
+  return reopens(known, report, fingerprint)
     ? { ...updated, disposition: "open", reason: undefined, outcome: "reopened" }
     : { ...updated, outcome: "known" };
 }

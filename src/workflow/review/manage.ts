@@ -1,4 +1,5 @@
 // `package`, `list`, `add`, `dispose` and `record`: all that asks no model.
+import { UsageError } from "../../base/errors.js";
 import { oneLine } from "../../base/text.js";
 import { openWorkspace, type Workspace } from "../../config/workspace.js";
 import { snapshotTree } from "../../evidence/changes.js";
@@ -10,7 +11,7 @@ import { countRun } from "./count-run.js";
 import { fileFindings, findingNamed, LONGEST, withDisposition } from "./findings.js";
 import { buildPackage } from "./package.js";
 import { DISPOSITIONS } from "./state.js";
-import { activeSubject, openRound, refuseUnchanged, reportOn, type Subject, subjectOf } from "./subject.js";
+import { activeSubject, refuseReviewed, refuseUnchanged, reportOn, type Subject, subjectOf } from "./subject.js";
 import type {
   AddFindingOptions,
   DisposeOptions,
@@ -67,6 +68,8 @@ export async function addFinding(options: AddFindingOptions): Promise<ReviewRepo
 /** Changes all of the named findings, or none. */
 export async function disposeFindings(options: DisposeOptions): Promise<ReviewReport & { disposed: string[] }> {
   const workspace = openWorkspace(options);
+  if (options.findings.length === 0)
+    throw new UsageError("USAGE", "No finding is named", { hint: "Give its id, such as F1." });
   const disposition = checkedWord("disposition", options.disposition, DISPOSITIONS);
   const reason = options.reason?.trim() ? checkedText("reason", options.reason, LONGEST.summary) : undefined;
   const subject = await activeSubject(workspace, options.id);
@@ -86,7 +89,7 @@ export async function recordReview(options: RecordReviewOptions): Promise<Review
   const measured = await activeSubject(workspace, options.id);
   const { id: workflow, review } = measured.workflow;
   await refuseUnchanged(measured);
-  openRound(review, measured);
+  refuseReviewed(measured);
   const reports = (options.findings ?? []).map((typed) => {
     const { id, severity, summary, path, line } = findingNamed(review.findings, typed);
     return { repeats: id, severity, summary, path, line };

@@ -27,7 +27,7 @@ Every finding blocks the change until someone answers it, so leave out taste, pr
 - summary: the trigger, the consequence and the smallest fix, in a few plain sentences.
 - path and line: from the repository's root, in the file as it is now.`;
 
-const EARLIER = `Check the earlier findings against the code. If an open or fixed one is still there, report it again, with its id as "repeats" and the same path. Report a dismissed or residual one only if it is worse than it was rated.`;
+const EARLIER = `Check the earlier findings against the code. If an open or fixed one is still there, report it again, with its id as "repeats" and the same path. Report a dismissed one again only if the author's reason is untrue of the code as it is now, and say why. Report a residual one only if it is worse than it was rated.`;
 
 /** `data` is all that came from the repository, the author or an earlier reviewer. */
 export function reviewPrompt(data: string, round: { sinceRound: number | null; hasFindings: boolean }): string {

@@ -7,6 +7,8 @@ export const MAX_ROUNDS = 3;
 export interface Present {
   fingerprint: string;
   risk: Risk;
+  /** The files that differ from the last round's tree, where that is known. */
+  edited?: string[];
 }
 
 export interface Round {

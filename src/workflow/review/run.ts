@@ -1,24 +1,24 @@
 import { UserError } from "../../base/errors.js";
-import { nameSome } from "../../base/text.js";
-import { openWorkspace, type Workspace } from "../../config/workspace.js";
+import { count, nameSome } from "../../base/text.js";
+import { openWorkspace } from "../../config/workspace.js";
 import { type TreeWatch, watchTree } from "../../evidence/fingerprint.js";
-import { hostsNamed } from "../../hosts/hosts.js";
-import { type AgentReply, openAgent } from "../../launch/agent.js";
+import type { AgentReply } from "../../launch/agent.js";
 import { readStrictReply } from "../../launch/strict-reply.js";
 import { recordEvent } from "../../stats/log.js";
 import { countRun } from "./count-run.js";
+import { namesEverySource, sourcesIn } from "./cuts.js";
 import { pathInRepository, type Report } from "./findings.js";
 import { buildPackage } from "./package.js";
 import { REPLY } from "./prompt.js";
-import { activeSubject, openRound, refuseUnchanged } from "./subject.js";
-import type { ReviewResult, RunReviewOptions } from "./types.js";
+import { HOW_TO_RECORD, openReviewer } from "./reviewer.js";
+import { activeSubject, refuseReviewed, refuseUnchanged } from "./subject.js";
+import type { ReviewCut, ReviewResult, RunReviewOptions } from "./types.js";
 
-/** `kitbag run` sets the role, and the host its own variable. An orchestrator delegates through its host's own agents. */
-function refuseOwnHost({ env }: Workspace, id: string): void {
-  const [host] = hostsNamed([id]);
-  if (env.KITBAG_ROLE !== "orchestrator" || !host?.sessionVariable || !env[host.sessionVariable]) return;
-  throw new UserError("REVIEW_OWN_HOST", `An orchestrator in ${host.name} may not start ${host.name} as its reviewer`, {
-    hint: "Name another with --host. Or give `kitbag workflow review package` to a fresh subagent, file each finding with `kitbag workflow review add`, and run `kitbag workflow review record --model <name> [--finding <id>]...`.",
+function refuseTooLarge(cut: ReviewCut[]): void {
+  if (namesEverySource(cut)) return;
+  const message = `The change is too large for one reviewer: the package cannot even name the ${count(sourcesIn(cut).length, "source file")} cut from its diff`;
+  throw new UserError("REVIEW_TOO_LARGE", message, {
+    hint: `Take it through in smaller parts, or have git ignore what is no part of it. Or, to share the files out, ${HOW_TO_RECORD}`,
   });
 }
 
@@ -54,13 +54,13 @@ export async function runReview(options: RunReviewOptions = {}): Promise<ReviewR
   const workspace = openWorkspace(options);
   const measured = await activeSubject(workspace, options.id);
   await refuseUnchanged(measured);
-  openRound(measured.workflow.review, measured);
-  const host = options.host ?? openAgent(workspace).host;
-  refuseOwnHost(workspace, host);
-  const agent = openAgent(workspace, { host });
+  refuseReviewed(measured);
+  const agent = openReviewer(workspace, options.host);
+  const { host } = agent;
 
   const watch = await watchTree(workspace);
-  const { prompt, fingerprint, round, diagnostics } = await buildPackage(workspace, measured);
+  const { prompt, fingerprint, round, cut, diagnostics } = await buildPackage(workspace, measured);
+  refuseTooLarge(cut);
   const { repositoryRoot: cwd } = workspace.project;
   const started = Date.now();
   let reply: AgentReply | undefined;
@@ -74,12 +74,16 @@ export async function runReview(options: RunReviewOptions = {}): Promise<ReviewR
     reply = await agent.ask({ prompt, access: "read", cwd, timeoutSeconds, signal });
     const reports = reportsIn(reply, cwd);
     await refuseTouched(watch);
-    const reviewer = { host, model: workspace.settings["agent.models"][host], selfReported: false };
+    const filesCut = sourcesIn(cut).length || undefined;
+    const reviewer = { host, model: workspace.settings["agent.models"][host], selfReported: false, filesCut };
     const result = await countRun(workspace, { ...measured, fingerprint }, reviewer, reports);
     result.diagnostics.push(...diagnostics, ...(await record("reviewed", result.filed.length)));
     return result;
   } catch (error) {
-    await record("failed", 0);
-    throw error;
+    const [unrecorded] = await record("failed", 0);
+    if (!(unrecorded && error instanceof UserError)) throw error;
+    // A thrown error is the only diagnostic that its command gives.
+    const hint = `${error.hint ?? ""} ${unrecorded.message}.`.trim();
+    throw new UserError(error.code, error.message, { hint, path: error.path, cause: error });
   }
 }

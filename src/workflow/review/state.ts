@@ -17,6 +17,7 @@ export const REVIEW_STATE: z.ZodMiniType<ReviewState> = z.object({
       host: z.optional(z.string()),
       model: z.optional(z.string()),
       selfReported: z.boolean(),
+      filesCut: z.optional(z.int()),
       findings: z.array(z.string()),
     }),
   ),

@@ -1,11 +1,12 @@
 import { UserError } from "../../base/errors.js";
 import { shortCommit } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
+import { filesChangedSince } from "../../evidence/fingerprint.js";
 import { gatherer } from "../evidence.js";
 import { stepUnderWay } from "../leave-step.js";
 import { measureAgain } from "../measure.js";
 import { currentStep } from "../steps.js";
-import { findWorkflow } from "../store.js";
+import { findWorkflow, standingOf } from "../store.js";
 import type { Workflow } from "../stored.js";
 import { MAX_ROUNDS, type Present, type Round, roundOf, roundsUsed } from "./rounds.js";
 import type { ReviewReport, ReviewState } from "./types.js";
@@ -22,10 +23,13 @@ export async function subjectOf(workspace: Workspace, stored: Workflow): Promise
   const { workflow, gather } = step
     ? await measureAgain(workspace, stored, step)
     : { workflow: stored, gather: gatherer(workspace, stored) };
+  const present = { fingerprint: await gather("fingerprint"), risk: workflow.classification.risk };
+  const lastRound = workflow.review.runs.find(({ round }) => round === MAX_ROUNDS);
+  const isSpent = lastRound && roundOf(workflow.review, present).number > MAX_ROUNDS;
   return {
+    ...present,
     workflow,
-    fingerprint: await gather("fingerprint"),
-    risk: workflow.classification.risk,
+    edited: isSpent ? await filesChangedSince(workspace, lastRound.fingerprint) : undefined,
     isUnchanged: async () => (await gather("changes")).length === 0,
   };
 }
@@ -37,21 +41,24 @@ export async function activeSubject(workspace: Workspace, id: string | undefined
   return subjectOf(workspace, workflow);
 }
 
-export const WHEN_ROUNDS_ARE_SPENT =
-  "There is no override. Go back to a tree that was reviewed, or hand the change and `kitbag workflow review list` to a person, and run `kitbag workflow close`.";
-
-/** Throws if this tree would need a fourth. */
-export function availableRound(review: ReviewState, present: Present): Round {
-  const round = roundOf(review, present);
-  if (round.number <= MAX_ROUNDS) return round;
-  throw new UserError("REVIEW_ROUNDS_SPENT", reviewVerdict(review, present).reason, { hint: WHEN_ROUNDS_ARE_SPENT });
+export function whenRoundsAreSpent(id: string): string {
+  return `There is no override. Take back the edits since the last round, or run \`kitbag workflow close\`, which keeps the change, and give a person \`kitbag workflow review list ${id}\`.`;
 }
 
-/** The same, and throws if the round has all its runs: to ask again would be to ask until one is content. */
-export function openRound(review: ReviewState, present: Present): Round {
-  const round = availableRound(review, present);
-  if (round.runs.length < round.requiredRuns) return round;
-  const { passed, reason } = reviewVerdict(review, present);
+/** Throws if this tree would need a fourth. */
+export function availableRound(review: ReviewState, subject: Subject): Round {
+  const round = roundOf(review, subject);
+  if (round.number <= MAX_ROUNDS) return round;
+  const hint = whenRoundsAreSpent(subject.workflow.id);
+  throw new UserError("REVIEW_ROUNDS_SPENT", reviewVerdict(review, subject).reason, { hint });
+}
+
+/** Throws unless this tree needs a run: to ask again would be to ask until one is content. */
+export function refuseReviewed(subject: Subject): void {
+  const { review } = subject.workflow;
+  const round = availableRound(review, subject);
+  if (round.runs.length < round.requiredRuns) return;
+  const { passed, reason } = reviewVerdict(review, subject);
   throw new UserError("REVIEW_DONE", `This tree has been reviewed already, in round ${round.number}`, {
     hint: passed ? "Run `kitbag workflow advance`." : `${reason}. See \`kitbag workflow review list\`.`,
   });
@@ -71,6 +78,7 @@ export async function refuseUnchanged({ workflow, isUnchanged }: Subject): Promi
 export function reportOn(workspace: Workspace, subject: Subject, review: ReviewState): ReviewReport {
   return {
     workflow: subject.workflow.id,
+    state: standingOf(workspace, subject.workflow),
     runs: review.runs,
     findings: review.findings,
     roundsLeft: MAX_ROUNDS - roundsUsed(review),

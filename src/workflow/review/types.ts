@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../../base/diagnostics.js";
-import type { WorkflowOptions } from "../types.js";
+import type { WorkflowOptions, WorkflowState } from "../types.js";
 
 export type FindingSeverity = "note" | "minor" | "major" | "critical";
 
@@ -36,6 +36,8 @@ export interface ReviewRun {
   model?: string;
   /** Whether kitbag was only told of it, and did not see it happen. */
   selfReported: boolean;
+  /** How many source files the reviewer was left to read itself, for want of room in the diff. Absent if none. */
+  filesCut?: number;
   /** The ids of what it found. */
   findings: string[];
 }
@@ -100,6 +102,7 @@ export interface ReviewPackage {
 export interface ReviewReport extends ReviewState {
   /** The workflow's id. */
   workflow: string;
+  state: WorkflowState;
   roundsLeft: number;
   gate: ReviewVerdict;
   diagnostics: Diagnostic[];

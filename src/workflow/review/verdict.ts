@@ -8,8 +8,17 @@ const LIST = "kitbag workflow review list";
 const named = (findings: ReviewFinding[]): string =>
   nameSome(findings.map(({ id, severity }) => `${id} (${severity})`));
 
-export function reviewerOf({ host, model, selfReported }: ReviewRun): string {
-  return selfReported ? `${model} (self-reported)` : `${host}${model ? ` (${model})` : ""}`;
+export function reviewerOf({ host, model, selfReported, filesCut }: ReviewRun): string {
+  if (selfReported) return `${model} (self-reported)`;
+  const details = [model, filesCut && `${count(filesCut, "file")} cut from its diff`].filter(Boolean);
+  return `${host}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
+}
+
+/** A later round may have seen one edit only, so a pass names the weaker rounds that it rests on. */
+function weakerRounds({ runs }: ReviewState, number: number): string {
+  const weaker = runs.filter(({ round, selfReported, filesCut }) => round < number && (selfReported || filesCut));
+  const described = weaker.map((run) => `round ${run.round} by ${reviewerOf(run)}`);
+  return described.length > 0 ? `, after ${described.join(" and ")}` : "";
 }
 
 const refusal = (code: ReviewVerdict["code"], reason: string, next: string): ReviewVerdict => ({
@@ -27,11 +36,9 @@ export function reviewVerdict(state: ReviewState, present: Present): ReviewVerdi
   const open = having("open");
   if (number > MAX_ROUNDS) {
     const left = open.length > 0 ? `; still open: ${named(open)}` : "";
-    return refusal(
-      "REVIEW_ROUNDS_SPENT",
-      `All ${MAX_ROUNDS} rounds are used, and none saw the present tree${left}`,
-      LIST,
-    );
+    const edited = present.edited ? `; changed since the last: ${nameSome(present.edited)}` : "";
+    const reason = `All ${MAX_ROUNDS} rounds are used, and none saw the present tree${left}${edited}`;
+    return refusal("REVIEW_ROUNDS_SPENT", reason, LIST);
   }
   if (open.length > 0) return refusal("FINDINGS_OPEN", `${count(open.length, "open finding")}: ${named(open)}`, LIST);
 
@@ -49,5 +56,6 @@ export function reviewVerdict(state: ReviewState, present: Present): ReviewVerdi
 
   const residual = having("residual");
   const left = residual.length > 0 ? `; left as residual: ${named(residual)}` : "";
-  return { passed: true, code: "REVIEW_PASSED", reason: `Reviewed in round ${number} by ${reviewers}${left}` };
+  const reason = `Reviewed in round ${number} by ${reviewers}${weakerRounds(state, number)}${left}`;
+  return { passed: true, code: "REVIEW_PASSED", reason };
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fitInto } from "../../../src/workflow/review/budget.js";
-import { listOfCuts } from "../../../src/workflow/review/cuts.js";
+import { listOfCuts, namesEverySource } from "../../../src/workflow/review/cuts.js";
 
 const piece = (name, lines, kind) => ({ name, kind, text: Array(lines).fill(`${name} `.padEnd(99, ".")).join("\n") });
 const shown = ({ cut }) => Object.fromEntries(cut.map(({ name, shownBytes }) => [name, shownBytes]));
@@ -54,7 +54,8 @@ test("the text stays within its room, and what is not all there is listed with i
 
 test("a long list of cuts names the source files, and counts what it has no room for", () => {
   const vendored = Array.from({ length: 1000 }, (_, at) => piece(`vendor/${at}.js`, 1, "generated"));
-  const lines = listOfCuts(fitInto("diff", [...vendored, piece("z.js", 1)], 0).cut).split("\n");
-  expect(lines.length).toBeLessThan(200);
+  const { cut } = fitInto("diff", [...vendored, piece("z.js", 1)], 0);
+  const lines = listOfCuts(cut).split("\n");
+  expect(namesEverySource(cut)).toBe(true);
   expect([lines[0], lines.at(-1)]).toEqual(["diff: z.js (left out, 99 B)", `and ${1002 - lines.length} more`]);
 });

@@ -1,9 +1,14 @@
+import { mkdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { describeGate } from "../../../src/cli/describe-review.js";
 import { readEvents } from "../../../src/stats/log.js";
+import { closeWorkflow } from "../../../src/workflow/close.js";
 import { addFinding, disposeFindings, listFindings, recordReview } from "../../../src/workflow/review/manage.js";
 import { runReview } from "../../../src/workflow/review/run.js";
 import { fakeHost } from "../../support/agent.js";
+import { thoroughTest } from "../../support/depth.js";
 import { reviewReply, underReview } from "../../support/review.js";
+import { logOf } from "../../support/stats.js";
 
 const refused = (promise, code, text = "") =>
   expect(promise).rejects.toMatchObject({ code, message: expect.stringContaining(text) });
@@ -38,17 +43,41 @@ test("a refused reply is asked for once and is no round, and a good one is filed
   expect(outcomes(box)).toEqual(["failed", "failed", "reviewed"]);
 });
 
-test.each([
-  ["edited", ["three\n"]],
-  ["edited and put back", ["three\n", "two\n"]],
-])("a tree that is %s during the review does not count", async (_, texts) => {
+test("a review does not count if a file was edited meanwhile, even one that was put back", async () => {
   const box = await underReview();
   await fakeHost(box, () => {
-    for (const text of texts) box.write({ "cart.js": text });
+    box.write({ "cart.js": "three\n", "new.js": "" });
+    box.write({ "cart.js": "two\n" });
     return reviewReply("It throws");
   });
-  await refused(runReview(box.options), "TREE_CHANGED", "cart.js");
+  await refused(runReview(box.options), "TREE_CHANGED", "new.js, cart.js");
   expect(await listFindings(box.options)).toMatchObject({ runs: [], findings: [], roundsLeft: 3 });
+});
+
+test("a failure says what else to do, or what else went wrong", async () => {
+  const box = await underReview();
+  const hinted = (code, text) =>
+    expect(runReview(box.options)).rejects.toMatchObject({ code, hint: expect.stringContaining(text) });
+  await hinted("HOST_MISSING", "kitbag workflow review record");
+  await fakeHost(box, ["Looks fine!"]);
+  rmSync(logOf(box));
+  mkdirSync(logOf(box));
+  await hinted("AGENT_REPLY_INVALID", "missing from the workflow stats");
+});
+
+test("a pass says that its diff was cut, and a change whose files cannot all be named is refused", async () => {
+  const box = await underReview();
+  const { calls } = await fakeHost(box, [reviewReply()]);
+  const deep = `src/${"deep".repeat(60)}/${"down".repeat(60)}`;
+  box.write(Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`${deep}/${at}.js`, `${at}\n`])));
+  await refused(runReview(box.options), "REVIEW_TOO_LARGE", "200 source files");
+  expect(calls).toEqual([]);
+
+  box.write({ src: null, "huge.js": "line\n".repeat(20_000), "logo.png": "\0" });
+  await runReview(box.options);
+  expect((await listFindings(box.options)).gate.reason).toBe(
+    "Reviewed in round 1 by claude (1 file cut from its diff)",
+  );
 });
 
 test("the workflow can be changed while the model thinks, and a surplus run files its findings but is not counted", async () => {
@@ -64,7 +93,7 @@ test("the workflow can be changed while the model thinks, and a surplus run file
   });
 });
 
-test("critical risk takes two runs on one tree, and of three at once only two count", async () => {
+thoroughTest("critical risk takes two runs on one tree, and of three at once only two count", async () => {
   const box = await underReview({ risk: "critical" });
   const results = await Promise.allSettled([..."abc"].map((model) => recordReview({ ...box.options, model })));
   expect(results.map(({ value, reason }) => (value?.gate ?? reason).code).sort()).toEqual([
@@ -87,16 +116,31 @@ test("no model is asked about no change, or for a fourth round, and recorded rou
   await addFinding({ ...box.options, severity: "major", summary: "It throws" });
   await refused(record("F2"), "FINDING_UNKNOWN");
   await record("F1");
+  await refused(record(), "REVIEW_DONE", "reviewed already");
   for (const text of ["second\n", "third\n"]) {
     box.write({ "cart.js": text });
     await disposeFindings({ ...box.options, findings: ["f1"], disposition: "fixed" });
     expect((await record("1")).filed).toMatchObject([{ id: "F1", outcome: "reopened" }]);
   }
   box.write({ "cart.js": "fourth\n" });
-  await refused(runReview(box.options), "REVIEW_ROUNDS_SPENT", "still open: F1 (major)");
+  await refused(
+    runReview(box.options),
+    "REVIEW_ROUNDS_SPENT",
+    "still open: F1 (major); changed since the last: cart.js",
+  );
   await refused(record(), "REVIEW_ROUNDS_SPENT");
   expect(calls).toEqual([]);
   expect(outcomes(box)).toEqual(Array(3).fill("self-reported"));
+
+  box.write({ "cart.js": "third\n" });
+  const answered = await disposeFindings({ ...box.options, findings: ["F1"], disposition: "residual", reason: "Rare" });
+  expect(describeGate(answered).slice(1)).toEqual([
+    "No round is left, so complete the workflow before any further edit or rebase.",
+    "Next: kitbag workflow advance",
+  ]);
+  await closeWorkflow(box.options);
+  expect(describeGate(await listFindings({ ...box.options, id: box.id }))).toEqual([`Workflow ${box.id} is closed.`]);
+  await refused(runReview({ ...box.options, id: box.id }), "WORKFLOW_ENDED");
 });
 
 test("only an orchestrator is refused, and only its own host", async () => {
@@ -119,5 +163,6 @@ test("a finding's path is from the working directory, and bad input files nothin
   await refused(add({ severity: "high" }), "USAGE", "not a severity");
   await refused(add({ line: 3 }), "USAGE", "needs a path");
   await refused(add({ path: "../../other.js" }), "USAGE", "not within the repository");
+  await refused(disposeFindings({ ...box.options, findings: [], disposition: "fixed" }), "USAGE", "No finding");
   expect((await add({ path: "./tax.js" })).findings).toMatchObject([{ id: "F1", path: "src/tax.js" }]);
 });

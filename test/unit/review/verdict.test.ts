@@ -48,6 +48,17 @@ test("a recorded review counts, and is called self-reported", () => {
   });
 });
 
+test("a pass names the earlier rounds that were self-reported or cut", () => {
+  const runs = [
+    { round: 1, fingerprint: "a", model: "opus", selfReported: true },
+    { round: 2, fingerprint: "b", host: "pi", model: "kimi", filesCut: 2 },
+    { round: 3, fingerprint: "c", host: "codex" },
+  ];
+  expect(reviewVerdict({ runs, findings: [] }, { fingerprint: "c", risk: "high" }).reason).toBe(
+    "Reviewed in round 3 by codex, after round 1 by opus (self-reported) and round 2 by pi (kimi, 2 files cut from its diff)",
+  );
+});
+
 test.each([
   ["ab", "c", "high", "b"],
   ["aab", "c", "critical", "a"],
