@@ -16,7 +16,8 @@ export function parseToml(text: string, path: string): Record<string, unknown> {
     if (error.message.includes("excessively nested")) throw overLimit(TOO_DEEP, { path, line: error.line });
     // The rest of the message quotes the file, which may hold secrets.
     const [summary = ""] = error.message.split("\n");
-    throw invalidToml(summary.replace("Invalid TOML document: ", ""), path, error.line);
+    const unseen = text.split("\n")[error.line - 1]?.includes("\u00a0") ? "; the line has a no-break space" : "";
+    throw invalidToml(summary.replace("Invalid TOML document: ", "") + unseen, path, error.line);
   }
 }
 

@@ -19,3 +19,7 @@ test("a broken file is reported in one line that does not quote it", () => {
     }),
   );
 });
+
+test("a no-break space, which no editor shows, is named", () => {
+  expect(() => parseToml("a = 1\nb =\u00a02\n", "f")).toThrow("the line has a no-break space");
+});
