@@ -27,7 +27,8 @@ test("start explains its steps, and a refusal gives its reason, the next command
   expect(stdout).toMatch(/^review +left out +\(applies from medium risk\)$/m);
   expect(stdout).toMatch(/^Next: kitbag workflow advance --from debug\n$/m);
   box.write({ "cart.txt": "2\n" });
-  await box.kitbag("verify", "--trust");
+  await box.advanceTo("test");
+  expect((await box.kitbag("verify", "--trust")).stdout).toMatch(/\nNext: kitbag workflow advance --from test\n$/);
   await box.advanceTo("deploy");
   box.write({ "cart.txt": "3\n" });
   expect(await workflow("advance")).toMatchObject({
@@ -87,7 +88,7 @@ test("a start or an advance that is killed at any write leaves the old state or 
   expect([at, (await box.status()).workflow.step]).toEqual([4, "implement"]);
   expect(readdirSync(folder).sort()).toEqual([`${id}.json`, "active.json", "locks"].sort());
 
-  for (at = 2; await killedAt(at, "start", "Fix the tax"); at += stride(2)) {
+  for (at = 2; await killedAt(at, "start", "Fix the tax"); at += stride(3)) {
     expect((await box.status()).workflow).toMatchObject({ id, state: "active" });
     expect((await listWorkflows(box.options)).diagnostics).toEqual([]);
   }

@@ -1,3 +1,4 @@
+import { unlessBroken } from "../../base/errors.js";
 import { openWorkspace, type WorkspaceOptions } from "../../config/workspace.js";
 import { freshEvidence } from "../../verify/evidence.js";
 import type { Check } from "../../verify/types.js";
@@ -12,6 +13,16 @@ type VerifyFlags = { changed?: boolean; check?: string[]; fresh?: boolean; dryRu
 async function workflowBase(options: WorkspaceOptions): Promise<string | undefined> {
   const { activeWorkflow } = await import("../../workflow/store.js");
   return activeWorkflow(openWorkspace(options))?.base;
+}
+
+/** A workflow sends the agent here, so a pass says how it goes on. One that cannot be read costs the run nothing. */
+async function nextInWorkflow(options: WorkspaceOptions): Promise<string[]> {
+  const { activeWorkflow } = await import("../../workflow/store.js");
+  const workspace = openWorkspace(options);
+  const workflow = unlessBroken(() => activeWorkflow(workspace));
+  if (!workflow) return [];
+  const { survey } = await import("../../workflow/report.js");
+  return [`Next: ${(await survey(workspace, workflow)).next}`];
 }
 
 export const verify: Handler<VerifyFlags> = async (invocation) => {
@@ -37,7 +48,7 @@ export const verify: Handler<VerifyFlags> = async (invocation) => {
   }).finally(stop);
   return {
     json: result,
-    text: describeChecks(result),
+    text: [...describeChecks(result), ...(result.status === "passed" ? await nextInWorkflow(workspace) : [])],
     failed: result.status !== "passed" && result.status !== "planned",
   };
 };

@@ -66,7 +66,7 @@ const CUES: [InferredKind, Finder][] = [
   [
     "spike",
     anyOf(`feasib\\w+, proof of concept, throwaway, trade ?off, pros and cons, time ?box\\w*, and recommend,
-      (see|out|investigate|into|determine|decide) (whether|if), ^(is it|should we|can we|could we|would|which|what)(?! is wrong),
+      (see|\\w+ (out|into)|investigate|determine|decide) (whether|if), ^(is it|should we|can we|could we|would|which|what)(?! is wrong),
       ^how (hard|much|long|would|could), ^benchmark`),
   ],
   [

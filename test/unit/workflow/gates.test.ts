@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { addFinding, disposeFindings } from "../../../src/index.js";
+import { addFinding, disposeFindings, resumeWorkflow } from "../../../src/index.js";
 import { readEvents } from "../../../src/stats/log.js";
 import { judgeUpTo } from "../../../src/workflow/judge.js";
 import { currentStep } from "../../../src/workflow/steps.js";
@@ -76,6 +76,20 @@ test("risk that rises during the work adds the review, and does not fall again",
   expect(later.next).toBe("kitbag workflow review run");
 });
 
+test("the last step measures the change, whatever its phase", async () => {
+  const steps = '[{ id = "debug" }, { id = "review", when = { complexity = "bounded" } }]';
+  const box = workflowProject({
+    ".kitbag/workflows.toml": `schema_version = 1\n[[kinds]]\nid = "own"\nsteps = ${steps}`,
+  });
+  await box.start(FIX, { kind: "own" });
+  box.write({ "cart.txt": "2\n".repeat(40) });
+  expect((await box.advance()).notes).toEqual([
+    "Complexity rose from trivial to bounded: 41 lines changed in 1 file.",
+    "Steps added: review.",
+    "Passed debug.",
+  ]);
+});
+
 test("a risky edit just before finishing sends the workflow back to a review that was left out", async () => {
   const box = workflowProject();
   await box.start(FIX);
@@ -127,9 +141,10 @@ test("where no review step applies, a finding still holds the work before it shi
   expect(refusals(await box.advance())).toEqual(["FINDINGS_NOT_FIXED"]);
 });
 
-test("what a rebase brings in is not the change", async () => {
+test("what a rebase brings in is not the change, unless the base was named", async () => {
   const box = workflowProject();
   box.run("switch", "--quiet", "--create", "fix");
+  const { id } = (await box.start(FIX, { base: "main" })).workflow;
   await box.start(FIX);
   box.write({ "cart.txt": "2\n" });
   box.commit();
@@ -138,6 +153,8 @@ test("what a rebase brings in is not the change", async () => {
   const upstream = box.commit(writeTree(theirs, { "auth/login.txt": "theirs\n" }));
   box.run("rebase", "--quiet", "main");
   expect((await box.advanceTo("test")).workflow).toMatchObject({ base: upstream, classification: { risk: "low" } });
+  await resumeWorkflow({ ...box.options, id });
+  expect((await box.advanceTo("test")).workflow).toMatchObject({ base: box.base, classification: { risk: "high" } });
 });
 
 test.each([

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { announceWorkflow } from "../../../src/evidence/announce-workflow.js";
 import { evidenceFolder } from "../../../src/evidence/folders.js";
 import { closeWorkflow, listWorkflows, planLaunch, resumeWorkflow } from "../../../src/index.js";
+import { findWorkflow } from "../../../src/workflow/store.js";
 import { executable, readTree, writeTree } from "../../support/tree.js";
 import { workflowProject } from "../../support/workflow.js";
 
@@ -83,6 +84,16 @@ test("worktrees do not share a workflow, but the folders of one do", async () =>
   expect((await box.status({ cwd: other })).workflow).toBeNull();
   await box.start("Fix the tax", { cwd: other });
   expect((await box.status({ cwd: box.at("deep") })).workflow).toMatchObject({ id, state: "active" });
+});
+
+test("a write outranks a copy that was saved under a clock that ran ahead", async () => {
+  const box = workflowProject();
+  const { id } = (await box.start(FIX)).workflow;
+  const savedAt = Date.now() + 3_600_000;
+  const ahead = JSON.stringify({ ...findWorkflow(box.place), version: 1, savedAt });
+  writeTree(evidenceFolder(box.place, "workflows"), { [`${id}.json`]: ahead });
+  await box.advance();
+  expect(findWorkflow(box.place).savedAt).toBe(savedAt + 1);
 });
 
 test.each([
