@@ -33,10 +33,10 @@ function describeRun(run: ReviewRun): string {
   return `Round ${run.round} of ${MAX_ROUNDS}, by ${reviewerOf(run)}: ${found}.`;
 }
 
-function nextStep({ workflow, gate, roundsLeft, findings }: ReviewReport): string[] {
-  if (gate.passed) return [...(roundsLeft > 0 ? [] : [LAST_ROUND]), "Next: kitbag workflow advance"];
+function nextStep({ workflow, gate, roundsLeft, findings }: ReviewReport, next: string): string[] {
+  if (gate.passed) return [...(roundsLeft > 0 ? [] : [LAST_ROUND]), `Next: ${next}`];
   if (gate.code === "REVIEW_ROUNDS_SPENT") return [whenRoundsAreSpent(workflow)];
-  if (gate.code === "REVIEW_MISSING" || gate.code === "REVIEW_STALE") return [`Next: ${gate.next}`];
+  if (gate.code === "REVIEW_MISSING" || gate.code === "REVIEW_STALE") return [`Next: ${next}`];
   const id = findings.find(({ disposition }) => disposition === "open")?.id ?? "<finding>";
   const answer = `${DISPOSE} ${id} --as dismissed|residual --reason "<why>"`;
   if (roundsLeft > 0) return [`Fix it, then: ${DISPOSE} ${id} --as fixed`, `Or else:      ${answer}`];
@@ -46,19 +46,25 @@ function nextStep({ workflow, gate, roundsLeft, findings }: ReviewReport): strin
   ];
 }
 
-export function describeGate(report: ReviewReport): Line[] {
+/** `next` is the whole workflow's command: a round spent on a tree whose checks fail is a round lost. */
+export function describeGate(report: ReviewReport, next: string): Line[] {
   // The present tree is by now some other task's.
   if (report.state !== "active") return [`Workflow ${report.workflow} is ${report.state}.`];
-  return [`${report.gate.reason}.`, ...nextStep(report)];
+  return [`${report.gate.reason}.`, ...nextStep(report, next)];
 }
 
-export function describeRound(result: ReviewResult): Line[] {
+export function describeRound(result: ReviewResult, next: string): Line[] {
   const { run, filed, findings } = result;
   const stillOpen = findings.filter(({ id, disposition }) => disposition === "open" && !run.findings.includes(id));
-  return [describeRun(run), ...describeFindings([...filed, ...stillOpen]), "", ...describeGate(result)];
+  return [describeRun(run), ...describeFindings([...filed, ...stillOpen]), "", ...describeGate(result, next)];
 }
 
-export function describeReview(report: ReviewReport): Line[] {
-  const lines = [...report.runs.map(describeRun), ...describeFindings(report.findings), "", ...describeGate(report)];
+export function describeReview(report: ReviewReport, next: string): Line[] {
+  const lines = [
+    ...report.runs.map(describeRun),
+    ...describeFindings(report.findings),
+    "",
+    ...describeGate(report, next),
+  ];
   return lines[0] === "" ? lines.slice(1) : lines;
 }

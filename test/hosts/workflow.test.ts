@@ -115,7 +115,9 @@ test("a bugfix goes from start to finish, and each shortcut on the way is refuse
   await refused("workflow advance", { FINDINGS_OPEN: "1 open finding: F1 (major)" });
 
   box.write({ "split.mjs": SPLIT.forCredits });
-  await kitbag("workflow review dispose F1 --as fixed");
+  // The checks come first, since a round on a tree that fails them would be lost.
+  const disposed = await box.kitbag("workflow", "review", "dispose", "F1", "--as", "fixed");
+  expect(disposed).toMatchObject({ status: 0, stdout: expect.stringMatching(/\nNext: kitbag verify\n$/) });
   expect(await kitbag(REVIEW)).toMatchObject({ run: { round: 2 } });
   box.write({ "split.mjs": SPLIT.forNoParts });
   await kitbag("workflow review dispose F2 --as fixed");

@@ -134,7 +134,7 @@ test("no model is asked about no change, or for a fourth round, and recorded rou
 
   box.write({ "cart.js": "third\n" });
   const answered = await disposeFindings({ ...box.options, findings: ["F1"], disposition: "residual", reason: "Rare" });
-  expect(describeGate(answered).slice(1)).toEqual([
+  expect(describeGate(answered, "kitbag workflow advance").slice(1)).toEqual([
     "No round is left, so complete the workflow before any further edit or rebase.",
     "Next: kitbag workflow advance",
   ]);
