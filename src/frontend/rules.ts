@@ -1,0 +1,11 @@
+import { compareText } from "../base/text.js";
+import type { Located, SourceFile } from "./model.js";
+import type { Rule } from "./rule.js";
+
+export const RULES: readonly Rule[] = [];
+
+/** A rule's hits in a file, by line, each once. */
+export function hitsOf(rule: Rule, file: SourceFile): Located[] {
+  const hits = [...rule.check(file)].map(({ line, evidence }) => [`${line} ${evidence}`, { line, evidence }] as const);
+  return [...new Map(hits).values()].sort((a, b) => a.line - b.line || compareText(a.evidence, b.evidence));
+}
