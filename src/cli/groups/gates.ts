@@ -1,5 +1,6 @@
 import type { Group } from "../declare.js";
 import { declareArtifact } from "./artifact.js";
+import { declareFrontend } from "./frontend.js";
 import { declareReview } from "./review.js";
 import { declareStats } from "./stats.js";
 import { declareVerify } from "./verify.js";
@@ -11,5 +12,6 @@ export function declareGates(root: Group): void {
   declareReview(workflow);
   declareStats(workflow);
   declareVerify(root);
+  declareFrontend(root);
   declareArtifact(root);
 }

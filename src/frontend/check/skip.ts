@@ -1,0 +1,46 @@
+// Which files are no part of the product's own interface.
+import type { SkippedFile } from "./types.js";
+
+type Reason = SkippedFile["reason"];
+
+const NEVER_SOURCE: [Reason, RegExp][] = [
+  ["vendored", /^(node_modules|bower_components|jspm_packages|site-packages|third[_-]party)$/],
+  ["built", /^(storybook-static|playwright-report|htmlcov|_site|_build)$/],
+  ["test", /^(__(tests?|mocks|fixtures|snapshots)__|\.storybook)$/],
+  // These two hold a site's theme.
+  ["hidden", /^\.(?!vitepress$|vuepress$)/],
+];
+
+const SOURCE_FOLDER = /(^|\/)(src|app|pages|routes|components)\//;
+const ROUTES_FOLDER = /(^|\/)(app|pages|routes)\//;
+const COMPONENT = /\.(jsx|tsx|vue|svelte|astro)$/i;
+
+/** A product may have a page or a feature of the same name, so a component below the third folder is kept. */
+const SELDOM_SOURCE: [Reason, RegExp, RegExp][] = [
+  ["built", /^(dist|build|out|target|coverage)$/, SOURCE_FOLDER],
+  ["vendored", /^vendors?$/, SOURCE_FOLDER],
+  ["test", /^(tests?|e2e|cypress|fixtures|testdata)$/, ROUTES_FOLDER],
+];
+
+const BY_FILE_NAME: [Reason, RegExp][] = [
+  ["minified", /[.-]min\.\w+$/i],
+  ["test", /\.(test|spec|cy|stories|story)\.\w+$/i],
+];
+
+/** Nothing below a folder of this name is checked, so a walk need not enter it. */
+export function folderSkipReason(name: string): Reason | undefined {
+  return NEVER_SOURCE.find(([, pattern]) => pattern.test(name))?.[0];
+}
+
+/** `path` has forward slashes, and starts below the folder that is scanned. */
+export function skipReason(path: string): Reason | undefined {
+  let above = "";
+  for (const folder of path.split("/").slice(0, -1)) {
+    const applies = ([, name, keptBelow]: (typeof SELDOM_SOURCE)[number]): boolean =>
+      name.test(folder) && !(COMPONENT.test(path) && keptBelow.test(above));
+    const reason = folderSkipReason(folder) ?? SELDOM_SOURCE.find(applies)?.[0];
+    if (reason) return reason;
+    above += `${folder}/`;
+  }
+  return BY_FILE_NAME.find(([, pattern]) => pattern.test(path))?.[0];
+}
