@@ -186,6 +186,44 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
     default: false,
     description: "Whether kitbag's MCP server offers a tool that runs scripts.",
   },
+  "frontend.command": {
+    access: "open",
+    schema: z.string(),
+    default: "",
+    description: "The command that serves the app on 127.0.0.1 and $PORT. If empty, frontend render finds one.",
+  },
+  "frontend.folder": {
+    access: "open",
+    schema: z.string().check(z.refine(staysBelow, "expected a folder inside the project")),
+    default: "",
+    description: "The folder of the app that frontend render starts, from the project's root.",
+  },
+  "frontend.routes": {
+    access: "open",
+    schema: z
+      .array(z.string().check(z.regex(/^\s*\/(?![/\\])/, "expected a path such as /pricing")))
+      .check(z.maxLength(8, "expected at most 8 routes")),
+    default: [],
+    description: "The paths that frontend render captures. If empty, those that it finds.",
+  },
+  "frontend.timeoutSeconds": {
+    access: "open",
+    schema: z.int().check(z.minimum(1), z.maximum(3600)),
+    default: 90,
+    description: "How long frontend render waits for the server to answer, and for each page.",
+  },
+  "frontend.browser": {
+    access: "operator-only",
+    schema: z.string(),
+    default: "",
+    description: "The absolute path of Chromium, Chrome or Edge. If empty, it is looked for.",
+  },
+  "frontend.advisoryAxeRules": {
+    access: "operator-only",
+    schema: z.array(z.string()),
+    default: [],
+    description: "The ids of axe-core's rules whose violations are reported without failing a render.",
+  },
   "journal.enabled": {
     access: "operator-only",
     schema: z.boolean(),

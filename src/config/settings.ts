@@ -59,6 +59,12 @@ export interface Settings {
   "scripts.maxElements": number;
   "scripts.timeoutSeconds": number;
   "scripts.mcp": boolean;
+  "frontend.command": string;
+  "frontend.folder": string;
+  "frontend.routes": string[];
+  "frontend.timeoutSeconds": number;
+  "frontend.browser": string;
+  "frontend.advisoryAxeRules": string[];
   "journal.enabled": boolean;
   "journal.maxBytes": number;
   "limits.descriptionCharacters": number;
