@@ -1,0 +1,53 @@
+import { type ClassName, type Element, implies, type StyleBlock } from "../../model.js";
+import { declaration } from "../declaration.js";
+import { compose } from "./compose.js";
+import { readUtility } from "./utilities.js";
+
+/** An arbitrary value may hold an image, which no rule reads. */
+const LONGEST_CLASS = 1000;
+
+/** The styles that Tailwind gives these classes: one block for each set of variants and each branch. */
+export function classBlocks(classes: readonly ClassName[], element?: Element): StyleBlock[] {
+  const groups = new Map<string, StyleBlock>();
+  for (const { name, line, branch } of classes) {
+    if (name.length > LONGEST_CLASS) continue;
+    const variants = splitAtColons(name);
+    const found = readUtility((variants.pop() ?? "").replace(/^!|!$/g, ""));
+    if (found.length === 0) continue;
+    const id = JSON.stringify([variants, branch]);
+    const conditions = variants.map((text) => ({ kind: "variant" as const, text }));
+    const group = groups.get(id) ?? { selectors: [], conditions, declarations: [], line, element, branch };
+    group.declarations.push(
+      ...found.map(([property, value]) => declaration(property, value, { line, evidence: name })),
+    );
+    groups.set(id, group);
+  }
+  const blocks = [...groups.values()];
+  const inheritedBy = (block: StyleBlock) => () =>
+    blocks.filter((other) => other !== block && holdsWhenever(other, block)).flatMap((other) => other.declarations);
+  return blocks
+    .map((block) => ({ ...block, declarations: compose(block.declarations, inheritedBy(block)) }))
+    .filter(({ declarations }) => declarations.length > 0);
+}
+
+/** Whether the conditions and choices of `wider` are all met whenever those of `block` are. */
+export function holdsWhenever(wider: StyleBlock, block: StyleBlock): boolean {
+  return (
+    implies(block.branch ?? [], wider.branch ?? []) &&
+    wider.conditions.every((needed) => block.conditions.some(({ text }) => text === needed.text))
+  );
+}
+
+/** Only those outside brackets: `[&:hover]:w-[length:2px]` has one variant. */
+function splitAtColons(name: string): string[] {
+  const parts: string[] = [];
+  let [start, depth] = [0, 0];
+  for (const { 0: mark, index } of name.matchAll(/[:[\]()]/g)) {
+    if (mark !== ":") depth += "[(".includes(mark) ? 1 : -1;
+    else if (depth === 0) {
+      parts.push(name.slice(start, index));
+      start = index + 1;
+    }
+  }
+  return [...parts, name.slice(start)];
+}
