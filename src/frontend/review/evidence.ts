@@ -1,0 +1,91 @@
+import { nameSome } from "../../base/text.js";
+import type { Workspace } from "../../config/workspace.js";
+import { filesChangedSince, treeFingerprint } from "../../evidence/fingerprint.js";
+import { renderEvidence } from "../render/evidence.js";
+import type { RenderEvidence } from "../render/types.js";
+import { PASS_MARK, weakScores } from "./rubric.js";
+import { MAX_VISUAL_ROUNDS, roundsOf, standingOf } from "./standing.js";
+import { readReviews, type StoredReview } from "./store.js";
+import { type Subject, subjectOf } from "./subject.js";
+import type { DesignBrief, VisualEvidence } from "./types.js";
+
+export const VISUAL_CODES: Record<Exclude<VisualEvidence["status"], "passed">, string> = {
+  missing: "VISUAL_REVIEW_MISSING",
+  stale: "VISUAL_REVIEW_STALE",
+  failed: "VISUAL_REVIEW_FAILED",
+  "rounds-spent": "VISUAL_ROUNDS_SPENT",
+};
+
+const RUN = "Run `kitbag frontend review`.";
+
+export const ROUNDS_SPENT: VisualEvidence = {
+  passed: false,
+  status: "rounds-spent",
+  reason: `The workflow has used its ${MAX_VISUAL_ROUNDS} rounds of visual review, and none passed what the screens now show`,
+  hint: "There is no override. Go back to screens that passed, or give the user the findings and run `kitbag workflow close`, which keeps the change.",
+};
+
+function failed({ review, subject }: StoredReview, fingerprint: string, isLastRound: boolean): VisualEvidence {
+  const which =
+    subject.fingerprint === fingerprint
+      ? "The visual review failed"
+      : "The screenshots are the same as those that failed";
+  return {
+    passed: false,
+    status: isLastRound ? "rounds-spent" : "failed",
+    reason: `${which}${isLastRound ? ", and no round is left" : ""}: ${nameSome(weakScores(review.scores))}`,
+    hint: isLastRound ? ROUNDS_SPENT.hint : "Mend the findings, then run `kitbag frontend review`.",
+    review,
+  };
+}
+
+/** Undefined if a review could still be made, or a pass carried over. */
+export function settledEvidence(
+  reviews: StoredReview[],
+  present: Subject,
+  workflow?: string,
+): VisualEvidence | undefined {
+  const standing = standingOf(reviews, present, workflow);
+  if (standing.is === "spent") return { ...ROUNDS_SPENT, review: reviews.at(-1)?.review };
+  if (standing.is === "failed") {
+    const isLastRound = workflow !== undefined && roundsOf(reviews, workflow).length >= MAX_VISUAL_ROUNDS;
+    return failed(standing.by, present.fingerprint, isLastRound);
+  }
+  if (standing.is !== "passed") return undefined;
+  const { review } = standing.by;
+  const how = review.carriedOver ? "The screenshots are the same as those that passed" : "The visual review passed";
+  return { passed: true, status: "passed", reason: `${how}: every score is at least ${PASS_MARK}`, review };
+}
+
+async function whyStale(workspace: Workspace, { subject }: StoredReview, fingerprint: string, present?: Subject) {
+  if (subject.fingerprint !== fingerprint) {
+    const files = await filesChangedSince(workspace, subject.fingerprint);
+    return `The tree has changed since the visual review${files?.length ? `: ${nameSome(files)}` : ""}`;
+  }
+  if (present && subject.brief !== present.brief) return "The design brief is not the one that the reviewer was given";
+  return "The latest render is not what the reviewer saw";
+}
+
+/**
+ * Judges the stored reviews against the present tree, its latest render and the `brief`. It starts nothing. A caller
+ * that has the tree's `fingerprint`, or the `render` evidence for it, saves a second reading.
+ */
+export async function visualEvidence(
+  workspace: Workspace,
+  options: { brief?: DesignBrief; fingerprint?: string; render?: RenderEvidence } = {},
+): Promise<VisualEvidence> {
+  const reviews = readReviews(workspace);
+  const latest = reviews.at(-1);
+  const refusal = { passed: false, hint: RUN };
+  if (!latest)
+    return { ...refusal, status: "missing", reason: "The frontend has had no visual review in this worktree" };
+
+  const { brief, fingerprint = await treeFingerprint(workspace) } = options;
+  const { passed, report } = options.render ?? (await renderEvidence(workspace, { fingerprint }));
+  const present = passed && report ? subjectOf(report, brief) : undefined;
+  const settled = present && settledEvidence(reviews, present, brief?.workflow);
+  if (settled) return settled;
+  const nearest = reviews.findLast(({ subject }) => subject.fingerprint === fingerprint) ?? latest;
+  const reason = await whyStale(workspace, nearest, fingerprint, present);
+  return { ...refusal, status: "stale", reason, review: nearest.review };
+}

@@ -1,0 +1,91 @@
+// Each review is a file of its own, written once, so that of two at the same time a pass cannot overwrite a failure.
+import { randomBytes } from "node:crypto";
+import { basename, join } from "node:path";
+import * as z from "zod/mini";
+import { removeCacheFile } from "../../base/cache-write.js";
+import { listFolder } from "../../base/files.js";
+import { readStored, type StoredFormat, storedText } from "../../base/stored-file.js";
+import { compareText } from "../../base/text.js";
+import { writeAtomically } from "../../base/write.js";
+import { evidenceFolder, evidenceFolders, type Place } from "../../evidence/folders.js";
+import { DIMENSIONS, SEVERITIES } from "./rubric.js";
+import type { Subject } from "./subject.js";
+import type { VisualReview } from "./types.js";
+
+const FOLDER = "visual";
+/** Apart, so that no number of harmless edits pushes a failure or a round out. */
+const KEPT = { asked: 100, carried: 10 };
+
+export interface StoredReview {
+  review: VisualReview;
+  subject: Subject;
+}
+
+const optionalText = z.optional(z.string());
+
+const FORMAT: StoredFormat<StoredReview> = {
+  code: "VISUAL_REVIEW",
+  version: 1,
+  schema: z.object({
+    review: z.object({
+      verdict: z.enum(["pass", "fail"]),
+      scores: z.record(z.enum(DIMENSIONS), z.int()),
+      findings: z.array(
+        z.object({
+          severity: z.enum(SEVERITIES),
+          dimension: z.enum(DIMENSIONS),
+          route: optionalText,
+          width: z.optional(z.number()),
+          summary: z.string(),
+        }),
+      ),
+      fingerprint: z.string(),
+      routes: z.array(z.string()),
+      brief: optionalText,
+      workflow: optionalText,
+      round: z.optional(z.int()),
+      host: z.string(),
+      model: optionalText,
+      at: z.string(),
+      carriedOver: z.boolean(),
+    }),
+    subject: z.object({
+      fingerprint: z.string(),
+      screenshots: z.string(),
+      problems: z.array(z.string()),
+      brief: optionalText,
+    }),
+  }),
+  // It may be the failure that voids a pass beside it.
+  hint: "Delete the folder that holds it, then run `kitbag frontend review`.",
+};
+
+/** Oldest first. */
+function filesIn(folders: string[]): string[] {
+  return folders
+    .flatMap((folder) => listFolder(folder).map(({ name }) => join(folder, name)))
+    .filter((path) => /^\d{15}-[0-9a-f]{8}\.(asked|carried)\.json$/.test(basename(path)))
+    .sort((a, b) => compareText(basename(a), basename(b)));
+}
+
+/** Oldest first. */
+export function readReviews(place: Place): StoredReview[] {
+  return filesIn(evidenceFolders(place, FOLDER)).flatMap((path) => readStored(FORMAT, path) ?? []);
+}
+
+/** Makes the folder. Called before a model is asked, it throws what would otherwise lose the reply. */
+export function reviewsFolder(place: Place): string {
+  return evidenceFolder(place, FOLDER);
+}
+
+export function saveReview(place: Place, stored: StoredReview): void {
+  const folder = reviewsFolder(place);
+  const kind = stored.review.carriedOver ? "carried" : "asked";
+  const newest = filesIn(evidenceFolders(place, FOLDER)).at(-1);
+  // The clock may have been set back.
+  const turn = Math.max(Date.now(), newest ? Number.parseInt(basename(newest), 10) + 1 : 0);
+  const name = `${String(turn).padStart(15, "0")}-${randomBytes(4).toString("hex")}.${kind}.json`;
+  writeAtomically(join(folder, name), storedText(FORMAT, stored), { mode: 0o600 });
+  const alike = filesIn([folder]).filter((path) => path.endsWith(`.${kind}.json`));
+  for (const old of alike.slice(0, -KEPT[kind])) removeCacheFile(old);
+}

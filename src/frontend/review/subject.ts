@@ -1,0 +1,45 @@
+import { sha256 } from "../../base/hash.js";
+import type { RenderReport } from "../render/types.js";
+import type { DesignBrief } from "./types.js";
+
+/** All that a verdict is bound to, as hashes. */
+export interface Subject {
+  fingerprint: string;
+  screenshots: string;
+  /** One for each element that a measured problem names. */
+  problems: string[];
+  /** Absent if there was no brief. */
+  brief?: string;
+}
+
+/** Without what a checkout or an editor changes unasked. */
+export function briefText({ text }: DesignBrief): string {
+  return text
+    .trim()
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd())
+    .join("\n");
+}
+
+/** A render counts by what it shows and not by its id, so that rendering again takes no pass away. */
+export function subjectOf({ fingerprint, screenshots, problems }: RenderReport, brief?: DesignBrief): Subject {
+  const images = screenshots.map(({ route, viewport, top, hash }) =>
+    JSON.stringify([route, viewport.width, top, hash]),
+  );
+  // A message may hold a port or a time, and a selector a generated name, so elements are only counted.
+  const measured = problems.flatMap(({ kind, route, rule, elements = [] }) =>
+    Array.from({ length: elements.length || 1 }, () => sha256(JSON.stringify([kind, route, rule])).slice(0, 16)),
+  );
+  return {
+    fingerprint,
+    screenshots: sha256(images.sort().join("\n")),
+    problems: measured.sort(),
+    brief: brief && sha256(briefText(brief)),
+  };
+}
+
+/** Whether `some` has a problem that `others` lacks, or has it more often. */
+export function hasFurtherProblem(some: Subject, others: Subject): boolean {
+  const times = ({ problems }: Subject, problem: string): number => problems.filter((one) => one === problem).length;
+  return some.problems.some((problem) => times(some, problem) > times(others, problem));
+}
