@@ -7,6 +7,14 @@ import type { Tokens } from "./tokens.js";
 /** `none` has no tools and an empty folder, `read` can read the project, and `write` can also edit it. */
 export type Access = "none" | "read" | "write";
 
+/** An image that goes with the prompt. The model is shown its `name`, which is also the name of the file at `path`. */
+export interface AttachedImage {
+  name: string;
+  path: string;
+  mediaType: "image/png" | "image/jpeg";
+  bytes: Uint8Array;
+}
+
 /** One request that a host is about to answer without a terminal. */
 export interface Errand {
   access: Access;
@@ -17,6 +25,7 @@ export interface Errand {
   cwd: string;
   /** A private folder that is deleted afterwards. */
   scratch: string;
+  images: AttachedImage[];
   places: HostPlaces;
   /** Throws for a file that it cannot read. */
   read: SettingsReader;
@@ -30,6 +39,8 @@ export interface Start {
   env?: Environment;
   /** By path from the scratch folder. */
   files?: Record<string, string>;
+  /** What goes to standard input, if not the prompt as it is. */
+  input?(prompt: string): string;
 }
 
 /** What a host's output comes to. A `fault` is in the host's words, and means that `text` is no whole reply. */

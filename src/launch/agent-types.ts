@@ -1,10 +1,17 @@
-import type { Access } from "../hosts/headless-support.js";
+import type { Access, AttachedImage } from "../hosts/headless-support.js";
 import type { Tokens } from "../hosts/tokens.js";
 
 export type { Access };
 
+export interface AgentImage extends Pick<AttachedImage, "mediaType" | "bytes"> {
+  /** A few words that tell it from the others. The model gets them, after the image's number, as a file's name. */
+  label: string;
+}
+
 export interface AgentRequest {
   prompt: string;
+  /** They reach the model in this order. A host drops them unannounced if its model takes none: see `sightCheck`. */
+  images?: AgentImage[];
   access: Access;
   /** Where an agent with any access starts. Default: the project's root. */
   cwd?: string;

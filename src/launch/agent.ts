@@ -9,6 +9,7 @@ import { LONGEST_TIMER_MS } from "../base/timers.js";
 import type { Workspace } from "../config/workspace.js";
 import { strictReader } from "../hosts/read-settings.js";
 import { type AgentHost, chooseAgentHost } from "./agent-host.js";
+import { attachImages } from "./agent-images.js";
 import { aborted, MAX_REPLY_BYTES, replyOf } from "./agent-reply.js";
 import type { Agent, AgentReply, AgentRequest } from "./agent-types.js";
 import { mentionedSkills } from "./mentioned-skills.js";
@@ -37,7 +38,7 @@ function checkPrompt(prompt: string): void {
 function setUp(
   workspace: Workspace,
   { host, headless, program, places, model, profile }: AgentHost,
-  { prompt, access, cwd: folder = workspace.project.root }: AgentRequest,
+  { prompt, images = [], access, cwd: folder = workspace.project.root }: AgentRequest,
   scratch: string,
 ): HeadlessRun {
   const cwd = access === "none" ? join(scratch, "empty") : folder;
@@ -45,12 +46,14 @@ function setUp(
     args,
     env: changes,
     files = {},
+    input = (text) => text,
   } = headless.start({
     access,
     model,
     profile: profile?.name,
     cwd,
     scratch,
+    images: attachImages(images, scratch),
     places,
     read: strictReader(places),
     mentionedSkills: (moreFolders) => mentionedSkills(prompt, host, { ...places, projectRoot: folder }, moreFolders),
@@ -68,7 +71,7 @@ function setUp(
     ...changes,
   };
   // Claude Code prints a reply twice, and JSON takes up to six characters for one.
-  return { program, args, cwd, env, input: PREAMBLE + prompt, keptCharacters: 16 * MAX_REPLY_BYTES };
+  return { program, args, cwd, env, input: input(PREAMBLE + prompt), keptCharacters: 16 * MAX_REPLY_BYTES };
 }
 
 async function ask(workspace: Workspace, chosen: AgentHost, request: AgentRequest): Promise<AgentReply> {

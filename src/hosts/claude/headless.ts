@@ -1,6 +1,13 @@
 import { join } from "node:path";
 import { entriesAt, listOf, stringsAt, textAt, valueAt } from "../../base/records.js";
-import { type Access, eventsIn, type HostHeadless, modelFlag, type Outcome } from "../headless-support.js";
+import {
+  type Access,
+  type AttachedImage,
+  eventsIn,
+  type HostHeadless,
+  modelFlag,
+  type Outcome,
+} from "../headless-support.js";
 import { keysMatching, unset } from "../probe-support.js";
 import { sumTokens, tokensIn } from "../tokens.js";
 import { ownPath } from "./paths.js";
@@ -42,8 +49,18 @@ function outcome(stdout: string): Outcome {
   return { text: lastAnswer(events) || text, tokens: sumTokens(byModel) };
 }
 
+/** Its other way to take an image is an `@`, which is turned off. It looks for a command in the last text. */
+function messageWith(images: AttachedImage[], prompt: string): string {
+  const content = images.flatMap(({ name, mediaType, bytes }) => [
+    { type: "text", text: name },
+    { type: "image", source: { type: "base64", media_type: mediaType, data: Buffer.from(bytes).toString("base64") } },
+  ]);
+  const message = { role: "user", content: [...content, { type: "text", text: prompt }] };
+  return `${JSON.stringify({ type: "user", message })}\n`;
+}
+
 export const headless: HostHeadless = {
-  start: ({ access, model, scratch, places: { env } }) => ({
+  start: ({ access, model, scratch, images, places: { env } }) => ({
     args: [
       ...["--print", "--output-format", "stream-json", "--verbose", "--no-session-persistence"],
       // The user's settings may hold the login, the provider and the model. Safe mode leaves out hooks, plugins and servers.
@@ -52,7 +69,9 @@ export const headless: HostHeadless = {
       "--disallowedTools=mcp__*",
       ...["--tools", TOOLS[access], "--permission-mode", access === "write" ? "acceptEdits" : "dontAsk"],
       ...modelFlag(model),
+      ...(images.length > 0 ? ["--input-format", "stream-json"] : []),
     ],
+    input: images.length > 0 ? (prompt) => messageWith(images, prompt) : undefined,
     env: {
       ...unset(keysMatching(env, SESSION_VARIABLE)),
       // Or it reads in every file that the prompt names with an `@`.

@@ -1,3 +1,4 @@
+import { relative } from "node:path";
 import { ancestors } from "../../base/paths.js";
 import { entriesAt, textAt, valueAt } from "../../base/records.js";
 import { type Errand, eventsIn, type HostHeadless, modelFlag } from "../headless-support.js";
@@ -49,6 +50,8 @@ export const headless: HostHeadless = {
   start: (errand) => ({
     args: [
       ...["exec", "--json", "--ephemeral", "--skip-git-repo-check", "--ignore-rules"],
+      // It splits a path at each comma, and one from here leaves out the temporary folder's name.
+      ...errand.images.map(({ path }) => `--image=${relative(errand.cwd, path)}`),
       ...["--sandbox", errand.access === "write" ? "workspace-write" : "read-only"],
       ...settings(errand).flatMap((setting) => ["-c", setting]),
       ...(errand.profile ? ["--profile", errand.profile] : []),

@@ -33,13 +33,14 @@ export default (pi) =>
 `;
 
 export const headless: HostHeadless = {
-  start: ({ access, model, scratch }) => ({
+  start: ({ access, model, scratch, images }) => ({
     args: [
       ...["--print", "--no-session", "--no-approve", "--no-mcp"],
       ...["--no-skills", "--no-prompt-templates", "--no-context-files"],
       ...TOOLS[access],
       ...(access === "write" ? ["--extension", join(scratch, GUARD)] : []),
       ...modelFlag(model),
+      ...images.map(({ path }) => `@${path}`),
     ],
     // The user's own extensions stay, since one may be their provider. kitbag's hook is among them, and finds itself off.
     env: { KITBAG_HOME: scratch },
