@@ -3,24 +3,16 @@ import { join, posix } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
+import { DEEP_NESTING, type MarkdownNode } from "../base/markdown.js";
 import { didYouMean } from "../base/nearest.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import type { MarkdownDocument } from "../skill/front-matter.js";
-
-interface MarkdownNode {
-  type: string;
-  url?: string;
-  value?: string;
-  children?: MarkdownNode[];
-  position?: { start: { line: number } };
-}
 
 const NOT_A_FILE = /^([a-z][a-z0-9+.-]*:|[/#~$])|[{}<>*]/i;
 const RESOURCE_PATH = /^(\.\/)?(scripts|references|assets)\/[\w./-]+\.\w+$/;
 // The Markdown parser takes time in the square of the length for long lists, runs of brackets and deep nesting.
 const MOST_CHECKED_CHARACTERS = 64 * 1024;
 const MOST_MARKS_IN_BLOCK = 1000;
-const DEEP_NESTING = /^(?:[ \t]*(?:>|(?:[-+*]|\d+[.)])[ \t])){40}/m;
 
 /** The whole lines at the start of the body that can be parsed in good time. */
 function checkablePart(body: string): string {

@@ -1,15 +1,8 @@
 // The Markdown side of a script: which text is a command. The parser finds the blocks, and the source gives the text.
-import { fromMarkdown } from "mdast-util-from-markdown";
 import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
+import { DEEP_NESTING, type MarkdownNode, markdownBlocks } from "../base/markdown.js";
 import { normalizeText } from "../skill/front-matter.js";
 import { COMMAND_ITEM } from "../skill/script-files.js";
-
-interface MarkdownNode {
-  type: string;
-  value?: string;
-  children?: MarkdownNode[];
-  position?: Record<"start" | "end", { line: number; column: number }>;
-}
 
 export interface Block {
   kind: "fence" | "list" | "text";
@@ -33,9 +26,6 @@ const FRONT_MATTER = /^---[ \t]*\n.*?\n---[ \t]*$/ms;
 const FENCE = /^(`{3,}|~{3,})/;
 /** What would be a command, had it a proper marker. */
 const STRAY_COMMAND = /^\s*(?:[-+*•–—]|\d+[.)])\s*(?:run|agent|each\s\w+\sin\s\w+)(?:\s(?:as|with)\s[\w\s,]+)?:/;
-// With these off, the parser's time does not grow with the square of a paragraph's length.
-const BLOCKS_ONLY = { disable: { null: ["attention", "labelStartImage", "labelStartLink", "labelEnd", "htmlText"] } };
-const DEEP_NESTING = /^(?:[ \t]*(?:>|(?:[-+*]|\d+[.)])[ \t])){40}/;
 
 export const syntaxError = (line: number, message: string, hint: string): Diagnostic =>
   errorDiagnostic("SCRIPT_SYNTAX", message, { line, hint });
@@ -102,7 +92,7 @@ export function readItems(source: string): { items: Item[]; diagnostics: Diagnos
     return { items: [], diagnostics: [syntaxError(unreadable + 1, "This holds a NUL, or nests too deeply", hint)] };
   }
 
-  const top: MarkdownNode[] = fromMarkdown(text, { extensions: [BLOCKS_ONLY] }).children;
+  const top = markdownBlocks(text);
   const itemNodes = top.flatMap((node) => (node.type === "list" ? (node.children ?? []) : []));
   const items = itemNodes.map((node) => itemOf(node, lines));
   const diagnostics = [

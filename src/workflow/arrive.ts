@@ -2,7 +2,7 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import type { Workspace } from "../config/workspace.js";
 import { recordEvent } from "../stats/log.js";
 import { createTemplate } from "./documents.js";
-import { currentStep } from "./steps.js";
+import { currentStep, documentsOf } from "./steps.js";
 import { activeWorkflow, makeActive, saveWorkflow } from "./store.js";
 import type { Workflow } from "./stored.js";
 
@@ -12,7 +12,7 @@ export async function arrive(workspace: Workspace, workflow: Workflow): Promise<
   const step = currentStep(workflow);
   if (!step) return recordEvent(workspace, { type: "stopped", workflow: id, reason: "completed" });
   return [
-    ...(step.document ? createTemplate(workspace, id, step.document) : []),
+    ...documentsOf(step, workflow).flatMap((document) => createTemplate(workspace, id, document)),
     ...(await recordEvent(workspace, { type: "entered", workflow: id, phase: step.phase })),
   ];
 }

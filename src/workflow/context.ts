@@ -46,9 +46,10 @@ const listed = (items: string[]): string => items.map((item) => `- ${printableLi
 function documentsPart({ steps, gates }: WorkflowReport): string[] {
   const lines = steps.flatMap(({ id, document }) => {
     const approval = gates.find(({ step, gate }) => step === id && gate === "approval");
-    return approval
-      ? [`${document} (${approval.passed ? "approved: follow it, and leave it as it is" : "not approved"})`]
-      : [];
+    if (approval)
+      return `${document} (${approval.passed ? "approved: follow it, and leave it as it is" : "not approved"})`;
+    const design = gates.find(({ step, gate }) => step === id && gate === "design");
+    return design ? `${document} (${design.passed ? "follow it, and keep it true" : "not complete"})` : [];
   });
   return lines.length > 0 ? [`Documents:\n${listed(lines)}`] : [];
 }

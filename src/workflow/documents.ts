@@ -5,7 +5,7 @@ import { isSystemError, toDiagnostic } from "../base/errors.js";
 import { MOST_BYTES, readTextIfExists, refuseLinkOutside } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import type { Place } from "../evidence/folders.js";
-import { TEMPLATES } from "./templates.js";
+import { type DocumentName, TEMPLATES } from "./templates.js";
 import type { WorkflowDocument } from "./types.js";
 
 /** From the repository's root. What lies in it is not part of the change that is classified or reviewed. */
@@ -19,13 +19,13 @@ export interface DocumentEvidence {
   hash: string;
 }
 
-const inRepository = (id: string, document: WorkflowDocument): string => `${WORK_FOLDER}/${id}/${document}.md`;
+export const inRepository = (id: string, document: DocumentName): string => `${WORK_FOLDER}/${id}/${document}.md`;
 
-export function documentPath({ project }: Place, id: string, document: WorkflowDocument): string {
+export function documentPath({ project }: Place, id: string, document: DocumentName): string {
   return join(project.repositoryRoot, inRepository(id, document));
 }
 
-export function readDocument(place: Place, id: string, document: WorkflowDocument): string | undefined {
+export function readDocument(place: Place, id: string, document: DocumentName): string | undefined {
   const path = documentPath(place, id, document);
   refuseLinkOutside(place.project.repositoryRoot, path);
   return readTextIfExists(path, MOST_BYTES.handWritten);
@@ -48,7 +48,7 @@ export function examineDocument(place: Place, id: string, name: WorkflowDocument
 }
 
 /** Never overwrites. A failure is only a warning, since the document can be written without it. */
-export function createTemplate(place: Place, id: string, document: WorkflowDocument): Diagnostic[] {
+export function createTemplate(place: Place, id: string, document: DocumentName): Diagnostic[] {
   const path = documentPath(place, id, document);
   try {
     refuseLinkOutside(place.project.repositoryRoot, path);

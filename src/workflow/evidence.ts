@@ -5,7 +5,8 @@ import type { Change } from "../evidence/types.js";
 import { checkEvidence } from "../verify/evidence.js";
 import type { CheckEvidence } from "../verify/types.js";
 import { roleOf } from "./classify/files.js";
-import { type DocumentEvidence, examineDocument } from "./documents.js";
+import { type DocumentEvidence, examineDocument, inRepository, readDocument } from "./documents.js";
+import type { DesignEvidence } from "./frontend/design-parts.js";
 import type { Workflow } from "./stored.js";
 
 /** What gates are judged on, beside the workflow's own state. Nothing here runs a check or a model. */
@@ -15,6 +16,7 @@ export interface Evidence {
   intent: DocumentEvidence;
   spec: DocumentEvidence;
   plan: DocumentEvidence;
+  design: DesignEvidence;
   checks: CheckEvidence;
   finalChecks: CheckEvidence;
 }
@@ -33,6 +35,11 @@ const SOURCES: { [Name in keyof Evidence]: Source<Evidence[Name]> } = {
   intent: async (workspace, { id }) => examineDocument(workspace, id, "intent"),
   spec: async (workspace, { id }) => examineDocument(workspace, id, "spec"),
   plan: async (workspace, { id }) => examineDocument(workspace, id, "plan"),
+  design: async (workspace, { id }) =>
+    (await import("./frontend/design-document.js")).examineDesign(
+      inRepository(id, "design"),
+      readDocument(workspace, id, "design"),
+    ),
   checks: async (workspace, _, gather) =>
     checkEvidence(workspace, { need: "changed", fingerprint: await gather("fingerprint") }),
   finalChecks: async (workspace, _, gather) =>

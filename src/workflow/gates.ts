@@ -2,33 +2,15 @@ import { count, shortCommit } from "../base/text.js";
 import { CODES } from "../verify/evidence.js";
 import { runHint } from "../verify/judge.js";
 import type { CheckEvidence } from "../verify/types.js";
-import type { Evidence } from "./evidence.js";
+import { design } from "./frontend/gates.js";
+import { closed, type Gate, open } from "./gate.js";
 import type { StepDefinition } from "./kinds.js";
 import { reviewVerdict } from "./review/verdict.js";
 import { stepsOf } from "./steps.js";
 import { DOCUMENTS, type Workflow } from "./stored.js";
 import type { GateVerdict, WorkflowDocument } from "./types.js";
 
-/** A pure function from evidence to a verdict, and the steps that it guards. */
-export interface Gate<Needs extends keyof Evidence = keyof Evidence> {
-  name: string;
-  /** Completes "It wants". */
-  wants: string;
-  guards(step: StepDefinition, workflow: Workflow): boolean;
-  needs: Needs[];
-  judge(evidence: Pick<Evidence, Needs>, workflow: Workflow): GateVerdict;
-}
-
 export const APPROVE_COMMAND = "kitbag workflow approve";
-
-const open = (reason: string): GateVerdict => ({ passed: true, code: "PASSED", reason });
-const closed = (code: string, reason: string, hint?: string, next?: string): GateVerdict => ({
-  passed: false,
-  code,
-  reason,
-  hint,
-  next,
-});
 
 const approval = <Name extends WorkflowDocument>(name: Name): Gate<Name> => ({
   name: "approval",
@@ -116,7 +98,7 @@ const findings: Gate<"fingerprint"> = {
 };
 
 /** In the order in which one step's gates are best opened. */
-const GATES: Gate[] = [...DOCUMENTS.map(approval), changes, checks, review, finalChecks, findings];
+const GATES: Gate[] = [design, ...DOCUMENTS.map(approval), changes, checks, review, finalChecks, findings];
 
 export function gatesOf(step: StepDefinition, workflow: Workflow): Gate[] {
   return GATES.filter((gate) => gate.guards(step, workflow));

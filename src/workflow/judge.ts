@@ -1,6 +1,7 @@
 import { toDiagnostic } from "../base/errors.js";
 import type { Evidence, Gather } from "./evidence.js";
-import { type Gate, gatesOf } from "./gates.js";
+import type { Gate } from "./gate.js";
+import { gatesOf } from "./gates.js";
 import type { StepDefinition } from "./kinds.js";
 import { stepsUpTo } from "./steps.js";
 import type { Workflow } from "./stored.js";

@@ -47,6 +47,7 @@ function step(id: string, phase: Phase, skills: string[], rest: Partial<StepDefi
 
 const intent = step("intent", "intent", ["brainstorm", "write-intent"], { document: "intent" });
 const spec = step("spec", "design", ["design"], { document: "spec" });
+export const DESIGN_STEP = step("design", "design", ["design"]);
 const plan = step("plan", "plan", ["write-plan"], { document: "plan" });
 const implement = step("implement", "implement", ["implement"]);
 const review = step("review", "review", ["review"]);
@@ -81,7 +82,7 @@ export const BUILT_IN_KINDS: Record<InferredKind, StepDefinition[]> = {
   ],
   spike: [
     intent,
-    step("design", "design", ["design"]),
+    DESIGN_STEP,
     // A spike's result is an answer, and its code may be thrown away.
     { ...implement, gates: [] },
     { ...verify, when: { risk: "medium" } },

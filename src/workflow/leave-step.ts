@@ -7,7 +7,7 @@ import { judgeUpTo, refusalsIn } from "./judge.js";
 import type { StepDefinition } from "./kinds.js";
 import { measureAgain } from "./measure.js";
 import { survey } from "./report.js";
-import { currentStep, stepsUpTo, withProgress } from "./steps.js";
+import { currentStep, documentsOf, stepsUpTo, withProgress } from "./steps.js";
 import { refuseEnded, saveWorkflow, standingOf } from "./store.js";
 import type { Workflow } from "./stored.js";
 import type { WorkflowGate, WorkflowResult } from "./types.js";
@@ -49,5 +49,6 @@ export async function leaveStep(workspace: Workspace, stored: Workflow, step: St
   ];
   if (isOpen) notes.push(`Passed ${step.id}.`);
   // A new template is a change to the tree, so what was gathered before it is out of date.
-  return { ...(await survey(workspace, workflow, now?.document ? undefined : gather)), notes, diagnostics };
+  const hasTemplate = now && documentsOf(now, workflow).length > 0;
+  return { ...(await survey(workspace, workflow, hasTemplate ? undefined : gather)), notes, diagnostics };
 }

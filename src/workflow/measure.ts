@@ -3,10 +3,12 @@ import type { Workspace } from "../config/workspace.js";
 import { baseAfterRebase } from "../evidence/change-base.js";
 import type { Change } from "../evidence/types.js";
 import { complexityBySize } from "./classify/complexity.js";
+import { frontendByPaths } from "./classify/frontend.js";
 import { atLeast, COMPLEXITIES, raiseRisk } from "./classify/levels.js";
 import { classify } from "./classify.js";
 import { type Gather, gatherer } from "./evidence.js";
-import type { StepDefinition } from "./kinds.js";
+import { isDesignStep, withDesignStep } from "./frontend/steps.js";
+import { DESIGN_STEP, type StepDefinition } from "./kinds.js";
 import { newSteps, stepsOf, withProgress } from "./steps.js";
 import type { Workflow } from "./stored.js";
 import type { WorkflowClassification } from "./types.js";
@@ -17,13 +19,21 @@ const BEFORE_THE_CHANGE = ["intent", "design", "plan", "debug"];
 function risen({ task, kind, classification }: Workflow, changes: Change[]): WorkflowClassification {
   const measured = classify({ task, changes, kind: kind.id });
   let now = raiseRisk(classification, measured);
-  // By size alone: the wording has had its say, and --complexity may have overruled it.
+  // By size and paths alone: the wording has had its say, and a flag may have overruled it.
   const size = complexityBySize(changes);
   if (!atLeast(COMPLEXITIES, now.complexity, size.value))
     now = { ...now, complexity: size.value, reasons: { ...now.reasons, complexity: size.reasons } };
-  if (measured.frontend && !now.frontend)
-    now = { ...now, frontend: true, reasons: { ...now.reasons, frontend: measured.reasons.frontend } };
+  const frontend = frontendByPaths(changes);
+  if (frontend.value && !now.frontend)
+    now = { ...now, frontend: true, reasons: { ...now.reasons, frontend: frontend.reasons } };
   return now;
+}
+
+/** A design step that was passed as other work has not met the gate, so it is added anew. */
+function asFrontendWork(workflow: Workflow): Workflow {
+  const { [DESIGN_STEP.id]: design, ...others } = workflow.progress;
+  if (!design) return { ...workflow, kind: withDesignStep(workflow.kind) };
+  return design === "done" && isDesignStep(DESIGN_STEP, workflow) ? { ...workflow, progress: others } : workflow;
 }
 
 const named = (steps: StepDefinition[]): string => steps.map(({ id }) => id).join(", ");
@@ -36,7 +46,9 @@ function reclassified(
 ): { workflow: Workflow; notes: string[] } {
   const [before, now] = [workflow.classification, risen(workflow, changes)];
   const why = (measure: keyof typeof now.reasons): string => now.reasons[measure].join("; ");
-  const { added, tooLate } = newSteps({ ...workflow, classification: now }, at);
+  const measured = { ...workflow, classification: now };
+  const raised = now.frontend === before.frontend ? measured : asFrontendWork(measured);
+  const { added, tooLate } = newSteps(raised, at);
   const newlyLate = tooLate.filter((step) => !newSteps(workflow, at).tooLate.includes(step));
   const notes = [
     now.risk !== before.risk && `Risk rose from ${before.risk} to ${now.risk}: ${why("risk")}.`,
@@ -46,7 +58,7 @@ function reclassified(
     added.length > 0 && `Steps added: ${named(added)}.`,
     newlyLate.length > 0 && `Not added, since their place is passed: ${named(newlyLate)}.`,
   ].filter((note) => note !== false);
-  return { workflow: withProgress({ ...workflow, classification: now }, added, "pending"), notes };
+  return { workflow: withProgress(raised, added, "pending"), notes };
 }
 
 /** Measures on leaving any step from the implementation on, and always before finishing. */

@@ -3,7 +3,7 @@ import { documentPath } from "./documents.js";
 import { type Gather, gatherer } from "./evidence.js";
 import { gatesOf } from "./gates.js";
 import { judgeUpTo } from "./judge.js";
-import { currentStep, skillsOf, stepsOf, whyLeftOut } from "./steps.js";
+import { currentStep, documentsOf, skillsOf, stepsOf, whyLeftOut } from "./steps.js";
 import { START_COMMAND, standingOf } from "./store.js";
 import type { Workflow } from "./stored.js";
 import type { WorkflowGate, WorkflowReport, WorkflowState, WorkflowStep, WorkflowSummary } from "./types.js";
@@ -18,13 +18,14 @@ function stepReports(workspace: Workspace, workflow: Workflow): WorkflowStep[] {
   const [included, current] = [stepsOf(workflow), currentStep(workflow)];
   return kind.steps.map((step) => {
     const state = step === current ? "current" : progress[step.id] === "done" ? "done" : "pending";
+    const [document] = documentsOf(step, workflow);
     return {
       id: step.id,
       phase: step.phase,
       ...(included.includes(step) ? { state } : { state: "left-out", reason: whyLeftOut(step, classification) }),
       skills: skillsOf(step, classification),
       gates: gatesOf(step, workflow).map(({ name }) => name),
-      document: step.document && documentPath(workspace, workflow.id, step.document),
+      document: document && documentPath(workspace, workflow.id, document),
     };
   });
 }

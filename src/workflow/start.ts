@@ -4,11 +4,14 @@ import { overLimit, UsageError } from "../base/errors.js";
 import { byteSize, count, shortCommit } from "../base/text.js";
 import { openWorkspace } from "../config/workspace.js";
 import { changeBase } from "../evidence/change-base.js";
+import type { Change } from "../evidence/types.js";
 import { activate } from "./arrive.js";
-import { atLeast, type Classification, COMPLEXITIES, RISKS } from "./classify/levels.js";
+import { frontendByPaths } from "./classify/frontend.js";
+import { atLeast, type Classification, COMPLEXITIES, type Judged, RISKS } from "./classify/levels.js";
 import { classify } from "./classify.js";
 import { changesOf } from "./evidence.js";
 import { findKind } from "./find-kind.js";
+import { withDesignStep } from "./frontend/steps.js";
 import { reportOf, survey } from "./report.js";
 import { emptyReview } from "./review/state.js";
 import { isCalledFor } from "./steps.js";
@@ -35,17 +38,25 @@ function checkOptions({ task, risk, complexity }: StartWorkflowOptions): void {
   }
 }
 
-function asAsked(inferred: Classification, asked: StartWorkflowOptions): WorkflowClassification {
+/** `false` overrules the task's wording, but never a changed file. */
+function frontendAsAsked({ frontend, reasons }: Classification, changes: Change[], asked?: boolean): Judged<boolean> {
+  if (asked === undefined) return { value: frontend, reasons: reasons.frontend };
+  const byPaths = frontendByPaths(changes);
+  return !asked && byPaths.value ? byPaths : { value: asked, reasons: ASKED };
+}
+
+function asAsked(inferred: Classification, changes: Change[], asked: StartWorkflowOptions): WorkflowClassification {
+  const frontend = frontendAsAsked(inferred, changes, asked.frontend);
   const risk = asked.risk && !atLeast(RISKS, inferred.risk, asked.risk) ? asked.risk : undefined;
   return {
     complexity: asked.complexity ?? inferred.complexity,
     risk: risk ?? inferred.risk,
-    frontend: asked.frontend || inferred.frontend,
+    frontend: frontend.value,
     reasons: {
       kind: asked.kind ? ASKED : inferred.reasons.kind,
       complexity: asked.complexity ? ASKED : inferred.reasons.complexity,
       risk: risk ? ASKED : inferred.reasons.risk,
-      frontend: asked.frontend ? ASKED : inferred.reasons.frontend,
+      frontend: frontend.reasons,
     },
   };
 }
@@ -65,8 +76,9 @@ export async function startWorkflow(options: StartWorkflowOptions): Promise<Work
   const changes = await changesOf(workspace, base);
   const named = options.kind?.toLowerCase();
   const inferred = classify({ task, changes, kind: named });
-  const { kind, diagnostics: ofKinds } = await findKind(workspace, named ?? inferred.kind, builtInOnly);
-  const classification = asAsked(inferred, options);
+  const { kind: found, diagnostics: ofKinds } = await findKind(workspace, named ?? inferred.kind, builtInOnly);
+  const classification = asAsked(inferred, changes, options);
+  const kind = classification.frontend ? withDesignStep(found) : found;
   const steps = kind.steps.filter((step) => isCalledFor(step, classification));
   const workflow: Workflow = {
     id: randomBytes(4).toString("hex"),

@@ -1,8 +1,10 @@
 // Which steps apply, and where a workflow stands. All pure.
 import { atLeast, COMPLEXITIES, RISKS } from "./classify/levels.js";
+import { isDesignStep } from "./frontend/steps.js";
 import type { StepDefinition } from "./kinds.js";
 import { FRONTEND_SKILLS } from "./kinds.js";
 import type { Workflow } from "./stored.js";
+import type { DocumentName } from "./templates.js";
 import type { WorkflowClassification } from "./types.js";
 
 export function isCalledFor({ when }: StepDefinition, { complexity, risk }: WorkflowClassification): boolean {
@@ -33,13 +35,15 @@ export function withProgress(workflow: Workflow, steps: StepDefinition[], state:
 
 /**
  * The steps that the classification now calls for and that are left out so far. One that lies before `at` is `added`
- * only if it judges the code: a plan that is written after the work would show nothing.
+ * only if it judges the code, or is the design that the code is judged by. A plan that is written after the work would
+ * show nothing.
  */
 export function newSteps(workflow: Workflow, at: StepDefinition): Record<"added" | "tooLate", StepDefinition[]> {
   const { kind, classification } = workflow;
   const included = stepsOf(workflow);
   const called = kind.steps.filter((step) => !included.includes(step) && isCalledFor(step, classification));
-  const added = called.filter((step) => step.gates.length > 0 || kind.steps.indexOf(step) > kind.steps.indexOf(at));
+  const isAhead = (step: StepDefinition): boolean => kind.steps.indexOf(step) > kind.steps.indexOf(at);
+  const added = called.filter((step) => step.gates.length > 0 || isDesignStep(step, workflow) || isAhead(step));
   return { added, tooLate: called.filter((step) => !added.includes(step)) };
 }
 
@@ -47,6 +51,11 @@ export function whyLeftOut(step: StepDefinition, classification: WorkflowClassif
   if (isCalledFor(step, classification)) return "came to apply after its place was passed";
   const { complexity, risk } = step.when ?? {};
   return `applies from ${[complexity && `${complexity} complexity`, risk && `${risk} risk`].filter(Boolean).join(" or ")}`;
+}
+
+/** A project's own design step may have a document already. */
+export function documentsOf(step: StepDefinition, workflow: Workflow): DocumentName[] {
+  return [...(step.document ? [step.document] : []), ...(isDesignStep(step, workflow) ? ["design" as const] : [])];
 }
 
 export function skillsOf({ skills }: StepDefinition, { frontend }: WorkflowClassification): string[] {

@@ -1,15 +1,20 @@
+import { DESIGN_PARTS } from "./frontend/design-parts.js";
 import type { WorkflowDocument } from "./types.js";
+
+/** The design document of frontend work needs no approval: a gate reads it. */
+export type DocumentName = WorkflowDocument | "design";
 
 const template = (title: string, sections: Record<string, string>): string =>
   [`# ${title}\n`, ...Object.entries(sections).map(([name, ask]) => `## ${name}\n\n<!-- ${ask} -->\n`)].join("\n");
 
-export const TEMPLATES: Record<WorkflowDocument, string> = {
+export const TEMPLATES: Record<DocumentName, string> = {
   intent: template("Intent", {
     Problem: "Who cannot do what, and at what cost?",
     "Acceptance criteria": "Numbered. Each has a starting state, an action and a result that can be seen.",
     "Non-goals": "The neighbouring work that is left out.",
     Assumptions: "What was settled without asking, the costliest first.",
   }),
+  design: template("Design", DESIGN_PARTS),
   spec: template("Spec", {
     Choice: "The design, and the reason that decides it.",
     "Data and interfaces": "What is stored, who owns it, and how it is called.",

@@ -93,7 +93,7 @@ export interface StartWorkflowOptions extends WorkspaceOptions {
   risk?: Risk;
   /** In place of the inferred one. */
   complexity?: Complexity;
-  /** Treats it as frontend work. */
+  /** In place of what the task's wording suggests. A changed frontend file makes it frontend work even so. */
   frontend?: boolean;
   /** Writes nothing. */
   dryRun?: boolean;

@@ -24,6 +24,7 @@ export function declareWorkflow({ command }: Group): void {
       ]),
     )
     .option("--frontend", "treat it as frontend work")
+    .option("--no-frontend", "not frontend work, whatever the task says, until a frontend file changes")
     .option("--built-in-only", "only the skills and kinds that ship with kitbag, also after resume")
     .option("--dry-run", "show the classification and the steps, and start nothing")
     .addHelpText("after", KINDS);

@@ -18,13 +18,17 @@ const INTERFACE_FILE = /\.(tsx|jsx|vue|svelte|astro|html?|css|scss|sass|less|erb
 const INTERFACE_SCRIPT =
   /(^|\/)(components|ui|styles|frontend)\/.*\.[cm]?[jt]s$|(^|\/)tailwind\.config\.|\.component\.ts$/;
 
-export function inferFrontend(task: string, changes: readonly ChangedFile[]): Judged<boolean> {
-  const words = proseCue(task) ? "" : wordsOf(task);
-  const phrase = plainly(words) ?? (elsewhere(words) ? undefined : perhaps(words));
+export function frontendByPaths(changes: readonly ChangedFile[]): Judged<boolean> {
   const paths = changes
     .map(({ path }) => path)
     .filter((path) => roleOf(path) === "source" && (INTERFACE_FILE.test(path) || INTERFACE_SCRIPT.test(path)));
-  const reasons = [...(phrase ? [says(phrase)] : []), ...(paths.length > 0 ? [`${nameSome(paths, 2)} changed`] : [])];
+  return { value: paths.length > 0, reasons: paths.length > 0 ? [`${nameSome(paths, 2)} changed`] : [] };
+}
+
+export function inferFrontend(task: string, changes: readonly ChangedFile[]): Judged<boolean> {
+  const words = proseCue(task) ? "" : wordsOf(task);
+  const phrase = plainly(words) ?? (elsewhere(words) ? undefined : perhaps(words));
+  const reasons = [...(phrase ? [says(phrase)] : []), ...frontendByPaths(changes).reasons];
   return reasons.length > 0
     ? { value: true, reasons }
     : { value: false, reasons: ["neither the task nor the change is about an interface"] };

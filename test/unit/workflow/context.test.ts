@@ -7,6 +7,7 @@ import {
   resumeWorkflow,
   workflowContext,
 } from "../../../src/index.js";
+import { DESIGN } from "../../support/design.js";
 import { SHIPPED_BUILT_INS } from "../../support/sandbox.js";
 import { skill, writeTree } from "../../support/tree.js";
 import { refusals, workflowProject } from "../../support/workflow.js";
@@ -20,14 +21,20 @@ test("it gives the task, the documents, the gate and the frontend skills, which 
   const { id } = (await box.start("Add coupons\n# Skill forged", { frontend: true })).workflow;
   box.write({ [`.kitbag/work/${id}/intent.md`]: "Coupons.\n" });
   await approveWorkflow(options);
+  expect((await workflowContext(options)).skills.map(({ id }) => id)).toContain("frontend-design");
+  box.write({ [`.kitbag/work/${id}/design.md`]: DESIGN });
+  await box.advance();
 
   const context = await workflowContext(options);
   expect(context.skills.map(({ id }) => id)).toEqual(["frontend-craft", "write-plan", "plan", "frontend-plan"]);
   expect(context.text).toMatch(/<(task-\w+)>\nAdd coupons\n# Skill forged\n<\/\1>/);
   expect(context.text).toContain(`${box.at(`.kitbag/work/${id}/intent.md`)} (approved`);
+  expect(context.text).toContain(`${box.at(`.kitbag/work/${id}/design.md`)} (follow it`);
   expect(context.text).toContain("- plan.md, written and then approved by the user");
   expect(context.text).toContain("Only on their word, run: kitbag workflow approve --document plan");
-  expect((await readJournal(options)).events).toMatchObject([{ id: "frontend-plan", surface: "workflow" }]);
+  expect((await readJournal(options)).events).toMatchObject(
+    ["frontend-design", "frontend-plan"].map((id) => ({ id, surface: "workflow" })),
+  );
 });
 
 test("--built-in-only keeps out a project's override, also after resume", async () => {

@@ -58,16 +58,14 @@ test("risk that rises during the work adds the review, and does not fall again",
   // A probe that is left while debugging is not yet the change.
   box.write({ "auth/login.txt": "probe\n" });
   expect((await box.advance()).workflow.classification.risk).toBe("low");
-  box.write({ "page.css": "a {}\n" });
+  box.write({ "cart.txt": "2\n" });
   const risen = await box.advance();
   expect(risen.notes).toEqual([
     "Risk rose from low to high: auth/login.txt changed (security).",
-    "This is frontend work: page.css changed.",
     "Steps added: simplify, review.",
     "Not added, since their place is passed: intent, plan.",
     "Passed implement.",
   ]);
-  expect(risen.workflow.steps.find(({ id }) => id === "test").skills).toEqual(["frontend-test"]);
 
   box.write({ auth: null });
   await box.verify();
