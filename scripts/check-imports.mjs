@@ -49,6 +49,7 @@ const SAME_FLOOR = [
   ["learn", "install"],
   ["probe", "doctor"],
   ["workflow", "verify"],
+  ["workflow", "frontend"],
   ["cli", "index.ts"],
   ["cli", "mcp"],
 ];
