@@ -15,8 +15,11 @@ function spotsIn(node: Node, above: Keys): Spot[] {
   return [own, ...node.body.flatMap((pair) => spotsIn(pair, own.at))];
 }
 
-/** Where the value under `keys` begins. */
-export function lineOf(text: string, path: string, keys: Keys): number | undefined {
-  const spots = parseTomlTree(text, path).body[0].body.flatMap((node) => spotsIn(node, []));
-  return spots.find(({ at }) => keys.every((key, index) => key === at[index]))?.line;
+/** Gives a function that tells where the value under `keys` begins. The text is parsed once, when first asked. */
+export function lineFinder(text: string, path: string): (keys: Keys) => number | undefined {
+  let spots: Spot[] | undefined;
+  return (keys) => {
+    spots ??= parseTomlTree(text, path).body[0].body.flatMap((node) => spotsIn(node, []));
+    return spots.find(({ at }) => keys.every((key, index) => key === at[index]))?.line;
+  };
 }

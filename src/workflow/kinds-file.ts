@@ -1,14 +1,10 @@
 // A project's own kinds, in .kitbag/workflows.toml.
 import * as z from "zod/mini";
-import { UserError } from "../base/errors.js";
-import { decodeText, readBytes } from "../base/files.js";
-import { didYouMean } from "../base/nearest.js";
 import { isRecord } from "../base/records.js";
 import { parseWith } from "../base/schema.js";
-import { shorten } from "../base/text.js";
-import { parseToml } from "../base/toml.js";
 import { PHASES } from "../skill/manifest.js";
-import { type Keys, lineOf } from "../verify/toml-line.js";
+import { openTomlFile, refuseUnknownKeys, type TomlFile } from "../verify/toml-file.js";
+import type { Keys } from "../verify/toml-line.js";
 import { COMPLEXITIES, RISKS } from "./classify/levels.js";
 import type { StepDefinition, WorkflowKind } from "./kinds.js";
 import { BUILT_IN_KINDS, builtInStep, USUAL_GATES } from "./kinds.js";
@@ -53,52 +49,37 @@ const FIXES = {
   risk: 'For example: risk = "medium"',
 };
 
-interface Source {
-  refuse(at: Keys, message: string, hint: string): never;
-  /** Checks one table, key by key, so that each fault has its own line and its own fix. */
-  table<T extends z.ZodMiniObject<Record<string, z.ZodMiniType>>>(schema: T, value: unknown, at: Keys): z.infer<T>;
+const fixOf = (key: unknown): string => FIXES[key as keyof typeof FIXES];
+
+/** Checks one table, key by key, so that each fault has its own line and its own fix. */
+function readTable<T extends z.ZodMiniObject<Record<string, z.ZodMiniType>>>(
+  file: TomlFile,
+  schema: T,
+  value: unknown,
+  at: Keys,
+): z.infer<T> {
+  const name = at.findLast((key) => typeof key === "string");
+  if (!isRecord(value)) return file.refuse(at, `${name}: Expected a table`, fixOf(name));
+  refuseUnknownKeys(file, value, Object.keys(schema.shape), at);
+  for (const [key, field] of Object.entries(schema.shape)) {
+    if (field.safeParse(value[key]).success) continue;
+    if (value[key] === undefined) file.refuse(at, `${key} is missing`, fixOf(key));
+    const lineOf = (): number => file.lineOf([...at, key]);
+    parseWith(field, value[key], { code: CODE, path: file.path, hint: fixOf(key), at: [key], lineOf });
+  }
+  return schema.parse(value);
 }
 
-function sourceOf(text: string, path: string): Source {
-  const fixOf = (key: unknown): string => FIXES[key as keyof typeof FIXES];
-  const refuse: Source["refuse"] = (at, message, hint) => {
-    throw new UserError(CODE, message, { path, line: (at.length > 0 && lineOf(text, path, at)) || 1, hint });
-  };
-  return {
-    refuse,
-    table(schema, value, at) {
-      const name = at.findLast((key) => typeof key === "string");
-      if (!isRecord(value)) return refuse(at, `${name}: Expected a table`, fixOf(name));
-      const known = Object.keys(schema.shape);
-      for (const key of Object.keys(value).filter((key) => !known.includes(key))) {
-        const shown = shorten(key, 40);
-        refuse(
-          [...at, key],
-          `Unknown key "${shown}"`,
-          didYouMean(shown, known) ?? `The keys here are ${known.join(", ")}.`,
-        );
-      }
-      for (const [key, field] of Object.entries(schema.shape)) {
-        if (field.safeParse(value[key]).success) continue;
-        if (value[key] === undefined) refuse(at, `${key} is missing`, fixOf(key));
-        const line = (): number | undefined => lineOf(text, path, [...at, key]);
-        parseWith(field, value[key], { code: CODE, path, hint: fixOf(key), at: [key], lineOf: line });
-      }
-      return schema.parse(value);
-    },
-  };
-}
-
-function readStep(source: Source, value: unknown, at: Keys): StepDefinition {
-  const { id, ...own } = source.table(STEP, value, at);
+function readStep(file: TomlFile, value: unknown, at: Keys): StepDefinition {
+  const { id, ...own } = readTable(file, STEP, value, at);
   const usual = builtInStep(id);
   const phase =
     own.phase ??
     usual?.phase ??
     PHASES.find((phase) => phase === id) ??
-    source.refuse(at, `The step ${id} has no phase`, `Add phase = "…", with one of ${PHASES.join(", ")}.`);
-  const when = own.when === undefined ? undefined : source.table(WHEN, own.when, [...at, "when"]);
-  if (when && !when.complexity && !when.risk) source.refuse([...at, "when"], "when names no condition", FIXES.when);
+    file.refuse(at, `The step ${id} has no phase`, `Add phase = "…", with one of ${PHASES.join(", ")}.`);
+  const when = own.when === undefined ? undefined : readTable(file, WHEN, own.when, [...at, "when"]);
+  if (when && !when.complexity && !when.risk) file.refuse([...at, "when"], "when names no condition", FIXES.when);
   const like = usual?.phase === phase ? usual : undefined;
   const {
     skills = like?.skills ?? [],
@@ -108,33 +89,31 @@ function readStep(source: Source, value: unknown, at: Keys): StepDefinition {
   return { id, phase, skills, document, gates, when };
 }
 
-function readKind(source: Source, value: unknown, at: Keys): WorkflowKind {
-  const { id, steps: values } = source.table(KIND, value, at);
+function readKind(file: TomlFile, value: unknown, at: Keys): WorkflowKind {
+  const { id, steps: values } = readTable(file, KIND, value, at);
   if (Object.hasOwn(BUILT_IN_KINDS, id))
-    source.refuse([...at, "id"], `${id} is a built-in kind, which no project can change`, "Give yours another id.");
-  const steps = values.map((step, index) => readStep(source, step, [...at, "steps", index]));
+    file.refuse([...at, "id"], `${id} is a built-in kind, which no project can change`, "Give yours another id.");
+  const steps = values.map((step, index) => readStep(file, step, [...at, "steps", index]));
   for (const [index, step] of steps.entries()) {
     for (const key of ["id", "document"] as const) {
       if (step[key] && steps.findIndex((other) => other[key] === step[key]) < index)
-        source.refuse([...at, "steps", index, key], `Two steps have the ${key} "${step[key]}"`, "Change one of them.");
+        file.refuse([...at, "steps", index, key], `Two steps have the ${key} "${step[key]}"`, "Change one of them.");
     }
   }
   if (steps.every(({ when }) => when))
-    source.refuse(at, `Every step of ${id} has a condition, so it might have none`, "Take `when` off one of them.");
+    file.refuse(at, `Every step of ${id} has a condition, so it might have none`, "Take `when` off one of them.");
   return { id, steps };
 }
 
 export function readKindsFile(path: string): WorkflowKind[] {
-  const text = decodeText(readBytes(path, MOST_BYTES), path);
-  const [data, source] = [parseToml(text, path), sourceOf(text, path)];
-  if (Object.keys(data).length === 0) return [];
-  const version = data.schema_version;
-  if (typeof version === "number" && version > 1)
-    source.refuse(["schema_version"], `The file has schema_version ${version}; this kitbag reads 1`, "Upgrade kitbag.");
-  const kinds = (source.table(FILE, data, []).kinds ?? []).map((kind, at) => readKind(source, kind, ["kinds", at]));
+  const file = openTomlFile(path, { code: CODE, mostBytes: MOST_BYTES });
+  if (Object.keys(file.data).length === 0) return [];
+  const kinds = (readTable(file, FILE, file.data, []).kinds ?? []).map((kind, at) =>
+    readKind(file, kind, ["kinds", at]),
+  );
   for (const [index, { id }] of kinds.entries()) {
     if (kinds.findIndex((other) => other.id === id) < index)
-      source.refuse(["kinds", index, "id"], `Two kinds have the id "${id}"`, "Rename one of them.");
+      file.refuse(["kinds", index, "id"], `Two kinds have the id "${id}"`, "Rename one of them.");
   }
   return kinds;
 }
