@@ -2,16 +2,14 @@ import { toSarif } from "../../audit/sarif.js";
 import { isAtLeast } from "../../audit/severity.js";
 import type { AuditResult, AuditSeverity } from "../../audit/types.js";
 import { audit as runAudit } from "../../authoring/audit.js";
-import { UsageError } from "../../base/errors.js";
 import { isInside, portableRelative } from "../../base/paths.js";
 import { count } from "../../base/text.js";
 import type { Handler } from "../command.js";
 import { countFindings, describeFinding, REVIEWERS_AID } from "../describe-findings.js";
+import { type FormatFlags, outputFormat } from "../output-format.js";
 import type { Line } from "../terminal.js";
 
-interface AuditFlags {
-  sarif?: boolean;
-  format?: "text" | "json" | "sarif";
+interface AuditFlags extends FormatFlags {
   failOn: AuditSeverity | "none";
 }
 
@@ -27,17 +25,15 @@ function describeAudit({ findings, checked }: AuditResult, cwd: string, isLibrar
 }
 
 export const audit: Handler<AuditFlags> = async ({ workspace, args, flags }) => {
-  const formats = new Set([flags.format, flags.json && "json", flags.sarif && "sarif"].filter(Boolean));
-  if (formats.size > 1) {
-    throw new UsageError("USAGE", `One output cannot be both ${[...formats].join(" and ")}`, { hint: "Choose one." });
-  }
+  const format = outputFormat(flags);
   const result = await runAudit({ ...workspace, path: args[0] });
   const { failOn } = flags;
   return {
     json: result,
-    text: formats.has("sarif")
-      ? [JSON.stringify(toSarif(result), null, 2)]
-      : describeAudit(result, workspace.cwd ?? ".", args.length === 0),
+    text:
+      format === "sarif"
+        ? [JSON.stringify(toSarif(result), null, 2)]
+        : describeAudit(result, workspace.cwd ?? ".", args.length === 0),
     failed: failOn !== "none" && result.findings.some(({ severity }) => isAtLeast(severity, failOn)),
   };
 };

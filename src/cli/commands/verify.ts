@@ -6,14 +6,9 @@ import type { Handler } from "../command.js";
 import { confirm, trustPrompt } from "../confirm.js";
 import { checksProgress, describeChecks, describeCommands } from "../describe-checks.js";
 import { fatalInterruption } from "../interruption.js";
+import { workflowBase } from "../workflow-base.js";
 
 type VerifyFlags = { changed?: boolean; check?: string[]; fresh?: boolean; dryRun?: boolean };
-
-/** On a trunk the default base moves with each commit, and would hide the workflow's earlier changes. */
-async function workflowBase(options: WorkspaceOptions): Promise<string | undefined> {
-  const { activeWorkflow } = await import("../../workflow/store.js");
-  return activeWorkflow(openWorkspace(options))?.base;
-}
 
 /** A workflow sends the agent here, so a pass says how it goes on. One that cannot be read costs the run nothing. */
 async function nextInWorkflow(options: WorkspaceOptions): Promise<string[]> {
