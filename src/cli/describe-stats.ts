@@ -68,6 +68,7 @@ export function describeStats({
     ...table(HEADING, [...phases.map((figures) => row(figures.phase, figures)), row("total", total)]),
     "",
     ...(slowest ? [`Slowest: ${slowest}. Most tokens: ${mostTokens ?? "unknown"}.`] : []),
+    ...(total.frontend.runs > 0 ? [`Frontend checks, renders and reviews: ${runsText(total.frontend)}.`] : []),
     ...reviewLines(total),
     ...tokenLines(total),
   ];

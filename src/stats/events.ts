@@ -20,6 +20,13 @@ export const EVENT = z.discriminatedUnion("type", [
   z.object({ type: z.literal("approved"), workflow, phase, waitedMs: amount }),
   // It names no workflow, since `verify` knows of none. It counts for the step that was under way.
   z.object({ type: z.literal("checks"), passed: z.boolean(), durationMs: amount }),
+  // One run of a `frontend` command. Like `checks`, it counts for the step that was under way.
+  z.object({
+    type: z.literal("frontend"),
+    job: z.enum(["check", "render", "review"]),
+    passed: z.boolean(),
+    durationMs: amount,
+  }),
   // `failed` means that no reply came or that it was refused. `tokens` are the reviewer's, as its host reported them.
   z.object({
     type: z.literal("review"),

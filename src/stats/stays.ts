@@ -49,6 +49,7 @@ export function timelineOf(records: readonly StatsRecord[]): { stays: Stay[]; ev
         events.push({ workflow: event.workflow, phase: "review", event });
         break;
       case "checks":
+      case "frontend":
         if (open) events.push({ workflow: open.workflow, phase: open.phase, event });
         break;
     }

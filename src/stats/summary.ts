@@ -44,6 +44,7 @@ function runCounts<Run extends { durationMs: number }>(runs: Run[], hasFailed: (
 function figuresOf(stays: Stay[], placed: PlacedEvent[], uses: Use[], now: number): WorkflowFigures {
   const events = placed.map(({ event }) => event);
   const checks = events.filter((event) => event.type === "checks");
+  const frontend = events.filter((event) => event.type === "frontend");
   const reviews = events.filter((event) => event.type === "review");
   const tokensOf = (some: Use[]): Tokens | undefined => sumTokens(some.map(({ tokens }) => tokens));
   const bySource = [...groupBy(uses, ({ source }) => source)];
@@ -53,6 +54,7 @@ function figuresOf(stays: Stay[], placed: PlacedEvent[], uses: Use[], now: numbe
     waitingMs: sum(stays.map(({ waitingMs = 0 }) => waitingMs)),
     refusals: events.filter(({ type }) => type === "refused").length,
     checks: runCounts(checks, ({ passed }) => !passed),
+    frontend: runCounts(frontend, ({ passed }) => !passed),
     reviews: {
       ...runCounts(reviews, ({ outcome }) => outcome === "failed"),
       selfReported: reviews.filter(({ outcome }) => outcome === "self-reported").length,

@@ -26,6 +26,8 @@ export interface WorkflowFigures {
   /** How often a gate refused. */
   refusals: number;
   checks: RunCounts;
+  /** Runs of `frontend check`, `render` and `review`. */
+  frontend: RunCounts;
   /** A failure is a run that gave no usable reply. */
   reviews: RunCounts & { selfReported: number; findings: number };
   /** Null when unknown: no transcript or reviewer tells of any. */

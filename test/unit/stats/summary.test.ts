@@ -100,6 +100,7 @@ test("checks count for the step under way, refusals for their gate, and reviews 
     [1, entered("test")],
     [2, checks(false)],
     [3, checks(true)],
+    [3, { ...checks(false), type: "frontend", job: "render" }],
     [4, review("failed", 0, tokens(1, 2, 3, 4))],
     [5, entered("review")],
     [6, review("reviewed", 2, tokens(10, 20, 30, 40))],
@@ -119,7 +120,11 @@ test("checks count for the step under way, refusals for their gate, and reviews 
         tokens: tokens(11, 22, 33, 44),
       },
     ],
-    total: { checks: { runs: 2 }, tokensBySource: { reviewer: tokens(11, 22, 33, 44) } },
+    total: {
+      checks: { runs: 2 },
+      frontend: { runs: 1, failures: 1, durationMs: 100 },
+      tokensBySource: { reviewer: tokens(11, 22, 33, 44) },
+    },
     mostTokens: "review",
   });
 });
