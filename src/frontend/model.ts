@@ -59,12 +59,18 @@ export interface Element extends Located {
   parent: Element | undefined;
   /** Includes the choices of its ancestors. */
   branch: Branch;
-  /** The top of a piece that shows wherever it is used: a JSX expression, a snippet, a named slot, a `<template>`. */
+  /**
+   * The top of a piece that shows wherever it is used: a JSX expression, a snippet, a named slot, a `<template>`.
+   * When that top is a wrapper, it is kept with the tag `#fragment`.
+   */
   isDetached: boolean;
 }
 
 export interface Attribute extends Located {
-  /** The HTML name in lower case: `className`, `:class` and `class:list` are all `class`. */
+  /**
+   * The HTML name in lower case: `className`, `:class` and `class:list` are all `class`. A Svelte action or a custom Vue
+   * directive is `use:<name>`. One set to `undefined` is left out, and so is `muted={false}`, unlike `aria-hidden={false}`.
+   */
   name: string;
   /** `""` when bare, `"true"` for `{true}`, `"0"` for `{0}`; undefined when it is not known before the code runs. */
   text: string | undefined;

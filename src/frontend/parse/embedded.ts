@@ -1,0 +1,31 @@
+import type { Place } from "../model.js";
+import { readSheet } from "./css-in-js.js";
+import { type Dialect, parseProgram, snippetOf } from "./javascript.js";
+import type { Reading } from "./reading.js";
+import { readProgram } from "./script.js";
+import type { Span } from "./source.js";
+
+/** A `<style>` or `<script>` element. */
+export interface Embedded {
+  content: Span;
+  attribute(name: string): string | undefined;
+}
+
+export function readStyleElement(reading: Reading, { content, attribute }: Embedded): void {
+  const language = attribute("lang") ?? /^text\/(scss|less)$/.exec(attribute("type") ?? "")?.[1] ?? "css";
+  // Bundlers take a language that they have no preprocessor for as CSS.
+  const known = /^(s[ac]ss|less|styl(us)?|p(ost)?css|sss)$/.test(language) ? language : "css";
+  readSheet(reading, [snippetOf(reading.source, content)], known);
+}
+
+/** Data, import maps and client-side templates are not code. */
+function holdsCode({ attribute }: Embedded): boolean {
+  return /^(|module|(text|application)\/(x-)?(java|ecma|type)script|text\/(babel|jsx))$/i.test(attribute("type") ?? "");
+}
+
+export function readScriptElement(reading: Reading, script: Embedded, place: Place, otherwise: Dialect = "js"): void {
+  if (!holdsCode(script)) return;
+  const lang = script.attribute("lang") ?? script.attribute("type") ?? "";
+  const dialect = lang === "tsx" ? "tsx" : /^ts$|typescript$/.test(lang) ? "ts" : otherwise;
+  readProgram(reading, parseProgram(reading.source, snippetOf(reading.source, script.content), dialect), place);
+}
