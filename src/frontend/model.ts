@@ -113,9 +113,8 @@ export interface Text {
 }
 
 /** Content that is not known before the code runs: an expression, a slot, a server's placeholder. */
-export interface Unknown {
+export interface Unknown extends Located {
   kind: "unknown";
-  line: number;
   parent: Element | undefined;
   branch: Branch;
 }

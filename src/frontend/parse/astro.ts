@@ -56,7 +56,7 @@ function readTag(reading: Reading, tag: AstroTag, outer: Spot): void {
   else if (name === "slot") readNodes(reading, children, slotFallback(reading, outer, opening));
   else if (name === "" || name === "Fragment") {
     const within = insideWrapper(reading, spot, opening);
-    if (has(/^set:/)) addUnknown(reading, within, opening.start);
+    if (has(/^set:/)) addUnknown(reading, within, opening);
     readNodes(reading, children, within);
   } else {
     const isDetached = spot.isDetached || name === "template";

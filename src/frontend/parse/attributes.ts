@@ -54,7 +54,7 @@ export function addAttribute(reading: Reading, element: Element, spot: Spot, nam
   const isOff = sole?.type === "BooleanLiteral" && !sole.value && !SPELLS_FALSE.test(known);
   if (known === "key" || isOff || (sole && isNothing(sole))) return;
   if (GIVES_CONTENT.test(known)) {
-    addUnknown(reading, inside(element, spot), span.start);
+    addUnknown(reading, inside(element, spot), span);
     return;
   }
   if (known === "class") for (const found of classesIn(reading, pieces)) element.classes.push(found);

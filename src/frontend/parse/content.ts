@@ -68,7 +68,7 @@ export function readContent(reading: Reading, expression: Code, spot: Spot): voi
       else if (piece.code) readContent(reading, piece.code, spot);
     }
     if (pieces) return;
-    addUnknown(reading, spot, start);
+    addUnknown(reading, spot, spanOf(code));
     readCode(reading, code, spot.place);
   }
 }

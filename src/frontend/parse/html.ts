@@ -70,7 +70,7 @@ function readAttribute(page: Page, element: Element, spot: Spot, { name, value }
   const event = eventOf(name) ?? LISTENS.exec(name)?.slice(1).join("");
   const bound = BOUND.exec(name)?.slice(1).join("");
   if (event) readHandler(page, element, event, pieces, span);
-  else if (FILLS.test(name)) addUnknown(reading, inside(element, spot), span.start);
+  else if (FILLS.test(name)) addUnknown(reading, inside(element, spot), span);
   else if (bound) addAttribute(reading, element, spot, bound, unknownValue(span));
   else addAttribute(reading, element, spot, name, { pieces, span });
 }
@@ -126,10 +126,10 @@ function readText({ reading, placeholders }: Page, node: Html.TextNode, spot: Sp
     addText(reading, onServerBranch(placeholders, spot, span.start), node.value, span.start);
     return;
   }
-  for (const { text, start } of piecesWithin(reading.source.text, span, holes)) {
+  for (const { text, start, end } of piecesWithin(reading.source.text, span, holes)) {
     const here = onServerBranch(placeholders, spot, start);
     if (text !== undefined) addText(reading, here, decodeEntities(text), start);
-    else if (placeholders.masked[start] !== " ") addUnknown(reading, here, start);
+    else if (placeholders.masked[start] !== " ") addUnknown(reading, here, { start, end });
   }
 }
 

@@ -28,7 +28,7 @@ function readAttribute(reading: Reading, element: Element, spot: Spot, attribute
 function readChildren(reading: Reading, { children }: JSXElement | JSXFragment, spot: Spot): void {
   for (const child of children) {
     if (child.type === "JSXText") addText(reading, spot, child.value, spanOf(child).start);
-    else if (child.type === "JSXSpreadChild") addUnknown(reading, spot, spanOf(child).start);
+    else if (child.type === "JSXSpreadChild") addUnknown(reading, spot, spanOf(child));
     else readContent(reading, child.type === "JSXExpressionContainer" ? child.expression : child, spot);
   }
 }

@@ -101,14 +101,14 @@ export function readPlaceholders(reading: Reading): Placeholders {
   };
 }
 
-/** The span cut at its placeholders. Each hole has its offset too. */
-export function piecesWithin(text: string, span: Span, holes: Placeholder[]): (Piece & { start: number })[] {
-  const pieces: (Piece & { start: number })[] = [];
+/** The span cut at its placeholders. */
+export function piecesWithin(text: string, span: Span, holes: Placeholder[]): (Piece & Span)[] {
+  const pieces: (Piece & Span)[] = [];
   let start = span.start;
   for (const hole of holes) {
-    pieces.push({ text: text.slice(start, hole.start), start });
-    if (hole.role !== "comment") pieces.push({ code: undefined, start: hole.start });
+    pieces.push({ text: text.slice(start, hole.start), start, end: hole.start });
+    if (hole.role !== "comment") pieces.push({ code: undefined, start: hole.start, end: hole.end });
     start = hole.end;
   }
-  return [...pieces, { text: text.slice(start, span.end), start }];
+  return [...pieces, { text: text.slice(start, span.end), start, end: span.end }];
 }

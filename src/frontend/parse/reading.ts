@@ -112,12 +112,12 @@ export function addText(reading: Reading, { parent, branch }: Spot, decoded: str
   reading.file.texts.push(node);
 }
 
-export function addUnknown(reading: Reading, { parent, branch }: Spot, start: number): void {
-  append(reading, { kind: "unknown", line: reading.source.lineAt(start), parent, branch });
+export function addUnknown(reading: Reading, { parent, branch }: Spot, span: Span): void {
+  append(reading, { kind: "unknown", ...reading.source.locate(span), parent, branch });
 }
 
 /** Adds a `<slot>`, whose content is the caller's, and gives the spot of its fallback. */
 export function slotFallback(reading: Reading, spot: Spot, opening: Span): Spot {
-  addUnknown(reading, spot, opening.start);
+  addUnknown(reading, spot, opening);
   return insideWrapper(reading, forkSpot(reading, spot)[1], opening);
 }

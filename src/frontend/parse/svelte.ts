@@ -177,7 +177,7 @@ function readFragment(reading: Reading, { nodes }: AST.Fragment, spot: Spot): vo
     else if (node.type === "Text") addText(reading, spot, node.data, node.start);
     else if (node.type === "ExpressionTag") readContent(reading, codeOf(reading, node.expression), spot);
     else if (node.type === "HtmlTag" || node.type === "RenderTag") {
-      addUnknown(reading, spot, node.start);
+      addUnknown(reading, spot, node);
       readExpression(reading, node.expression, spot);
     } else if (node.type === "ConstTag" || node.type === "DeclarationTag") {
       for (const { init } of node.declaration.declarations) readExpression(reading, init, spot);

@@ -148,7 +148,7 @@ function readChildren(reading: Reading, { children }: ElementNode, spot: Spot): 
     } else if ("content" in node) {
       const code = codeOf(reading, node.content as ExpressionNode);
       if (code) readContent(reading, code, spot);
-      else addUnknown(reading, spot, node.loc.start.offset);
+      else addUnknown(reading, spot, spanOf(node.loc));
     }
   }
 }
