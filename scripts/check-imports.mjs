@@ -49,6 +49,7 @@ const SAME_FLOOR = [
   ["learn", "install"],
   ["probe", "doctor"],
   ["workflow", "verify"],
+  ["frontend", "verify"],
   ["workflow", "frontend"],
   ["cli", "index.ts"],
   ["cli", "mcp"],

@@ -4,7 +4,7 @@ import { statIfExists } from "./files.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-function isProgram(path: string): boolean {
+export function isProgram(path: string): boolean {
   try {
     const stats = statIfExists(path);
     return stats?.isFile() === true && (process.platform === "win32" || (stats.mode & 0o111) !== 0);

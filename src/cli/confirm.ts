@@ -43,7 +43,7 @@ export function describeRequests(repository: string, requests: TrustRequest[]): 
     name,
     summary,
   ]);
-  const effect = requests.every(({ kind }) => kind === "check")
+  const effect = requests.every(({ kind }) => kind === "check" || kind === "render")
     ? "these commands run, and with them the repository's code"
     : "these instructions reach your agents, its packages be fetched, and its hooks, servers and checks run";
   return [

@@ -1,11 +1,10 @@
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
-import { toDiagnostic, UserError } from "../base/errors.js";
+import { toDiagnostic } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import { isInside, portableRelative, realLocation, staysBelow } from "../base/paths.js";
+import { listenOnLoopback } from "./loopback.js";
 import { sendFile } from "./send-file.js";
 
 export interface ServeOptions {
@@ -102,14 +101,8 @@ async function answer(
  * and serves no dot file and nothing that a link or `..` reaches outside.
  */
 export async function serveFolder(folder: string, options: ServeOptions = {}): Promise<FolderServer> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening").catch((cause: Error) => {
-    throw new UserError("LOOPBACK_UNAVAILABLE", `kitbag cannot listen on loopback: ${cause.message}`, {
-      hint: "Run this outside the sandbox.",
-      cause,
-    });
-  });
-  const url = new URL(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${randomBytes(16).toString("hex")}/`);
+  const server = createServer();
+  const url = new URL(`http://127.0.0.1:${await listenOnLoopback(server)}/${randomBytes(16).toString("hex")}/`);
   server.on("request", (request, response) => answer({ folder, url, options }, request, response));
   return { url: url.href, close: () => server.close().closeAllConnections() };
 }

@@ -4,8 +4,7 @@ import { toDiagnostic, UserError } from "../base/errors.js";
 import { portableRelative } from "../base/paths.js";
 import { nameSome, printableLine } from "../base/text.js";
 import type { Workspace, WorkspaceOptions } from "../config/workspace.js";
-import { trustWithServers } from "../disclosure/probe/trust-servers.js";
-import { type MoreRequests, type TrustResult, trustRepository } from "../library/review-trust.js";
+import { type MoreRequests, trustRepository } from "../library/review-trust.js";
 import { recordTrust, TRUST_HINT, trustJudge } from "../library/trust.js";
 import { isHomeMade } from "../library/trust-identity.js";
 import type { ConfirmTrust, TrustRequest } from "../library/trust-request.js";
@@ -30,7 +29,7 @@ function checkRequests(workspace: Workspace, { path, folder, checks }: CheckSet)
   });
 }
 
-const requestsOfChecks: MoreRequests = (workspace) => {
+export const requestsOfChecks: MoreRequests = (workspace) => {
   try {
     return { requests: checkRequests(workspace, readCheckSet(workspace.project)), diagnostics: [] };
   } catch (error) {
@@ -39,9 +38,17 @@ const requestsOfChecks: MoreRequests = (workspace) => {
   }
 };
 
-/** Has `confirm` accept what the repository asks for, unless all is accepted already, and records that outside it. */
-export function trustWithChecks(options: WorkspaceOptions & { confirm: ConfirmTrust }): Promise<TrustResult> {
-  return trustWithServers(options, requestsOfChecks);
+/** Asks about the repository with `all` its commands or, if it is trusted already, about the `unaccepted` ones. */
+export async function askAboutCommands(
+  workspace: Workspace,
+  options: WorkspaceOptions & { confirm: ConfirmTrust },
+  { all, unaccepted }: { all: MoreRequests; unaccepted: () => TrustRequest[] },
+): Promise<void> {
+  // A yes to the repository covers its skills too, so the question shows them.
+  if (!trustJudge(workspace).trusted) return void (await trustRepository(options, all));
+  const asked = unaccepted();
+  if (asked.length > 0 && (await options.confirm(workspace.project.repositoryRoot, asked)))
+    await recordTrust(workspace, asked);
 }
 
 export function refuseUntrusted(workspace: Workspace): void {
@@ -54,13 +61,7 @@ export function refuseUntrusted(workspace: Workspace): void {
 export async function requireTrust(workspace: Workspace, set: CheckSet, options: VerifyOptions): Promise<void> {
   const { confirmTrust: confirm } = options;
   const unaccepted = (): TrustRequest[] => checkRequests(workspace, set).filter(({ accepted }) => !accepted);
-  if (confirm && !trustJudge(workspace).trusted) {
-    // A yes to the repository covers its skills too, so the question shows them.
-    await trustRepository({ ...options, confirm }, requestsOfChecks);
-  } else if (confirm && unaccepted().length > 0) {
-    const asked = unaccepted();
-    if (await confirm(workspace.project.repositoryRoot, asked)) await recordTrust(workspace, asked);
-  }
+  if (confirm) await askAboutCommands(workspace, { ...options, confirm }, { all: requestsOfChecks, unaccepted });
   refuseUntrusted(workspace);
   const names = unaccepted().map(({ name }) => name);
   if (names.length === 0) return;

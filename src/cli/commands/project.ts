@@ -28,9 +28,9 @@ export const trust: Handler<{ revoke?: boolean }> = async (invocation) => {
       text: [`${result.repository} is no longer trusted. \`kitbag clean\` removes what was delivered.`],
     };
   }
-  const { trustWithChecks } = await import("../../verify/trust.js");
+  const { trustWithCommands } = await import("../../frontend/render/permission.js");
   let asked = false;
-  const result = await trustWithChecks({
+  const result = await trustWithCommands({
     ...invocation.workspace,
     confirm: (repository, requests) => {
       asked = true;

@@ -9,7 +9,7 @@ import { prepare } from "../../../src/prepare/prepare.js";
 import { readEvents } from "../../../src/stats/log.js";
 import { checkEvidence, freshEvidence } from "../../../src/verify/evidence.js";
 import { verify } from "../../../src/verify/run-checks.js";
-import { trustWithChecks } from "../../../src/verify/trust.js";
+import { trustWithCommands } from "../../../src/frontend/render/permission.js";
 import { CHECKS_FILE, checksToml, withChecks } from "../../support/checks.js";
 import { accept, codes, plainSettings, sandbox } from "../../support/sandbox.js";
 import { expectEnded, FAMILY, pidsIn } from "../../support/scripts.js";
@@ -261,7 +261,7 @@ test("commands are accepted as they stand, and an unaccepted one does not hold u
   await expect(verify({ ...box.options, confirmTrust: answer(false) })).rejects.toMatchObject({
     code: "REPOSITORY_UNTRUSTED",
   });
-  expect((await trustWithChecks({ ...box.options, confirm: answer(true) })).trusted).toBe(true);
+  expect((await trustWithCommands({ ...box.options, confirm: answer(true) })).trusted).toBe(true);
   expect((await verify(box.options)).status).toBe("passed");
 
   box.write({ [CHECKS_FILE]: checksToml({ unit: "echo 2 >> ../log", lint: { command: "true", timeout_secs: 9 } }) });
@@ -270,7 +270,7 @@ test("commands are accepted as they stand, and an unaccepted one does not hold u
     message: expect.stringMatching(/of unit$/),
   });
   expect((await prepare(box.options)).diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
-  expect((await trustWithChecks({ ...box.options, confirm: async () => false })).trusted).toBe(false);
+  expect((await trustWithCommands({ ...box.options, confirm: async () => false })).trusted).toBe(false);
   expect([(await verify({ ...box.options, dryRun: true })).status, box.file("log")]).toEqual(["planned", "1\n"]);
   expect((await verify({ ...box.options, confirmTrust: answer(true) })).status).toBe("passed");
   expect((await verify(box.options)).status).toBe("passed");
@@ -285,14 +285,14 @@ test("the trust that init gives unasked covers discovered checks only where ther
   expect((await verify(box.options)).status).toBe("passed");
   box.git(box.project, "remote", "add", "origin", "../theirs");
   await expect(verify(box.options)).rejects.toMatchObject({ code: "CHECKS_UNTRUSTED" });
-  await trustWithChecks({ ...box.options, confirm: accept });
+  await trustWithCommands({ ...box.options, confirm: accept });
   writeTree(box.project, { "package.json": '{"scripts":{"lint":"eslint"}}' });
   expect((await verify(box.options)).checks.map(({ status }) => status)).toEqual(["passed", "passed", "passed"]);
 });
 
 test("a broken verify.toml is reported by trust, and what it later says is still asked about", async () => {
   const box = withChecks({ Bad: "true" });
-  expect(codes((await trustWithChecks({ ...box.options, confirm: accept })).diagnostics)).toEqual(["CHECKS_INVALID"]);
+  expect(codes((await trustWithCommands({ ...box.options, confirm: accept })).diagnostics)).toEqual(["CHECKS_INVALID"]);
   box.write({ [CHECKS_FILE]: checksToml({ good: "true" }) });
   await expect(verify(box.options)).rejects.toMatchObject({ code: "CHECKS_UNTRUSTED" });
 });

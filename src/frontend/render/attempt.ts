@@ -1,0 +1,120 @@
+import { join } from "node:path";
+import type { Browser } from "playwright-core";
+import type { Diagnostic } from "../../base/diagnostics.js";
+import { UserError } from "../../base/errors.js";
+import { isInside, portableRelative } from "../../base/paths.js";
+import type { Workspace } from "../../config/workspace.js";
+import { changeBase } from "../../evidence/change-base.js";
+import { changesSince } from "../../evidence/changes.js";
+import { type TreeWatch, treeFiles } from "../../evidence/fingerprint.js";
+import { findBrowserTools } from "../../preview/browser-tools.js";
+import { withBrowser } from "./browser.js";
+import { type Captured, type Capturing, capture } from "./capture.js";
+import { type App, findApp } from "./find-app.js";
+import { requirePermission } from "./permission.js";
+import { planRoutes, type RoutePlan } from "./routes.js";
+import { requireInstalled, withServer } from "./server.js";
+import type { FrontendRenderOptions, RenderReport } from "./types.js";
+import { judgeRender } from "./verdict.js";
+
+export interface Attempt {
+  workspace: Workspace;
+  options: FrontendRenderOptions;
+  signal: AbortSignal;
+  asked: string[];
+  configured: string[];
+  watch: TreeWatch;
+  folder: string;
+  diagnostics: Diagnostic[];
+}
+
+type Outcome = Omit<RenderReport, "id" | "fingerprint" | "startedAt" | "finishedAt">;
+
+/** These errors are results, so that a gate can give their reason. Any other is a refusal, and leaves no evidence. */
+const STATUS_OF: Record<string, RenderReport["status"]> = {
+  APP_MISSING: "unavailable",
+  APP_AMBIGUOUS: "unavailable",
+  APP_IGNORED: "unavailable",
+  APP_NOT_INSTALLED: "unavailable",
+  BROWSER_MISSING: "unavailable",
+  BROWSER_FAILED: "unavailable",
+  LOOPBACK_UNAVAILABLE: "unavailable",
+  SERVER_EXITED: "failed",
+  SERVER_SILENT: "failed",
+};
+
+async function routesOf({ workspace, asked, configured }: Attempt, app: App): Promise<RoutePlan> {
+  const inApp = (paths: string[]): string[] =>
+    paths
+      .map((path) => join(workspace.project.repositoryRoot, path))
+      .filter((path) => isInside(app.folder, path))
+      .map((path) => portableRelative(app.folder, path));
+  const files = inApp(await treeFiles(workspace));
+  if (files.length === 0) {
+    throw new UserError("APP_IGNORED", "git ignores all of the app's folder, so no edit would make its render stale", {
+      hint: "For a built site, set frontend.command to one that builds and serves it.",
+    });
+  }
+  const plan = planRoutes(app, { files, changed: [], configured, asked });
+  if (configured.length > 0 || plan.omittedRoutes.length === 0) return plan;
+  const changes = await changesSince(workspace, await changeBase(workspace));
+  return planRoutes(app, { files, changed: inApp(changes.map(({ path }) => path)), configured, asked });
+}
+
+/**
+ * A file that was written but ends with the same bytes may be a generator's, or an edit that was shown and put back.
+ * So the pages are captured again, and only a file that is written both times is taken for the server's own.
+ */
+async function captureSteadily(
+  browser: Browser,
+  capturing: Capturing,
+  watch: TreeWatch,
+): Promise<Captured & Pick<Outcome, "touched">> {
+  // What the server rewrote as it started, no page has shown.
+  await watch.touched();
+  const first = await capture(browser, capturing);
+  const { changed, restored } = await watch.touched();
+  if (changed.length > 0 || restored.length === 0) return { ...first, touched: changed };
+  const second = await capture(browser, capturing);
+  const again = await watch.touched();
+  return { ...second, touched: [...again.changed, ...again.restored.filter((path) => !restored.includes(path))] };
+}
+
+export async function attemptRender(attempt: Attempt): Promise<Outcome> {
+  const { workspace, options, signal, watch, folder, diagnostics } = attempt;
+  const { env, project, settings } = workspace;
+  const pages = { screenshots: [], problems: [], blockedHosts: [], touched: [] };
+  const known: Omit<Outcome, "status" | "reason"> = { routes: [], omittedRoutes: [], dynamicRoutes: [], ...pages };
+  let output = "";
+  const explained = (outcome: Outcome): Outcome =>
+    outcome.server && outcome.status === "failed" && output ? { ...outcome, server: { ...outcome.server, output } } : outcome;
+  try {
+    const app = findApp(workspace);
+    const { name, command } = app;
+    await requirePermission(workspace, command, options);
+    known.server = { name, folder: portableRelative(project.repositoryRoot, app.folder) || ".", command };
+    const tools = findBrowserTools(env, settings["frontend.browser"]);
+    if ("reason" in tools) throw new UserError("BROWSER_MISSING", `Nothing was rendered: ${tools.reason}`, tools);
+    requireInstalled(workspace, app);
+    const plan = await routesOf(attempt, app);
+    const { routes, omittedRoutes, dynamicRoutes } = plan;
+    Object.assign(known, { routes, omittedRoutes, dynamicRoutes });
+
+    if (command) workspace.onProgress?.(`Starting ${command}`);
+    const onEnded = (printed: string): void => {
+      output = printed;
+    };
+    const captured = await withServer({ workspace, app, firstRoute: routes[0] ?? "/", signal, onEnded }, (server) =>
+      withBrowser({ tools, env, server, diagnostics }, (browser) =>
+        captureSteadily(browser, { workspace, server, routes, folder, axe: tools.axe }, watch),
+      ),
+    );
+    // A server may write its caches as it ends.
+    const touched = [...new Set([...captured.touched, ...(await watch.touched()).changed])];
+    return explained({ ...judgeRender(plan, { ...captured, touched }), ...known, ...captured, touched });
+  } catch (error) {
+    const status = error instanceof UserError && STATUS_OF[error.code];
+    if (!status) throw error;
+    return explained({ status, reason: error.message, hint: error.hint, ...known });
+  }
+}

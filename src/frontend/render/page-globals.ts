@@ -1,0 +1,52 @@
+// The part of the DOM that in-page.ts uses. TypeScript's own DOM library cannot be had for one file only: it would
+// declare `document` and `Element` throughout a Node program.
+
+export interface Box {
+  left: number;
+  right: number;
+  width: number;
+  height: number;
+}
+
+export interface PageRoot {
+  childNodes: Iterable<{ nodeType: number; textContent: string | null }>;
+  querySelectorAll(selectors: string): Iterable<PageElement>;
+}
+
+export interface PageElement extends PageRoot {
+  localName: string;
+  id: string;
+  classList: Iterable<string>;
+  innerText?: string;
+  parentElement: PageElement | null;
+  shadowRoot: PageRoot | null;
+  clientWidth: number;
+  scrollWidth: number;
+  scrollHeight: number;
+  style: { setProperty(name: string, value: string, priority: string): void };
+  matches(selectors: string): boolean;
+  getBoundingClientRect(): Box;
+  checkVisibility(options?: { opacityProperty: boolean; visibilityProperty: boolean }): boolean;
+}
+
+export interface AxeViolation {
+  id: string;
+  impact?: string | null;
+  help: string;
+  /** A target has one selector for each frame or shadow root on the way. */
+  nodes: { target: (string | string[])[] }[];
+}
+
+export interface PageWindow {
+  document: PageRoot & {
+    documentElement: PageElement;
+    body: PageElement | null;
+    scrollingElement: PageElement | null;
+    fonts: { ready: Promise<unknown> };
+  };
+  innerHeight: number;
+  axe: { run(context: object, options: object): Promise<{ violations: AxeViolation[] }> };
+  getComputedStyle(element: PageElement): Record<"overflowX" | "position" | "backgroundImage", string>;
+  scrollTo(options: { top: number; left: number; behavior: "instant" }): void;
+  requestAnimationFrame(callback: () => void): void;
+}

@@ -1,0 +1,61 @@
+import { type Diagnostic, errorDiagnostic, info, warning } from "../../base/diagnostics.js";
+import { count, nameSome } from "../../base/text.js";
+import { MOST_ROUTES, type RoutePlan } from "./routes.js";
+import { VIEWPORTS } from "./screenshots.js";
+import type { RenderReport } from "./types.js";
+
+export type Verdict = Pick<RenderReport, "status" | "reason" | "hint">;
+
+/** For a render that looked at every page. */
+export function judgeRender(plan: RoutePlan, { problems, touched }: Pick<RenderReport, "problems" | "touched">): Verdict {
+  const blocking = problems.filter(({ severity }) => severity === "blocking");
+  if (touched.length > 0) {
+    return {
+      status: "tree-changed",
+      reason: `The tree changed during the render: ${nameSome(touched)}`,
+      hint: "If those are the server's caches, add them to .gitignore. Then run `kitbag frontend render` again, and edit nothing meanwhile.",
+    };
+  }
+  if (blocking.length > 0) {
+    const named = new Set(blocking.map(({ kind, rule, route }) => `${rule ?? kind} on ${route}`));
+    return {
+      status: "failed",
+      reason: `The render has ${count(blocking.length, "blocking problem")}: ${nameSome([...named])}`,
+      hint: `Fix ${blocking.length === 1 ? "it" : "them"}, then run \`kitbag frontend render\`.`,
+    };
+  }
+  if (plan.skipped.length > 0) {
+    return {
+      status: "partial",
+      reason: `The routes that were named have no blocking problem, but they leave out ${nameSome(plan.skipped)}`,
+      hint: "For evidence, run `kitbag frontend render` without --route. frontend.routes in kitbag.json chooses its routes.",
+    };
+  }
+  const left = plan.omittedRoutes.length > 0 ? `; ${plan.omittedRoutes.length} more left out` : "";
+  const rendered = `${count(plan.routes.length, "route")} rendered at ${VIEWPORTS.length} widths`;
+  return { status: "passed", reason: `${rendered} with no blocking problem${left}` };
+}
+
+const CODES = { failed: "RENDER_FAILED", "tree-changed": "TREE_CHANGED", unavailable: "RENDER_UNAVAILABLE" };
+
+/** The verdict, and all that the render did not see. */
+export function diagnosticsOf(report: RenderReport, wereNamed: boolean): Diagnostic[] {
+  const { status, reason, hint, omittedRoutes, dynamicRoutes, blockedHosts, screenshots } = report;
+  const notes: Diagnostic[] = [];
+  if (screenshots.length > 0 && !wereNamed) {
+    const choose = `Choose up to ${MOST_ROUTES} in kitbag.json: {"frontend": {"routes": ["/", "/posts/1"]}}.`;
+    if (omittedRoutes.length > 0)
+      notes.push(warning("ROUTES_OMITTED", `Too many routes; left out: ${nameSome(omittedRoutes, 12)}`, { hint: choose }));
+    if (dynamicRoutes.length > 0) {
+      const message = `Not rendered, since they need a parameter: ${nameSome(dynamicRoutes, 12)}`;
+      notes.push(info("ROUTES_DYNAMIC", message, { hint: choose }));
+    }
+  }
+  if (blockedHosts.length > 0) {
+    const message = `Pages may reach only their own server, so these were blocked: ${nameSome(blockedHosts, 12)}`;
+    notes.push(warning("HOSTS_BLOCKED", message, { hint: "Serve what the look depends on from the app itself." }));
+  }
+  if (status === "partial") notes.push(info("RENDER_PARTIAL", "A render of some routes opens no gate", { hint }));
+  else if (status !== "passed") notes.push(errorDiagnostic(CODES[status], reason, { hint }));
+  return notes;
+}
