@@ -45,12 +45,13 @@ export function shellIn(env: Environment): string {
 }
 
 /** Also ends what the command left running, and what has a group of its own. */
-async function endFamily(child: ChildProcess, exited: Promise<unknown>): Promise<void> {
+async function endFamily(child: ChildProcess, exited: Promise<unknown>, closed: Promise<unknown>): Promise<void> {
   const lives = child.exitCode === null && child.signalCode === null;
   const family = lives && child.pid ? descendants(child.pid) : [child.pid];
   if (lives) {
     for (const pid of family) signalGroup({ pid }, "SIGTERM");
-    await Promise.race([exited, sleep(GRACE_MS.ending, undefined, { ref: false })]);
+    // The shell goes at once. What it started is still cleaning up for as long as it holds the output open.
+    await Promise.race([Promise.all([exited, closed]), sleep(GRACE_MS.ending, undefined, { ref: false })]);
   }
   for (const pid of family) signalGroup({ pid }, "SIGKILL");
   await exited;
@@ -96,7 +97,7 @@ export async function runShell(shell: ShellCommand): Promise<ShellEnding> {
   if (!stop.aborted) await Promise.race([exited, once(stop, "abort")]);
   clearTimeout(timer);
   const stoppedBy = limit.signal.aborted ? "timeout" : stop.aborted ? "signal" : undefined;
-  await endFamily(child, exited).finally(callOff);
+  await endFamily(child, exited, closed).finally(callOff);
   // The immediate lets what is already in the pipes be read first, however busy the machine.
   await Promise.race([closed, sleep(GRACE_MS.output, undefined, { ref: false }).then(() => new Promise(setImmediate))]);
   for (const stream of [child.stdin, stdout, stderr]) stream?.destroy();
