@@ -27,9 +27,12 @@ function describeRoute(route: string, all: PageProblem[]): Line[] {
 
 export function describeRender(report: RenderReport): Line[] {
   const { status, reason, server, routes, problems, screenshots, contactSheet, browser } = report;
-  const broke = !browser || problems.some(({ severity, kind }) => severity === "blocking" && !OF_THE_LOOK.includes(kind));
+  const broke =
+    !browser || problems.some(({ severity, kind }) => severity === "blocking" && !OF_THE_LOOK.includes(kind));
   const output: Line[] =
-    server?.output && broke ? [[{ colour: "bold", text: "The server's last output:" }], server.output.replace(/^/gm, "  "), ""] : [];
+    server?.output && broke
+      ? [[{ colour: "bold", text: "The server's last output:" }], server.output.replace(/^/gm, "  "), ""]
+      : [];
   const stored = contactSheet && [
     "",
     `${count(screenshots.length, "screenshot")} in ${dirname(contactSheet)}`,

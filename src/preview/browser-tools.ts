@@ -16,7 +16,11 @@ function usualPlaces(env: Environment, platform: string): string[] {
   if (platform !== "win32") return [];
   return below(
     [env.ProgramFiles, env["ProgramFiles(x86)"], env.LOCALAPPDATA],
-    ["Google/Chrome/Application/chrome.exe", "Chromium/Application/chrome.exe", "Microsoft/Edge/Application/msedge.exe"],
+    [
+      "Google/Chrome/Application/chrome.exe",
+      "Chromium/Application/chrome.exe",
+      "Microsoft/Edge/Application/msedge.exe",
+    ],
   );
 }
 

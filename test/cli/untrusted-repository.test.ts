@@ -153,6 +153,7 @@ const runsFor = (box) => ({
     ],
   ],
   show: [[["tool"], 0, /<untrusted-data-/]],
+  "frontend render": [[[], 1, UNTRUSTED]],
   match: [[["tool"], 0, /^tool .*untrusted/m]],
   load: [
     [["mine"], 0, /\(operator, .*, trusted\)/],

@@ -46,7 +46,8 @@ export function viteApp(files = {}) {
     "node_modules/vite": link(join(CHECKOUT, "node_modules/vite")),
     "node_modules/.bin/vite": link("../vite/bin/vite.js"),
     "index.html": page('<p id="status"></p><script type="module" src="/src/main.js"></script>'),
-    "src/main.js": 'import "./style.css";\n\ndocument.querySelector("#status").textContent = "Two parcels are on their way.";\n',
+    "src/main.js":
+      'import "./style.css";\n\ndocument.querySelector("#status").textContent = "Two parcels are on their way.";\n',
     "src/style.css": "main {\n  max-width: 40rem;\n  margin: 2rem auto;\n}\n",
     ...files,
   };

@@ -1,5 +1,7 @@
 import type { Group } from "../declare.js";
+import { declareRender } from "./frontend-render.js";
 
 export function declareFrontend(root: Group): void {
-  root.group("frontend", "Measure the quality of an interface");
+  const frontend = root.group("frontend", "Measure the quality of an interface");
+  declareRender(frontend);
 }

@@ -10,16 +10,16 @@ import { type TreeWatch, treeFiles } from "../../evidence/fingerprint.js";
 import { findBrowserTools } from "../../preview/browser-tools.js";
 import { withBrowser } from "./browser.js";
 import { type Captured, type Capturing, capture } from "./capture.js";
-import { type App, findApp } from "./find-app.js";
-import { requirePermission } from "./permission.js";
+import type { App } from "./find-app.js";
 import { planRoutes, type RoutePlan } from "./routes.js";
 import { requireInstalled, withServer } from "./server.js";
-import type { FrontendRenderOptions, RenderReport } from "./types.js";
+import type { RenderReport } from "./types.js";
 import { judgeRender } from "./verdict.js";
 
 export interface Attempt {
   workspace: Workspace;
-  options: FrontendRenderOptions;
+  /** Or why there is none. */
+  app: App | UserError;
   signal: AbortSignal;
   asked: string[];
   configured: string[];
@@ -39,6 +39,7 @@ const STATUS_OF: Record<string, RenderReport["status"]> = {
   BROWSER_MISSING: "unavailable",
   BROWSER_FAILED: "unavailable",
   LOOPBACK_UNAVAILABLE: "unavailable",
+  SERVER_BUSY: "unavailable",
   SERVER_EXITED: "failed",
   SERVER_SILENT: "failed",
 };
@@ -81,17 +82,18 @@ async function captureSteadily(
 }
 
 export async function attemptRender(attempt: Attempt): Promise<Outcome> {
-  const { workspace, options, signal, watch, folder, diagnostics } = attempt;
+  const { workspace, app, signal, watch, folder, diagnostics } = attempt;
   const { env, project, settings } = workspace;
   const pages = { screenshots: [], problems: [], blockedHosts: [], touched: [] };
   const known: Omit<Outcome, "status" | "reason"> = { routes: [], omittedRoutes: [], dynamicRoutes: [], ...pages };
   let output = "";
   const explained = (outcome: Outcome): Outcome =>
-    outcome.server && outcome.status === "failed" && output ? { ...outcome, server: { ...outcome.server, output } } : outcome;
+    outcome.server && ["failed", "unavailable"].includes(outcome.status) && output
+      ? { ...outcome, server: { ...outcome.server, output } }
+      : outcome;
   try {
-    const app = findApp(workspace);
+    if (app instanceof UserError) throw app;
     const { name, command } = app;
-    await requirePermission(workspace, command, options);
     known.server = { name, folder: portableRelative(project.repositoryRoot, app.folder) || ".", command };
     const tools = findBrowserTools(env, settings["frontend.browser"]);
     if ("reason" in tools) throw new UserError("BROWSER_MISSING", `Nothing was rendered: ${tools.reason}`, tools);

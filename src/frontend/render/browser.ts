@@ -54,9 +54,11 @@ async function launch({ tools, env, server, diagnostics }: Browsing): Promise<Br
   const sandboxed = process.getuid?.() !== 0;
   return start(sandboxed)
     .catch(async (error: Error) => {
-      if (!sandboxed || !/sandboxing failed|no usable sandbox|SUID sandbox|new namespace/i.test(error.message)) throw error;
+      if (!sandboxed || !/sandboxing failed|no usable sandbox|SUID sandbox|new namespace/i.test(error.message))
+        throw error;
       const browser = await start(false);
-      const hint = "Allow unprivileged user namespaces, or install Chromium's sandbox helper (Debian: chromium-sandbox).";
+      const hint =
+        "Allow unprivileged user namespaces, or install Chromium's sandbox helper (Debian: chromium-sandbox).";
       diagnostics.push(warning("BROWSER_UNSANDBOXED", "This system gave the browser no sandbox", { hint }));
       return browser;
     })

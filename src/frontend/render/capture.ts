@@ -90,26 +90,34 @@ function addProblem(problems: Map<string, PageProblem>, route: string, width: nu
 /** Looks at every route in every viewport. */
 export async function capture(browser: Browser, capturing: Capturing): Promise<Captured> {
   const { workspace, routes, folder, axe } = capturing;
-  const context = await browser.newContext({ reducedMotion: "reduce", serviceWorkers: "block", acceptDownloads: false });
+  const context = await browser.newContext({
+    reducedMotion: "reduce",
+    serviceWorkers: "block",
+    acceptDownloads: false,
+  });
   // One limit covers all that is done to a page.
   context.setDefaultTimeout(0);
   const shared = { axeSource: readBytes(axe).toString(), blockedHosts: new Set<string>() };
   const [screenshots, problems]: [Screenshot[], Map<string, PageProblem>] = [[], new Map()];
   for (const [index, route] of routes.entries()) {
-    for (const viewport of VIEWPORTS) {
-      workspace.onProgress?.(`[${index + 1}/${routes.length}] ${route} at ${viewport.width} px`);
-      const { sightings, images } = await lookAt(context, capturing, { route, viewport }, shared);
+    workspace.onProgress?.(`[${index + 1}/${routes.length}] ${route}`);
+    // Side by side, since most of a look is waiting.
+    const looks = await Promise.all(
+      VIEWPORTS.map(async (viewport) => ({
+        viewport,
+        ...(await lookAt(context, capturing, { route, viewport }, shared)),
+      })),
+    );
+    for (const { viewport, sightings, images } of looks) {
       for (const sighting of sightings) addProblem(problems, route, viewport.width, sighting);
       screenshots.push(...images.map((image) => saveImage(folder, { number: index + 1, route, viewport }, image)));
-      // Another width would only wait as long again.
-      if (images.length === 0) break;
     }
   }
   await context.close();
   return {
     browser: browser.version(),
     screenshots,
-    problems: [...problems.values()].sort((a, b) => compareText(b.severity, a.severity)),
+    problems: [...problems.values()].sort((a, b) => compareText(b.severity, a.severity) || compareText(b.kind, a.kind)),
     blockedHosts: [...shared.blockedHosts].sort(compareText),
   };
 }

@@ -67,7 +67,8 @@ function figure(images: Screenshot[]): Piece {
 function section(report: RenderReport, route: string, index: number): Html {
   const [problems, images] = [report.problems, report.screenshots];
   const items = problems.filter((one) => one.route === route).map(problemItem);
-  const at = (width: number): Screenshot[] => images.filter((one) => one.route === route && one.viewport.width === width);
+  const at = (width: number): Screenshot[] =>
+    images.filter((one) => one.route === route && one.viewport.width === width);
   return html`<section id="route-${index}"><h2>${route}</h2>
 ${items.length > 0 ? html`<ul>${items}</ul>` : html`<p class="where">No problem was measured.</p>`}
 <div class="widths">${VIEWPORTS.map(({ width }) => figure(at(width)))}</div></section>

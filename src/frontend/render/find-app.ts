@@ -86,8 +86,8 @@ function search(workspace: Workspace, root: string): App {
   throw new UserError("APP_MISSING", `Found no app (${kinds}) and no index.html`, { path: root, hint: COMMAND_HINT });
 }
 
-/** Reads manifests, and starts nothing. The working directory has no say, so that a gate means the same from any folder. */
-export function findApp(workspace: Workspace): App {
+/** The working directory has no say, so that a gate means the same from any folder. */
+function findApp(workspace: Workspace): App {
   const { project, settings } = workspace;
   const named = settings["frontend.folder"].trim().replaceAll("\\", "/");
   const folder = refuseLinkOutside(project.repositoryRoot, join(project.root, named));
@@ -99,4 +99,14 @@ export function findApp(workspace: Workspace): App {
   const command = settings["frontend.command"].trim();
   if (command) return { name: "frontend.command", folder, command, framework: found?.framework };
   return found ?? staticApp(folder) ?? search(workspace, folder);
+}
+
+/** The app, or why there is none. It reads manifests, and starts nothing. */
+export function lookForApp(workspace: Workspace): App | UserError {
+  try {
+    return findApp(workspace);
+  } catch (error) {
+    if (error instanceof UserError) return error;
+    throw error;
+  }
 }

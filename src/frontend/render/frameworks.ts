@@ -87,6 +87,9 @@ export const QUIET_ENV = {
   NO_COLOR: "1",
 };
 
+/** How recent releases refuse to start beside the user's own dev server. */
+export const ALREADY_RUNNING = /another .{0,20}dev (process|server)|another instance of next dev/i;
+
 /** What dev servers add to a page, as CSS selectors. */
 export const DEV_ELEMENTS = {
   /** Found through open shadow roots too. */

@@ -9,7 +9,10 @@ export function overlayText(selectors: string): string | undefined {
     [...root.querySelectorAll("*")].flatMap((one) => [one, ...(one.shadowRoot ? below(one.shadowRoot) : [])]);
   const overlay = below(window.document).find((one) => one.matches(selectors) && one.checkVisibility());
   if (!overlay) return undefined;
-  const parts = overlay.shadowRoot ? [...overlay.shadowRoot.querySelectorAll(":host > :not(style, script)")] : [overlay];
+  const parts = overlay.shadowRoot
+    ? [...overlay.shadowRoot.querySelectorAll(":host > :not(style, script)")]
+    : [overlay];
+  // biome-ignore lint/performance/useDomNodeTextContent: only the text that shows is wanted
   return parts.map((part) => part.innerText ?? "").join(" ");
 }
 
@@ -91,6 +94,6 @@ export async function runAxe(): Promise<AxeViolation[]> {
     id,
     impact,
     help,
-    nodes: nodes.map(({ target }) => ({ target })),
+    nodes: nodes.map(({ target, failureSummary }) => ({ target, failureSummary })),
   }));
 }

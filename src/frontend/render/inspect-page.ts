@@ -28,7 +28,11 @@ export interface Look {
   images: Image[];
 }
 
-export const blocking = (kind: Sighting["kind"], message: string): Sighting => ({ kind, severity: "blocking", message });
+export const blocking = (kind: Sighting["kind"], message: string): Sighting => ({
+  kind,
+  severity: "blocking",
+  message,
+});
 
 /** Why there is nothing on the page to measure, if so. */
 async function obstacle({ page, watch }: Inspection): Promise<Sighting | undefined> {
@@ -43,10 +47,12 @@ async function obstacle({ page, watch }: Inspection): Promise<Sighting | undefin
 }
 
 function sightingOf({ id, impact, help, nodes }: AxeViolation, advisoryRules: string[]): Sighting {
+  // Such as the two colours and their ratio.
+  const detail = nodes[0]?.failureSummary?.split("\n")[1]?.trim();
   return {
     kind: "axe",
     severity: BLOCKING_IMPACTS.includes(impact ?? "") && !advisoryRules.includes(id) ? "blocking" : "advisory",
-    message: `${help} (${impact}, ${count(nodes.length, "element")})`,
+    message: `${help} (${impact}, ${count(nodes.length, "element")})${detail ? `. ${detail}` : ""}`,
     rule: id,
     elements: nodes.map(({ target }) => target.flat().join(" ")),
   };

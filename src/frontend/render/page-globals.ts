@@ -33,8 +33,8 @@ export interface AxeViolation {
   id: string;
   impact?: string | null;
   help: string;
-  /** A target has one selector for each frame or shadow root on the way. */
-  nodes: { target: (string | string[])[] }[];
+  /** A target has one selector for each shadow root on the way. A summary has a heading, then a line for each fault. */
+  nodes: { target: (string | string[])[]; failureSummary?: string }[];
 }
 
 export interface PageWindow {

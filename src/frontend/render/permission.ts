@@ -10,13 +10,13 @@ import { isHomeMade } from "../../library/trust-identity.js";
 import type { ConfirmTrust, TrustRequest } from "../../library/trust-request.js";
 import { fingerprintOf } from "../../library/trust-rules.js";
 import { askAboutCommands, requestsOfChecks } from "../../verify/trust.js";
-import { findApp } from "./find-app.js";
+import { type App, lookForApp } from "./find-app.js";
 import type { FrontendRenderOptions } from "./types.js";
 
 /** None for a static site, nor where no app can be found, which a render says itself. */
-function serverRequests(workspace: Workspace): TrustRequest[] {
-  const { command, folder = "" } = unlessBroken(() => findApp(workspace)) ?? {};
-  if (!command) return [];
+function serverRequests(workspace: Workspace, app: App | UserError | undefined): TrustRequest[] {
+  if (app instanceof UserError || !app?.command) return [];
+  const { command, folder } = app;
   const { judge, trusted } = trustJudge(workspace);
   const summary = `\`kitbag frontend render\` runs ${printableLine(command)}`;
   if (workspace.settings["frontend.command"].trim()) {
@@ -30,7 +30,8 @@ function serverRequests(workspace: Workspace): TrustRequest[] {
 
 const requestsOfCommands: MoreRequests = (workspace) => {
   const { requests, diagnostics } = requestsOfChecks(workspace);
-  return { requests: [...requests, ...serverRequests(workspace)], diagnostics };
+  const app = unlessBroken(() => lookForApp(workspace));
+  return { requests: [...requests, ...serverRequests(workspace, app)], diagnostics };
 };
 
 /** Has `confirm` accept what the repository asks for, unless all is accepted already, and records that outside it. */
@@ -41,11 +42,11 @@ export function trustWithCommands(options: WorkspaceOptions & { confirm: Confirm
 /** Throws unless the repository is trusted and its server's command, if it has one, may run here and now. */
 export async function requirePermission(
   workspace: Workspace,
-  command: string | undefined,
+  app: App | UserError,
   { confirmTrust, confirm }: FrontendRenderOptions,
 ): Promise<void> {
   const { cwd, env, settings, folders } = workspace;
-  const unaccepted = (): TrustRequest[] => serverRequests(workspace).filter(({ accepted }) => !accepted);
+  const unaccepted = (): TrustRequest[] => serverRequests(workspace, app).filter(({ accepted }) => !accepted);
   if (confirmTrust)
     await askAboutCommands(workspace, { cwd, env, confirm: confirmTrust }, { all: requestsOfCommands, unaccepted });
   if (!trustJudge(workspace).trusted) {
@@ -53,7 +54,8 @@ export async function requirePermission(
       hint: TRUST_HINT,
     });
   }
-  if (!command) return;
+  if (app instanceof UserError || !app.command) return;
+  const { command } = app;
   if (unaccepted().length > 0) {
     throw new UserError("SERVER_UNTRUSTED", `You have not accepted this server's command: ${printableLine(command)}`, {
       hint: TRUST_HINT,

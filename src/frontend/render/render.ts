@@ -9,6 +9,8 @@ import { openInBrowser } from "../../preview/open-in-browser.js";
 import { recordEvent } from "../../stats/log.js";
 import { attemptRender } from "./attempt.js";
 import { contactSheet } from "./contact-sheet.js";
+import { lookForApp } from "./find-app.js";
+import { requirePermission } from "./permission.js";
 import { namedRoutes } from "./routes.js";
 import { discardRender, hashOfSettings, newRenderFolder, saveRender } from "./store.js";
 import type { FrontendRenderOptions, FrontendRenderResult, RenderReport } from "./types.js";
@@ -25,11 +27,13 @@ export async function renderFrontend(
   const { signal = new AbortController().signal } = options;
   const asked = namedRoutes(options.routes ?? []);
   const configured = namedRoutes(workspace.settings["frontend.routes"]);
+  const app = lookForApp(workspace);
+  await requirePermission(workspace, app, options);
   const diagnostics: Diagnostic[] = [...workspace.diagnostics];
   const [watch, startedAt, folder] = [await watchTree(workspace), new Date(), newRenderFolder(workspace)];
   let report: RenderReport;
   try {
-    const outcome = await attemptRender({ workspace, options, signal, asked, configured, watch, folder, diagnostics });
+    const outcome = await attemptRender({ workspace, app, signal, asked, configured, watch, folder, diagnostics });
     signal.throwIfAborted();
     const times = { startedAt: startedAt.toISOString(), finishedAt: new Date().toISOString() };
     report = { id: basename(folder), ...outcome, fingerprint: watch.fingerprint, ...times };

@@ -33,7 +33,11 @@ export async function photograph(page: Page, width: number, pageHeight: number, 
     let image: Image = { top, height, pageHeight, mediaType: "image/png", bytes: await page.screenshot(options) };
     for (const quality of JPEG_QUALITIES) {
       if (image.bytes.length <= IMAGE.bytes) break;
-      image = { ...image, mediaType: "image/jpeg", bytes: await page.screenshot({ ...options, type: "jpeg", quality }) };
+      image = {
+        ...image,
+        mediaType: "image/jpeg",
+        bytes: await page.screenshot({ ...options, type: "jpeg", quality }),
+      };
     }
     images.push(image);
   }
@@ -48,7 +52,10 @@ export function saveImage(
 ): Screenshot {
   const name = slugify(route.replace(/[^ -~]/g, " ").slice(0, 40)) || "home";
   const part = image.top > 0 ? `-from-${image.top}` : "";
-  const path = join(folder, `${number}-${name}-${viewport.width}${part}.${image.mediaType === "image/png" ? "png" : "jpg"}`);
+  const path = join(
+    folder,
+    `${number}-${name}-${viewport.width}${part}.${image.mediaType === "image/png" ? "png" : "jpg"}`,
+  );
   writeFileSync(path, bytes);
   return { route, viewport, ...image, path, hash: sha256(bytes) };
 }

@@ -14,7 +14,7 @@ import { serveFolder } from "../../preview/serve-folder.js";
 import { runShell } from "../../shell/run-shell.js";
 import { excerptOf, outputKeeper } from "../../verify/output.js";
 import type { App } from "./find-app.js";
-import { QUIET_ENV } from "./frameworks.js";
+import { ALREADY_RUNNING, QUIET_ENV } from "./frameworks.js";
 
 const HOST = "127.0.0.1";
 const POLL_MS = 100;
@@ -81,6 +81,25 @@ async function awaitAnswer(url: string, seconds: number, signal: AbortSignal): P
   });
 }
 
+/** A server repeats its error for every request, each time with a trace of its own code. */
+function gistOf(output: string): string {
+  const lines = output.split("\n").filter((line) => !/^\s+at .*(node_modules|node:)/.test(line));
+  return excerptOf([...new Set(lines)].join("\n"));
+}
+
+function exited(how: string, output: string): UserError {
+  if (ALREADY_RUNNING.test(output)) {
+    const hint = "Stop it, then run `kitbag frontend render`, which captures only a server of its own.";
+    return new UserError("SERVER_BUSY", "The framework allows one dev server for this app, and one is running", {
+      hint,
+    });
+  }
+  const hint = "It must stay in the foreground until kitbag ends it.";
+  return new UserError("SERVER_EXITED", `The server ${how}`, {
+    hint: output.trim() ? `Its output says why. ${hint}` : hint,
+  });
+}
+
 async function withCommand<T>(
   { workspace, app, firstRoute, signal, onEnded }: Serving,
   { command, permit }: { command: string; permit: Permit },
@@ -88,7 +107,9 @@ async function withCommand<T>(
 ): Promise<T> {
   const port = await freePort();
   const origin = `http://${HOST}:${port}`;
-  const PATH = [...binFolders(workspace, app), workspace.env.PATH ?? workspace.env.Path].filter(Boolean).join(delimiter);
+  const PATH = [...binFolders(workspace, app), workspace.env.PATH ?? workspace.env.Path]
+    .filter(Boolean)
+    .join(delimiter);
   const [keeper, decoder, over] = [outputKeeper(), new TextDecoder(), new AbortController()];
   const stop = AbortSignal.any([signal, over.signal]);
   const ended = runShell({
@@ -103,10 +124,7 @@ async function withCommand<T>(
     onStdout: (bytes) => keeper.add(decoder.decode(bytes, { stream: true })),
     onStderr: keeper.add,
   }).then(
-    ({ how }) => {
-      const hint = "Its output says why. It must stay in the foreground until kitbag ends it.";
-      over.abort(new UserError("SERVER_EXITED", `The server ${how}`, { hint }));
-    },
+    ({ how }) => over.abort(exited(how, keeper.text())),
     (error) => over.abort(error),
   );
   try {
@@ -117,7 +135,7 @@ async function withCommand<T>(
   } finally {
     over.abort();
     await ended;
-    onEnded(excerptOf(keeper.text()));
+    onEnded(gistOf(keeper.text()));
   }
 }
 

@@ -63,7 +63,7 @@ export interface RenderReport {
   fingerprint: string;
   startedAt: string;
   finishedAt: string;
-  /** `folder` is from the repository's root. `output` is the last that a server printed, if the render failed. */
+  /** `folder` is from the repository's root. `output` is the last that a server printed, if the render failed or it refused. */
   server?: { name: string; folder: string; command?: string; output?: string };
   /** The browser's version. */
   browser?: string;

@@ -7,7 +7,10 @@ import type { RenderReport } from "./types.js";
 export type Verdict = Pick<RenderReport, "status" | "reason" | "hint">;
 
 /** For a render that looked at every page. */
-export function judgeRender(plan: RoutePlan, { problems, touched }: Pick<RenderReport, "problems" | "touched">): Verdict {
+export function judgeRender(
+  plan: RoutePlan,
+  { problems, touched }: Pick<RenderReport, "problems" | "touched">,
+): Verdict {
   const blocking = problems.filter(({ severity }) => severity === "blocking");
   if (touched.length > 0) {
     return {
@@ -45,7 +48,9 @@ export function diagnosticsOf(report: RenderReport, wereNamed: boolean): Diagnos
   if (screenshots.length > 0 && !wereNamed) {
     const choose = `Choose up to ${MOST_ROUTES} in kitbag.json: {"frontend": {"routes": ["/", "/posts/1"]}}.`;
     if (omittedRoutes.length > 0)
-      notes.push(warning("ROUTES_OMITTED", `Too many routes; left out: ${nameSome(omittedRoutes, 12)}`, { hint: choose }));
+      notes.push(
+        warning("ROUTES_OMITTED", `Too many routes; left out: ${nameSome(omittedRoutes, 12)}`, { hint: choose }),
+      );
     if (dynamicRoutes.length > 0) {
       const message = `Not rendered, since they need a parameter: ${nameSome(dynamicRoutes, 12)}`;
       notes.push(info("ROUTES_DYNAMIC", message, { hint: choose }));

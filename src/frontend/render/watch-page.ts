@@ -55,7 +55,8 @@ export function watchPage(page: Page, origin: string, blockedHosts: Set<string>)
   function noteFailure(request: Request, how: string): void {
     const [url, type] = [request.url(), request.resourceType()];
     if (isPage(request)) note("status", true, `The page ${how}`);
-    else if (!url.endsWith("/favicon.ico")) note("resource", type === "script" || type === "stylesheet", `${url} ${how}`);
+    else if (!url.endsWith("/favicon.ico"))
+      note("resource", type === "script" || type === "stylesheet", `${url} ${how}`);
   }
   function finish(request: Request): void {
     if (visit.pending.delete(request)) lastActive = performance.now();
