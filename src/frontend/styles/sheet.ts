@@ -34,8 +34,7 @@ export function parseStyles(text: string, language: string, firstLine = 1): Pars
     return { failure: { line: firstLine, cause: `styles in ${language} are not read, only CSS, SCSS and Less` } };
   }
   try {
-    // Without `map: false`, postcss decodes or opens the source map that a comment names.
-    const root = PARSERS[known](text, { map: false });
+    const root = parseSheet(text, known);
     const sheet: Sheet = { blocks: [], linesBefore: firstLine - 1 };
     readContainer(root, { selectors: ["&"], conditions: [], depth: 0 }, sheet);
     return { blocks: sheet.blocks.filter(({ declarations }) => declarations.length > 0) };
@@ -43,6 +42,16 @@ export function parseStyles(text: string, language: string, firstLine = 1): Pars
     if (!(error instanceof CssSyntaxError)) throw error;
     const cause = error.reason.replace(/^./, (first) => first.toLowerCase());
     return { failure: { line: firstLine - 1 + (error.line ?? 1), cause } };
+  }
+}
+
+function parseSheet(text: string, language: StyleLanguage): Container {
+  try {
+    // Without `map: false`, postcss decodes or opens the source map that a comment names.
+    return PARSERS[language](text, { map: false });
+  } catch (error) {
+    // The SCSS and Less parsers trip over some broken input, such as `:){}`, before they can say where it is.
+    throw error instanceof CssSyntaxError ? error : new CssSyntaxError("A syntax error somewhere in these styles");
   }
 }
 

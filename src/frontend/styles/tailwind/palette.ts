@@ -24,19 +24,19 @@ const FAMILIES = new Map<string, [hue: number, chroma: number]>([
   ["stone", [58, 0.01]],
 ]);
 
-/** Each shade's usual lightness, and its share of the family's chroma. */
-const SHADES = new Map<string, [lightness: number, share: number]>([
-  ["50", [0.97, 0.07]],
-  ["100", [0.94, 0.15]],
-  ["200", [0.9, 0.28]],
-  ["300", [0.82, 0.5]],
-  ["400", [0.72, 0.8]],
-  ["500", [0.63, 1]],
-  ["600", [0.56, 1]],
-  ["700", [0.49, 0.95]],
-  ["800", [0.43, 0.8]],
-  ["900", [0.38, 0.65]],
-  ["950", [0.28, 0.45]],
+/** Each shade's usual lightness, and the most chroma that it has. */
+const SHADES = new Map<string, [lightness: number, chroma: number]>([
+  ["50", [0.97, 0.02]],
+  ["100", [0.94, 0.03]],
+  ["200", [0.9, 0.06]],
+  ["300", [0.82, 0.11]],
+  ["400", [0.72, 0.18]],
+  ["500", [0.63, 0.3]],
+  ["600", [0.56, 0.3]],
+  ["700", [0.49, 0.27]],
+  ["800", [0.43, 0.22]],
+  ["900", [0.38, 0.17]],
+  ["950", [0.28, 0.12]],
 ]);
 
 const PLAIN = new Map([
@@ -45,12 +45,11 @@ const PLAIN = new Map([
 ]);
 
 /** A default Tailwind colour such as `violet-500` in CSS: near enough to tell its hue and strength, and no nearer. */
-export function paletteColour(name: string, alpha = "1"): string | undefined {
+export function paletteColour(name: string): string | undefined {
   if (name === "transparent") return name;
   const [, family = "", shade = ""] = /^([a-z]+)-(\d+)$/.exec(name) ?? [];
   const [hue, chroma] = FAMILIES.get(family) ?? [];
-  const [lightness, share] = SHADES.get(shade) ?? [];
-  const channels =
-    chroma !== undefined && share ? `${lightness} ${(chroma * share).toFixed(3)} ${hue}` : PLAIN.get(name);
-  return channels && `oklch(${channels} / ${alpha})`;
+  const [lightness, most] = SHADES.get(shade) ?? [];
+  const channels = chroma !== undefined && most ? `${lightness} ${Math.min(chroma, most)} ${hue}` : PLAIN.get(name);
+  return channels && `oklch(${channels})`;
 }

@@ -51,16 +51,19 @@ export const spacing: Reader = either(
   arbitrary,
 );
 
+const arbitraryColour = arbitraryLike(/^(#\w+|(rgb|hsl|hwb|(ok)?l(ab|ch)|color)a?\([^)]*\)|[a-z]+)$/);
+
 /** A colour with its opacity, as in `violet-500/40`. */
 export const colour: Reader = (text) => {
-  const [, name = text, percent, exact] = /^(.+)\/(?:(\d+(?:\.\d+)?)|\[([\d.]+%?)\])$/.exec(text) ?? [];
-  const alpha = percent ? `${percent}%` : exact;
-  const written = arbitraryLike(/^(#\w+$|(rgb|hsl|hwb|(ok)?l(ab|ch)|color)a?\([^)]*\)$|[a-z]+$)/)(name);
-  if (!written) return paletteColour(name, alpha);
-  return alpha
-    ? `color-mix(in oklab, ${written} ${percent ? alpha : `${Number.parseFloat(alpha) * (alpha.endsWith("%") ? 1 : 100)}%`}, transparent)`
-    : written;
+  const [, name = text, step, exact] = /^(.+)\/(?:([\d.]+)|\[([\d.]+%?)\])$/.exec(text) ?? [];
+  const plain = arbitraryColour(name) ?? paletteColour(name);
+  const share = step ? `${step}%` : exact?.replace(/^[\d.]+$/, (fraction) => `${Number(fraction) * 100}%`);
+  return plain && share ? `color-mix(in oklab, ${plain} ${share}, transparent)` : plain;
 };
 
-/** A name from the project's own theme. */
-export const themed: Reader = (text) => (/^[a-z[(]/.test(text) ? UNKNOWN_VALUE : undefined);
+/** Tailwind's own words after `bg-` and `border-`, for properties other than the colour. */
+const NO_COLOUR =
+  /^(auto|cover|contain|fixed|local|scroll|center|top|right|bottom|left|(no-)?repeat|blend|origin|opacity|size|position|solid|dashed|dotted|double|hidden|none|collapse|separate|spacing|b[se])(-|$)/;
+
+/** A colour from the project's own theme. */
+export const themed: Reader = (text) => (/^[a-z[(]/.test(text) && !NO_COLOUR.test(text) ? UNKNOWN_VALUE : undefined);

@@ -1,0 +1,64 @@
+import { posix } from "node:path";
+import { attributeOf, type Declaration, type Element, type SourceFile } from "../model.js";
+import { namesOf, type Style, type Subject, withAncestors } from "./subjects.js";
+import { isUnknown, layersOf } from "./values.js";
+
+export const LAYOUT_PROPERTY =
+  /^((min-|max-)?(width|height|inline-size|block-size)|top|right|bottom|left|flex-basis|(inset|margin|padding)(-[a-z-]+)?)$/;
+export const TRANSFORM_PROPERTY = /^(-webkit-)?(transform|translate|scale|rotate)$/;
+
+const TIME = /^-?[\d.]+m?s$/;
+const NO_PROPERTY = /^(ease(-in|-out|-in-out)?|linear|step-(start|end)|allow-discrete|normal)$|\(/;
+
+/** The properties that a declaration transitions. A shorthand that names none means `all`. */
+export function transitioned({ property, value }: Declaration): string[] {
+  if (property !== "transition" && property !== "transition-property") return [];
+  return layersOf(value).flatMap((words) => {
+    const duration = words.find((word) => TIME.test(word));
+    const names = words.filter((word) => /^-?[a-z][a-z-]*$|^--/.test(word) && !NO_PROPERTY.test(word));
+    const isInstant = duration !== undefined && Number.parseFloat(duration) === 0 && !isUnknown(value);
+    if (isInstant) return [];
+    return names.length === 0 && duration && !isUnknown(words.join(" ")) ? ["all"] : names;
+  });
+}
+
+const ANIMATION_WORD =
+  /^(none|infinite|(alternate-)?reverse|alternate|forwards|backwards|both|running|paused|inherit|initial|unset|revert)$/;
+
+/** The names of the keyframes that a declaration plays. */
+export function animationNames({ property, value }: Declaration): string[] {
+  if (property !== "animation" && property !== "animation-name") return [];
+  return layersOf(value)
+    .flat()
+    .filter((word) => /^[a-z_][\w-]*$/.test(word) && !NO_PROPERTY.test(word) && !ANIMATION_WORD.test(word));
+}
+
+/** The declarations of each `@keyframes` in the file, by its name in lower case. */
+export function keyframesOf(file: SourceFile): Map<string, Declaration[]> {
+  const found = new Map<string, Declaration[]>();
+  for (const { conditions, declarations } of file.styles) {
+    const name = conditions.find(({ kind }) => kind === "keyframes")?.text.toLowerCase();
+    if (name === undefined) continue;
+    const all = found.get(name) ?? [];
+    for (const declaration of declarations) all.push(declaration);
+    found.set(name, all);
+  }
+  return found;
+}
+
+const WAITING =
+  /spin|(?<!down|up)load(er|ing)|progress|skeleton|shimmer|busy|pending|throbber|indeterminate|typing|caret/i;
+
+/** Whether it is a spinner, a skeleton or the like, which ends with the wait that it shows. */
+export function showsWaiting({ selector, element }: Subject, style: Style, file: SourceFile): boolean {
+  if ([selector, style.value, posix.basename(file.path)].some((text) => WAITING.test(text))) return true;
+  // Tailwind's documented skeleton: pulsing boxes that hold nothing.
+  if (element && style.evidence.includes("animate-pulse") && isEmpty(element)) return true;
+  return withAncestors(element).some(
+    (around) => WAITING.test(namesOf(around)) || attributeOf(around, "aria-busy").attribute !== undefined,
+  );
+}
+
+function isEmpty({ tag, children }: Element): boolean {
+  return tag === "div" && children.every((child) => child.kind === "element" && isEmpty(child));
+}
