@@ -24,11 +24,21 @@ function buildId() {
   return hash.digest("hex").slice(0, 16);
 }
 
+/** For a package that declares the MIT licence and ships no copy of it. */
+function standardLicense({ name, license, author }) {
+  if (license !== "MIT" || typeof author !== "string")
+    throw new Error(`${name} is bundled but ships no licence file (it declares ${license})`);
+  const own = readFileSync("LICENSE", "utf8");
+  const terms = own.slice(own.indexOf("Permission is hereby granted")).trim();
+  return `By ${author}. The package declares the MIT licence, whose terms are:\n\n${terms}`;
+}
+
 function licenseSection(dir) {
-  const { name, version, license } = readManifest(dir);
+  const manifest = readManifest(dir);
+  const { name, version } = manifest;
   const files = readdirSync(dir).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
-  if (files.length === 0) throw new Error(`${name} is bundled but ships no licence file (it declares ${license})`);
   const texts = files.sort().map((file) => readFileSync(join(dir, file), "utf8").trim());
+  if (texts.length === 0) texts.push(standardLicense(manifest));
   return `## ${name} ${version}\n\n~~~~text\n${texts.join("\n\n")}\n~~~~\n`;
 }
 

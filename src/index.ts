@@ -36,6 +36,8 @@ export type { NativeUse, SkillUse } from "./disclosure/skill-use.js";
 export type * from "./disclosure/types.js";
 export { doctor } from "./doctor/doctor.js";
 export type * from "./doctor/types.js";
+export { checkFrontend, frontendSarif } from "./frontend/check/library.js";
+export type * from "./frontend/check/types.js";
 export { trustWithCommands as trustRepository } from "./frontend/render/permission.js";
 export type * from "./frontend/render/types.js";
 export { readHistory } from "./history/read-history.js";

@@ -1,6 +1,7 @@
-import { type Command, Option } from "commander";
+import { Option } from "commander";
 import type { Declare } from "../declare.js";
 import { CONFIG, collect } from "../options.js";
+import { withFormats } from "./formats.js";
 
 const editPackage = () => import("../commands/edit-package.js");
 const project = () => import("../commands/project.js");
@@ -74,21 +75,16 @@ export function declareBringIn(command: Declare): void {
     async () => (await project()).trust,
     "accept it all",
   ).option("--revoke", "take your trust back");
-  command(
+  const audit = command(
     "audit [path]",
     "Look over a folder, skill or package for signs of harm",
     async () => (await import("../commands/audit.js")).audit,
   )
     .usage("[options] [path | id | package]")
-    .option(...CONFIG)
-    .option("--sarif", "print SARIF 2.1.0")
-    .addOption(new Option("--format <format>", "what to print").choices(["text", "json", "sarif"]))
-    .addOption(
-      new Option("--fail-on <severity>", "exit 1 on a finding this severe")
-        .choices(["high", "medium", "low", "none"])
-        .default("high"),
-    )
-    .on("option:format", function (this: Command, format: string) {
-      if (format === "json") this.setOptionValue("json", true);
-    });
+    .option(...CONFIG);
+  withFormats(audit).addOption(
+    new Option("--fail-on <severity>", "exit 1 on a finding this severe")
+      .choices(["high", "medium", "low", "none"])
+      .default("high"),
+  );
 }

@@ -1,7 +1,9 @@
 import type { Group } from "../declare.js";
+import { declareFrontendCheck } from "./frontend-check.js";
 import { declareRender } from "./frontend-render.js";
 
 export function declareFrontend(root: Group): void {
   const frontend = root.group("frontend", "Measure the quality of an interface");
+  declareFrontendCheck(frontend);
   declareRender(frontend);
 }

@@ -1,5 +1,5 @@
 import { join, resolve } from "node:path";
-import { type Diagnostic, errorDiagnostic } from "../../base/diagnostics.js";
+import type { Diagnostic } from "../../base/diagnostics.js";
 import { toDiagnostic, UsageError } from "../../base/errors.js";
 import { listFolder, lstatIfExists, refuseLinkOutside, statIfExists } from "../../base/files.js";
 import { isInside, portableRelative, realLocation } from "../../base/paths.js";
@@ -7,12 +7,10 @@ import { compareText, count } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { decodePath } from "../../evidence/raw-path.js";
 import { scanTree } from "../../evidence/scan.js";
-import { LIMITS } from "./limits.js";
+import { canBeChecked, FRONTEND_ENDINGS, hasFrontendEnding } from "./kinds.js";
+import { LIMITS, limitReached } from "./limits.js";
 import { folderSkipReason, skipReason } from "./skip.js";
 import type { SkippedFile } from "./types.js";
-
-const EXTENSIONS = ["html", "htm", "jsx", "tsx", "vue", "svelte", "astro", "css", "scss", "less"];
-const FRONTEND_FILE = new RegExp(`\\.(${EXTENSIONS.join("|")})$`, "i");
 
 export interface FrontendFile {
   /** From the root, with forward slashes; absolute outside it. */
@@ -27,26 +25,32 @@ export interface FrontendFiles {
   /** In the order of their paths. */
   files: FrontendFile[];
   skipped: SkippedFile[];
+  /** The absolute folders of which every file was considered. */
+  folders: string[];
   /** Whether files may be missing. The diagnostics say why. */
   truncated: boolean;
   diagnostics: Diagnostic[];
 }
 
+interface Search {
+  /** Files and folders, from the working directory. What is named is kept even if git ignores it or a scan skips it. */
+  paths?: string[];
+  /** Narrows the result to these paths from the root, before any limit applies. */
+  only?: ReadonlySet<string>;
+  /** Also plain JavaScript and TypeScript, of which only the content tells whether it is frontend code. */
+  withScripts?: boolean;
+}
+
 /** A file below a folder, by its path from there. */
 type Entry = { path: string; isLink: boolean };
 
-/** Whether a scan of the whole repository reads the file at this path from its root. */
+/** Whether the path alone, from the repository's root, shows a file to be part of the interface. */
 export function isFrontendPath(path: string): boolean {
-  return FRONTEND_FILE.test(path) && !skipReason(path);
+  return hasFrontendEnding(path) && !skipReason(path);
 }
 
-export function pathFrom(root: string, location: string): string {
+function pathFrom(root: string, location: string): string {
   return isInside(root, location) ? portableRelative(root, location) : location;
-}
-
-function tooMany(what: string, path: string): Diagnostic {
-  const hint = "Check a part at a time with --path, or have git ignore what is generated.";
-  return errorDiagnostic("LIMIT_EXCEEDED", `The scan stopped at its limit of ${what}`, { path, hint });
 }
 
 function walk(top: string, diagnostics: Diagnostic[]): Entry[] {
@@ -54,7 +58,7 @@ function walk(top: string, diagnostics: Diagnostic[]): Entry[] {
   const folders = [""];
   for (const folder of folders) {
     if (entries.length + folders.length > LIMITS.walkedEntries) {
-      diagnostics.push(tooMany(`${count(LIMITS.walkedEntries, "file")} and folders`, top));
+      diagnostics.push(limitReached(`${count(LIMITS.walkedEntries, "file")} and folders`, top));
       break;
     }
     try {
@@ -69,9 +73,11 @@ function walk(top: string, diagnostics: Diagnostic[]): Entry[] {
   return entries;
 }
 
-/** Undefined outside git. */
-async function listedByGit(workspace: Workspace): Promise<Entry[] | undefined> {
-  if (!lstatIfExists(join(workspace.project.repositoryRoot, ".git"))) return undefined;
+export function isInGit({ project }: Workspace): boolean {
+  return lstatIfExists(join(project.repositoryRoot, ".git")) !== undefined;
+}
+
+async function listedByGit(workspace: Workspace): Promise<Entry[]> {
   const { files } = await scanTree(workspace);
   return [...files.values()].map(({ path, kind }) => ({ path: decodePath(path), isLink: kind === "link" }));
 }
@@ -86,24 +92,23 @@ function locateNamed({ cwd, project }: Workspace, typed: string): { location: st
   }
   const root = project.repositoryRoot;
   const location = isInside(root, path) ? refuseLinkOutside(root, path) : realLocation(path);
-  if (stats.isDirectory() || FRONTEND_FILE.test(location)) return { location, isFolder: stats.isDirectory() };
+  if (stats.isDirectory() || canBeChecked(location)) return { location, isFolder: stats.isDirectory() };
   throw new UsageError("NOT_A_FRONTEND_FILE", `"${typed}" is of no type that kitbag can check`, {
-    hint: `Name a folder, or a file that ends in ${EXTENSIONS.map((name) => `.${name}`).join(", ")}.`,
+    hint: `Name a folder, or a file that ends in ${[...FRONTEND_ENDINGS, "js", "ts"].map((name) => `.${name}`).join(", ")}.`,
   });
 }
 
-/**
- * The repository's frontend files, or those at `paths`, which start from the working directory. What is named is read
- * even if git ignores it or a scan would skip it. `only` narrows the result by path, before any limit applies.
- */
+/** The repository's frontend files, or those at `paths`. It reads none of them. */
 export async function findFrontendFiles(
   workspace: Workspace,
-  { paths, only }: { paths?: string[]; only?: (path: string) => boolean } = {},
+  { paths, only, withScripts }: Search = {},
 ): Promise<FrontendFiles> {
   const root = workspace.project.repositoryRoot;
   const places = (paths ?? [root]).map((typed) => locateNamed(workspace, typed));
-  const needsGit = places.some(({ location, isFolder }) => isFolder && isInside(root, location));
-  const listed = needsGit ? await listedByGit(workspace) : undefined;
+  const folders = places.filter(({ isFolder }) => isFolder).map(({ location }) => location);
+  const needsGit = folders.some((folder) => isInside(root, folder));
+  const listed = needsGit && isInGit(workspace) ? await listedByGit(workspace) : undefined;
+  const isWanted = withScripts ? canBeChecked : hasFrontendEnding;
   const diagnostics: Diagnostic[] = [];
   const kept = new Map<string, FrontendFile>();
   const left = new Map<string, SkippedFile>();
@@ -116,14 +121,14 @@ export async function findFrontendFiles(
     return below.map((entry) => ({ ...entry, path: entry.path.slice(prefix.length) }));
   }
 
-  for (const { location: folder } of places.filter(({ isFolder }) => isFolder)) {
-    for (const entry of entriesBelow(folder).filter(({ path }) => FRONTEND_FILE.test(path))) {
+  for (const folder of folders) {
+    for (const entry of entriesBelow(folder).filter(({ path }) => isWanted(path))) {
       const location = join(folder, entry.path);
       const path = pathFrom(root, location);
-      if (only && !only(path)) continue;
+      if (only && !only.has(path)) continue;
       const reason = skipReason(entry.path) ?? (entry.isLink ? "link" : undefined);
-      if (reason) left.set(path, { path, reason });
-      else kept.set(path, { path, location, named: false });
+      if (!reason) kept.set(path, { path, location, named: false });
+      else if (hasFrontendEnding(path)) left.set(path, { path, reason });
     }
   }
   for (const { location } of places.filter(({ isFolder }) => !isFolder)) {
@@ -132,11 +137,12 @@ export async function findFrontendFiles(
   }
 
   const byPath = (a: { path: string }, b: { path: string }): number => compareText(a.path, b.path);
-  if (kept.size > LIMITS.files) diagnostics.push(tooMany(count(LIMITS.files, "frontend file"), root));
+  if (kept.size > LIMITS.files) diagnostics.push(limitReached(count(LIMITS.files, "file"), root));
   return {
     root,
     files: [...kept.values()].sort(byPath).slice(0, LIMITS.files),
     skipped: [...left.values()].filter(({ path }) => !kept.has(path)).sort(byPath),
+    folders: only ? [] : folders,
     truncated: diagnostics.length > 0,
     diagnostics,
   };

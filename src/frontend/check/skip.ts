@@ -44,3 +44,12 @@ export function skipReason(path: string): Reason | undefined {
   }
   return BY_FILE_NAME.find(([, pattern]) => pattern.test(path))?.[0];
 }
+
+const MINIFIABLE = /\.(css|[cm]?js)$/i;
+
+/** By its blocks and not by the length of its lines, since a written file may hold a long `data:` address. */
+export function looksMinified(path: string, text: string): boolean {
+  if (!MINIFIABLE.test(path)) return false;
+  const blocks = text.split("}").length - 1;
+  return blocks >= 100 && blocks >= 10 * text.split("\n").length;
+}
