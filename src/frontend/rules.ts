@@ -1,9 +1,10 @@
 import { compareText } from "../base/text.js";
+import { ELEMENT_RULES } from "./elements/rules.js";
 import type { Located, SourceFile } from "./model.js";
 import type { Rule } from "./rule.js";
 import { STYLE_RULES } from "./styles/rules.js";
 
-export const RULES: readonly Rule[] = [...STYLE_RULES];
+export const RULES: readonly Rule[] = [...ELEMENT_RULES, ...STYLE_RULES];
 
 /** A rule's hits in a file, by line, each once. */
 export function hitsOf(rule: Rule, file: SourceFile): Located[] {

@@ -1,0 +1,69 @@
+import type { Declaration, Element, SourceFile, StyleBlock } from "../model.js";
+import { hasUnseen } from "../styles/declaration.js";
+import { type Compound, compoundsOf } from "./selector.js";
+import { ancestorsOf, descendantsOf } from "./tree.js";
+
+const NOTHING = /^(none|0(px|r?em)?|transparent)$/i;
+const DRAWS =
+  /^(outline(-style|-width|-color)?$|box-shadow|border(?!.*radius)|background|color|text-|opacity|filter|transform|scale|font-weight|fill|stroke|content|display|visibility|--)/;
+const UTILITY_DRAWS_NOTHING =
+  /^!?(outline-(none|hidden|0|transparent|offset-.*)|(ring|border|ring-offset)-0|shadow-none|z-.*)!?$/;
+
+export function removesOutline({ property, value }: Declaration): boolean {
+  if (property === "outline")
+    return value
+      .replace(/\(.*\)/, "")
+      .split(" ")
+      .some((part) => NOTHING.test(part));
+  return /^outline-(style|width|color)$/.test(property) && NOTHING.test(value);
+}
+
+function draws(declaration: Declaration): boolean {
+  return DRAWS.test(declaration.property) && !NOTHING.test(declaration.value) && !removesOutline(declaration);
+}
+
+/** Also by a class or attribute that a script sets: `.is-focused`, `[data-focus-visible]`. */
+export function isFocusState({ states, names, attributes }: Compound): boolean {
+  return (
+    states.some((state) => state.includes("focus") && !state.startsWith(":not(")) ||
+    [...names, ...attributes.keys()].some((name) =>
+      /(^|(is|has|data|-)-)focus(-visible)?$|focused$|highlighted$/i.test(name),
+    )
+  );
+}
+
+function isFocusVariant({ conditions }: StyleBlock): boolean {
+  return conditions.some(({ kind, text }) => kind === "variant" && text.includes("focus"));
+}
+
+/** The elements whose focus the file's style sheets show in some way. */
+export function shownFocusIn(file: SourceFile): Compound[] {
+  return file.styles
+    .filter((block) => !block.element && (hasUnseen(block) || block.declarations.some(draws)))
+    .flatMap((block) =>
+      block.selectors.flatMap((selector) => {
+        const compounds = compoundsOf(selector);
+        return isFocusVariant(block) ? compounds.slice(-1) : compounds.filter(isFocusState);
+      }),
+    );
+}
+
+/** By utility classes, of any framework, on the element or on those around and inside it. */
+export function hasFocusUtility(element: Element): boolean {
+  const siblings = element.parent?.children.filter((node) => node.kind === "element") ?? [];
+  return (
+    drawsOn(element, /focus|highlighted/) ||
+    descendantsOf(element).some((inner) => drawsOn(inner, /(group|in)-.*focus/)) ||
+    siblings.some((sibling) => drawsOn(sibling, /peer-.*focus/)) ||
+    ancestorsOf(element).some((outer) => drawsOn(outer, /focus-within|(has|\*|&).*focus/))
+  );
+}
+
+function drawsOn(element: Element, variant: RegExp): boolean {
+  // UnoCSS lets utilities be written as attributes. A class such as `focus-ring` has no variant, and counts whole.
+  return [...element.classes, ...element.attributes].some(({ name }) => {
+    const colon = name.lastIndexOf(":");
+    if (colon === -1) return name !== "autofocus" && variant.test(name);
+    return variant.test(name.slice(0, colon)) && !UTILITY_DRAWS_NOTHING.test(name.slice(colon + 1));
+  });
+}

@@ -1,0 +1,86 @@
+import { attributeOf, type Element, type Node, type SourceFile, type StyleBlock } from "../model.js";
+
+/** Nearest first. */
+export function ancestorsOf(node: Node): Element[] {
+  const ancestors: Element[] = [];
+  for (let parent = node.parent; parent; parent = parent.parent) ancestors.push(parent);
+  return ancestors;
+}
+
+export function withAncestors(element: Element): Element[] {
+  return [element, ...ancestorsOf(element)];
+}
+
+/** The nodes and all that they hold, in source order. */
+export function* walk(nodes: readonly Node[]): Generator<Node> {
+  const pending = nodes.toReversed();
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    yield node;
+    if (node.kind === "element") for (const child of node.children.toReversed()) pending.push(child);
+  }
+}
+
+export function descendantsOf(element: Element): Element[] {
+  return [...walk(element.children)].filter((node) => node.kind === "element");
+}
+
+/** An attribute's value, trimmed and in lower case, when it is known. */
+export function keywordOf(element: Element, name: string): string | undefined {
+  const value = attributeOf(element, name);
+  return value.kind === "known" ? value.text.trim().toLowerCase() : undefined;
+}
+
+/** Whether the attribute is written out, or may come from a spread. */
+export function mayHave(element: Element, name: string): boolean {
+  return attributeOf(element, name).kind !== "absent";
+}
+
+/** Only these are turned off by the word: `muted="false"` still mutes. */
+function saysFalse(element: Element, name: string): boolean {
+  return /^(aria-|contenteditable$)/.test(name) && keywordOf(element, name) === "false";
+}
+
+/** Whether a boolean attribute is sure to be set. */
+export function isOn(element: Element, name: string): boolean {
+  return keywordOf(element, name) !== undefined && !saysFalse(element, name);
+}
+
+export function mayBeOn(element: Element, name: string): boolean {
+  return mayHave(element, name) && !saysFalse(element, name);
+}
+
+/** `saveButton`, `SaveButton` and `save__button` all give `save button`. */
+export function wordsOf(name: string): string {
+  return name
+    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+    .replace(/[^a-z\d]+/gi, " ")
+    .trim()
+    .toLowerCase();
+}
+
+/** The words of each name that the author chose for an element: its component, id and classes. */
+export function namesOf(element: Element): string[] {
+  const classes = element.classes.map(({ name }) => name);
+  return [element.isComponent ? element.tag : "", attributeOf(element, "id").attribute?.text ?? "", ...classes]
+    .map(wordsOf)
+    .filter(Boolean);
+}
+
+export function isNamed(element: Element, pattern: RegExp): boolean {
+  return namesOf(element).some((name) => pattern.test(name));
+}
+
+const OWN_STYLES = new WeakMap<SourceFile, Map<Element | undefined, StyleBlock[]>>();
+
+/** The blocks that come from the element's classes and `style`. */
+export function ownStylesOf(element: Element, file: SourceFile): StyleBlock[] {
+  let byElement = OWN_STYLES.get(file);
+  if (!byElement) {
+    byElement = new Map();
+    for (const block of file.styles) {
+      if (block.element) byElement.set(block.element, [...(byElement.get(block.element) ?? []), block]);
+    }
+    OWN_STYLES.set(file, byElement);
+  }
+  return byElement.get(element) ?? [];
+}

@@ -1,0 +1,55 @@
+import { roleOf } from "../../elements/semantics.js";
+import {
+  ancestorsOf,
+  descendantsOf,
+  isNamed,
+  keywordOf,
+  mayHave,
+  withAncestors,
+  wordsOf,
+} from "../../elements/tree.js";
+import { attributeOf, type Element, type SourceFile, type Unknown } from "../../model.js";
+import type { Rule } from "../../rule.js";
+
+const TOAST = /(^|\s)(toast|snackbar)s?( (container|message|region))?$/;
+const VALIDATION = /\b((error|validation|success) (message|msg|text)|(field|form|input) error|invalid feedback)$/;
+const ERROR_VALUE = /\b(errors?|err)( (message|msg|text))?$|^errors \w+( message)?$/;
+const ERROR_COLOUR = /^text (red|danger|destructive)\b/;
+const ANNOUNCING_COMPONENT = /\b(alert|toast|toaster|snackbar|live|announcer?|message|dialog|modal)\b/;
+
+export const dynamicAnnouncement: Rule = {
+  id: "a11y/dynamic-announcement",
+  severity: "advisory",
+  summary: "A toast or validation message appears without being announced to screen readers.",
+  remedy: 'Put it in an element with role="status", or role="alert" for a failure.',
+  check(file) {
+    const messages = new Set(file.elements.filter(isMessage));
+    return [...messages].filter(
+      (message) => !ancestorsOf(message).some((outer) => messages.has(outer)) && !mayBeAnnounced(message, file),
+    );
+  },
+};
+
+function isMessage(element: Element): boolean {
+  if (element.isComponent || !/^(div|span|p|small|ul|section|aside)$/.test(element.tag)) return false;
+  if (isNamed(element, TOAST)) return true;
+  const isConditional = element.branch.length > (element.parent?.branch.length ?? Number.POSITIVE_INFINITY);
+  const values = element.children.filter((child) => child.kind === "unknown");
+  if (isNamed(element, VALIDATION)) return isConditional || values.length > 0 || element.children.length === 0;
+  const looksLikeError = isNamed(element, /\berror$/) || (element.tag === "p" && isNamed(element, ERROR_COLOUR));
+  const isError = (value: Unknown): boolean => looksLikeError || ERROR_VALUE.test(wordsOf(value.evidence));
+  return isConditional && values.some(isError);
+}
+
+function mayBeAnnounced(message: Element, file: SourceFile): boolean {
+  const announces = (element: Element): boolean =>
+    (element.isComponent && ANNOUNCING_COMPONENT.test(wordsOf(element.tag))) ||
+    element.tag === "output" ||
+    /^(alert|alertdialog|status|log)$/.test(roleOf(element) ?? "") ||
+    (attributeOf(element, "aria-live").attribute !== undefined && keywordOf(element, "aria-live") !== "off");
+  if ([...withAncestors(message), ...descendantsOf(message)].some(announces)) return true;
+  if (attributeOf(message, "role").kind === "unknown") return true;
+  // A field that points at its message has it read out with its name.
+  const points = ({ name }: { name: string }): boolean => name === "aria-describedby" || name === "aria-errormessage";
+  return mayHave(message, "id") && file.elements.some(({ attributes }) => attributes.some(points));
+}

@@ -1,0 +1,47 @@
+import { compoundsOf, picksOut } from "../../elements/selector.js";
+import { hasUnknown, isUndisplayed } from "../../elements/semantics.js";
+import { mayHave, ownStylesOf } from "../../elements/tree.js";
+import type { Element, SourceFile, StyleBlock } from "../../model.js";
+import type { Rule } from "../../rule.js";
+import { hasUnseen } from "../../styles/declaration.js";
+
+export const imageDimensions: Rule = {
+  id: "media/image-dimensions",
+  severity: "advisory",
+  summary: "An image has no size until it loads, so the page shifts.",
+  remedy: "Give it width and height attributes, or an aspect-ratio.",
+  check(file) {
+    const images = file.elements.filter(
+      (element) => element.tag === "img" && !(mayHave(element, "width") && mayHave(element, "height")),
+    );
+    if (images.length === 0) return [];
+    const sized = file.styles
+      .filter((block) => !block.element && reservesRoom(block))
+      .flatMap(({ selectors }) => selectors.flatMap((selector) => compoundsOf(selector).slice(-1)));
+    return images.filter((image) => !mayBeSized(image, file) && !sized.some((subject) => picksOut(subject, image)));
+  },
+};
+
+function mayBeSized(image: Element, file: SourceFile): boolean {
+  const styles = ownStylesOf(image, file);
+  return (
+    styles.some(reservesRoom) ||
+    isUndisplayed(image, file) ||
+    hasUnknown(image, "class") ||
+    (hasUnknown(image, "style") && styles.length === 0) ||
+    // UnoCSS lets utilities be written as attributes.
+    [...image.classes, ...image.attributes].some(({ name }) => /^(h|size|aspect)-(?!auto)/.test(name))
+  );
+}
+
+/** What follows an image moves only if its height changes. */
+function reservesRoom(block: StyleBlock): boolean {
+  return (
+    hasUnseen(block) ||
+    block.declarations.some(({ property, value }) =>
+      property === "position"
+        ? value === "absolute" || value === "fixed"
+        : /^(height|block-size|aspect-ratio)$/.test(property) && value !== "auto",
+    )
+  );
+}

@@ -1,0 +1,28 @@
+import { basename } from "node:path";
+import { roleOf } from "../../elements/semantics.js";
+import { isNamed, isOn, withAncestors, wordsOf } from "../../elements/tree.js";
+import { attributeOf, type Element } from "../../model.js";
+import type { Rule } from "../../rule.js";
+
+const OPENED = /(dialog|modal|popover|popup|drawer|sheet|dropdown|palette)\b/;
+
+export const autofocus: Rule = {
+  id: "ux/autofocus",
+  severity: "advisory",
+  summary: "Focus moves as the page loads, which skips its start and opens the keyboard on phones.",
+  remedy: "Remove autofocus, unless this field is all that the page is for.",
+  check: (file) =>
+    file.elements
+      .filter((element) => isOn(element, "autofocus") && !mayBeOpenedByVisitor(element, file.path))
+      .flatMap((element) => attributeOf(element, "autofocus").attribute ?? []),
+};
+
+/** Focus should follow into what someone has just opened. */
+function mayBeOpenedByVisitor(element: Element, path: string): boolean {
+  const isOpened = (one: Element): boolean =>
+    one.tag === "dialog" ||
+    OPENED.test(roleOf(one) ?? "") ||
+    isNamed(one, OPENED) ||
+    attributeOf(one, "popover").attribute !== undefined;
+  return element.branch.length > 0 || withAncestors(element).some(isOpened) || OPENED.test(wordsOf(basename(path)));
+}
