@@ -1,11 +1,13 @@
 import type { Declaration, Element, SourceFile, StyleBlock } from "../model.js";
 import { hasUnseen } from "../styles/declaration.js";
-import { type Compound, compoundsOf } from "./selector.js";
+import { type Target, targetOf } from "../styles/target.js";
 import { ancestorsOf, descendantsOf } from "./tree.js";
 
 const NOTHING = /^(none|0(px|r?em)?|transparent)$/i;
 const DRAWS =
   /^(outline(-style|-width|-color)?$|box-shadow|border(?!.*radius)|background|color|text-|opacity|filter|transform|scale|font-weight|fill|stroke|content|display|visibility|--)/;
+// Scripts mark focus too: `.is-focused`, `[data-focus-visible]`, `[data-highlighted]`.
+const FOCUS_STATE = /:focus|[.[](is-|has-|data-)?(focus|highlighted)|-+focused/i;
 const UTILITY_DRAWS_NOTHING =
   /^!?(outline-(none|hidden|0|transparent|offset-.*)|(ring|border|ring-offset)-0|shadow-none|z-.*)!?$/;
 
@@ -22,30 +24,26 @@ function draws(declaration: Declaration): boolean {
   return DRAWS.test(declaration.property) && !NOTHING.test(declaration.value) && !removesOutline(declaration);
 }
 
-/** Also by a class or attribute that a script sets: `.is-focused`, `[data-focus-visible]`. */
-export function isFocusState({ states, names, attributes }: Compound): boolean {
-  return (
-    states.some((state) => state.includes("focus") && !state.startsWith(":not(")) ||
-    [...names, ...attributes.keys()].some((name) =>
-      /(^|(is|has|data|-)-)focus(-visible)?$|focused$|highlighted$/i.test(name),
-    )
-  );
-}
-
 function isFocusVariant({ conditions }: StyleBlock): boolean {
   return conditions.some(({ kind, text }) => kind === "variant" && text.includes("focus"));
 }
 
-/** The elements whose focus the file's style sheets show in some way. */
-export function shownFocusIn(file: SourceFile): Compound[] {
+/** What the file's style sheets show the focus of. A target that names nothing may be any element. */
+export function shownFocusIn(file: SourceFile): Target[] {
   return file.styles
     .filter((block) => !block.element && (hasUnseen(block) || block.declarations.some(draws)))
     .flatMap((block) =>
-      block.selectors.flatMap((selector) => {
-        const compounds = compoundsOf(selector);
-        return isFocusVariant(block) ? compounds.slice(-1) : compounds.filter(isFocusState);
-      }),
+      block.selectors.flatMap((selector) => (isFocusVariant(block) ? targetOf(selector) : focusedIn(selector))),
     );
+}
+
+function focusedIn(selector: string): Target[] {
+  const asserted = selector.replace(/:not\([^()]*\)/g, "");
+  const state = FOCUS_STATE.exec(asserted);
+  if (!state) return [];
+  // Which elements lie inside a `:focus-within` cannot be told from a sheet.
+  const isAround = /:focus-within|:has\(/.test(asserted);
+  return [targetOf(isAround ? "*" : asserted.slice(0, state.index) || "*")];
 }
 
 /** By utility classes, of any framework, on the element or on those around and inside it. */

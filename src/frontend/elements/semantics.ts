@@ -1,5 +1,6 @@
 import { attributeOf, type Element, type SourceFile, type Unknown } from "../model.js";
-import { isOn, keywordOf, mayBeOn, mayHave, ownStylesOf, withAncestors, wordsOf } from "./tree.js";
+import { withAncestors } from "../styles/subjects.js";
+import { isOn, keywordOf, mayBeOn, mayHave, ownStylesOf, wordsOf } from "./tree.js";
 
 const CONTROLS = new Set(["button", "input", "select", "textarea", "summary"]);
 const TEXT_TYPES = new Set(["text", "search", "email", "tel", "url", "password", "number"]);

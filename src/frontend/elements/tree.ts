@@ -1,14 +1,10 @@
 import { attributeOf, type Element, type Node, type SourceFile, type StyleBlock } from "../model.js";
+import { withAncestors } from "../styles/subjects.js";
+import type { Target } from "../styles/target.js";
 
 /** Nearest first. */
 export function ancestorsOf(node: Node): Element[] {
-  const ancestors: Element[] = [];
-  for (let parent = node.parent; parent; parent = parent.parent) ancestors.push(parent);
-  return ancestors;
-}
-
-export function withAncestors(element: Element): Element[] {
-  return [element, ...ancestorsOf(element)];
+  return withAncestors(node.parent);
 }
 
 /** The nodes and all that they hold, in source order. */
@@ -58,16 +54,11 @@ export function wordsOf(name: string): string {
     .toLowerCase();
 }
 
-/** The words of each name that the author chose for an element: its component, id and classes. */
-export function namesOf(element: Element): string[] {
-  const classes = element.classes.map(({ name }) => name);
-  return [element.isComponent ? element.tag : "", attributeOf(element, "id").attribute?.text ?? "", ...classes]
-    .map(wordsOf)
-    .filter(Boolean);
-}
-
+/** Tests the words of each name that the author chose for an element: its component, id and classes. */
 export function isNamed(element: Element, pattern: RegExp): boolean {
-  return namesOf(element).some((name) => pattern.test(name));
+  const classes = element.classes.map(({ name }) => name);
+  const names = [element.isComponent && element.tag, attributeOf(element, "id").attribute?.text, ...classes];
+  return names.some((name) => name && pattern.test(wordsOf(name)));
 }
 
 const OWN_STYLES = new WeakMap<SourceFile, Map<Element | undefined, StyleBlock[]>>();
@@ -83,4 +74,17 @@ export function ownStylesOf(element: Element, file: SourceFile): StyleBlock[] {
     OWN_STYLES.set(file, byElement);
   }
   return byElement.get(element) ?? [];
+}
+
+export function namesNothing({ tag, id, classes }: Target): boolean {
+  return !tag && !id && classes.length === 0;
+}
+
+/** Judged by tag, classes and id alone. */
+export function picksOut({ tag, id, classes }: Target, element: Element): boolean {
+  return (
+    (!tag || tag === element.tag) &&
+    (!id || attributeOf(element, "id").attribute?.text === id) &&
+    classes.every((wanted) => element.classes.some(({ name }) => name === wanted))
+  );
 }

@@ -1,15 +1,8 @@
 import { roleOf } from "../../elements/semantics.js";
-import {
-  ancestorsOf,
-  descendantsOf,
-  isNamed,
-  keywordOf,
-  mayHave,
-  withAncestors,
-  wordsOf,
-} from "../../elements/tree.js";
+import { ancestorsOf, descendantsOf, isNamed, keywordOf, mayHave, wordsOf } from "../../elements/tree.js";
 import { attributeOf, type Element, type SourceFile, type Unknown } from "../../model.js";
 import type { Rule } from "../../rule.js";
+import { withAncestors } from "../../styles/subjects.js";
 
 const TOAST = /(^|\s)(toast|snackbar)s?( (container|message|region))?$/;
 const VALIDATION = /\b((error|validation|success) (message|msg|text)|(field|form|input) error|invalid feedback)$/;

@@ -1,21 +1,23 @@
 import { hasFocusUtility, removesOutline, shownFocusIn } from "../../elements/focus.js";
-import { type Compound, compoundsOf, picksOut } from "../../elements/selector.js";
 import { hasUnknown, isTabStop, isTextType, mayTakeText } from "../../elements/semantics.js";
-import { wordsOf } from "../../elements/tree.js";
+import { namesNothing, picksOut, wordsOf } from "../../elements/tree.js";
 import type { Condition, Element, SourceFile, StyleBlock } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { hasUnseen } from "../../styles/declaration.js";
+import { type Target, targetOf } from "../../styles/target.js";
 
-/** The tags that a class is likely to sit on, by the last word of its name. */
-const TAG_OF_WORD = new Map([
-  ...["button", "btn", "cta", "toggle"].map((word) => [word, "button"] as const),
-  ...["input", "checkbox", "radio", "range"].map((word) => [word, "input"] as const),
-  ["link", "a"],
-]);
-const CONTROL_TAGS = ["a", "button", "select", "summary"];
-const STATE_OF_KEYBOARD_FOCUS = /^:(focus|focus-visible|link|any-link|enabled|(first|last|nth)-.*|not\((?!.*focus).*)$/;
-// Sheets that tell the mouse from the keyboard by a class on the root.
-const INPUT_MODE = /mouse|pointer|touch|keyboard|tabbing|whatin|js-focus-visible|:not\([^)]*focus/i;
+/** The tag that a class is likely to sit on. In `.btn-primary` the first word names it; in `.button-group` none does. */
+const TAG_BY_NAME: [string, RegExp][] = [
+  ["button", /\b(button|btn|cta|toggle)( (primary|secondary|danger|ghost))?$/],
+  ["a", /\blink$/],
+  ["select", /\bselect$/],
+];
+const NOT_KEYBOARD_FOCUS = /:(hover|active|disabled|target|focus-within|-\w)|\[(disabled|tabindex\W+-1)/;
+// Sheets that tell the mouse from the keyboard, by `:focus-visible` or by a class on the root.
+const INPUT_MODE = /:not\([^)]*focus|mouse|pointer|touch|keyboard|tabbing|whatin|js-focus-visible/i;
+const EVERY_ELEMENT = /(^|[\s>])(\*|\*?:focus(-visible)?)$/;
+/** It takes in checkboxes and buttons too, while a narrower `input` is most often a text field. */
+const EVERY_INPUT = /^input(:focus(-visible)?)?$/;
 
 export const focusVisible: Rule = {
   id: "a11y/focus-visible",
@@ -23,7 +25,7 @@ export const focusVisible: Rule = {
   summary: "A control's focus outline is removed, and nothing in this file takes its place.",
   remedy: "Keep the outline, or draw an outline or ring on :focus-visible beside this style.",
   *check(file) {
-    let shown: Compound[] | undefined;
+    let shown: Target[] | undefined;
     for (const block of file.styles) {
       const removal = block.declarations.find(removesOutline);
       if (!removal || hasUnseen(block) || !block.conditions.every(holdsForKeyboard)) continue;
@@ -38,73 +40,51 @@ function holdsForKeyboard({ kind, text }: Condition): boolean {
   return (kind === "media" || kind === "container") && !/print|hover|pointer|forced-colors/.test(text);
 }
 
-function losesFocus(block: StyleBlock, file: SourceFile, shown: readonly Compound[]): boolean {
-  if (block.element) return hasNoIndicator(block.element, shown);
-  return block.selectors.some((selector) => {
-    const subject = compoundsOf(selector).at(-1);
-    if (!subject || INPUT_MODE.test(selector) || !mayHaveKeyboardFocus(subject)) return false;
-    if (shown.some((other) => mayCover(other, subject))) return false;
-    const elements = file.elements.filter((element) => picksOut(subject, element));
-    if (elements.length > 0) return elements.some((element) => hasNoIndicator(element, shown));
-    return namesControl(subject, compoundsOf(selector).length > 1);
+function losesFocus({ element, selectors }: StyleBlock, file: SourceFile, shown: readonly Target[]): boolean {
+  if (element) return hasNoIndicator(element, shown);
+  return selectors.some((selector) => {
+    if (NOT_KEYBOARD_FOCUS.test(selector) || INPUT_MODE.test(selector)) return false;
+    const target = targetOf(selector);
+    if (target.pseudoElement || shown.some((other) => mayCover(other, target))) return false;
+    const elements = namesNothing(target) ? [] : file.elements.filter((candidate) => picksOut(target, candidate));
+    return elements.length > 0 ? elements.some((one) => hasNoIndicator(one, shown)) : namesControl(selector, target);
   });
 }
 
-function hasNoIndicator(element: Element, shown: readonly Compound[]): boolean {
+function hasNoIndicator(element: Element, shown: readonly Target[]): boolean {
   // A caret shows where focus is.
   if (!isTabStop(element) || mayTakeText(element) || hasUnknown(element, "class")) return false;
   return (
     !hasFocusUtility(element) &&
     !element.handlers.some(({ event }) => event.startsWith("focus")) &&
-    !shown.some((compound) => coversAny(compound) || picksOut(compound, element))
+    !shown.some((target) => picksOut(target, element))
   );
 }
 
-function mayHaveKeyboardFocus({ states, attributes }: Compound): boolean {
-  return (
-    states.every((state) => STATE_OF_KEYBOARD_FOCUS.test(state)) &&
-    attributes.get("tabindex") !== "-1" &&
-    !attributes.has("disabled")
-  );
-}
-
-function tagsOf({ tags, names, attributes }: Compound): string[] {
-  if (tags.length > 0) return tags;
-  // In `.btn-primary` the first word names the control; in `.button-group` it does not.
-  const words = names.map((name) =>
-    wordsOf(name.replace(/--.*|-(primary|secondary|danger|ghost)$/, ""))
-      .split(" ")
-      .at(-1),
-  );
-  return [...words, attributes.get("role")].flatMap((word) => TAG_OF_WORD.get(word ?? "") ?? []);
-}
-
-/** Containers that only a script focuses are right to have no outline, so a class must say that it is a control. */
-function namesControl(subject: Compound, isScoped: boolean): boolean {
-  const { tags, names, attributes } = subject;
-  if (isUniversal(subject)) return true;
-  if (tagsOf(subject).some((tag) => CONTROL_TAGS.includes(tag))) return true;
-  const type = attributes.get("type");
+/** A container that only a script focuses is right to have no outline, so a selector must say that it is a control. */
+function namesControl(selector: string, target: Target): boolean {
+  if (EVERY_ELEMENT.test(selector) || EVERY_INPUT.test(selector)) return true;
+  const type = /\[type=\W?(\w+)\S*$/.exec(selector)?.[1];
   if (type) return !isTextType(type);
-  // A bare `input` takes in checkboxes and buttons too. A narrower one is most often a text field.
-  return tags.includes("input") && names.length === 0 && !isScoped;
+  return target.tag ? /^(a|button|select|summary)$/.test(target.tag) : likelyTagOf(target) !== undefined;
 }
 
-function isUniversal({ tags, names, attributes, isHost }: Compound): boolean {
-  return tags.length + names.length + attributes.size === 0 && !isHost;
+function namesIn({ id, classes }: Target): string[] {
+  return id ? [id, ...classes] : classes;
 }
 
-/** Which elements lie inside a `:focus-within` cannot be told from a sheet. */
-function coversAny(shown: Compound): boolean {
-  return shown.tags.length + shown.names.length === 0 || shown.states.some((state) => /within|^:has/.test(state));
+function likelyTagOf(target: Target): string | undefined {
+  const names = [...namesIn(target), target.role ?? ""].map((name) => wordsOf(name.replace(/--.*/, "")));
+  return target.tag ?? TAG_BY_NAME.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0];
 }
 
-function mayCover(shown: Compound, subject: Compound): boolean {
-  if (coversAny(shown) || isUniversal(subject)) return true;
-  if (shown.names.length > 0 && subject.names.length > 0) {
+function mayCover(shown: Target, removed: Target): boolean {
+  if (namesNothing(shown)) return true;
+  const [theirs, ours] = [namesIn(shown), namesIn(removed)];
+  if (theirs.length > 0 && ours.length > 0) {
     // `.btn` and `.btn-primary` sit on one element.
-    return shown.names.some((a) => subject.names.some((b) => a.startsWith(b) || b.startsWith(a)));
+    return theirs.some((a) => ours.some((b) => a.startsWith(b) || b.startsWith(a)));
   }
-  const tags = tagsOf(subject);
-  return tags.length === 0 || tagsOf(shown).some((tag) => tags.includes(tag));
+  const tag = likelyTagOf(removed);
+  return tag === undefined || tag === likelyTagOf(shown);
 }

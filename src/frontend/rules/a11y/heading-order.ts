@@ -1,7 +1,8 @@
 import { hasUnknown, isPicture, isPresentational, looksLikeMarkup, roleOf } from "../../elements/semantics.js";
-import { ancestorsOf, keywordOf, mayBeOn, walk, withAncestors } from "../../elements/tree.js";
+import { ancestorsOf, keywordOf, mayBeOn, walk } from "../../elements/tree.js";
 import { canShowTogether, type Element, implies, type Node } from "../../model.js";
 import type { Rule } from "../../rule.js";
+import { withAncestors } from "../../styles/subjects.js";
 
 const HOLDS_NO_HEADING = /^(h[1-6]|p|span|button|label|code|pre|em|strong|small|time|select|textarea|svg|title)$/;
 

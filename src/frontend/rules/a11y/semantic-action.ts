@@ -1,12 +1,23 @@
 import { hasUnknown, isPicture, isTabStop, isUndisplayed, looksLikeMarkup, roleOf } from "../../elements/semantics.js";
-import { ancestorsOf, isNamed, mayBeOn, mayHave, walk, withAncestors, wordsOf } from "../../elements/tree.js";
+import {
+  ancestorsOf,
+  descendantsOf,
+  isNamed,
+  keywordOf,
+  mayBeOn,
+  mayHave,
+  walk,
+  wordsOf,
+} from "../../elements/tree.js";
 import { canShowTogether, type Element, type Handler, type Node, type SourceFile } from "../../model.js";
 import type { Rule } from "../../rule.js";
+import { withAncestors } from "../../styles/subjects.js";
 
 const INERT_TAG = /^(div|span|p|li|tr|td|th|img|svg|i|b|strong|h[1-6]|section|article|header|footer)$/;
 // Any other role says that it is no control, or that it is an item of a widget which handles the keys for it.
 const ACTION_ROLES = ["button", "link", "checkbox", "switch"];
 const BACKDROP = /\b(backdrop|overlay|scrim|mask|underlay|shade|dimmer|modal( (background|bg|container|wrapper))?)$/;
+const HIGHLIGHT = /\b(active|selected|highlight(ed)?|focused|current)\b/;
 
 export const semanticAction: Rule = {
   id: "a11y/semantic-action",
@@ -44,9 +55,24 @@ function isBackdrop(element: Element): boolean {
 }
 
 function mayTakeKeys(element: Element, file: SourceFile): boolean {
-  if (!mayHave(element, "tabindex")) return false;
-  const handlers = [...withAncestors(element).flatMap(({ handlers }) => handlers), ...file.script.listeners];
-  return handlers.some(({ event }) => event.startsWith("key"));
+  const listens = (elements: readonly Element[]): boolean =>
+    [...elements.flatMap(({ handlers }) => handlers), ...file.script.listeners].some(({ event }) =>
+      event.startsWith("key"),
+    );
+  // An item of a list that arrow keys move through, with the focus on the item or left in a field.
+  if (keywordOf(element, "tabindex") === "-1" || (mayBeHighlighted(element) && listens(file.elements))) return true;
+  return namesShortcut(element) || (mayHave(element, "tabindex") && listens(withAncestors(element)));
+}
+
+function mayBeHighlighted(element: Element): boolean {
+  return hasUnknown(element, "class") && HIGHLIGHT.test(wordsOf(element.evidence));
+}
+
+function namesShortcut(element: Element): boolean {
+  return (
+    element.attributes.some(({ evidence }) => /shortcut|hotkey|^accesskey/i.test(evidence)) ||
+    descendantsOf(element).some(({ tag }) => tag === "kbd")
+  );
 }
 
 /** A click may only bubble up from a control inside, go on to one around it, or repeat what another control does. */

@@ -1,9 +1,9 @@
-import { compoundsOf, picksOut } from "../../elements/selector.js";
 import { hasUnknown, isUndisplayed } from "../../elements/semantics.js";
-import { mayHave, ownStylesOf } from "../../elements/tree.js";
+import { mayHave, namesNothing, ownStylesOf, picksOut } from "../../elements/tree.js";
 import type { Element, SourceFile, StyleBlock } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { hasUnseen } from "../../styles/declaration.js";
+import { targetOf } from "../../styles/target.js";
 
 export const imageDimensions: Rule = {
   id: "media/image-dimensions",
@@ -17,8 +17,9 @@ export const imageDimensions: Rule = {
     if (images.length === 0) return [];
     const sized = file.styles
       .filter((block) => !block.element && reservesRoom(block))
-      .flatMap(({ selectors }) => selectors.flatMap((selector) => compoundsOf(selector).slice(-1)));
-    return images.filter((image) => !mayBeSized(image, file) && !sized.some((subject) => picksOut(subject, image)));
+      .flatMap(({ selectors }) => selectors.map(targetOf))
+      .filter((target) => !namesNothing(target));
+    return images.filter((image) => !mayBeSized(image, file) && !sized.some((target) => picksOut(target, image)));
   },
 };
 

@@ -2,6 +2,8 @@ import type { Rule } from "../../rule.js";
 
 const MEASURING_CALL = /(^|\.)(getBoundingClientRect|getClientRects)$/;
 const MEASURED_PROPERTY = /^(offset|scroll|client)(Width|Height|Top|Left)$/;
+/** A copy of an earlier measurement. */
+const STORED = /(state|props|store|metrics|size)[!?]?\.\w+$/i;
 
 export const layoutRead: Rule = {
   id: "performance/layout-read",
@@ -11,6 +13,6 @@ export const layoutRead: Rule = {
   check: ({ script }) =>
     [
       ...script.calls.filter(({ callee }) => MEASURING_CALL.test(callee)),
-      ...script.reads.filter(({ name }) => MEASURED_PROPERTY.test(name)),
+      ...script.reads.filter(({ name, evidence }) => MEASURED_PROPERTY.test(name) && !STORED.test(evidence)),
     ].filter(({ place }) => place !== "elsewhere"),
 };

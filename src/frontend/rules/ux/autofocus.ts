@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { roleOf } from "../../elements/semantics.js";
-import { isNamed, isOn, withAncestors, wordsOf } from "../../elements/tree.js";
+import { isNamed, isOn, wordsOf } from "../../elements/tree.js";
 import { attributeOf, type Element } from "../../model.js";
 import type { Rule } from "../../rule.js";
+import { withAncestors } from "../../styles/subjects.js";
 
 const OPENED = /(dialog|modal|popover|popup|drawer|sheet|dropdown|palette)\b/;
 

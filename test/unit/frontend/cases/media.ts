@@ -43,7 +43,10 @@ export default {
       ],
     },
     spares: {
-      jsx: ["function Tip() { useEffect(() => place(ref.current.getBoundingClientRect())); return null; }"],
+      jsx: [
+        "const Tip = ({ state }) => <p>{state.offsetTop}</p>;",
+        "function Tip() { useEffect(() => place(ref.current.getBoundingClientRect())); return null; }",
+      ],
       "html vue svelte astro": [
         "<script>function measure() { return box.offsetWidth; }</script>",
         "<script>for (const pane of panes) pane.scrollTop = 0;</script>",
