@@ -23,32 +23,37 @@ const TOLERATED = [
   "VarRedeclaration",
 ];
 
+const LENIENT: ParserOptions = {
+  attachComment: false,
+  allowAwaitOutsideFunction: true,
+  allowReturnOutsideFunction: true,
+  allowImportExportEverywhere: true,
+  allowUndeclaredExports: true,
+};
+
+const matters = ({ reasonCode }: ParseError): boolean => !TOLERATED.some((prefix) => reasonCode.startsWith(prefix));
+
 function parseWith<Result extends { errors?: ParseError[] | null }>(
   parser: (code: string, options: ParserOptions) => Result,
   source: Source,
   { text, start }: Snippet,
   options: ParserOptions,
 ): Result {
-  try {
-    const result = parser(text, {
-      startIndex: start,
-      startColumn: 0,
-      attachComment: false,
-      errorRecovery: true,
-      allowAwaitOutsideFunction: true,
-      allowReturnOutsideFunction: true,
-      allowImportExportEverywhere: true,
-      allowUndeclaredExports: true,
-      ...options,
-    });
-    const error = result.errors?.find(({ reasonCode }) => !TOLERATED.some((prefix) => reasonCode.startsWith(prefix)));
-    if (error) throw error;
-    return result;
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    const offset = (error as Partial<ParseError>).loc?.index ?? start;
-    throw new SyntaxFault(source.lineAt(offset), error.message.replace(/\.? \(\d+:\d+\)$/, ""));
+  function attempt(errorRecovery: boolean): Result | ParseError {
+    try {
+      const result = parser(text, { ...LENIENT, ...options, startIndex: start, startColumn: 0, errorRecovery });
+      return result.errors?.find(matters) ?? result;
+    } catch (error) {
+      if (error instanceof SyntaxError) return error as ParseError;
+      throw error;
+    }
   }
+  const outcome = attempt(true);
+  if (!(outcome instanceof SyntaxError)) return outcome;
+  // Going on past the real fault often ends in a vaguer one, further down.
+  const first = attempt(false);
+  const { loc, message } = first instanceof SyntaxError && matters(first) ? first : outcome;
+  throw new SyntaxFault(source.lineAt(loc.index), message.replace(/\.? \(\d+:\d+\)$/, ""));
 }
 
 /** Text, and where in the file it begins. */
@@ -67,5 +72,10 @@ export function parseProgram(source: Source, snippet: Snippet, dialect: Dialect)
 
 /** An expression in a template, where TypeScript is allowed. */
 export function parseCode(source: Source, snippet: Snippet): Code {
+  const { text: name, start } = snippet;
+  // Half of all are one name, which in Vue may be a reserved word: `:class="class"`.
+  if (/^(?!(true|false|null|this)$)[a-z_$][\w$]*$/i.test(name)) {
+    return { type: "Identifier", name, start, end: start + name.length };
+  }
   return parseWith(parseExpression, source, snippet, { plugins: ["typescript"] });
 }

@@ -21,7 +21,8 @@ function readAttribute(reading: Reading, element: Element, spot: Spot, attribute
   // Solid writes `on:click`, and Qwik `onClick$`.
   const event = eventOf(name.replace(/^on:/, "on").replace(/\$$/, ""));
   const code = pieces[0]?.code;
-  if (event && code) addHandler(reading, element, { event, code, span });
+  const modifiers = name.endsWith("Capture") ? ["capture"] : [];
+  if (event && code) addHandler(reading, element, { event, modifiers, code, span });
   else addAttribute(reading, element, spot, name, { pieces, span });
 }
 

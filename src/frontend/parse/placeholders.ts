@@ -1,7 +1,7 @@
 import type { Branch } from "../model.js";
 import type { Piece } from "./code.js";
 import { fork, type Reading } from "./reading.js";
-import { lastUpTo, type Span } from "./source.js";
+import { lastUpTo, matchAt, type Span } from "./source.js";
 
 /** The server-side tags of a page: Jinja, Liquid, Handlebars, Go, ERB, EJS, JSP, Blade and PHP. */
 export interface Placeholders {
@@ -34,12 +34,15 @@ const CLOSERS = new Map([
 
 const OPENER = new RegExp([...CLOSERS.keys()].map((opener) => opener.replace(/[{$?]/g, "\\$&")).join("|"), "g");
 const COMMENT = /^(\{\{(!|--|-? ?\/\*)|\{#|<%(#|--)|<\?xml|\{%-?\s*comment\b)/;
-const LIQUID_COMMENT = /\{%-?\s*comment\b.*?\{%-?\s*endcomment\s*-?%\}/sy;
+const BLOCK_COMMENT = /\{%-?\s*comment\b.*?(\{%-?\s*endcomment\s*-?%\}|$)/sy;
 
 function roleOf(written: string): Placeholder["role"] {
   if (COMMENT.test(written)) return "comment";
   if (/^(<%=|<\?=|\$\{|\{!!|\{\{\{)/.test(written)) return "prints";
-  const words = written.replace(/^(<\?php|..)[-~_\s]*/, "").replace(/[-~_\s]*..$/, "");
+  const words = written
+    .replace(/^(<\?php|..)[-~_]?/, "")
+    .replace(/[-~_]?..$/, "")
+    .trim();
   if (/^(\}\s*)?(else|elif|elsif|elseif|when)\b/.test(words) || /^\{%-?\s*empty\b/.test(written)) return "turns";
   if (/^(\/\w|end(if|unless|for|foreach|while|case|with)?\b|\}[);\s]*$)/.test(words)) return "closes";
   const opens = /^(#\w|\^\w|(if|unless|for|foreach|while|case|range|with)[\s(]|(block|define) ")|(\{|\bdo( \|.*\|)?)$/;
@@ -48,20 +51,23 @@ function roleOf(written: string): Placeholder["role"] {
 
 function findPlaceholders(text: string): Placeholder[] {
   const found: Placeholder[] = [];
-  const neverClosed = new Set<string>();
+  // By closer, so that the same stretch is not searched again for each opener in it.
+  const hopelessUntil = new Map<string, number>();
   let end = 0;
   for (const { 0: opener, index: start } of text.matchAll(OPENER)) {
     const closer = CLOSERS.get(opener) as string;
-    if (start < end || neverClosed.has(closer)) continue;
+    if (start < end || start < (hopelessUntil.get(closer) ?? 0)) continue;
     const closed = text.indexOf(closer, start + opener.length);
-    if (closed === -1) neverClosed.add(closer);
     // In a script, `{{` and `${` are JavaScript's own, and must not hide where it ends.
-    if (closed === -1 || /<\/(script|style)/i.test(opener === "<!--" ? "" : text.slice(start, closed))) continue;
+    const scriptEnd = closed === -1 || opener === "<!--" ? -1 : text.slice(start, closed).search(/<\/(script|style)/i);
+    if (closed === -1 || scriptEnd !== -1) {
+      hopelessUntil.set(closer, closed === -1 ? text.length : start + scriptEnd);
+      continue;
+    }
     end = closed + closer.length;
     if (opener === "<!--") continue;
     const role = roleOf(text.slice(start, end));
-    LIQUID_COMMENT.lastIndex = start;
-    if (role === "comment" && LIQUID_COMMENT.test(text)) end = LIQUID_COMMENT.lastIndex;
+    end = Math.max(end, start + matchAt(BLOCK_COMMENT, text, start).length);
     found.push({ start, end, role });
   }
   return found;

@@ -37,6 +37,7 @@ export const TOP: Spot = { parent: undefined, branch: [], place: "render", depth
  * exclude `{!open && …}`.
  */
 export function fork({ forks }: Reading, branch: Branch, condition?: string): [Branch, Branch] {
+  if (branch.length >= MAX_DEPTH) throw new SyntaxFault(1, `Conditions are nested over ${MAX_DEPTH} deep`);
   const negated = condition && /^!([\w$.?]+)$/.exec(condition.trim())?.[1];
   const key = negated || (condition?.trim() ?? Symbol());
   const id = forks.get(key) ?? forks.size;

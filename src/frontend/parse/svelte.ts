@@ -37,7 +37,7 @@ const MODIFIERS = new Map([
 
 /** A comment, or a `<script>` or `<style>` that begins a line or follows a tag. */
 const BLOCK =
-  /<!--.*?(?:-->|$)|(?<=(?:^|[\n>}])[ \t]{0,80})(<(script|style)(?:\s(?:[^>"']|"[^"]*"|'[^']*')*)?(?<!\/)>)(.*?)(?=<\/\2\s*>|$)/gs;
+  /<!--.*?(?:-->|$)|(?<=(?:^|[\n>}])[ \t]{0,80})(<(script|style)(?:\s(?:[^<>"']|"[^"]*"|'[^']*')*)?(?<!\/)>)(.*?)(?=(<\/\2\s*>)|$)/gs;
 
 /** Svelte's own tree of an expression has another shape, so its source is parsed again. */
 const codeOf = ({ source }: Reading, expression: object): Code =>
@@ -81,7 +81,8 @@ function readHandler(reading: Reading, element: Element | undefined, prop: Prop)
   const [value, ...others] = event ? piecesOf(reading, prop.value) : [];
   if (!event || !value || others.length > 0 || (element?.isComponent && !value.code)) return false;
   const code = value.text === undefined ? value.code : parseInlineHandler(reading.source, value);
-  addHandler(reading, element, { event, code, falseCancels: !value.code, span: prop });
+  const modifiers = prop.name.endsWith("capture") ? ["capture"] : [];
+  addHandler(reading, element, { event, modifiers, code, falseCancels: !value.code, span: prop });
   return true;
 }
 
@@ -187,8 +188,8 @@ function readFragment(reading: Reading, { nodes }: AST.Fragment, spot: Spot): vo
 
 function parseComponent({ source }: Reading): AST.Root {
   // Svelte expects preprocessors to have run, and would refuse SCSS. These blocks are read from the source instead.
-  const markup = source.text.replace(BLOCK, (all, opening?: string, _?: string, content = "") =>
-    opening ? opening + blank(content) : all,
+  const markup = source.text.replace(BLOCK, (all, opening?: string, _?: string, content = "", closing?: string) =>
+    closing ? opening + blank(content) : all,
   );
   try {
     return parse(markup, { modern: true });
