@@ -26,6 +26,12 @@ export function colourOf(word: string): Colour | undefined {
   return colour && { lightness: colour.l, chroma: colour.c, hue: colour.h ?? 0, alpha: (colour.alpha ?? 1) * share };
 }
 
+/** How different two colours look: black is 1 from white. */
+export function distance(a: Colour, b: Colour): number {
+  const across = 2 * Math.sqrt(a.chroma * b.chroma) * Math.sin(((a.hue - b.hue) * Math.PI) / 360);
+  return Math.hypot(a.lightness - b.lightness, a.chroma - b.chroma, across);
+}
+
 /** A colour and its opacity, from `color-mix(in srgb, red 40%, transparent)` or Sass's `rgba(red, 0.4)`. */
 function thinning(word: string): [string, number] | undefined {
   if (!/^(color-mix|rgba)\(/.test(word)) return undefined;

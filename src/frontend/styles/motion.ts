@@ -47,7 +47,7 @@ export function keyframesOf(file: SourceFile): Map<string, Declaration[]> {
 }
 
 const WAITING =
-  /spin|(?<!down|up)load(er|ing)|progress|skeleton|shimmer|busy|pending|throbber|indeterminate|typing|caret/i;
+  /spin|(?<!down|up)load(er|ing)|progress|skeleton|shimmer|busy|pending|throbber|indeterminate|typing|speaking|caret|cursor(?!-)|placeholder(?!:)/i;
 
 /** Whether it is a spinner, a skeleton or the like, which ends with the wait that it shows. */
 export function showsWaiting({ selector, element }: Subject, style: Style, file: SourceFile): boolean {

@@ -1,6 +1,7 @@
 import { type AtRule, type ChildNode, type Container, CssSyntaxError, type Declaration, parse } from "postcss";
 import less from "postcss-less";
 import { parse as parseScss } from "postcss-scss";
+import { oneLine, shorten } from "../../base/text.js";
 import type { Condition, ParseFailure, StyleBlock, StyleLanguage } from "../model.js";
 import { declaration, UNSEEN } from "./declaration.js";
 import { resolveNesting } from "./nesting.js";
@@ -11,7 +12,7 @@ export type ParsedStyles = { blocks: StyleBlock[]; failure?: never } | { blocks?
 const PARSERS: Record<StyleLanguage, (text: string, options: { map: false }) => Container> = {
   css: parse,
   scss: parseScss,
-  less: less.parse,
+  less: (text, options) => less.parse(withoutLineComments(text), options),
 };
 
 const LANGUAGES: Record<string, StyleLanguage> = {
@@ -40,9 +41,17 @@ export function parseStyles(text: string, language: string, firstLine = 1): Pars
     return { blocks: sheet.blocks.filter(({ declarations }) => declarations.length > 0) };
   } catch (error) {
     if (!(error instanceof CssSyntaxError)) throw error;
-    const cause = error.reason.replace(/^./, (first) => first.toLowerCase());
+    const cause = shorten(oneLine(error.reason), 100).replace(/^./, (first) => first.toLowerCase());
     return { failure: { line: firstLine - 1 + (error.line ?? 1), cause } };
   }
+}
+
+/** postcss-less loses its place at a quote or a bracket inside one. Strings and addresses match first, to be kept. */
+function withoutLineComments(text: string): string {
+  return text.replace(
+    /"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.)*'?|url\([^)\n]*|\/\*[\s\S]*?(?:\*\/|$)|\/\/.*/g,
+    (found) => (found.startsWith("//") ? "" : found),
+  );
 }
 
 function parseSheet(text: string, language: StyleLanguage): Container {

@@ -38,8 +38,13 @@ describe("style sheets", () => {
   });
 
   test("Less has variables, mixins and comments of its own", () => {
-    const less = "@w: 1px; // it's\n.a {\n  .ring(2px);\n  .@{name} { width: @w }\n}";
-    expect(rows(parseStyles(less, "less").blocks)).toEqual(["3 .a { @include: (2px) }", "4 .a .@{name} { width: @w }"]);
+    const less =
+      "@w: 1px; // it's (\n.a { // '\n  .ring(2px); // \"\n  .@{name} { width: @w; mask: url(//a.test/b) }\n}";
+    expect(rows(parseStyles(less, "less").blocks)).toEqual([
+      "3 .a { @include: (2px) }",
+      "4 .a .@{name} { width: @w }",
+      "4 .a .@{name} { mask: url(//a.test/b) }",
+    ]);
   });
 
   test("evidence is the declaration as it was written, on one line", () => {
@@ -110,6 +115,7 @@ describe("Tailwind", () => {
     ["md:hover:!-ml-1.5", "<variant md> | <variant hover> { margin-left: -0.375rem }"],
     ["w-[calc(100%_-_1px)]!", " { width: calc(100% - 1px) }"],
     ["[&:not(a)]:w-(--side)", "<variant [&:not(a)]> { width: var(--unknown) }"],
+    ["-tw-mr-px", " { margin-right: -1px }"],
     ["[font-family:Open_Sans]", " { font-family: Open Sans }"],
     ["text-[2rem]/[1.1]", " { font-size: 2rem }"],
     ["shadow-[#f00]/[.5] shadow-lg", " { box-shadow: 0 10px 15px color-mix(in oklab, #f00 50%, transparent) }"],

@@ -1,6 +1,7 @@
 import type { Rule } from "../../rule.js";
 import { mentions } from "../../styles/conditions.js";
 import { earliest, hasStyle, type Style, type Subject, stylesOf, subjectsOf } from "../../styles/subjects.js";
+import { isUnknown } from "../../styles/values.js";
 
 const PHYSICAL = /^(margin|padding|border)-(left|right)(-width)?$/;
 const DIRECTION = /\[dir\b|:dir\(|\b(rtl|ltr)\b/;
@@ -14,9 +15,11 @@ function oneSided(subject: Subject): Style[] {
   // What is placed by `left` or `right`, or has a direction of its own, is physical on purpose.
   if (hasStyle(subject, /^(left|right|direction)$/)) return [];
   const sides = stylesOf(subject, PHYSICAL);
-  const written = new Set(sides.map(({ property, value }) => `${property} ${value}`));
+  // Two values that are not known may be equal.
+  const amount = (value: string): string => (isUnknown(value) ? "unknown" : value);
+  const written = new Set(sides.map(({ property, value }) => `${property} ${amount(value)}`));
   return sides.filter(
-    ({ property, value }) => !UNSEEN_SIDE.test(value) && !written.has(`${mirrored(property)} ${value}`),
+    ({ property, value }) => !UNSEEN_SIDE.test(value) && !written.has(`${mirrored(property)} ${amount(value)}`),
   );
 }
 

@@ -1,7 +1,7 @@
 import type { Declaration } from "../../model.js";
 import type { Rule } from "../../rule.js";
-import { keyframesOf, LAYOUT_PROPERTY, transitioned } from "../../styles/motion.js";
-import { declarationsOf } from "../../styles/subjects.js";
+import { keyframesOf, LAYOUT_PROPERTY, showsWaiting, transitioned } from "../../styles/motion.js";
+import { subjectsOf } from "../../styles/subjects.js";
 
 /** A value that is the same in every frame is not animated. */
 function firstChange(frames: Declaration[]): Declaration[] {
@@ -20,8 +20,13 @@ export const layoutProperties: Rule = {
   summary: "A size, offset or spacing is animated, which lays the page out again on every frame.",
   remedy: "Animate transform or opacity instead: translate for an offset, scale for a size.",
   check: (file) => [
-    // `all` has a rule of its own.
-    ...declarationsOf(file).filter((style) => transitioned(style).some((name) => LAYOUT_PROPERTY.test(name))),
+    // `all` has a rule of its own, and a progress bar's width moves nothing else.
+    ...subjectsOf(file).flatMap((subject) =>
+      subject.styles.filter(
+        (style) =>
+          transitioned(style).some((name) => LAYOUT_PROPERTY.test(name)) && !showsWaiting(subject, style, file),
+      ),
+    ),
     ...[...keyframesOf(file).values()].flatMap(firstChange),
   ],
 };

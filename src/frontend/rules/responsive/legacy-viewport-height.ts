@@ -1,13 +1,23 @@
 import type { Rule } from "../../rule.js";
 import { mentions, reachesPhones } from "../../styles/conditions.js";
-import { type Style, type Subject, stylesOf, subjectsOf } from "../../styles/subjects.js";
+import { hasStyle, namesOf, type Style, type Subject, stylesOf, subjectsOf } from "../../styles/subjects.js";
 
 const HEIGHT = /^(min-|max-)?(height|block-size)$/;
 const LEGACY = /(?<![\w.])100vh\b/i;
 const MODERN = /\d[dsl]v[hb]\b|fill-available|stretch|var\(--[\w-]*vh\b/i;
 
+/** A layer that only covers the screen may as well reach under the toolbars. */
+function isCover(subject: Subject): boolean {
+  const name = subject.element ? namesOf(subject.element) : subject.selector;
+  return (
+    hasStyle(subject, /^position$/, /fixed/) &&
+    (hasStyle(subject, /^pointer-events$/, /none/) || /overlay|backdrop|scrim/i.test(name))
+  );
+}
+
 function withoutSuccessor(subject: Subject): Style[] {
   const heights = stylesOf(subject, HEIGHT);
+  if (heights.length === 0 || isCover(subject)) return [];
   const lastModern = new Map(
     heights.flatMap(({ property, value }, index) => (MODERN.test(value) ? [[property, index]] : [])),
   );

@@ -8,7 +8,9 @@ const OVERSIZED = 112;
 
 function smallestSize({ property, value }: Style): number {
   const size = property === "font" ? (fontParts(value).size ?? "") : value;
-  return pixels(size.startsWith("clamp(") ? callsIn(size, /^clamp$/)[0]?.[0]?.[0] : size);
+  const least = size.startsWith("clamp(") ? (callsIn(size, /^clamp$/)[0]?.[0]?.[0] ?? "") : size;
+  // An em is as large as the parent makes it.
+  return /\dem$/.test(least) ? Number.NaN : pixels(least);
 }
 
 /** An icon, or a quotation mark behind the text, is not read. */

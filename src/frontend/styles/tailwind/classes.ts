@@ -12,7 +12,7 @@ export function classBlocks(classes: readonly ClassName[], element?: Element): S
   for (const { name, line, branch } of classes) {
     if (name.length > LONGEST_CLASS) continue;
     const variants = splitAtColons(name);
-    const found = readUtility((variants.pop() ?? "").replace(/^!|!$/g, ""));
+    const found = readUtility((variants.pop() ?? "").replace(/^!|!$/g, "").replace(/^(-?)tw-/, "$1"));
     if (found.length === 0) continue;
     const id = JSON.stringify([variants, branch]);
     const conditions = variants.map((text) => ({ kind: "variant" as const, text }));

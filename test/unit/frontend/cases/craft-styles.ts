@@ -149,6 +149,7 @@ export default {
       styles: [".a { background: linear-gradient(transparent, rgb(0 0 0 / 60%), #000) }"],
       css: [
         ".a { background: linear-gradient(red 50%, gold 50%) }",
+        ".a { background: linear-gradient(#4f46e5, #6366f1) }",
         ".a { background: linear-gradient(var(--from), var(--to)) }",
         ".skeleton { background: linear-gradient(90deg, #eee, #ddd, #eee) }",
         ":root { --brand: linear-gradient(gold, red) }",
@@ -179,7 +180,7 @@ export default {
     spares: {
       styles: ["h1 { font-size: clamp(2rem, 10vw, 9rem); width: 9rem }"],
       css: [
-        "h1 { font-size: 1.7rem }",
+        "h1 { font-size: 1.7rem } h1 b { font-size: 9em }",
         "h1 { font-size: 9rem; @media (max-width: 600px) { font-size: 3rem } }",
         "blockquote::before { font-size: 10rem }",
       ],

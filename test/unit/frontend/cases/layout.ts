@@ -10,6 +10,7 @@ export default {
       styles: [".a { margin-left: auto; margin-right: auto; padding-inline-start: 1rem }"],
       css: [
         "ul { padding-left: 0 }",
+        ".a { padding-left: var(--a); padding-right: var(--b) }",
         '.a { margin-left: 1rem } [dir="rtl"] .a { margin-right: 1rem }',
         ".a { left: 50%; margin-left: -2rem }",
       ],
@@ -67,6 +68,7 @@ export default {
         ".a { height: 100vh } @supports (height: 100svh) { .a { height: 100svh } }",
         "@media (min-width: 60rem) { .a { height: 100vh } }",
         ".a { top: -100vh; height: 1100vh }",
+        ".backdrop { position: fixed; height: 100vh }",
       ],
       markup: ['<main class="h-dvh h-screen">x</main>', '<main class="lg:h-screen">x</main>'],
     },

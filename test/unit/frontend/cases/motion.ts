@@ -24,7 +24,7 @@ export default {
     fires: {
       styles: [".badge { animation: pulse 2s infinite }"],
       css: [".a { animation-name: float;\n»animation-iteration-count: infinite }"],
-      markup: ['<p class="animate-ping">New</p>', '<p class="animate-pulse">Sale</p>'],
+      markup: ['<p class="animate-ping cursor-pointer">New</p>', '<p class="animate-pulse">Sale</p>'],
       jsx: ['<p style={{ animation: "float 3s infinite" }}>x</p>'],
     },
     spares: {
@@ -33,6 +33,7 @@ export default {
         ".a { animation: go 1s infinite } @keyframes go { to { rotate: 360deg } }",
         ".a { animation-name: shimmer; animation-iteration-count: infinite }",
         ".a:hover { animation: wiggle 1s infinite }",
+        ".reply__cursor { animation: blink 1s infinite }",
         ".a { animation: marquee 9s infinite } .paused .a { animation-play-state: paused }",
       ],
       markup: [
@@ -54,6 +55,7 @@ export default {
       styles: [".a { width: 1px; transition: transform 1s, stroke-width 1s, border-top-color 1s }"],
       css: [
         ".a { transition: height 0s 1s }",
+        ".progress { transition: width 1s }",
         ".a { transition: all 1s }",
         "@keyframes a { from { top: 0; opacity: 0 } to { top: 0 } }",
       ],
@@ -64,7 +66,11 @@ export default {
     fires: {
       styles: [`${SLIDE}\n».a { animation: enter 1s }\n.b { transition: transform 1s }`],
       css: [".a { transition: all 1s } .a:hover { scale: 1.1 }", "/* prefers-reduced-motion */ .a { animation: b 1s }"],
-      markup: ['<p class="transition hover:-translate-y-1">x</p>', '<p class="transition-transform">x</p>'],
+      markup: [
+        '<p class="transition hover:-translate-y-1">x</p>',
+        '<p class="transition-transform">x</p>',
+        '<p class="animate-in zoom-in-90">x</p>',
+      ],
     },
     spares: {
       styles: [
@@ -75,11 +81,13 @@ export default {
         ".a { animation: enter 1s } @keyframes enter { from { opacity: 0 } }",
         ".loader { animation: turn 1s infinite }",
         ".a { animation: none; transition: none }",
+        ".a { transition: transform 1s } .a:hover { transform: rotate(90deg) }",
       ],
       scss: [".a { transition: transform 1s; @include reduced-motion }"],
       markup: [
         '<p class="transition hover:bg-red-500">x</p>',
         '<p class="motion-safe:animate-bounce">x</p>',
+        '<p class="animate-in fade-in">x</p>',
         '<p class="animate-bounce motion-reduce:animate-none">x</p>',
       ],
       jsx: ['const still = useReducedMotion(); const view = <p className="animate-bounce" />;'],
