@@ -22,8 +22,18 @@ export function colourOf(word: string): Colour | undefined {
   // The parser takes `400` and `add` for hex colours without their `#`.
   if (/^[\da-f]+$/.test(thinned) || !/^(#\w+|[a-z]+(\([^()]*\))?)$/.test(thinned)) return undefined;
   toOklch ??= learnSpaces();
-  const colour = toOklch(parse(thinned));
+  const colour = toOklch(parsed(thinned));
   return colour && { lightness: colour.l, chroma: colour.c, hue: colour.h ?? 0, alpha: (colour.alpha ?? 1) * share };
+}
+
+function parsed(word: string): ReturnType<typeof parse> {
+  try {
+    return parse(word);
+  } catch (error) {
+    // culori trips over a unit that it does not know, as in `rgb(1px 0 0)`.
+    if (error instanceof TypeError) return undefined;
+    throw error;
+  }
 }
 
 /** How different two colours look: black is 1 from white. */

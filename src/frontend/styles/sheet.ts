@@ -1,7 +1,7 @@
 import { type AtRule, type ChildNode, type Container, CssSyntaxError, type Declaration, parse } from "postcss";
 import less from "postcss-less";
 import { parse as parseScss } from "postcss-scss";
-import { oneLine, shorten } from "../../base/text.js";
+import { count, oneLine, shorten } from "../../base/text.js";
 import type { Condition, ParseFailure, StyleBlock, StyleLanguage } from "../model.js";
 import { declaration, UNSEEN } from "./declaration.js";
 import { resolveNesting } from "./nesting.js";
@@ -12,7 +12,7 @@ export type ParsedStyles = { blocks: StyleBlock[]; failure?: never } | { blocks?
 const PARSERS: Record<StyleLanguage, (text: string, options: { map: false }) => Container> = {
   css: parse,
   scss: parseScss,
-  less: (text, options) => less.parse(withoutLineComments(text), options),
+  less: (text, options) => less.parse(withoutLineComments(text), options) as Container,
 };
 
 const LANGUAGES: Record<string, StyleLanguage> = {
@@ -24,6 +24,8 @@ const LANGUAGES: Record<string, StyleLanguage> = {
 };
 
 const MAX_DEPTH = 100;
+/** Rules read each declaration once for each of its selectors. */
+const MAX_STYLES = 250_000;
 
 /**
  * Reads a style sheet whose first line is `firstLine` of its file. `language` is an extension or a `lang` attribute.
@@ -36,7 +38,7 @@ export function parseStyles(text: string, language: string, firstLine = 1): Pars
   }
   try {
     const root = parseSheet(text, known);
-    const sheet: Sheet = { blocks: [], linesBefore: firstLine - 1 };
+    const sheet: Sheet = { blocks: [], linesBefore: firstLine - 1, styles: 0 };
     readContainer(root, { selectors: ["&"], conditions: [], depth: 0 }, sheet);
     return { blocks: sheet.blocks.filter(({ declarations }) => declarations.length > 0) };
   } catch (error) {
@@ -67,6 +69,7 @@ function parseSheet(text: string, language: StyleLanguage): Container {
 interface Sheet {
   blocks: StyleBlock[];
   linesBefore: number;
+  styles: number;
 }
 
 interface Scope extends Pick<StyleBlock, "selectors" | "conditions"> {
@@ -79,6 +82,9 @@ const lineOf = (node: ChildNode | Container, sheet: Sheet): number =>
 function readContainer(container: Container, scope: Scope, sheet: Sheet): void {
   if (scope.depth > MAX_DEPTH) throw container.error(`Rules are nested more than ${MAX_DEPTH} deep`);
   const { selectors, conditions } = scope;
+  sheet.styles += selectors.length * (container.nodes?.length || 1);
+  if (sheet.styles > MAX_STYLES)
+    throw container.error(`The selectors and declarations combine into more than ${count(MAX_STYLES, "style")}`);
   const block: StyleBlock = { selectors, conditions, declarations: [], line: lineOf(container, sheet) };
   const depth = scope.depth + 1;
   sheet.blocks.push(block);

@@ -127,6 +127,8 @@ function branchOf({ block }: Style): Branch {
 /** For a rule that counts: the first of at least `least` styles that can show together, each written once. */
 export function firstOfMany(picked: readonly (Style | undefined)[], least: number): Style[] {
   const styles = [...new Map(picked.flatMap((style) => (style ? [[style.block, style]] : []))).values()];
+  // So many that never show together can only be the arms of one long conditional.
+  styles.splice(100);
   for (const [index, first] of styles.entries()) {
     const together = [first];
     for (const next of styles.slice(index + 1)) {

@@ -59,11 +59,17 @@ describe("style sheets", () => {
 
   test.each([
     ["css", "a { top: 0 }\nb {", 6, "unclosed block"],
+    [
+      "css",
+      `${"a,".repeat(999)}a{${"top:0;".repeat(999)}}`,
+      5,
+      "the selectors and declarations combine into more than 250,000 styles",
+    ],
     ["scss", ":){}", 5, "a syntax error somewhere in these styles"],
     ["sass", "a\n  top: 0", 5, "styles in sass are not read, only CSS, SCSS and Less"],
     ["stylus", "a\n  top 0", 5, "styles in stylus are not read, only CSS, SCSS and Less"],
     ["css", "a{".repeat(200) + "}".repeat(200), 5, "rules are nested more than 100 deep"],
-    ["scss", "a,b,c{".repeat(30) + "}".repeat(30), 5, "the nested selectors expand to more than a million characters"],
+    ["scss", "&&&&a{".repeat(30) + "}".repeat(30), 5, "the nested selectors expand to more than a million characters"],
   ])("what cannot be read is a failure with its line: %s, case %#", (language, text, line, cause) => {
     expect(parseStyles(text, language, 5)).toEqual({ failure: { line, cause } });
   });
@@ -138,5 +144,5 @@ describe("Tailwind", () => {
 test("one colour has one hue in every notation", () => {
   const notations = ["rebeccapurple", "#639", "rgb(102, 51, 153)", "hsl(270 50% 40%)", "oklch(44% 0.16 303.4)"];
   expect(notations.map((word) => Math.round(colourOf(word).hue))).toEqual([303, 303, 303, 303, 303]);
-  expect(["400", "add", "inset", "rgb(var(--a))", "constructor"].filter(colourOf)).toEqual([]);
+  expect(["400", "add", "inset", "rgb(var(--a))", "rgb(1px 0 0)", "constructor"].filter(colourOf)).toEqual([]);
 });
