@@ -83,6 +83,7 @@ const SPLIT = {
   platform: "node",
   target: "node20",
   metafile: true,
+  external: Object.keys(readManifest(".").optionalDependencies),
   // Its default entry is UMD, whose inner requires esbuild cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   define: { BUILD_ID: JSON.stringify(buildId()), PACKAGE_VERSION: JSON.stringify(readManifest(".").version) },
@@ -95,6 +96,36 @@ function bundle(options) {
     throw error;
   });
 }
+
+/** The largest parsers, with the exports that kitbag uses. Each is one file, which the library and the CLI share. */
+const SHARED = {
+  "@babel/parser": ["parse", "parseExpression"],
+  parse5: ["defaultTreeAdapter", "html", "parseFragment", "Parser"],
+  "svelte/compiler": ["parse"],
+};
+
+const sharedFile = (name) => `shared-${/\w+/.exec(name)[0]}.cjs`;
+
+async function bundleShared([name, exports]) {
+  const outfile = `dist/lib/${sharedFile(name)}`;
+  const stdin = { contents: `export { ${exports} } from "${name}";`, resolveDir: process.cwd() };
+  const { metafile } = await bundle({ stdin, outfile, outdir: undefined, format: "cjs", splitting: false });
+  // `requireCompiled` expects one beside every file.
+  writeFileSync(`${outfile}.v8`, "");
+  return metafile;
+}
+
+const useShared = {
+  name: "use-shared",
+  setup({ onResolve, onLoad }) {
+    const filter = new RegExp(`^(${Object.keys(SHARED).join("|")})$`);
+    onResolve({ filter }, ({ path }) => ({ path, namespace: "SHARED" }));
+    onResolve({ filter: /./, namespace: "SHARED" }, ({ path }) => ({ path, external: true }));
+    onLoad({ filter: /./, namespace: "SHARED" }, ({ path }) => ({
+      contents: `export const { ${SHARED[path]} } = require("./${sharedFile(path)}");`,
+    }));
+  },
+};
 
 /**
  * Has every module that is loaded by `import()` import the entry too. All that the entry needs is then one chunk, where
@@ -149,8 +180,8 @@ async function bundleProgram([name, entry]) {
   const { outputFiles, metafile } = await bundle({
     entryPoints: { [name]: entry },
     // Only `capabilities` probes, and the MCP client that it needs would be half of all the bytecode.
-    external: name === "cli" ? [] : ["@modelcontextprotocol/*"],
-    plugins: [entryInOneChunk(entry)],
+    external: [...SPLIT.external, ...(name === "cli" ? [] : ["@modelcontextprotocol/*"])],
+    plugins: [useShared, entryInOneChunk(entry)],
     chunkNames: `${name}-[name]-[hash]`,
     outExtension: { ".js": ".cjs" },
     write: false,
@@ -173,12 +204,14 @@ async function bundleProgram([name, entry]) {
 
 const { metafile: library } = await bundle({
   entryPoints: { index: "src/index.ts" },
+  plugins: [useShared],
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
 });
 const programs = await Promise.all(Object.entries(PROGRAMS).map(bundleProgram));
+const shared = await Promise.all(Object.entries(SHARED).map(bundleShared));
 
 // These are copied into users' projects, so each is one readable file that needs only Node.
 const runtime = await build({
@@ -204,7 +237,7 @@ for (const [path, text] of [
 ]) {
   writeFileSync(path, text, { mode: 0o755 });
 }
-writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenses([library, ...programs]));
+writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenses([library, ...programs, ...shared]));
 
 /** The declarations that `file` leads to. The package installs no other, so none may import one. */
 function declarationsFrom(file) {

@@ -20,6 +20,20 @@ const WATCHER = `const fs = require("fs"), { readFileSync } = fs, files = [];
 fs.readFileSync = (path, ...rest) => (files.push(path), readFileSync(path, ...rest));
 process.on("exit", () => fs.writeSync(2, JSON.stringify({ files, modules: process.moduleLoadList })));`;
 
+/** A text of each that survives minifying. */
+const PARSERS = {
+  babel: "BABEL_PARSER_SYNTAX_ERROR",
+  parse5: "abrupt-closing-of-empty-comment",
+  postcss: "Unclosed block",
+  svelte: "svelte.dev/e/",
+  vue: "Interpolation end sign was not found",
+};
+
+function parsersIn(files) {
+  const code = files.map((path) => readFileSync(path, "latin1")).join("");
+  return Object.keys(PARSERS).filter((name) => code.includes(PARSERS[name]));
+}
+
 /** The code that a run reads, once an earlier run has filled the cache. */
 async function codeOf(box, args, event) {
   writeTree(box.root, { "watcher.cjs": WATCHER });
@@ -34,6 +48,7 @@ async function codeOf(box, args, event) {
   const code = files.filter((path) => String(path).startsWith(LIB) && path.endsWith(".cjs"));
   return {
     stdout: result.stdout,
+    parsers: parsersIn(code),
     kilobytes: code.reduce((sum, path) => sum + statSync(path).size, 0) / 1024,
     slow: SLOW_MODULES.filter((name) => modules.includes(`NativeModule ${name}`)),
   };
@@ -68,6 +83,28 @@ test("hooks, match and load read little code, and none of Node's slow modules", 
     expect(kilobytes, args.join(" ")).toBeLessThan(mostKilobytes);
   }
   await untilIdle(box);
+});
+
+test("only the frontend's commands read a parser, and only for the syntaxes that they meet", async () => {
+  const box = sandbox({ project: { "a.css": "" } });
+  for (const [command, expected] of [
+    ["list", []],
+    ["workflow list", []],
+    ["frontend check --path a.css", ["postcss"]],
+  ])
+    expect((await codeOf(box, command.split(" "))).parsers, command).toEqual(expected);
+
+  // A shared parser is named by the chunk that loads it.
+  const imported = new Set([join(LIB, "index.js")]);
+  for (const path of imported)
+    for (const [, name] of readFileSync(path, "latin1").matchAll(
+      /(?:from|import|\b\w+\((?="\.\/shared-))"\.\/([^"]+)"/g,
+    ))
+      imported.add(join(LIB, name));
+  expect([imported.size > 1, parsersIn([...imported])]).toEqual([true, []]);
+
+  const built = readdirSync(LIB).filter((name) => name.endsWith("js"));
+  expect(parsersIn(built.map((name) => join(LIB, name)))).toEqual(Object.keys(PARSERS));
 });
 
 test("where no gate was ever used, a conversation's start hashes nothing to look for a workflow", async () => {

@@ -1,7 +1,8 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
+import { listFilesBelow } from "../../src/base/files.js";
 import { THOROUGH, thoroughTest } from "../support/depth.js";
 import { requestText, runClaude } from "../support/hosts.js";
 import { CHECKOUT, run, sandbox } from "../support/sandbox.js";
@@ -63,6 +64,10 @@ test.each(THOROUGH ? INSTALLS : INSTALLS.slice(0, 1))(
     // Nothing that was installed may lean on the clone.
     await shell(box, box.root, "rm -rf clone");
     symlinkSync(join(box.root, "npm/bin/kitbag"), join(box.bin, "kitbag"));
+    // Its node_modules holds only the optional browser tools.
+    const installed = join(box.root, "npm/lib/node_modules/kitbag");
+    const own = listFilesBelow(installed).filter(({ path }) => !path.startsWith("node_modules/"));
+    expect(own.reduce((bytes, { path }) => bytes + statSync(join(installed, path)).size, 0)).toBeLessThan(15e6);
 
     const kit = box.repository("kit", readTree(join(CHECKOUT, "examples")));
     const add = readmeLine(/^kitbag add /).replace(/https:\S+/, kit.url);
@@ -78,7 +83,7 @@ test.each(THOROUGH ? INSTALLS : INSTALLS.slice(0, 1))(
 
     // A program with none of kitbag's development tools, not even Node's types, compiles against the library and runs.
     writeTree(box.project, {
-      "node_modules/kitbag": { link: join(box.root, "npm/lib/node_modules/kitbag") },
+      "node_modules/kitbag": { link: installed },
       "use.mts": CONSUMER,
     });
     const tsc = [
