@@ -147,3 +147,7 @@ try {
 } finally {
   rmSync(scratch, { recursive: true, force: true });
 }
+
+console.log();
+const frontend = fileURLToPath(new URL("frontend.mjs", import.meta.url));
+if (spawnSync(process.execPath, [frontend], { stdio: "inherit" }).status !== 0) process.exitCode = 1;
