@@ -1,7 +1,7 @@
 import { isAbsolute, join } from "node:path";
 import { portableRelative } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
-import { compareText, count, shortCommit } from "../base/text.js";
+import { compareText, count, shortCommit, shorten } from "../base/text.js";
 import type { FrontendCheckResult, FrontendFinding } from "../frontend/check/types.js";
 import type { Line } from "./terminal.js";
 
@@ -9,6 +9,7 @@ const COLOURS = { blocking: "red", advisory: "yellow" } as const;
 /** Up to this many findings are all shown. Past it, each rule shows its first few. */
 const MOST_IN_FULL = 40;
 const MOST_OF_ONE_RULE = { blocking: 20, advisory: 3 };
+const MOST_EVIDENCE = 100;
 
 type Findings = [FrontendFinding, ...FrontendFinding[]];
 type PlaceOf = (finding: FrontendFinding) => string;
@@ -22,7 +23,9 @@ function describeRule(findings: Findings, placeOf: PlaceOf, isBrief: boolean): L
   const files = count(new Set(rest.map(({ path }) => path)).size, "file");
   return [
     [{ colour: COLOURS[severity], text: severity }, "  ", { colour: "bold", text: rule }, `  ${summary}`],
-    ...shown.map((finding): Line => [`  ${placeOf(finding)}  `, { colour: "dim", text: finding.evidence }]),
+    ...shown.map(
+      (finding): Line => [`  ${placeOf(finding)}  `, { colour: "dim", text: shorten(finding.evidence, MOST_EVIDENCE) }],
+    ),
     ...(rest.length > 0 ? [`  …and ${rest.length} more in ${files}; --full lists them.`] : []),
     `  Fix: ${remedy}`,
     "",

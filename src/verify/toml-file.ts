@@ -63,7 +63,7 @@ export function readEntries<Entry>(file: TomlFile, { noun, fields, most, ifTooMa
   const list = `${noun}s`;
   const { schema_version: version, [list]: tables = [] } = file.data;
   refuseUnknownKeys(file, file.data, ["schema_version", list], []);
-  if (version !== 1)
+  if (version !== 1 && version !== "1")
     file.refuse(["schema_version"], "schema_version must be 1", "Start the file with: schema_version = 1");
   if (!Array.isArray(tables) || !tables.every(isRecord))
     file.refuse([list], `${list} must be a list of tables`, `Start each ${noun} with the line [[${list}]].`);

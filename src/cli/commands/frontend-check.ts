@@ -1,3 +1,5 @@
+import { UsageError } from "../../base/errors.js";
+import { shellWord } from "../../base/text.js";
 import { openWorkspace } from "../../config/workspace.js";
 import { checkFrontend } from "../../frontend/check/check.js";
 import { frontendSarif } from "../../frontend/check/sarif.js";
@@ -13,7 +15,11 @@ interface CheckFlags extends FormatFlags {
   full?: boolean;
 }
 
-export const check: Handler<CheckFlags> = async ({ workspace: options, flags }) => {
+export const check: Handler<CheckFlags> = async ({ workspace: options, args, flags }) => {
+  if (args.length > 0) {
+    const hint = `Try: kitbag frontend check --path ${args.map(shellWord).join(" ")}`;
+    throw new UsageError("USAGE", "Paths come after --path", { hint });
+  }
   const { all, path: paths, full = false } = flags;
   const format = outputFormat(flags);
   const workspace = openWorkspace(options);

@@ -21,6 +21,7 @@ export function declareFrontendCheck({ command }: Group): void {
     .addOption(new Option("--all", "check every frontend file").conflicts("path"))
     .option("--path <path...>", "check these files and folders")
     .option("--base <ref>", "measure the change from here (default: the active workflow's base, else the trunk)")
-    .option("--full", "list every finding, also the waived ones");
+    .option("--full", "list every finding, also the waived ones")
+    .allowExcessArguments();
   withFormats(check).addHelpText("after", EXAMPLE);
 }
