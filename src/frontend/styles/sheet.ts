@@ -10,7 +10,8 @@ import { classBlocks } from "./tailwind/classes.js";
 export type ParsedStyles = { blocks: StyleBlock[]; failure?: never } | { blocks?: never; failure: ParseFailure };
 
 const PARSERS: Record<StyleLanguage, (text: string, options: { map: false }) => Container> = {
-  css: parse,
+  // Old pages and mail wrap a sheet in an HTML comment, whose marks CSS ignores.
+  css: (text, options) => parse(text.replace(/^(\s*)<!--|-->(?=\s*$)/g, "$1"), options),
   scss: parseScss,
   less: (text, options) => less.parse(withoutLineComments(text), options) as Container,
 };

@@ -52,6 +52,10 @@ describe("style sheets", () => {
     expect(evidence(blocks)).toEqual(["Transition : all 1s !important", "top:0"]);
   });
 
+  test("an HTML comment's marks round a sheet are ignored", () => {
+    expect(rows(parseStyles("\n<!--\na { top: 0 }\n-->\n", "css").blocks)).toEqual(["3 a { top: 0 }"]);
+  });
+
   test("a source map that a comment names is not opened", () => {
     const css = "a { top: 0 }\n/*# sourceMappingURL=data:application/json;broken,x */";
     expect(rows(parseStyles(css, "css").blocks)).toEqual(["1 a { top: 0 }"]);
