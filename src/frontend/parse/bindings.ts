@@ -10,9 +10,8 @@ function namesIn(pattern: Code): string[] {
 }
 
 /** Notes what each name stands for. Scopes are not tracked: a name that is declared twice stands for nothing. */
-export function collectBindings({ bindings }: Reading, program: Code): void {
+function collectBindings({ bindings, unbound: pending }: Reading): void {
   const bind = (name: string, code?: Code): unknown => bindings.set(name, bindings.has(name) ? undefined : code);
-  const pending = [program];
   for (let node = pending.pop(); node; node = pending.pop()) {
     if (node.type === "VariableDeclaration") {
       for (const { id, init } of node.declarations) {
@@ -34,9 +33,11 @@ export function collectBindings({ bindings }: Reading, program: Code): void {
 }
 
 /** The constant, function or method that `code` names, if the file has just one of that name. */
-export function definitionOf({ bindings, file }: Reading, code: Code): Code | undefined {
+export function definitionOf(reading: Reading, code: Code): Code | undefined {
+  const { bindings, file } = reading;
   const name = dottedName(code);
   if (bare(code).type !== "Identifier" && !name.startsWith("this.")) return undefined;
+  collectBindings(reading);
   // A Vue template calls its component's methods without `this`.
   const found = bindings.get(file.syntax === "vue" && !bindings.has(name) ? `this.${name}` : name);
   return found && bare(found);

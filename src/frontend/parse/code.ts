@@ -11,17 +11,20 @@ export function sourceOf({ text }: Source, code: Code): string {
   return text.slice(spanOf(code).start, spanOf(code).end);
 }
 
-const NOT_CODE = new Set(["loc", "extra", "typeAnnotation", "typeParameters", "typeArguments", "returnType"]);
+const NOT_CODE = new Set(
+  "type start end loc range extra typeAnnotation typeParameters typeArguments returnType".split(" "),
+);
+const LEAVES = new Set(["Identifier", "JSXIdentifier", "JSXText", "StringLiteral", "NumericLiteral", "BooleanLiteral"]);
 
-/** In source order, without types. */
+/** Without types. */
 export function childrenOf(code: Code): Code[] {
   const children: Code[] = [];
-  for (const key in code) {
-    const value: unknown = code[key as keyof Code];
-    if (typeof value !== "object" || value === null || NOT_CODE.has(key)) continue;
-    if (!Array.isArray(value)) {
-      if ("type" in value) children.push(value as Code);
-    } else for (const item of value) if (item?.type) children.push(item);
+  if (LEAVES.has(code.type)) return children;
+  for (const key of Object.keys(code)) {
+    const value: unknown = NOT_CODE.has(key) ? null : code[key as keyof Code];
+    if (Array.isArray(value)) {
+      for (const item of value) if (item) children.push(item);
+    } else if (typeof value === "object" && value !== null && "type" in value) children.push(value as Code);
   }
   return children;
 }
@@ -40,10 +43,17 @@ export function bare(code: Code): Code {
   }
 }
 
+const FUNCTIONS = new Set([
+  "ArrowFunctionExpression",
+  "FunctionExpression",
+  "FunctionDeclaration",
+  "ObjectMethod",
+  "ClassMethod",
+  "ClassPrivateMethod",
+]);
+
 export function isFunction(code: Code): code is FunctionCode {
-  return /^(ArrowFunctionExpression|Function(Expression|Declaration)|(Object|Class|ClassPrivate)Method)$/.test(
-    code.type,
-  );
+  return FUNCTIONS.has(code.type);
 }
 
 export function isCall(code: Code): code is Extract<Code, { type: "CallExpression" | "OptionalCallExpression" }> {

@@ -14,6 +14,7 @@ export function readMarkupFile(file: SourceFile, text: string, read: (reading: R
     file,
     forks: new Map(),
     bindings: new Map(),
+    unbound: [],
     styleCalls: [],
     taken: new Set(),
     readMarkup: readJsx,

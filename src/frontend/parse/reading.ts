@@ -14,6 +14,8 @@ export interface Reading {
   forks: Map<unknown, number>;
   /** What each name in the scripts stands for; undefined when it can change or is declared twice. */
   bindings: Map<string, Code | undefined>;
+  /** Scripts whose names are not in `bindings` yet. Many files never need them. */
+  unbound: Code[];
   /** Calls such as `cn(…)` and `css({…})`, which give styles of their own unless an element has taken them. */
   styleCalls: Code[];
   taken: Set<Code>;

@@ -1,6 +1,5 @@
 import type { Node as Code, Program } from "@babel/types";
-import type { Place } from "../model.js";
-import { collectBindings } from "./bindings.js";
+import type { Located, Place } from "../model.js";
 import { isClassCall } from "./classes.js";
 import {
   childrenOf,
@@ -15,11 +14,15 @@ import {
 } from "./code.js";
 import { isCssCall, readCssTemplate } from "./css-in-js.js";
 import { eventOf, handlerOf } from "./handlers.js";
-import { type Reading, TOP } from "./reading.js";
+import { type Reading, type Spot, TOP } from "./reading.js";
+import type { Span } from "./source.js";
 
 const ITERATES = /(^|\.)(map|flatMap|forEach|filter|reduce|some|every|find|findIndex)$/;
 const WRAPS_COMPONENT = /(^|\.)(memo|forwardRef|observer)$/;
-const LOOP = /^(For|ForIn|ForOf|While|DoWhile)Statement$/;
+const LOOPS = new Set(["ForStatement", "ForInStatement", "ForOfStatement", "WhileStatement", "DoWhileStatement"]);
+
+const detached = (place: Place): Spot => ({ ...TOP, place, isDetached: true });
+const DETACHED = { render: detached("render"), loop: detached("loop"), elsewhere: detached("elsewhere") };
 
 interface Context {
   place: Place;
@@ -36,18 +39,18 @@ function addString({ file, source }: Reading, code: Code, text: string, { key, i
   file.script.strings.push({ text, ...source.locate(spanOf(code)), ...(key && { key }) });
 }
 
+/** In a chain over several lines, a call or a read is where its own name is. */
+function locateByName({ source }: Reading, named: Code, { start, end }: Span): Located {
+  const name = isMember(named) ? spanOf(named.property).start : start;
+  return source.locate({ start: source.lineAt(name) === source.lineAt(start) ? start : name, end });
+}
+
 function readCall(reading: Reading, code: Code & { callee: Code; arguments: Code[] }, context: Context): void {
-  const { file, source } = reading;
+  const { file } = reading;
   const { place } = context;
   const callee = dottedName(code.callee);
   const span = spanOf(code);
-  if (callee) {
-    // In a chain over several lines, a call is where its name is.
-    const line = source.lineAt(spanOf(code.callee).end - 1);
-    const isSplit = line !== source.lineAt(span.start) && isMember(code.callee);
-    const start = isSplit && isMember(code.callee) ? spanOf(code.callee.property).start : span.start;
-    file.script.calls.push({ callee, place, ...source.locate({ start, end: span.end }) });
-  }
+  if (callee) file.script.calls.push({ callee, place, ...locateByName(reading, code.callee, span) });
   const [first, second] = code.arguments;
   const event = first && /(^|\.)addEventListener$/.test(callee) && literalText(first);
   if (event && second) file.script.listeners.push(handlerOf(reading, { event, code: second, span }));
@@ -67,28 +70,27 @@ function placeInside(code: Code, { key, callback }: Context): Place {
 }
 
 function visit(reading: Reading, code: Code, context: Context): void {
-  const { file, source } = reading;
-  const { place, isMarkup } = context;
-  if (reading.readMarkup(reading, code, { ...TOP, place, isDetached: true })) return;
+  const { file } = reading;
+  const { place } = context;
+  if (reading.readMarkup(reading, code, DETACHED[place]) || code.type === "Identifier") return;
   if (isCall(code) || code.type === "NewExpression") {
     readCall(reading, code, context);
   } else if (isMember(code)) {
     visit(reading, code.object, { place });
     const name = keyName(code.property, code.computed);
     if (name === undefined) visit(reading, code.property, { place });
-    else {
-      const { start, end } = spanOf(code);
-      const line = source.lineAt(end - 1);
-      const from = line === source.lineAt(start) ? start : spanOf(code.property).start;
-      file.script.reads.push({ name, place, ...source.locate({ start: from, end }) });
-    }
+    else file.script.reads.push({ name, place, ...locateByName(reading, code, spanOf(code)) });
   } else if (isFunction(code)) {
     const key = "key" in code ? keyName(code.key, code.computed) : context.key;
     const inner = { place: placeInside(code, { ...context, key }) };
     for (const part of [...code.params, code.body]) visit(reading, part, inner);
   } else if (!visitSpecial(reading, code, context)) {
-    const inner = LOOP.test(code.type) ? { place: "loop" as const } : { ...context, isMarkup: isMarkup ?? false };
-    for (const child of childrenOf(code)) visit(reading, child, inner);
+    for (const child of childrenOf(code)) {
+      // What a loop runs over is worked out once.
+      const repeats =
+        LOOPS.has(code.type) && !("right" in code && child === code.right) && !("init" in code && child === code.init);
+      visit(reading, child, repeats ? { place: "loop" } : context);
+    }
   }
 }
 
@@ -167,6 +169,6 @@ export function readCode(reading: Reading, code: Code, place: Place): void {
 
 /** `place` is where its top level runs. Read a file's scripts before its markup, which may name what they define. */
 export function readProgram(reading: Reading, program: Program, place: Place): void {
-  collectBindings(reading, program);
+  reading.unbound.push(program);
   visit(reading, program, { place });
 }

@@ -43,7 +43,8 @@ export function openSource(text: string): Source {
   const lineAt = (offset: number): number => lastUpTo(lineStarts, offset) + 1;
   function locate({ start, end }: Span): Located {
     // Indentation folds away, so more is cut out than is kept.
-    const written = oneLine(text.slice(start, Math.min(end, start + 8 * EVIDENCE_CHARACTERS)));
+    const cut = text.slice(start, Math.min(end, start + 8 * EVIDENCE_CHARACTERS));
+    const written = /[^ -~]|^ | $| {2}/.test(cut) ? oneLine(cut) : cut;
     const evidence = written.length > EVIDENCE_CHARACTERS ? shorten(written, EVIDENCE_CHARACTERS) : written;
     return { line: lineAt(start), evidence };
   }

@@ -81,3 +81,13 @@ test("strings are the values that code holds, not its types, keys, classes or co
     { text: "Saving...", line: 3 },
   ]);
 });
+
+test("what a loop runs over is not in the loop", async () => {
+  const { script } = await modelOf("js", "for (const a of b.rows) a.top; for (let i = b.first; i < b.last; ) {}");
+  expect(script.reads.map(({ name, place }) => `${name} ${place}`)).toEqual([
+    "rows elsewhere",
+    "top loop",
+    "first elsewhere",
+    "last loop",
+  ]);
+});
