@@ -13,7 +13,7 @@ export function hasUnseen(block: StyleBlock): boolean {
 
 export function declaration(name: string, value: string, { line, evidence }: Located): Declaration {
   return {
-    property: /^(--|\$)/.test(name) ? name : name.toLowerCase(),
+    property: /^(--|[$@])/.test(name) ? name : name.toLowerCase(),
     value: oneLine(value).replace(/ ?! ?important$/i, ""),
     line,
     evidence: shorten(oneLine(evidence), 160),

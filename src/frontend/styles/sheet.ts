@@ -127,6 +127,11 @@ function readStatement(node: AtRule, block: StyleBlock, sheet: Sheet): void {
   if (!node.nodes && (node.name === "include" || node.name === "extend" || "mixin" in node)) {
     block.declarations.push(unseen);
   }
+  if ("variable" in node && !node.nodes) {
+    block.declarations.push(
+      declaration(`@${node.name}`, node.params, { line, evidence: `@${node.name}: ${node.params}` }),
+    );
+  }
   if (node.name !== "apply") return;
   const names = `${node.raws.afterName ?? ""}${node.params}`
     .split("\n")

@@ -41,6 +41,7 @@ describe("style sheets", () => {
     const less =
       "@w: 1px; // it's (\n.a { // '\n  .ring(2px); // \"\n  .@{name} { width: @w; mask: url(//a.test/b) }\n}";
     expect(rows(parseStyles(less, "less").blocks)).toEqual([
+      "1 & { @w: 1px }",
       "3 .a { @include: (2px) }",
       "4 .a .@{name} { width: @w }",
       "4 .a .@{name} { mask: url(//a.test/b) }",
