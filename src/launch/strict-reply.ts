@@ -26,18 +26,19 @@ export function describeContract({ schema, maxBytes }: ReplyContract<unknown>): 
   return `${rule}, and fit this JSON Schema:\n${JSON.stringify(shape)}`;
 }
 
-function invalid(fault: string): UserError {
+export function refusedReply(fault: string): UserError {
   const message = `The model's reply was refused: ${shorten(oneLine(fault), QUOTED_CHARACTERS)}`;
   return new UserError("AGENT_REPLY_INVALID", message, { hint: HINT });
 }
 
 function valueOfJson(json: string): unknown {
-  if (tryParseJson(json) === undefined) throw invalid(`it is not one JSON value and nothing else. It reads: ${json}`);
+  if (tryParseJson(json) === undefined)
+    throw refusedReply(`it is not one JSON value and nothing else. It reads: ${json}`);
   try {
     // Of a key that appears twice, JSON.parse would keep the last and drop the rest unseen.
     return parseJsonc(json, "");
   } catch (error) {
-    throw error instanceof UserError ? invalid(error.message) : error;
+    throw error instanceof UserError ? refusedReply(error.message) : error;
   }
 }
 
@@ -52,5 +53,5 @@ export function readStrictReply<T>(text: string, { schema, maxBytes }: ReplyCont
   const result = schema.safeParse(valueOfJson(ONE_FENCE.exec(whole)?.[2] ?? whole), { error: en().localeError });
   if (result.success) return result.data;
   const [first] = result.error.issues;
-  throw invalid([first?.path.join("."), first?.message].filter(Boolean).join(": "));
+  throw refusedReply([first?.path.join("."), first?.message].filter(Boolean).join(": "));
 }

@@ -26,6 +26,7 @@ export const EVENT = z.discriminatedUnion("type", [
     job: z.enum(["check", "render", "review"]),
     passed: z.boolean(),
     durationMs: amount,
+    tokens: z.optional(tokens),
   }),
   // `failed` means that no reply came or that it was refused. `tokens` are the reviewer's, as its host reported them.
   z.object({

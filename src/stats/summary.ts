@@ -28,7 +28,7 @@ function usesOf({ stays, events, requests }: History): Use[] {
   });
   // A reviewer keeps no transcript, so these are not among the others.
   const ofReviewers = events.flatMap(({ phase, event }) =>
-    event.type === "review" && event.tokens ? { phase, source: "reviewer", tokens: event.tokens } : [],
+    "tokens" in event && event.tokens ? { phase, source: "reviewer", tokens: event.tokens } : [],
   );
   return [...ofHosts, ...ofReviewers];
 }

@@ -153,6 +153,8 @@ const runsFor = (box) => ({
     ],
   ],
   show: [[["tool"], 0, /<untrusted-data-/]],
+  "frontend profile": [[[], 0]],
+  "frontend review": [[[], 1]],
   "frontend render": [[[], 1, UNTRUSTED]],
   match: [[["tool"], 0, /^tool .*untrusted/m]],
   load: [

@@ -1,9 +1,9 @@
 // Hosts for `openAgent` to find in a sandbox. Both kinds change the sandbox itself, so its `kitbag`, `json` and
 // `options` then reach them. They end with the test.
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { stringify } from "smol-toml";
 import { onTestFinished } from "vitest";
@@ -56,7 +56,12 @@ const SET_UPS = {
       ".pi/agent/settings.json": JSON.stringify({ defaultProvider: "stand-in", defaultModel: "model", ...settings }),
       ".pi/agent/models.json": JSON.stringify({
         providers: {
-          "stand-in": { baseUrl, api: "anthropic-messages", apiKey: "stand-in-key", models: [{ id: "model" }] },
+          "stand-in": {
+            baseUrl,
+            api: "anthropic-messages",
+            apiKey: "stand-in-key",
+            models: [{ id: "model", input: ["text", "image"] }],
+          },
         },
       }),
     },
@@ -73,9 +78,16 @@ export function installHost(box, id, url, settings = {}) {
   putOnPath(box, id, [node, join(PINNED_BIN, id)].flat());
 }
 
+/** The bytes of each image in a request to the stand-in, in order. */
+export function imagesIn({ body }) {
+  const blocks = (body.messages ?? body.input).flatMap(({ content }) => (Array.isArray(content) ? content : []));
+  const encoded = blocks.flatMap(({ source, image_url }) => source?.data ?? image_url?.split(",")[1] ?? []);
+  return encoded.map((data) => Buffer.from(data, "base64"));
+}
+
 /**
- * The real host against the stand-in model. `script` gets each request, with all of its strings as `text`, and gives
- * a string or any reply of the stand-in's. It gives `{ fail: true }` for a provider's error.
+ * The real host against the stand-in model. `script` gets each request, with its strings as `text` and the
+ * bytes of its `images`, and gives a string or any reply of the stand-in's. It gives `{ fail: true }` for a provider's error.
  *
  *     const { requests } = await realHost(box, "codex", ({ text }) => (text.includes("a.md") ? "A" : "other"));
  *
@@ -84,7 +96,7 @@ export function installHost(box, id, url, settings = {}) {
 export async function realHost(box, id, script, settings = {}) {
   const failure = new Error("A scripted failure");
   const standIn = await startStandIn(async (request) => {
-    const reply = await script({ ...request, text: requestText(request) });
+    const reply = await script({ ...request, text: requestText(request), images: imagesIn(request) });
     if (reply.fail) throw failure;
     return typeof reply === "string" ? { text: reply } : reply;
   });
@@ -107,12 +119,23 @@ function accessIn(args) {
   return /read,grep/i.test(words) || (/read-only/.test(words) && !/shell_tool/.test(words)) ? "read" : "none";
 }
 
+/** Claude Code gets images in a message on its input, and the others as files that their arguments name. */
+function messageIn({ input, args, cwd }) {
+  if (args.includes("--input-format")) {
+    const { content } = JSON.parse(input).message;
+    const images = content.flatMap(({ source }) => (source ? [Buffer.from(source.data, "base64")] : []));
+    return { prompt: content.at(-1).text.slice(PREAMBLE.length), images };
+  }
+  const paths = args.flatMap((arg) => /^(?:--image=|@)(.+)/.exec(arg)?.[1] ?? []);
+  return { prompt: input.slice(PREAMBLE.length), images: paths.map((path) => readFileSync(resolve(cwd, path))) };
+}
+
 /** For a fake host's script: it never replies. */
 export const hang = () => Promise.race([]);
 
 /**
  * A program in the place of the host `id`, at the cost of one Node start. `script` runs in the test, gets
- * `{ prompt, access, cwd, args, env, pid }`, may be async, and gives the reply's text, `{ fail: "message" }`,
+ * `{ prompt, images, access, cwd, args, env, pid }`, may be async, and gives the reply's text, `{ fail: "message" }`,
  * `hang()`, or the program's own `{ stdout, stderr, code }`. A list in its place is a reply for each call in turn.
  *
  *     const { calls } = await fakeHost(box, ({ prompt }) => (prompt.includes("b.md") ? { fail: "Overloaded" } : "Fine"));
@@ -122,7 +145,7 @@ export async function fakeHost(box, script, id = "claude") {
   async function answer(socket) {
     const [line] = await once(createInterface({ input: socket }), "line");
     const { input, ...rest } = JSON.parse(line);
-    const call = { ...rest, prompt: input.slice(PREAMBLE.length), access: accessIn(rest.args) };
+    const call = { ...rest, ...messageIn({ input, ...rest }), access: accessIn(rest.args) };
     const turn = calls.push(call) - 1;
     const reply = await (Array.isArray(script) ? (script[turn] ?? { fail: "No reply is left" }) : script(call));
     if (typeof reply === "string") return { stdout: OUTPUTS[id](reply) };

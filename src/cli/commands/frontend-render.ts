@@ -1,17 +1,16 @@
 import { openWorkspace } from "../../config/workspace.js";
 import { renderFrontend } from "../../frontend/render/render.js";
 import type { Handler } from "../command.js";
-import { confirm, trustPrompt } from "../confirm.js";
 import { describeRender } from "../describe-render.js";
 import { fatalInterruption } from "../interruption.js";
+import { renderPermission } from "../render-permission.js";
 
 export const render: Handler<{ route?: string[]; open?: boolean }> = async (invocation) => {
   const { flags, workspace, terminal } = invocation;
   const result = await renderFrontend(openWorkspace(workspace), {
     routes: flags.route,
     open: flags.open,
-    confirmTrust: trustPrompt(invocation),
-    confirm: (command) => confirm(invocation, ["Your policy asks before this command:", `  ${command}`], [], "Run it?"),
+    ...renderPermission(invocation),
     signal: fatalInterruption(terminal),
   });
   return { json: result, text: describeRender(result), failed: !["passed", "partial"].includes(result.status) };

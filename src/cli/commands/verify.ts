@@ -1,24 +1,13 @@
-import { unlessBroken } from "../../base/errors.js";
-import { openWorkspace, type WorkspaceOptions } from "../../config/workspace.js";
 import { freshEvidence } from "../../verify/evidence.js";
 import type { Check } from "../../verify/types.js";
 import type { Handler } from "../command.js";
 import { confirm, trustPrompt } from "../confirm.js";
 import { checksProgress, describeChecks, describeCommands } from "../describe-checks.js";
 import { fatalInterruption } from "../interruption.js";
+import { nextInWorkflow } from "../next-in-workflow.js";
 import { workflowBase } from "../workflow-base.js";
 
 type VerifyFlags = { changed?: boolean; check?: string[]; fresh?: boolean; dryRun?: boolean };
-
-/** A workflow sends the agent here, so a pass says how it goes on. One that cannot be read costs the run nothing. */
-async function nextInWorkflow(options: WorkspaceOptions): Promise<string[]> {
-  const { activeWorkflow } = await import("../../workflow/store.js");
-  const workspace = openWorkspace(options);
-  const workflow = unlessBroken(() => activeWorkflow(workspace));
-  if (!workflow) return [];
-  const { survey } = await import("../../workflow/report.js");
-  return [`Next: ${(await survey(workspace, workflow)).next}`];
-}
 
 export const verify: Handler<VerifyFlags> = async (invocation) => {
   const { flags, workspace, terminal } = invocation;

@@ -1,10 +1,10 @@
-import { nameSome } from "../../base/text.js";
+import { count, nameSome } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { filesChangedSince, treeFingerprint } from "../../evidence/fingerprint.js";
 import { renderEvidence } from "../render/evidence.js";
 import type { RenderEvidence } from "../render/types.js";
-import { PASS_MARK, weakScores } from "./rubric.js";
-import { MAX_VISUAL_ROUNDS, roundsOf, standingOf } from "./standing.js";
+import { failingFindings, PASS_MARK, weakScores } from "./rubric.js";
+import { MAX_VISUAL_ROUNDS, roundsUsed, standingOf } from "./standing.js";
 import { readReviews, type StoredReview } from "./store.js";
 import { type Subject, subjectOf } from "./subject.js";
 import type { DesignBrief, VisualEvidence } from "./types.js";
@@ -30,10 +30,11 @@ function failed({ review, subject }: StoredReview, fingerprint: string, isLastRo
     subject.fingerprint === fingerprint
       ? "The visual review failed"
       : "The screenshots are the same as those that failed";
+  const faults = nameSome(weakScores(review.scores)) || count(failingFindings(review.findings).length, "finding");
   return {
     passed: false,
     status: isLastRound ? "rounds-spent" : "failed",
-    reason: `${which}${isLastRound ? ", and no round is left" : ""}: ${nameSome(weakScores(review.scores))}`,
+    reason: `${which}${isLastRound ? ", and no round is left" : ""}: ${faults}`,
     hint: isLastRound ? ROUNDS_SPENT.hint : "Mend the findings, then run `kitbag frontend review`.",
     review,
   };
@@ -48,7 +49,7 @@ export function settledEvidence(
   const standing = standingOf(reviews, present, workflow);
   if (standing.is === "spent") return { ...ROUNDS_SPENT, review: reviews.at(-1)?.review };
   if (standing.is === "failed") {
-    const isLastRound = workflow !== undefined && roundsOf(reviews, workflow).length >= MAX_VISUAL_ROUNDS;
+    const isLastRound = workflow !== undefined && roundsUsed(reviews, workflow) >= MAX_VISUAL_ROUNDS;
     return failed(standing.by, present.fingerprint, isLastRound);
   }
   if (standing.is !== "passed") return undefined;

@@ -99,10 +99,12 @@ export const ANCHORS: Record<VisualDimension, [string, string, string, string, s
 
 export const DIMENSIONS = Object.keys(ANCHORS) as VisualDimension[];
 
-/** The most that a dimension can score with a finding of that severity. Gravest first. */
-export const HIGHEST_SCORE: Record<VisualFinding["severity"], number> = { critical: 1, major: 2, minor: 3, note: 5 };
+/** Gravest first. */
+export const SEVERITIES = ["critical", "major", "minor", "note"] as const;
 
-export const SEVERITIES = Object.keys(HIGHEST_SCORE) as VisualFinding["severity"][];
+export function failingFindings(findings: VisualFinding[]): VisualFinding[] {
+  return findings.filter(({ severity }) => severity !== "note");
+}
 
 /** `hierarchy 3`, for each score under the mark. */
 export function weakScores(scores: Record<VisualDimension, number>): string[] {

@@ -5,7 +5,7 @@ export const MAX_VISUAL_ROUNDS = 3;
 
 /** What the earlier reviews mean for one subject. */
 export type Standing =
-  /** `carries`: another tree passed, and a reviewer would be shown nothing new. */
+  /** `carries`: another tree passed with these screenshots and this brief. */
   | { is: "failed" | "passed" | "carries"; by: StoredReview }
   /** `round` is set in a workflow. */
   | { is: "open"; round?: number }
@@ -26,10 +26,20 @@ function passesToo({ review, subject }: StoredReview, present: Subject): boolean
   return review.verdict === "pass" && looksAlike && subject.brief === present.brief;
 }
 
-/** The trees that a model was asked about for this workflow, in order. Each is one round. */
-export function roundsOf(reviews: StoredReview[], workflow: string): string[] {
-  const asked = reviews.filter(({ review }) => review.workflow === workflow && !review.carriedOver);
-  return [...new Set(asked.map(({ subject }) => subject.fingerprint))];
+export function roundsUsed(reviews: StoredReview[], workflow: string): number {
+  return Math.max(0, ...reviews.map(({ review }) => (review.workflow === workflow && review.round) || 0));
+}
+
+/**
+ * A tree or screens that passed are in their old round again, as when the brief was corrected. Such a review can lose
+ * a pass, and cannot undo a failure.
+ */
+function roundOf(reviews: StoredReview[], present: Subject, workflow: string): number {
+  const earlier = reviews.findLast(({ review, subject }) => {
+    const isAlike = subject.fingerprint === present.fingerprint || subject.screenshots === present.screenshots;
+    return review.workflow === workflow && review.verdict === "pass" && isAlike;
+  });
+  return earlier?.review.round ?? roundsUsed(reviews, workflow) + 1;
 }
 
 export function standingOf(reviews: StoredReview[], present: Subject, workflow?: string): Standing {
@@ -41,7 +51,6 @@ export function standingOf(reviews: StoredReview[], present: Subject, workflow?:
   const other = passes.at(-1);
   if (other) return { is: "carries", by: other };
   if (workflow === undefined) return { is: "open" };
-  const rounds = roundsOf(reviews, workflow);
-  const round = rounds.indexOf(present.fingerprint) + 1 || rounds.length + 1;
+  const round = roundOf(reviews, present, workflow);
   return round > MAX_VISUAL_ROUNDS ? { is: "spent" } : { is: "open", round };
 }

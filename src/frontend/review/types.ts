@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../../base/diagnostics.js";
 import type { WorkspaceOptions } from "../../config/workspace.js";
+import type { FrontendRenderOptions } from "../render/types.js";
 
 export type VisualDimension =
   | "product-specificity"
@@ -28,7 +29,7 @@ export interface VisualFinding {
 
 /** What the screens are meant to be. */
 export interface DesignBrief {
-  /** For people: "brief.md", or "the task and spec.md of workflow 1a2b3c4d". */
+  /** For people: "brief.md", or "the task and design.md of workflow 1a2b3c4d". */
   source: string;
   text: string;
   /** The workflow whose rounds a review with this brief uses. */
@@ -70,16 +71,25 @@ export interface VisualEvidence {
   review?: VisualReview;
 }
 
-export interface VisualReviewOptions extends WorkspaceOptions {
+export type VisualReviewEvent =
+  /** `reason` says why the latest render will not do. */
+  { type: "rendering"; reason: string } | { type: "asking"; host: string; screenshots: number; round?: number };
+
+export interface VisualReviewOptions extends WorkspaceOptions, Pick<FrontendRenderOptions, "confirm" | "confirmTrust"> {
   host?: string;
   /** A file that says what the screens are meant to be. In a workflow, its task and design document are the brief. */
   brief?: string;
   /** For the reviewer. Default: 600. */
   timeoutSeconds?: number;
   signal?: AbortSignal;
+  onEvent?(event: VisualReviewEvent): void;
 }
 
 export interface VisualReviewResult extends VisualEvidence {
   review: VisualReview;
+  /** False if an earlier verdict stood, so that no model was asked. */
+  asked: boolean;
+  /** The HTML file that shows the screenshots. */
+  contactSheet?: string;
   diagnostics: Diagnostic[];
 }

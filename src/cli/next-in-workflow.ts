@@ -1,0 +1,12 @@
+import { unlessBroken } from "../base/errors.js";
+import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
+
+/** A workflow sends the agent to a command, so a pass says how it goes on. One that cannot be read costs the run nothing. */
+export async function nextInWorkflow(options: WorkspaceOptions): Promise<string[]> {
+  const { activeWorkflow } = await import("../workflow/store.js");
+  const workspace = openWorkspace(options);
+  const workflow = unlessBroken(() => activeWorkflow(workspace));
+  if (!workflow) return [];
+  const { survey } = await import("../workflow/report.js");
+  return [`Next: ${(await survey(workspace, workflow)).next}`];
+}

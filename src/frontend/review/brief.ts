@@ -1,0 +1,26 @@
+import { resolve } from "node:path";
+import { overLimit, UsageError } from "../../base/errors.js";
+import { MOST_BYTES, readTextIfExists, refuseLinkOutside } from "../../base/files.js";
+import { isInside } from "../../base/paths.js";
+import { byteSize } from "../../base/text.js";
+import type { Workspace } from "../../config/workspace.js";
+import type { DesignBrief } from "./types.js";
+
+const MOST_BRIEF_BYTES = 128 * 1024;
+
+/** `typed` starts from the working directory. */
+export function readBriefFile({ cwd, project }: Workspace, typed: string): DesignBrief {
+  const path = resolve(cwd, typed);
+  if (isInside(project.repositoryRoot, path)) refuseLinkOutside(project.repositoryRoot, path);
+  const text = typed === "" ? undefined : readTextIfExists(path, MOST_BYTES.handWritten);
+  const hint = "Name a text file that says who the screens are for, and what those people come to do.";
+  if (text === undefined) throw new UsageError("BRIEF_MISSING", `There is no file "${typed}"`, { hint });
+  if (text.trim() === "") throw new UsageError("BRIEF_EMPTY", "The brief is empty", { path, hint });
+  return { source: typed, text };
+}
+
+/** A reviewer who had only a part would pass what the rest forbids. */
+export function refuseLongBrief({ source, text }: DesignBrief): void {
+  if (Buffer.byteLength(text) <= MOST_BRIEF_BYTES) return;
+  throw overLimit(`The brief (${source}) is over the limit of ${byteSize(MOST_BRIEF_BYTES)}`, {});
+}
