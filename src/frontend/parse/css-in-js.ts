@@ -17,6 +17,7 @@ import {
   sourceOf,
   spanOf,
   stringPieces,
+  templatePieces,
 } from "./code.js";
 import { fork, type Reading } from "./reading.js";
 import { SyntaxFault } from "./source.js";
@@ -39,7 +40,14 @@ function joinPieces({ source }: Reading, pieces: Piece[], fill: (before: string,
   let [text, line] = ["", firstLine];
   for (const [index, piece] of pieces.entries()) {
     if (piece.text === undefined) {
-      text += fill(text.slice(-200), pieces[index + 1]?.text ?? "");
+      text += fill(
+        text.slice(-200),
+        pieces
+          .slice(index + 1, index + 12)
+          .map((next) => next.text ?? "x")
+          .join("")
+          .slice(0, 400),
+      );
       continue;
     }
     const missing = Math.max(source.lineAt(piece.start) - line, 0);
@@ -52,9 +60,9 @@ function joinPieces({ source }: Reading, pieces: Piece[], fill: (before: string,
 /** What keeps a sheet valid in place of a hole: a value, a part of a name, or a whole run of declarations. */
 function fillInSheet(before: string, after: string): string {
   const statement = /[^;{}]*$/.exec(before.replace(/\/\*.*?\*\/|(?<=^|\s)\/\/.*?\n/gs, ""))?.[0] ?? "";
-  const opensRule = /^[^;{}\n]*(\n\s*)?\{/.test(after);
+  const opensRule = /^([^;{}\n]*,\n)*[^;{}\n]*(\n\s*)?\{/.test(after);
   if (statement.trim()) return statement.includes(":") && !opensRule ? UNKNOWN_VALUE : "unknown";
-  return opensRule || /^[\w-]*\s*:|^[ \t]*,/.test(after) || /^[ \t]+$/.test(after) ? "unknown" : "@include unknown;";
+  return opensRule || /^[\w-]*\s*:/.test(after) ? "unknown" : "@include unknown;";
 }
 
 /** Reads a sheet that may have holes. If that fails, their filling may be to blame, so the sheet is just unknown. */
@@ -71,7 +79,13 @@ export function readSheet(reading: Reading, pieces: Piece[], language: string, k
 /** Reads a styled-components or Emotion template; false for any other. */
 export function readCssTemplate(reading: Reading, { tag, quasi }: TaggedTemplateExpression): boolean {
   if (!isCssTag(tag)) return false;
-  readSheet(reading, stringPieces(quasi) ?? [], "scss", dottedName(tag) === "keyframes");
+  // Prettier writes `&:${state}` with a space.
+  const pieces = templatePieces(quasi).map((piece) =>
+    piece.text === undefined ? piece : { ...piece, text: piece.text.replace(/&: $/, "&:") },
+  );
+  // css`1px solid` is a value, for use in another template.
+  const isValue = dottedName(tag) === "css" && !pieces.some(({ text = "" }) => /[:;{]/.test(text));
+  if (!isValue) readSheet(reading, pieces, "scss", dottedName(tag) === "keyframes");
   return true;
 }
 
