@@ -11,11 +11,11 @@ export interface Embedded {
   attribute(name: string): string | undefined;
 }
 
-export function readStyleElement(reading: Reading, { content, attribute }: Embedded): void {
-  const language = attribute("lang") ?? /^text\/(scss|less)$/.exec(attribute("type") ?? "")?.[1] ?? "css";
-  // Bundlers take a language that they have no preprocessor for as CSS.
-  const known = /^(s[ac]ss|less|styl(us)?|p(ost)?css|sss)$/.test(language) ? language : "css";
-  readSheet(reading, [snippetOf(reading.source, content)], known);
+export function readStyleElement(reading: Reading, style: Embedded): void {
+  const language = style.attribute("lang") || /^text\/(scss|less)$/.exec(style.attribute("type") ?? "")?.[1] || "css";
+  // Pinceau's styles are a call of `css({…})`.
+  if (language === "ts") readScriptElement(reading, style, "elsewhere");
+  else readSheet(reading, [snippetOf(reading.source, style.content)], language);
 }
 
 /** Data, import maps and client-side templates are not code. */

@@ -2,20 +2,18 @@ import { type ParseError, type ParserOptions, type ParserPlugin, parse, parseExp
 import type { Node as Code, Program } from "@babel/types";
 import { type Source, type Span, SyntaxFault } from "./source.js";
 
-export type Dialect = "js" | "ts" | "tsx" | "d.ts";
+export type Dialect = "js" | "ts" | "tsx";
 
 const PROPOSALS: ParserPlugin[] = ["decorators", "decoratorAutoAccessors", "deprecatedImportAssert"];
 const PLUGINS: Record<Dialect, ParserPlugin[]> = {
   js: ["jsx", "flow", "exportDefaultFrom", ...PROPOSALS],
   ts: ["typescript", ...PROPOSALS],
   tsx: ["jsx", "typescript", ...PROPOSALS],
-  "d.ts": [["typescript", { dts: true }], ...PROPOSALS],
 };
 
 /** Complaints that depend on the project's compiler settings, or on code that is not part of this script. */
 const TOLERATED = [
   "DuplicateExport",
-  "ExpectedAmbientAfterExportDeclare",
   "ImportMetaOutsideModule",
   "Strict",
   "UnexpectedReservedWord",

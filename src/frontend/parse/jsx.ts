@@ -67,12 +67,13 @@ export function readJsx(reading: Reading, code: Code, spot: Spot): boolean {
 }
 
 function dialectOfPath(path: string): Dialect {
-  if (/\.d\.[cm]?ts$/i.test(path)) return "d.ts";
   if (/\.[cm]?ts$/i.test(path)) return "ts";
   return /\.tsx$/i.test(path) ? "tsx" : "js";
 }
 
 export function readScriptFile(reading: Reading): void {
   const { source, file } = reading;
+  // Declarations hold nothing that runs.
+  if (/\.d\.[cm]?ts$/i.test(file.path)) return;
   readProgram(reading, parseProgram(source, { text: source.text, start: 0 }, dialectOfPath(file.path)), "elsewhere");
 }

@@ -55,3 +55,8 @@ test("a style attribute keeps its lines round a hole", async () => {
   const file = await modelOf("svelte", '<p style="top: {a\n + 1}px;\n left: 0"></p>');
   expect(declarationsOf(file).map((declaration) => declaration.split(":")[0])).toEqual(["1 <p> top", "3 <p> left"]);
 });
+
+test("a style element in TypeScript is read as CSS in a script", async () => {
+  const file = await modelOf("vue", `<style lang="ts">\ncss({ ".a": { top: 0 } })</style>`);
+  expect(declarationsOf(file)).toEqual(["2 .a top: 0"]);
+});

@@ -57,6 +57,7 @@ describe("JSX", () => {
     ["@a class B<T> { constructor(@c d: T) {} e = <p /> }", "p"],
   ]);
   outlines("js", [["// @flow\nconst a = (b: string) => <p />; with (a) {}", "p"]]);
+  outlines("d.ts", [["export declare global { const a: 1 }", ""]]);
   outlines("ts", [["const a = <string>b;", ""]]);
 });
 
