@@ -72,42 +72,51 @@ const KNOWN: Record<UiLibrary["role"], Record<string, string>> = {
   },
 };
 
+const SHADCN = "shadcn/ui";
+
 function belongsTo(packages: string, module: string): boolean {
   return packages
     .split(" ")
     .some((name) => `${module}/`.startsWith(name.endsWith("*") ? name.slice(0, -1) : `${name}/`));
 }
 
-/** Notes the known libraries that a `package.json` depends on, or that a `components.json` is shadcn's. */
-export function readManifest(path: string, text: string, declared: Map<string, Spot>): void {
-  const data = parseJsonc(text, path);
-  const add = (name: string, keys: string[]): void => {
-    if (!declared.has(name)) declared.set(name, { path, line: lineOfJsonPath(text, keys) ?? 1 });
-  };
-  if (/shadcn/.test(textAt(data, "$schema") ?? "")) add(SHADCN, ["$schema"]);
-  for (const section of ["dependencies", "devDependencies", "peerDependencies"]) {
-    for (const [name] of entriesAt(data, [section])) if (isKnown(name)) add(name, [section, name]);
-  }
+function knownLibraries(): (Pick<UiLibrary, "name" | "role"> & { owns(module: string): boolean })[] {
+  return [
+    // Its components are copied into the project.
+    { name: SHADCN, role: "components", owns: (module) => module.includes("components/ui/") },
+    ...Object.entries(KNOWN).flatMap(([role, libraries]) =>
+      Object.entries(libraries).map(([name, packages]) => ({
+        name,
+        role: role as UiLibrary["role"],
+        owns: (module: string) => belongsTo(packages, module),
+      })),
+    ),
+  ];
 }
 
-const SHADCN = "shadcn/ui";
-const isKnown = (name: string): boolean =>
-  Object.values(KNOWN).some((libraries) => Object.values(libraries).some((packages) => belongsTo(packages, name)));
+/** Adds to `declared` the libraries that a `package.json` depends on, or that a `components.json` is for. */
+export function readManifest(path: string, text: string, declared: Map<string, Spot>): void {
+  const data = parseJsonc(text, path);
+  const add = (name: string, keys: string[] | undefined): void => {
+    if (keys && !declared.has(name)) declared.set(name, { path, line: lineOfJsonPath(text, keys) ?? 1 });
+  };
+  if (textAt(data, "$schema")?.includes("shadcn")) add(SHADCN, ["$schema"]);
+  const dependencies = ["dependencies", "devDependencies", "peerDependencies"].flatMap((section) =>
+    entriesAt(data, [section]).map(([name]): [string, string] => [section, name]),
+  );
+  for (const { name, owns } of knownLibraries())
+    add(
+      name,
+      dependencies.find(([, module]) => owns(module)),
+    );
+}
 
 /** `imports` is by module. */
 export function librariesOf(declared: Map<string, Spot>, imports: Tally): UiLibrary[] {
-  const found = (name: string, role: string, isIts: (module: string) => boolean): UiLibrary[] => {
-    const spot = [...declared].find(([module]) => module === name || isIts(module))?.[1];
+  return knownLibraries().flatMap(({ name, role, owns }) => {
+    const spot = declared.get(name);
     if (!spot) return [];
-    const count = [...imports].reduce((sum, [module, { count }]) => sum + (isIts(module) ? count : 0), 0);
-    return [{ name, role: role as UiLibrary["role"], ...spot, count }];
-  };
-  return [
-    ...found(SHADCN, "components", (module) => module.includes("components/ui/")),
-    ...Object.entries(KNOWN).flatMap(([role, libraries]) =>
-      Object.entries(libraries).flatMap(([name, packages]) =>
-        found(name, role, (module) => belongsTo(packages, module)),
-      ),
-    ),
-  ];
+    const count = [...imports].reduce((sum, [module, entry]) => sum + (owns(module) ? entry.count : 0), 0);
+    return { name, role, ...spot, count };
+  });
 }

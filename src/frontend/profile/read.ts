@@ -25,6 +25,8 @@ async function observe(seen: Observations, { path, kind, bytes }: Source): Promi
     return undefined;
   } catch (error) {
     if (error instanceof SyntaxFault || error instanceof UserError) return { line: error.line, cause: error.message };
+    // The parsers of scripts and values recurse.
+    if (error instanceof RangeError) return { cause: "it is nested too deeply" };
     throw error;
   }
 }

@@ -1,4 +1,5 @@
 // The profile for a reader, who may be an agent: short, with one place to look for each entry.
+import { groupBy } from "../../base/records.js";
 import { count, oneLine, printableLine, shorten } from "../../base/text.js";
 import type { AspectProfile, DesignAspect, DesignToken, FrontendProfile, ProfileEntry } from "./types.js";
 
@@ -40,6 +41,12 @@ function usedLine(label: string, entries: ProfileEntry[], most: number): string[
   return first ? [`${label}: ${[`${counted(first)} (${placeOf(first)})`, ...rest.map(counted)].join(", ")}`] : [];
 }
 
+/** One token for each family comes before any second one: a face for headings is seldom used, and says much. */
+function eachFamilyFirst(tokens: DesignToken[]): DesignToken[] {
+  const byFamily = groupBy(tokens, ({ value }) => /("[^"]+"|'[^']+'|[\w-]+)(?=,|$)/.exec(value)?.[0] ?? value);
+  return [...new Set([...[...byFamily.values()].map(([first]) => first), ...tokens])];
+}
+
 function aspectLines(aspect: DesignAspect, { tokens, values, total }: AspectProfile): string[] {
   const { title, tokens: most } = SHOWN[aspect];
   const share = (shown: number, all: number, noun: string): string[] =>
@@ -49,7 +56,7 @@ function aspectLines(aspect: DesignAspect, { tokens, values, total }: AspectProf
   return [
     "",
     `${title} (${shares.join(", ")})`,
-    ...tokenLines(tokens.slice(0, most)),
+    ...tokenLines((aspect === "fonts" ? eachFamilyFirst(tokens) : tokens).slice(0, most)),
     ...usedLine("  Plain", values, MOST.values),
   ];
 }

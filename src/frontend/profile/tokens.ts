@@ -22,6 +22,10 @@ export interface Uses {
   aspect?: DesignAspect;
 }
 
+/** The uses in the file that defines it, and in others. */
+type Spread = Record<"here" | "elsewhere", number>;
+
+const COMPONENT = /\.(vue|svelte|astro|[jt]sx)$/i;
 const ROOT = /^(&|\*|:root|:host|html|body|:global\((:root|html|body)\))$/;
 const DARK = /(?<![a-z])dark(?![a-z])/i;
 
@@ -74,15 +78,16 @@ function aspectOf({ name, aspect }: Definition, value: string, uses?: Uses): Des
 }
 
 /** A file that gives the name a value of its own, as many do with `--size`, does not use this one. */
-function usesOf({ path }: Definition, all: Definition[], uses?: Uses): { here: number; elsewhere: number } {
+function usesOf({ path }: Definition, all: Definition[], uses?: Uses): Spread {
   const rivals = new Set(all.filter(({ scope }) => scope !== "dark").map((one) => one.path));
   const others = [...(uses?.counts ?? [])].filter(([user]) => user !== path && !rivals.has(user));
   return { here: uses?.counts.get(path) ?? 0, elsewhere: others.reduce((sum, [, count]) => sum + count, 0) };
 }
 
-/** A variable that one component sets for itself alone is no part of a system. */
-function isForAll({ scope, name, path }: Definition): boolean {
-  return scope === "global" && (!/^[$@]/.test(name) || THEME_SHEET.test(path));
+/** A variable that one component sets for itself, and perhaps for a child, is no part of a system. */
+function isShared({ scope, name, path }: Definition, { here, elsewhere }: Spread): boolean {
+  if (scope === "global" && (!/^[$@]/.test(name) || THEME_SHEET.test(path))) return true;
+  return elsewhere > (COMPONENT.test(path) ? here : 0);
 }
 
 export function tokensOf(definitions: Definition[], uses: Map<string, Uses>): [DesignAspect, DesignToken][] {
@@ -105,7 +110,7 @@ export function tokensOf(definitions: Definition[], uses: Map<string, Uses>): [D
   return [...chosen].flatMap(([name, { main, dark: darkened = main }]): [DesignAspect, DesignToken][] => {
     const used = uses.get(name);
     const { here, elsewhere } = usesOf(main, byName.get(name) ?? [], used);
-    if (elsewhere === 0 && !isForAll(main)) return [];
+    if (!isShared(main, { here, elsewhere })) return [];
     const [value, dark] = [resolved(main.value, inLight), resolved(darkened.value, inDark)];
     const aspect = aspectOf(main, value, used);
     const token = { name: shorten(name, MOST_CHARACTERS), value, ...(dark !== value && { dark }) };

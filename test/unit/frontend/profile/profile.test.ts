@@ -195,3 +195,20 @@ test("the text stays short however much there is, and a value cannot forge a lin
   expect(text).toContain("x\\u001b[2J");
   expect(text.length).toBeLessThan(1500);
 });
+
+test("the text names a font that only headings use", async () => {
+  const sizes = [1, 2, 3, 4, 5].map((n) => `--font-${n}: 400 ${n}rem/1.5 "Fira Sans", sans-serif;`).join("");
+  const profile = await profileOf({ "a.css": `:root { ${sizes}\n--font-title: "Open Sans", sans-serif }` });
+  expect(profileText(profile).join("\n")).toContain('--font-title: "Open Sans"');
+});
+
+test("a value or a theme that nests without end costs only its own file", async () => {
+  const deep = (open, close) => open.repeat(20_000) + close.repeat(20_000);
+  const profile = await profileOf({
+    "a.css": `a { color: ${deep("f(", ")")} }`,
+    "theme.js": `export const colors = ${deep("[", "]")};`,
+    "tokens.css": TOKENS,
+  });
+  expect(codes(profile.diagnostics)).toEqual(["PROFILE_FILE_UNREAD", "PROFILE_FILE_UNREAD"]);
+  expect(profile).toMatchObject({ basis: "system", filesRead: 1 });
+});
