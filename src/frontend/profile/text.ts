@@ -20,6 +20,8 @@ const BASIS: Record<FrontendProfile["basis"], string> = {
   none: "No design system yet: no font, colour, spacing or library of components was found.",
 };
 
+const NOT_KNOWN = "Those that were read show no design system, but the others may.";
+
 const brief = (text: string): string => shorten(oneLine(text), MOST.characters);
 const counted = ({ name, count }: ProfileEntry): string => `${brief(name)} ×${count}`;
 const placeOf = ({ path, line }: ProfileEntry): string => `${path}:${line}`;
@@ -73,7 +75,7 @@ export function profileText(profile: FrontendProfile): string[] {
   ];
   return [
     ...(brand ? [`Read ${brand} first: it overrules ${isOnlyBrand ? "any default" : "what follows"}.`] : []),
-    `Read from ${count(filesRead, "file")}${truncated ? ", with some left out" : ""}. ${BASIS[basis]}`,
+    `Read from ${count(filesRead, "file")}${truncated ? ", with some left out" : ""}. ${basis === "none" && truncated ? NOT_KNOWN : BASIS[basis]}`,
     ...firstStep,
     ...(parts.length > 0 ? ["", ...parts] : []),
     ...Object.entries(aspects).flatMap(([aspect, found]) => aspectLines(aspect as DesignAspect, found)),

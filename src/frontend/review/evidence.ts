@@ -35,7 +35,9 @@ function failed({ review, subject }: StoredReview, fingerprint: string, isLastRo
     passed: false,
     status: isLastRound ? "rounds-spent" : "failed",
     reason: `${which}${isLastRound ? ", and no round is left" : ""}: ${faults}`,
-    hint: isLastRound ? ROUNDS_SPENT.hint : "Mend the findings, then run `kitbag frontend review`.",
+    hint: isLastRound
+      ? ROUNDS_SPENT.hint
+      : "Mend the findings so that the screens show it, then run `kitbag frontend review`.",
     review,
   };
 }

@@ -68,5 +68,7 @@ export async function reviewFrontend(
   const evidence = await visualEvidence(workspace, { brief });
   const { status, reason, hint } = evidence;
   if (status !== "passed") diagnostics.push(errorDiagnostic(VISUAL_CODES[status], reason, { hint }));
-  return { ...evidence, review: evidence.review ?? review, asked: standing.is === "open", contactSheet, diagnostics };
+  // A failure that was stored meanwhile overrules this review.
+  const decisive = (status !== "stale" && evidence.review) || review;
+  return { ...evidence, review: decisive, asked: standing.is === "open", contactSheet, diagnostics };
 }

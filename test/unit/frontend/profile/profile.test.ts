@@ -212,3 +212,9 @@ test("a value or a theme that nests without end costs only its own file", async 
   expect(codes(profile.diagnostics)).toEqual(["PROFILE_FILE_UNREAD", "PROFILE_FILE_UNREAD"]);
   expect(profile).toMatchObject({ basis: "system", filesRead: 1 });
 });
+
+test("a project whose only sheet cannot be parsed is not said to have no system", async () => {
+  expect(profileText(await profileOf({ "tokens.css": ":root { --ink: #123" }))).toEqual([
+    "Read from 0 files, with some left out. Those that were read show no design system, but the others may.",
+  ]);
+});
