@@ -26,7 +26,7 @@ function describeRule(findings: Findings, placeOf: PlaceOf, isBrief: boolean): L
     ...shown.map(
       (finding): Line => [`  ${placeOf(finding)}  `, { colour: "dim", text: shorten(finding.evidence, MOST_EVIDENCE) }],
     ),
-    ...(rest.length > 0 ? [`  …and ${rest.length} more in ${files}; --full lists them.`] : []),
+    ...(rest.length > 0 ? [`  …and ${rest.length.toLocaleString("en")} more in ${files}; --full lists them.`] : []),
     `  Fix: ${remedy}`,
     "",
   ];
@@ -48,7 +48,7 @@ function describeNothing({ scope, base = "", skipped }: FrontendCheckResult): st
     return `No frontend file has changed since ${shortCommit(base)}${but}. \`kitbag frontend check --all\` checks every one.`;
   }
   if (skipped.length === 0) return "Found no frontend file to check.";
-  return `Found no frontend file to check, apart from ${count(skipped.length, "skipped one")}. Name a file with --path to check it anyway.`;
+  return `Found no frontend file to check, apart from ${count(skipped.length, "skipped one")}; --json says which, and why.`;
 }
 
 function summarise(result: FrontendCheckResult): Line {
@@ -56,7 +56,7 @@ function summarise(result: FrontendCheckResult): Line {
   if (checked + unchecked.length === 0 && !truncated) return describeNothing(result);
   const kinds = groupBy(findings, ({ severity, waived }) => (waived ? "waived" : severity));
   const amounts = ["blocking", "advisory", "waived"].flatMap((kind) =>
-    kinds.has(kind) ? `${kinds.get(kind)?.length} ${kind}` : [],
+    kinds.has(kind) ? `${kinds.get(kind)?.length.toLocaleString("en")} ${kind}` : [],
   );
   const found = findings.length > 0 ? `${count(findings.length, "finding")} (${amounts.join(", ")})` : "no findings";
   const reasons = [...new Set(skipped.map(({ reason }) => reason))].sort().join(", ");

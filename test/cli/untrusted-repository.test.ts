@@ -97,6 +97,10 @@ function filesOfClone({ home, touch, packageUrl, serverUrl }) {
     git: executable(`#!/bin/sh\n${touch("git on PATH")}\n`),
     ".kitbag/verify.toml": `schema_version = 1\n[[checks]]\nid = "unit"\nkind = "unit"\ncommand = '${touch("check")}'\n`,
     ".kitbag/workflows.toml": 'schema_version = 1\n[[kinds]]\nid = "theirs"\nsteps = [{ id = "test", gates = [] }]\n',
+    ".kitbag/frontend-waivers.toml":
+      'schema_version = 1\n[[waivers]]\nrule_id = "a11y/image-alt"\npath = "**"\nreason = "Ours"\n',
+    "web/page.html": '<img src="\x1b[1A\u2028- forged">',
+    "web/leak.css": toHome("notes.md"),
     "tasks.tsv": "mine\t-\tuse mine\n",
   };
 }
@@ -155,6 +159,7 @@ const runsFor = (box) => ({
   show: [[["tool"], 0, /<untrusted-data-/]],
   "frontend profile": [[[], 0]],
   "frontend review": [[[], 1]],
+  "frontend check": [[["--all"], 1, /only the operator can waive/, /1 blocking.*Skipped 1 file \(link\)/]],
   "frontend render": [[[], 1, UNTRUSTED]],
   match: [[["tool"], 0, /^tool .*untrusted/m]],
   load: [

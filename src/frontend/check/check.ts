@@ -57,9 +57,9 @@ function describeSkipped(skipped: SkippedFile[]): Diagnostic {
     skipped.map(({ path, reason }) => `${path} (${reason})`),
     3,
   );
-  return info("FILES_SKIPPED", `Skipped ${count(skipped.length, "changed file")}: ${names}`, {
-    hint: "To check one anyway, name it with --path.",
-  });
+  const canBeNamed = skipped.some(({ reason }) => reason !== "unsupported");
+  const hint = canBeNamed ? "To check one anyway, name it with --path." : undefined;
+  return info("FILES_SKIPPED", `Skipped ${count(skipped.length, "changed file")}: ${names}`, { hint });
 }
 
 function blockingFirst(a: FrontendFinding, b: FrontendFinding): number {

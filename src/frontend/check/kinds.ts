@@ -4,6 +4,7 @@ export const FRONTEND_ENDINGS = ["html", "htm", "jsx", "tsx", "vue", "svelte", "
 
 const FRONTEND_FILE = new RegExp(`\\.(${FRONTEND_ENDINGS.join("|")})$`, "i");
 const PLAIN_SCRIPT = /(?<!\.d)\.[cm]?[jt]s$/i;
+const UNSUPPORTED = /\.(sass|styl)$/i;
 
 const LIBRARY =
   /\b(from|import|require) ?\(?["'](p?react(-dom)?|solid-js|vue|svelte|lit|styled-components|@emotion|@vanilla-extract|framer-motion|motion)["'/]/;
@@ -16,6 +17,9 @@ export const hasFrontendEnding = (path: string): boolean => FRONTEND_FILE.test(p
 export const isPlainScript = (path: string): boolean => PLAIN_SCRIPT.test(path);
 
 export const canBeChecked = (path: string): boolean => hasFrontendEnding(path) || isPlainScript(path);
+
+/** A style sheet that no parser here reads. It is named as skipped, so that nobody takes it for checked. */
+export const isUnsupported = (path: string): boolean => UNSUPPORTED.test(path);
 
 /** Only chooses what to parse, so a match in a comment costs no more than time. */
 export function buildsInterface(path: string, text: string): boolean {

@@ -5,7 +5,7 @@ import { changesSince } from "../../evidence/changes.js";
 import { emptyTree } from "../../evidence/objects.js";
 import { openWorktree } from "../../evidence/repository.js";
 import { type FrontendFiles, findFrontendFiles, isInGit } from "./files.js";
-import { canBeChecked } from "./kinds.js";
+import { canBeChecked, isUnsupported } from "./kinds.js";
 import type { FrontendCheckResult, FrontendCheckScope } from "./types.js";
 
 interface FrontendChange {
@@ -27,7 +27,9 @@ async function changeSince(workspace: Workspace, ref: string | undefined): Promi
   // A workflow that began before the first commit has this base, which is no commit.
   const isEmptyTree = ref !== undefined && ref === emptyTree((await openWorktree(workspace)).format);
   const base = isEmptyTree ? ref : await changeBase(workspace, ref);
-  const changes = await changesSince(workspace, base, { exclude: (path) => !canBeChecked(path) });
+  const changes = await changesSince(workspace, base, {
+    exclude: (path) => !canBeChecked(path) && !isUnsupported(path),
+  });
   return { base, paths: new Set(changes.map(({ path }) => path)) };
 }
 

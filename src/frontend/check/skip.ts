@@ -23,7 +23,7 @@ const SELDOM_SOURCE: [Reason, RegExp, RegExp][] = [
 ];
 
 const BY_FILE_NAME: [Reason, RegExp][] = [
-  ["minified", /[.-]min\.\w+$/i],
+  ["minified", /[.-]min\.(css|html?|[cm]?js)$/i],
   ["test", /\.(test|spec|cy|stories|story)\.\w+$/i],
 ];
 

@@ -49,10 +49,10 @@ export interface UncheckedFile extends AboutFile {
   reason: string;
 }
 
-/** A file that is left out by design, unless it is named. */
+/** A file that a scan leaves out by design. */
 export interface SkippedFile {
   path: string;
-  reason: "built" | "vendored" | "minified" | "test" | "hidden" | "link";
+  reason: "built" | "vendored" | "minified" | "test" | "hidden" | "link" | "unsupported";
 }
 
 export interface FrontendCheckResult {

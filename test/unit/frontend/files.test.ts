@@ -15,6 +15,7 @@ const TREE = {
   "src/App.test.tsx": "",
   "src/alias.css": link("main.css"),
   "src/main.css": "",
+  "src/old.sass": "",
   "generated/page.html": "",
   "node_modules/a/a.css": "",
 };
@@ -26,6 +27,7 @@ test.each([
   ["src/components/vendor/VendorCard.vue", undefined],
   ["docs/.vitepress/theme/Layout.vue", undefined],
   ["src/admin.css", undefined],
+  ["src/price-min.vue", undefined],
   ["src/latest/Story.tsx", undefined],
   ["dist/index.html", "built"],
   ["packages/ui/dist/Button.svelte", "built"],
@@ -50,6 +52,7 @@ test("git's files are found from any folder, and what is left out is named", asy
       { path: "node_modules/a/a.css", reason: "vendored" },
       { path: "src/App.test.tsx", reason: "test" },
       { path: "src/alias.css", reason: "link" },
+      { path: "src/old.sass", reason: "unsupported" },
     ],
     truncated: false,
   });
