@@ -40,6 +40,7 @@ export { checkFrontend, frontendSarif } from "./frontend/check/library.js";
 export type * from "./frontend/check/types.js";
 export { frontendProfile } from "./frontend/profile/library.js";
 export type * from "./frontend/profile/types.js";
+export { renderFrontend } from "./frontend/render/library.js";
 export { trustWithCommands as trustRepository } from "./frontend/render/permission.js";
 export type * from "./frontend/render/types.js";
 export type * from "./frontend/review/types.js";

@@ -1,8 +1,8 @@
 import type { Diagnostic } from "../base/diagnostics.js";
-import { findOnPath } from "../base/environment.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
+import { findBrowser, findBrowserTools } from "../preview/browser-tools.js";
 import { type ConfiguredServer, configuredServers, serves } from "./configured-servers.js";
 import type { IntegrationStatus } from "./types.js";
 
@@ -16,8 +16,6 @@ export const BUILT_IN_INTEGRATIONS = [
   "artifact.render",
   "frontend.render",
 ];
-
-const BROWSER_PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
 
 export interface Integrations {
   servers: ConfiguredServer[];
@@ -35,21 +33,26 @@ export function findIntegrations(library: ResolvedLibrary, host: Host | undefine
   function statusOf(id: string): IntegrationStatus {
     const name = id.toLowerCase();
     if (name === "artifact.render") return { id, status: "available", reason: "kitbag has `artifact render`" };
+    const tools = name === "frontend.render" && findBrowserTools(env, settings["frontend.browser"]);
+    if (tools && "browser" in tools) {
+      return { id, status: "available", reason: `kitbag has \`frontend render\`, and found ${tools.browser}` };
+    }
     const unverified = (reason: string): IntegrationStatus => ({ id, status: "unverified", reason });
     const server = servers.find((candidate) => serves(candidate, id));
     if (server) return unverified(`MCP server ${server.name} is in ${server.file}`);
+    if (tools) return { id, status: "unavailable", ...tools };
 
     const withTool = hosts.find(({ tools }) => Object.hasOwn(tools, name));
     if (withTool && settings["policy.network"] === "deny") {
       return { id, status: "unavailable", reason: 'policy.network is "deny"', hint: "Allow it in kitbag's settings." };
     }
     if (withTool) return unverified(`${withTool.name} has ${withTool.tools[name]}`);
-    const browser = name === "browser" && BROWSER_PROGRAMS.find((program) => findOnPath(program, env));
-    if (browser) return unverified(`${browser} is on PATH`);
+    const browser = name === "browser" && findBrowser(env);
+    if (browser) return unverified(`${browser} is installed`);
 
     const wanted = name === "mcp" ? "MCP server" : `MCP server named ${id}`;
     const lacksTool =
-      name === "browser" ? "no Chromium is on PATH" : `neither kitbag nor ${host?.name ?? "a host"} provides it`;
+      name === "browser" ? "no Chromium is installed" : `neither kitbag nor ${host?.name ?? "a host"} provides it`;
     const places = hosts.map(({ mcp }) => mcp.where).join("; ");
     return {
       id,

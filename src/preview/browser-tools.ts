@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { isAbsolute, join } from "node:path";
 import { type Environment, findOnPath, isProgram } from "../base/environment.js";
 
@@ -40,7 +39,11 @@ export interface BrowserTools {
 /** From kitbag's own install, never from the project's. */
 function optionalPackage(name: string): string | undefined {
   try {
-    return createRequire(import.meta.url).resolve(name);
+    // Loaded on first use, since `load` imports this file.
+    return process
+      .getBuiltinModule("node:module")
+      .createRequire(import.meta.url)
+      .resolve(name);
   } catch (error) {
     if ((error as { code?: string }).code === "MODULE_NOT_FOUND") return undefined;
     throw error;

@@ -1,8 +1,10 @@
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "vitest";
+import { openWorkspace } from "../../src/config/workspace.js";
 import { findBrowser } from "../../src/preview/browser-tools.js";
 import { THOROUGH } from "./depth.js";
-import { CHECKOUT } from "./sandbox.js";
+import { CHECKOUT, sandbox } from "./sandbox.js";
 import { executable, link, writeTree } from "./tree.js";
 
 export const BROWSER = findBrowser(process.env);
@@ -52,3 +54,35 @@ export function viteApp(files = {}) {
     ...files,
   };
 }
+
+/** A server with a grandchild in a group of its own. It lists all three in `../pids`, and what it was asked in `../asked`. */
+export const serverScript = (answer) => `
+const { appendFileSync, writeFileSync } = require("node:fs");
+const { pid } = require("node:child_process").spawn(process.execPath, ["-e", "setInterval(Date, 1e3)"], { detached: true, stdio: "ignore" });
+writeFileSync("../pids", [process.ppid, process.pid, pid].join());
+const page = ${JSON.stringify(page())};
+let turn = 0;
+require("node:http").createServer((request, response) => {
+  appendFileSync("../asked", request.url + "\\n");
+  response.setHeader("content-type", "text/html");
+  turn++;
+  ${answer}
+}).listen(process.env.PORT, process.env.HOST, () => console.log("listening"));
+`;
+
+/** A sandbox with these files, these `frontend` settings and, if the machine has one, the browser. */
+export function renderBox(files, { frontend, operator } = {}) {
+  const box = sandbox({
+    project: { ...files, ...(frontend && { "kitbag.json": JSON.stringify({ frontend }) }) },
+    home: operator && { ".config/kitbag/config.json": JSON.stringify(operator) },
+  });
+  return Object.assign(withChromium(box), {
+    workspace: () => openWorkspace({ ...box.options, trust: true }),
+    write: (more) => writeTree(box.project, more),
+    file: (name) => (existsSync(join(box.root, name)) ? readFileSync(join(box.root, name), "utf8") : undefined),
+  });
+}
+
+/** The same, with `serverScript` as the configured command. */
+export const serverBox = (answer, frontend) =>
+  renderBox({ "server.cjs": serverScript(answer) }, { frontend: { command: "node server.cjs; true", ...frontend } });

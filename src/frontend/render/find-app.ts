@@ -21,14 +21,16 @@ const SCRIPTS = ["dev", "start", "serve"];
 const NOT_APPS = /^(\.|(node_modules|dist|build|out|coverage|tests?|examples?|templates?|vendor)$)/;
 const STATIC_FOLDERS = ["public", "site", "www", "docs"];
 const WORKSPACE_FOLDERS = ["apps", "packages"];
-/** Given twice, these make some frameworks ignore both. */
-const OWN_OPTIONS = /\s+(?:--port|-p|--host|--hostname|-H|--open|-o|--strictPort)(?:=\S*|\s+(?!-)\S+|(?!\S))/g;
+/** Some frameworks ignore a port that is given twice, and the last three detach it or end the user's own server. */
+const OWN_OPTIONS =
+  /\s+(?:--port|-p|--host|--hostname|-H|--open|-o|--strictPort|--background|--force|--takeover)(?:=\S*|\s+(?!-)\S+|(?!\S))/g;
 
 const COMMAND_HINT = 'Say how to serve it in kitbag.json: {"frontend": {"command": "npm run dev -- --port $PORT"}}.';
 
 /** The project's own way to start it, with its options and what runs first, if a script ends in the framework's command. */
 function scriptFor({ starts }: Framework, manifest: unknown): string | undefined {
-  const ending = new RegExp(String.raw`(?<=^|[\s&;])${starts.source}(?:\s+-[^&|;#\n]*)?$`);
+  // After an option, as in `--filter next`, the word is no command.
+  const ending = new RegExp(String.raw`(?<!\s--?\w[\w-]*\s+)(?<=^|[\s&;])${starts.source}(?:\s+-[^&|;#\n]*)?$`);
   for (const name of SCRIPTS) {
     const script = textAt(manifest, "scripts", name)?.trim();
     if (!script || !ending.test(script)) continue;

@@ -75,25 +75,32 @@ export const STATIC_ROUTER: Router = {
 };
 
 /** Every server gets them all, since a configured command may start any framework. */
-export const QUIET_ENV = {
+export const SERVER_ENV = {
   DO_NOT_TRACK: "1",
   NEXT_TELEMETRY_DISABLED: "1",
   NUXT_TELEMETRY_DISABLED: "1",
   ASTRO_TELEMETRY_DISABLED: "1",
   ASTRO_DISABLE_UPDATE_CHECK: "true",
+  NO_UPDATE_NOTIFIER: "1",
   npm_config_update_notifier: "false",
   // Or a project's `server.open` would open the user's own browser.
   BROWSER: "none",
+  // Under a coding agent Astro detaches itself, out of reach, unless this says that it is in the background already.
+  ASTRO_DEV_BACKGROUND: "1",
   NO_COLOR: "1",
 };
 
 /** How recent releases refuse to start beside the user's own dev server. */
 export const ALREADY_RUNNING = /another .{0,20}dev (process|server)|another instance of next dev/i;
 
+/** On a cold start Vite may rebuild a dependency that it has served already, and go on serving the old one. */
+export const STALE_BUNDLE = /\/\.vite\/deps\//;
+
 /** What dev servers add to a page, as CSS selectors. */
 export const DEV_ELEMENTS = {
   /** Found through open shadow roots too. */
   overlays: "vite-error-overlay, [data-nextjs-dialog], nuxt-error-overlay, #webpack-dev-server-client-overlay",
   /** No visitor sees these, so they are hidden before a page is measured. */
-  toolbars: "astro-dev-toolbar, nextjs-portal, #nuxt-devtools-container, #__vue-devtools-container__",
+  toolbars: `astro-dev-toolbar, nextjs-portal, devframes-onboard, devframes-dock-embedded,
+    vite-devtools-dock-embedded, #nuxt-devtools-container, nuxt-devtools-inspect-panel, #__vue-devtools-container__`,
 };

@@ -16,8 +16,16 @@ export function overlayText(selectors: string): string | undefined {
   return parts.map((part) => part.innerText ?? "").join(" ");
 }
 
+/** Hydration makes no request to wait for. */
+export function idle(): Promise<void> {
+  return new Promise((resolve) => window.requestIdleCallback(() => resolve(), { timeout: 2000 }));
+}
+
+/** Also those that come later. A page's content security policy would refuse a style element. */
 export function hideAll(selectors: string): void {
-  for (const one of window.document.querySelectorAll(selectors)) one.style.setProperty("display", "none", "important");
+  const sheet = new window.CSSStyleSheet();
+  sheet.replaceSync(`${selectors} { display: none !important }`);
+  window.document.adoptedStyleSheets.push(sheet);
 }
 
 /** Whether any text, image or control can be seen, outside what matches `ignored`. */

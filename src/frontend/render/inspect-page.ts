@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import { count } from "../../base/text.js";
 import { DEV_ELEMENTS } from "./frameworks.js";
-import { hideAll, measurePage, overlayText, runAxe, scrollThrough, showsContent } from "./in-page.js";
+import { hideAll, idle, measurePage, overlayText, runAxe, scrollThrough, showsContent } from "./in-page.js";
 import type { AxeViolation } from "./page-globals.js";
 import { type Image, photograph } from "./screenshots.js";
 import type { PageWatch, Sighting } from "./watch-page.js";
@@ -37,6 +37,7 @@ export const blocking = (kind: Sighting["kind"], message: string): Sighting => (
 /** Why there is nothing on the page to measure, if so. */
 async function obstacle({ page, watch }: Inspection): Promise<Sighting | undefined> {
   for (let look = 1; ; look++) {
+    await page.evaluate(idle);
     await watch.settle();
     const overlay = await page.evaluate(overlayText, DEV_ELEMENTS.overlays);
     if (overlay !== undefined) return blocking("overlay", `The framework shows an error: ${overlay}`);
@@ -69,15 +70,18 @@ export async function inspectPage(inspection: Inspection): Promise<Look> {
   }
   // The screenshots go first, since they run each animation to its end. Text that is fading in has no contrast yet.
   const images = await photograph(page, width, (await page.evaluate(measurePage)).height, depth);
-  // Taken before axe runs, which may itself write to the console.
-  const sightings = [...(found ? [found] : []), ...watch.sightings()];
   // What an error page lacks is of no interest.
-  if (found || sightings.some(({ kind }) => kind === "status")) return { sightings, images };
+  if (found || watch.sightings().some(({ kind }) => kind === "status"))
+    return { sightings: [...(found ? [found] : []), ...watch.sightings()], images };
 
+  const sightings: Sighting[] = [];
   const { overflow, elements } = await page.evaluate(measurePage);
   if (overflow > OVERFLOW_ALLOWED_PX)
     sightings.push({ ...blocking("overflow", `The page scrolls sideways by ${overflow} px`), elements });
   await page.evaluate(`${axeSource}\n;undefined`);
   const violations = await page.evaluate(runAxe);
-  return { sightings: [...sightings, ...violations.map((one) => sightingOf(one, advisoryAxeRules))], images };
+  return {
+    sightings: [...watch.sightings(), ...sightings, ...violations.map((one) => sightingOf(one, advisoryAxeRules))],
+    images,
+  };
 }

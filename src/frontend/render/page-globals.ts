@@ -23,7 +23,6 @@ export interface PageElement extends PageRoot {
   clientWidth: number;
   scrollWidth: number;
   scrollHeight: number;
-  style: { setProperty(name: string, value: string, priority: string): void };
   matches(selectors: string): boolean;
   getBoundingClientRect(): Box;
   checkVisibility(options?: { opacityProperty: boolean; visibilityProperty: boolean }): boolean;
@@ -42,11 +41,14 @@ export interface PageWindow {
     documentElement: PageElement;
     body: PageElement | null;
     scrollingElement: PageElement | null;
+    adoptedStyleSheets: object[];
     fonts: { ready: Promise<unknown> };
   };
+  CSSStyleSheet: new () => { replaceSync(text: string): void };
   innerHeight: number;
   axe: { run(context: object, options: object): Promise<{ violations: AxeViolation[] }> };
   getComputedStyle(element: PageElement): Record<"overflowX" | "position" | "backgroundImage", string>;
   scrollTo(options: { top: number; left: number; behavior: "instant" }): void;
+  requestIdleCallback(callback: () => void, options: { timeout: number }): void;
   requestAnimationFrame(callback: () => void): void;
 }

@@ -14,7 +14,7 @@ import { serveFolder } from "../../preview/serve-folder.js";
 import { runShell } from "../../shell/run-shell.js";
 import { excerptOf, outputKeeper } from "../../verify/output.js";
 import type { App } from "./find-app.js";
-import { ALREADY_RUNNING, QUIET_ENV } from "./frameworks.js";
+import { ALREADY_RUNNING, SERVER_ENV } from "./frameworks.js";
 
 const HOST = "127.0.0.1";
 const POLL_MS = 100;
@@ -117,7 +117,7 @@ async function withCommand<T>(
     label: "server",
     args: [],
     cwd: app.folder,
-    env: { ...workspace.env, ...QUIET_ENV, ...permit.env, PATH, HOST, PORT: String(port) },
+    env: { ...workspace.env, ...SERVER_ENV, ...permit.env, PATH, HOST, PORT: String(port) },
     timeoutSeconds: Math.floor(LONGEST_TIMER_MS / 1000),
     signal: stop,
     onStart: permit.watch,

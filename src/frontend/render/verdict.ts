@@ -1,10 +1,14 @@
 import { type Diagnostic, errorDiagnostic, info, warning } from "../../base/diagnostics.js";
 import { count, nameSome } from "../../base/text.js";
+import { STALE_BUNDLE } from "./frameworks.js";
 import { MOST_ROUTES, type RoutePlan } from "./routes.js";
 import { VIEWPORTS } from "./screenshots.js";
 import type { RenderReport } from "./types.js";
 
 export type Verdict = Pick<RenderReport, "status" | "reason" | "hint">;
+
+/** Such as `.next/`, whose hundred files would hide every other. */
+const cacheOrFile = (path: string): string => /^(.*?\/)??(\.[^/]+|node_modules)\//.exec(path)?.[0] ?? path;
 
 /** For a render that looked at every page. */
 export function judgeRender(
@@ -15,8 +19,8 @@ export function judgeRender(
   if (touched.length > 0) {
     return {
       status: "tree-changed",
-      reason: `The tree changed during the render: ${nameSome(touched)}`,
-      hint: "If those are the server's caches, add them to .gitignore. Then run `kitbag frontend render` again, and edit nothing meanwhile.",
+      reason: `The tree changed during the render: ${nameSome([...new Set(touched.map(cacheOrFile))])}`,
+      hint: "Add the server's caches to .gitignore; a file that it generates only once may stay. Then run `kitbag frontend render` again, and edit nothing meanwhile.",
     };
   }
   if (blocking.length > 0) {
@@ -24,7 +28,9 @@ export function judgeRender(
     return {
       status: "failed",
       reason: `The render has ${count(blocking.length, "blocking problem")}: ${nameSome([...named])}`,
-      hint: `Fix ${blocking.length === 1 ? "it" : "them"}, then run \`kitbag frontend render\`.`,
+      hint: blocking.some(({ message }) => STALE_BUNDLE.test(message))
+        ? "Vite may only just have rebuilt its dependencies, so first run `kitbag frontend render` again."
+        : `Fix ${blocking.length === 1 ? "it" : "them"}, then run \`kitbag frontend render\`.`,
     };
   }
   if (plan.skipped.length > 0) {

@@ -11,7 +11,9 @@ const MOST_NOTED = 20;
 const CODE = ["document", "script", "stylesheet"];
 const ENDLESS = ["eventsource", "media"];
 /** The browser's own words for what is reported as a resource or a blocked host. */
-const ECHO = /^(Failed to load resource|WebSocket connection to)/;
+const ECHO = /^(Failed to load resource|WebSocket connection to|Refused to .* MIME type \(''\))/;
+/** The page called it off, or its status has said it all. */
+const NO_NEWS = ["net::ERR_ABORTED", "net::ERR_HTTP_RESPONSE_CODE_FAILURE"];
 /** What a page throws when something of that type has not arrived. */
 const THROWN_WITHOUT: Record<string, RegExp> = {
   script: /^ReferenceError|dynamically imported module/,
@@ -73,8 +75,8 @@ export function watchPage(page: Page, origin: string, blockedHosts: Set<string>)
   });
   page.on("requestfinished", finish);
   page.on("requestfailed", (request) => {
-    const error = request.failure()?.errorText;
-    if (visit.pending.has(request) && !otherHost(request.url()) && error !== "net::ERR_ABORTED")
+    const error = request.failure()?.errorText ?? "no reason";
+    if (visit.pending.has(request) && !otherHost(request.url()) && !NO_NEWS.includes(error))
       noteFailure(request, `failed with ${error}`);
     finish(request);
   });
@@ -84,6 +86,10 @@ export function watchPage(page: Page, origin: string, blockedHosts: Set<string>)
   page.on("websocket", (socket) => {
     const other = otherHost(socket.url());
     if (other) blockedHosts.add(other);
+    // Next hydrates only once its socket has spoken.
+    socket.on("framereceived", () => {
+      lastActive = performance.now();
+    });
   });
   page.on("console", (message) => {
     if (message.type() === "error" && !ECHO.test(message.text())) note("console", false, message.text());

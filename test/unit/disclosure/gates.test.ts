@@ -190,6 +190,13 @@ test("the seven that are no servers come from the host's tools and the machine",
   expect(await unverified("claude")).toEqual(["mcp", "browser", "diagnostics"]);
 });
 
+test("kitbag itself provides frontend.render, where it finds a browser", async () => {
+  const box = sandbox();
+  expect((await statuses(box, "integrations"))["frontend.render"]).toBe("unavailable");
+  writeTree(box.root, { "bin/chromium": executable("") });
+  expect((await statuses(box, "integrations"))["frontend.render"]).toBe("available");
+});
+
 test("kitbag itself provides artifact.render, so a skill that requires it loads with no note", async () => {
   const needs = skill("clip", { fields: { "required-integrations": "artifact.render" } });
   const box = sandbox({ home: { ".agents/skills/clip/SKILL.md": needs } });
