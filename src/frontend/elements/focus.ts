@@ -3,7 +3,7 @@ import { hasUnseen } from "../styles/declaration.js";
 import { type Target, targetOf } from "../styles/target.js";
 import { ancestorsOf, descendantsOf } from "./tree.js";
 
-const NOTHING = /^(none|0(px|r?em)?|transparent)$/i;
+const NOTHING = /^(none|0(px|r?em)?)$/i;
 const DRAWS =
   /^(outline(-style|-width|-color)?$|box-shadow|border(?!.*radius)|background|color|text-|opacity|filter|transform|scale|font-weight|fill|stroke|content|display|visibility|--)/;
 // Scripts mark focus too: `.is-focused`, `[data-focus-visible]`, `[data-highlighted]`.
@@ -11,17 +11,15 @@ const FOCUS_STATE = /:focus|[.[](is-|has-|data-)?(focus|highlighted)|-+focused/i
 const UTILITY_DRAWS_NOTHING =
   /^!?(outline-(none|hidden|0|transparent|offset-.*)|(ring|border|ring-offset)-0|shadow-none|z-.*)!?$/;
 
+/** Not `transparent`: people write that to keep an outline in forced colours, beside a ring of their own. */
 export function removesOutline({ property, value }: Declaration): boolean {
-  if (property === "outline")
-    return value
-      .replace(/\(.*\)/, "")
-      .split(" ")
-      .some((part) => NOTHING.test(part));
-  return /^outline-(style|width|color)$/.test(property) && NOTHING.test(value);
+  const parts = value.replace(/\(.*\)/, "").split(" ");
+  return /^outline(-style|-width)?$/.test(property) && parts.some((part) => NOTHING.test(part));
 }
 
 function draws(declaration: Declaration): boolean {
-  return DRAWS.test(declaration.property) && !NOTHING.test(declaration.value) && !removesOutline(declaration);
+  const { property, value } = declaration;
+  return DRAWS.test(property) && !NOTHING.test(value) && value !== "transparent" && !removesOutline(declaration);
 }
 
 function isFocusVariant({ conditions }: StyleBlock): boolean {
@@ -48,7 +46,8 @@ function focusedIn(selector: string): Target[] {
 
 /** By utility classes, of any framework, on the element or on those around and inside it. */
 export function hasFocusUtility(element: Element): boolean {
-  const siblings = element.parent?.children.filter((node) => node.kind === "element") ?? [];
+  const isPeer = element.classes.some(({ name }) => name.startsWith("peer"));
+  const siblings = (isPeer && element.parent?.children.filter((node) => node.kind === "element")) || [];
   return (
     drawsOn(element, /focus|highlighted/) ||
     descendantsOf(element).some((inner) => drawsOn(inner, /(group|in)-.*focus/)) ||

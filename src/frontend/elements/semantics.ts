@@ -1,6 +1,6 @@
 import { attributeOf, type Element, type SourceFile, type Unknown } from "../model.js";
 import { withAncestors } from "../styles/subjects.js";
-import { isOn, keywordOf, mayBeOn, mayHave, ownStylesOf, wordsOf } from "./tree.js";
+import { isOn, keywordOf, mayBeOn, mayHave, ownStylesOf, walk, wordsOf } from "./tree.js";
 
 const CONTROLS = new Set(["button", "input", "select", "textarea", "summary"]);
 const TEXT_TYPES = new Set(["text", "search", "email", "tel", "url", "password", "number"]);
@@ -28,6 +28,10 @@ export function mayHaveText(element: Element, name: string): boolean {
 
 export function mayHaveAriaName(element: Element): boolean {
   return ["aria-label", "aria-labelledby", "title"].some((name) => mayHaveText(element, name));
+}
+
+export function isNativeControl({ tag }: Element): boolean {
+  return tag === "a" || CONTROLS.has(tag);
 }
 
 /** Whether Tab is sure to stop at it. */
@@ -84,4 +88,13 @@ export function isPicture(element: Element): boolean {
   const onlyLooks = element.attributes.every(({ name }) => /^(class|size|color|stroke-?width|aria-hidden)$/.test(name));
   const isSized = element.classes.some(isSmall) || /^\d/.test(keywordOf(element, "size") ?? "");
   return element.children.length === 0 && !element.hasSpread && onlyLooks && isSized;
+}
+
+/** Whether a control may lie inside it. */
+export function mayHoldControl(element: Element, file: SourceFile): boolean {
+  return [...walk(element.children)].some((node) => {
+    if (node.kind !== "element") return node.kind === "unknown" && looksLikeMarkup(node);
+    if (node.isComponent) return !isPicture(node);
+    return (isTabStop(node) || hasUnknown(node, "tabindex")) && !isUndisplayed(node, file);
+  });
 }

@@ -1,6 +1,6 @@
 import { roleOf } from "../../elements/semantics.js";
 import { ancestorsOf, descendantsOf, isNamed, keywordOf, mayHave, wordsOf } from "../../elements/tree.js";
-import { attributeOf, type Element, type SourceFile, type Unknown } from "../../model.js";
+import { attributeOf, type Element, type Unknown } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { withAncestors } from "../../styles/subjects.js";
 
@@ -17,8 +17,15 @@ export const dynamicAnnouncement: Rule = {
   remedy: 'Put it in an element with role="status", or role="alert" for a failure.',
   check(file) {
     const messages = new Set(file.elements.filter(isMessage));
+    // A field that points at its message has it read out with its name.
+    const fieldsPoint = file.elements.some(({ attributes }) =>
+      attributes.some(({ name }) => /^aria-(describedby|errormessage)$/.test(name)),
+    );
     return [...messages].filter(
-      (message) => !ancestorsOf(message).some((outer) => messages.has(outer)) && !mayBeAnnounced(message, file),
+      (message) =>
+        !ancestorsOf(message).some((outer) => messages.has(outer)) &&
+        !mayBeAnnounced(message) &&
+        !(fieldsPoint && mayHave(message, "id")),
     );
   },
 };
@@ -34,15 +41,12 @@ function isMessage(element: Element): boolean {
   return isConditional && values.some(isError);
 }
 
-function mayBeAnnounced(message: Element, file: SourceFile): boolean {
+function mayBeAnnounced(message: Element): boolean {
   const announces = (element: Element): boolean =>
     (element.isComponent && ANNOUNCING_COMPONENT.test(wordsOf(element.tag))) ||
     element.tag === "output" ||
     /^(alert|alertdialog|status|log)$/.test(roleOf(element) ?? "") ||
     (attributeOf(element, "aria-live").attribute !== undefined && keywordOf(element, "aria-live") !== "off");
   if ([...withAncestors(message), ...descendantsOf(message)].some(announces)) return true;
-  if (attributeOf(message, "role").kind === "unknown") return true;
-  // A field that points at its message has it read out with its name.
-  const points = ({ name }: { name: string }): boolean => name === "aria-describedby" || name === "aria-errormessage";
-  return mayHave(message, "id") && file.elements.some(({ attributes }) => attributes.some(points));
+  return attributeOf(message, "role").kind === "unknown";
 }

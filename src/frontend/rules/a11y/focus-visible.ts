@@ -1,5 +1,13 @@
 import { hasFocusUtility, removesOutline, shownFocusIn } from "../../elements/focus.js";
-import { hasUnknown, isTabStop, isTextType, mayTakeText } from "../../elements/semantics.js";
+import {
+  hasUnknown,
+  isNativeControl,
+  isTabStop,
+  isTextType,
+  mayHoldControl,
+  mayTakeText,
+  roleOf,
+} from "../../elements/semantics.js";
 import { namesNothing, picksOut, wordsOf } from "../../elements/tree.js";
 import type { Condition, Element, SourceFile, StyleBlock } from "../../model.js";
 import type { Rule } from "../../rule.js";
@@ -41,24 +49,34 @@ function holdsForKeyboard({ kind, text }: Condition): boolean {
 }
 
 function losesFocus({ element, selectors }: StyleBlock, file: SourceFile, shown: readonly Target[]): boolean {
-  if (element) return hasNoIndicator(element, shown);
+  if (element) return hasNoIndicator(element, file, shown);
   return selectors.some((selector) => {
     if (NOT_KEYBOARD_FOCUS.test(selector) || INPUT_MODE.test(selector)) return false;
     const target = targetOf(selector);
     if (target.pseudoElement || shown.some((other) => mayCover(other, target))) return false;
     const elements = namesNothing(target) ? [] : file.elements.filter((candidate) => picksOut(target, candidate));
-    return elements.length > 0 ? elements.some((one) => hasNoIndicator(one, shown)) : namesControl(selector, target);
+    return elements.length > 0
+      ? elements.some((one) => hasNoIndicator(one, file, shown))
+      : namesControl(selector, target);
   });
 }
 
-function hasNoIndicator(element: Element, shown: readonly Target[]): boolean {
+function hasNoIndicator(element: Element, file: SourceFile, shown: readonly Target[]): boolean {
   // A caret shows where focus is.
   if (!isTabStop(element) || mayTakeText(element) || hasUnknown(element, "class")) return false;
   return (
+    !isContainer(element, file) &&
     !hasFocusUtility(element) &&
     !element.handlers.some(({ event }) => event.startsWith("focus")) &&
     !shown.some((target) => picksOut(target, element))
   );
+}
+
+/** A menu or panel that takes focus when it opens, to pass it on to what it holds. */
+function isContainer(element: Element, file: SourceFile): boolean {
+  if (isNativeControl(element)) return false;
+  const role = roleOf(element);
+  return role ? !/^(button|link|checkbox|switch|radio|slider|tab)$/.test(role) : mayHoldControl(element, file);
 }
 
 /** A container that only a script focuses is right to have no outline, so a selector must say that it is a control. */

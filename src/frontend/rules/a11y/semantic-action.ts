@@ -1,15 +1,6 @@
-import { hasUnknown, isPicture, isTabStop, isUndisplayed, looksLikeMarkup, roleOf } from "../../elements/semantics.js";
-import {
-  ancestorsOf,
-  descendantsOf,
-  isNamed,
-  keywordOf,
-  mayBeOn,
-  mayHave,
-  walk,
-  wordsOf,
-} from "../../elements/tree.js";
-import { canShowTogether, type Element, type Handler, type Node, type SourceFile } from "../../model.js";
+import { hasUnknown, isNativeControl, mayHoldControl, roleOf } from "../../elements/semantics.js";
+import { ancestorsOf, descendantsOf, isNamed, keywordOf, mayBeOn, mayHave, wordsOf } from "../../elements/tree.js";
+import { type Branch, canShowTogether, type Element, type Handler, type SourceFile } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { withAncestors } from "../../styles/subjects.js";
 
@@ -17,6 +8,8 @@ const INERT_TAG = /^(div|span|p|li|tr|td|th|img|svg|i|b|strong|h[1-6]|section|ar
 // Any other role says that it is no control, or that it is an item of a widget which handles the keys for it.
 const ACTION_ROLES = ["button", "link", "checkbox", "switch"];
 const BACKDROP = /\b(backdrop|overlay|scrim|mask|underlay|shade|dimmer|modal( (background|bg|container|wrapper))?)$/;
+const CONTROL_COMPONENT = /\b(button|btn)\b(?! (group|row|bar))|\b(link|trigger|item)$/;
+const CALLS = /[\w$.]+\([^()]*\)/g;
 const HIGHLIGHT = /\b(active|selected|highlight(ed)?|focused|current)\b/;
 
 export const semanticAction: Rule = {
@@ -25,10 +18,14 @@ export const semanticAction: Rule = {
   summary: "An element acts on a click, but the keyboard cannot reach or operate it.",
   remedy: "Use a <button>, or an <a href> if it leads somewhere.",
   *check(file) {
+    const controls = controlsByAction(file);
+    const keyed = new Set(file.elements.filter(({ handlers }) => handlers.some(isKeyHandler)));
     for (const element of file.elements) {
       const click = element.handlers.find(isAction);
-      if (!click || !isPlainElement(element) || isBackdrop(element)) continue;
-      if (!mayTakeKeys(element, file) && !hasKeyboardTwin(element, click, file)) yield element;
+      if (!click || !isPlainElement(element) || isBackdrop(element) || isGrip(element)) continue;
+      if (mayTakeKeys(element, keyed, file) || isRepeatedBy(controls, element, click)) continue;
+      // The click may only go on to a control around it, or bubble up from one inside.
+      if (!ancestorsOf(element).some(isControl) && !mayHoldControl(element, file)) yield element;
     }
   },
 };
@@ -54,14 +51,24 @@ function isBackdrop(element: Element): boolean {
   return isNamed(element, BACKDROP) || (utilities.includes("inset-0") && roleOf(element) === undefined);
 }
 
-function mayTakeKeys(element: Element, file: SourceFile): boolean {
-  const listens = (elements: readonly Element[]): boolean =>
-    [...elements.flatMap(({ handlers }) => handlers), ...file.script.listeners].some(({ event }) =>
-      event.startsWith("key"),
-    );
+/** An empty area that is there for fingers alone. */
+function isGrip({ children, handlers }: Element): boolean {
+  return children.length === 0 && handlers.some(({ event }) => event.startsWith("touch"));
+}
+
+function isKeyHandler({ event }: Handler): boolean {
+  return event.startsWith("key");
+}
+
+/** `keyed` are the file's elements that have a key handler. */
+function mayTakeKeys(element: Element, keyed: ReadonlySet<Element>, file: SourceFile): boolean {
+  const isHeardByScript = file.script.listeners.some(isKeyHandler);
   // An item of a list that arrow keys move through, with the focus on the item or left in a field.
-  if (keywordOf(element, "tabindex") === "-1" || (mayBeHighlighted(element) && listens(file.elements))) return true;
-  return namesShortcut(element) || (mayHave(element, "tabindex") && listens(withAncestors(element)));
+  if (keywordOf(element, "tabindex") === "-1") return true;
+  if (mayBeHighlighted(element) && (isHeardByScript || keyed.size > 0)) return true;
+  // A script mounts an editor here, from which focus bubbles up.
+  if (element.handlers.some(({ event }) => event === "focusin") || namesShortcut(element)) return true;
+  return mayHave(element, "tabindex") && (isHeardByScript || withAncestors(element).some((one) => keyed.has(one)));
 }
 
 function mayBeHighlighted(element: Element): boolean {
@@ -75,26 +82,30 @@ function namesShortcut(element: Element): boolean {
   );
 }
 
-/** A click may only bubble up from a control inside, go on to one around it, or repeat what another control does. */
-function hasKeyboardTwin(element: Element, click: Handler, file: SourceFile): boolean {
-  const isControl = (one: Element): boolean =>
-    one.isComponent
-      ? /\b(button|link|trigger|item)$/.test(wordsOf(one.tag))
-      : /^(a|button|label|summary)$/.test(one.tag);
-  const repeats = (other: Element): boolean =>
-    other !== element &&
-    other.handlers.some(({ evidence }) => evidence === click.evidence) &&
-    (isControl(other) || other.tag === "input") &&
-    canShowTogether(other.branch, element.branch);
-  return (
-    ancestorsOf(element).some(isControl) ||
-    [...walk(element.children)].some((node) => mayBeControl(node, file)) ||
-    file.elements.some(repeats)
-  );
+/** Where a control has each handler, and each call inside one. */
+function controlsByAction({ elements }: SourceFile): Map<string, Branch[]> {
+  const controls = new Map<string, Branch[]>();
+  for (const { handlers, branch } of elements.filter((element) => element.handlers.length > 0 && isControl(element))) {
+    for (const action of handlers.flatMap(({ evidence }) => [evidence, ...(evidence.match(CALLS) ?? [])])) {
+      const branches = controls.get(action) ?? [];
+      controls.set(action, branches);
+      branches.push(branch);
+    }
+  }
+  return controls;
 }
 
-function mayBeControl(node: Node, file: SourceFile): boolean {
-  if (node.kind !== "element") return node.kind === "unknown" && looksLikeMarkup(node);
-  if (node.isComponent) return !isPicture(node);
-  return (isTabStop(node) || hasUnknown(node, "tabindex")) && !isUndisplayed(node, file);
+function isRepeatedBy(controls: ReadonlyMap<string, Branch[]>, element: Element, click: Handler): boolean {
+  const branches = controls.get(actionOf(click) ?? click.evidence) ?? [];
+  return branches.some((branch) => canShowTogether(branch, element.branch));
+}
+
+/** The handler's code, if it is one call: `save(item)` in `onClick={() => save(item)}`. */
+function actionOf({ evidence }: Handler): string | undefined {
+  return /^[^=]+=["{](?:\(\) => )?([\w$.]+\([^()]*\))["}]$/.exec(evidence)?.[1];
+}
+
+function isControl(element: Element): boolean {
+  if (element.isComponent) return CONTROL_COMPONENT.test(wordsOf(element.tag));
+  return element.tag === "a" ? mayHave(element, "href") : element.tag === "label" || isNativeControl(element);
 }

@@ -13,7 +13,7 @@ const FILLER = new RegExp(
     "(cutting-edge|next-generation|all-in-one) (solution|technology|platform)s?",
     "welcome to the future",
     "game-chang(er|ing)",
-    "your (text|title|tagline|headline) (goes )?here",
+    "(?<!(enter|type|paste) )your (text|title|tagline|headline) (goes )?here",
   ].join("|")})\\b`,
   "i",
 );

@@ -5,7 +5,7 @@ import { attributeOf, type Element } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { withAncestors } from "../../styles/subjects.js";
 
-const OPENED = /(dialog|modal|popover|popup|drawer|sheet|dropdown|palette)\b/;
+const OPENED = /(dialog|modal|popover|popup|drawer|sheet|dropdown|palette|menu)s?\b/;
 
 export const autofocus: Rule = {
   id: "ux/autofocus",

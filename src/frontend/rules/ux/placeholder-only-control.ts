@@ -1,6 +1,6 @@
 import { mayBeUnspoken, mayHaveAriaName, mayHaveText } from "../../elements/semantics.js";
 import { ancestorsOf, wordsOf } from "../../elements/tree.js";
-import { attributeOf, type Element, type SourceFile } from "../../model.js";
+import { attributeOf, type Element } from "../../model.js";
 import type { Rule } from "../../rule.js";
 
 export const placeholderOnlyControl: Rule = {
@@ -8,16 +8,20 @@ export const placeholderOnlyControl: Rule = {
   severity: "advisory",
   summary: "A field's only label is its placeholder, which goes away when someone types.",
   remedy: "Add a <label>, or aria-label where the field's purpose is plain to see.",
-  check: (file) =>
-    file.elements.filter(
+  check(file) {
+    const labelled = new Set(
+      file.elements.flatMap((label) => attributeOf(label, "for").attribute ?? []).map(({ text }) => text),
+    );
+    return file.elements.filter(
       (element) =>
         (element.tag === "input" || element.tag === "textarea") &&
         mayHaveText(element, "placeholder") &&
         !mayHaveAriaName(element) &&
         !ancestorsOf(element).some(mayBeLabel) &&
-        !mayBeLabelledById(element, file) &&
+        !mayBeLabelledById(element, labelled) &&
         !mayBeUnspoken(element, file),
-    ),
+    );
+  },
 };
 
 function mayBeLabel(element: Element): boolean {
@@ -25,11 +29,8 @@ function mayBeLabel(element: Element): boolean {
   return /\b(label|field|form (item|control|group))$/.test(wordsOf(element.tag)) || mayHaveText(element, "label");
 }
 
-function mayBeLabelledById(field: Element, file: SourceFile): boolean {
+/** `labelled` holds the value of each `for` in the file, undefined where that is not known. */
+function mayBeLabelledById(field: Element, labelled: ReadonlySet<string | undefined>): boolean {
   const id = attributeOf(field, "id");
-  if (id.kind !== "known") return id.kind === "unknown";
-  return file.elements.some((label) => {
-    const target = attributeOf(label, "for").attribute;
-    return target !== undefined && (target.text ?? id.text) === id.text;
-  });
+  return id.kind === "known" ? labelled.has(id.text) || labelled.has(undefined) : id.kind === "unknown";
 }

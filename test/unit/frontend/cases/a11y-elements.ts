@@ -55,6 +55,7 @@ export default {
         "<div onClick={() => {}}>Save</div>",
         "<span onClick={() => pick(item)}>{item.name}</span>",
         "<div className={cn({ active })} onClick={pick}>One</div>",
+        "<b onClick={() => edit(id)}>A</b><Button onClick={() => edit(other)} />",
         "<div onClick={remove}><TrashIcon /></div>",
         "<div onClick={remove}><Trash size={16} /></div>",
         "<div onClick={(event) => { event.stopPropagation(); save(); }}>Save</div>",
@@ -79,6 +80,7 @@ export default {
         '<label><span onclick="track()">Name</span></label>',
         '<div tabindex="-1" onclick="pick(1)">One</div>',
         '<div onclick="clear()"><kbd>esc</kbd> to clear</div>',
+        '<span onclick="open()" ontouchstart="drag()"></span>',
         '<div contenteditable onclick="place()"></div>',
         '<div onclick="event.stopPropagation()">Text</div>',
       ],
@@ -91,9 +93,15 @@ export default {
         "<div onKeyDown={move}><div tabIndex={0} onClick={pick}>One</div></div>",
         "<p><span onClick={toggle}>Details</span><button onClick={toggle}>Show</button></p>",
         "<input onKeyDown={move} /><div className={cn({ active })} onClick={pick}>One</div>",
+        "<b onClick={() => edit(id)}>A</b><ButtonPlain onClick={() => { edit(id); hide(); }} />",
         "<Card onClick={open}>One</Card>",
       ],
-      vue: ["<div @click.stop>Text</div>", '<div @click.self="close">Text</div>', '<div @click="close"><slot /></div>'],
+      vue: [
+        "<div @click.stop>Text</div>",
+        '<div ref="editor" @click="suggest" @focusin="open = true" />',
+        '<div @click.self="close">Text</div>',
+        '<div @click="close"><slot /></div>',
+      ],
       svelte: [
         "<div on:click|stopPropagation>Text</div>",
         "<div onclick={close}>{@render children()}</div>",
@@ -144,7 +152,11 @@ export default {
 
   "a11y/media-autoplay": {
     fires: {
-      markup: ['<video src="a.mp4" autoplay></video>', '<audio autoplay id="tune"><source src="a.mp3" /></audio>'],
+      markup: [
+        '<video src="a.mp4" autoplay></video>',
+        '<video src="a.mp4#t=8,20" autoplay></video><button>Buy</button>',
+        '<audio autoplay id="tune"><source src="a.mp3" /></audio>',
+      ],
       jsx: ["<video src={url} autoPlay muted={false} />"],
       "svelte astro": ["<video src={url} autoplay muted={false}></video>"],
       vue: ['<video :src="url" autoplay :muted="false" />'],
@@ -154,6 +166,8 @@ export default {
         '<video src="a.mp4" autoplay muted></video>',
         '<audio src="a.mp3" autoplay controls></audio>',
         '<video src="a.mp4"></video>',
+        '<video src="a.mp4#t=8,10" autoplay></video>',
+        '<video src="a.mp4" autoplay></video><button>Mute</button>',
         '<video id="camera" autoplay></video>',
       ],
       "jsx svelte astro": [

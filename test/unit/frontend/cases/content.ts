@@ -25,7 +25,12 @@ export default {
       jsx: ['const hero = { title: "Take your team to the next level" };'],
     },
     spares: {
-      markup: ["<p>Unlock the door</p>", "<code>lorem ipsum</code>", '<p class="game-changer">Scores</p>'],
+      markup: [
+        "<p>Unlock the door</p>",
+        "<p>Enter your text here</p>",
+        "<code>lorem ipsum</code>",
+        '<p class="game-changer">Scores</p>',
+      ],
       jsx: ["// lorem ipsum"],
     },
   },
