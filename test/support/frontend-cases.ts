@@ -12,8 +12,8 @@
 // marked with », once for each mark; with no mark, its first line once.
 import type { Syntax } from "../../src/frontend/model.js";
 
-const MARKUP = ["html", "jsx", "vue", "svelte", "astro"];
-const SHEETS = ["css", "scss", "less"];
+export const MARKUP = ["html", "jsx", "vue", "svelte", "astro"];
+export const SHEETS = ["css", "scss", "less"];
 const GROUPS = { markup: MARKUP, sheets: SHEETS, styles: [...SHEETS, ...MARKUP] };
 
 function inStyleElement(syntax, css) {
