@@ -36,6 +36,7 @@ export type { NativeUse, SkillUse } from "./disclosure/skill-use.js";
 export type * from "./disclosure/types.js";
 export { doctor } from "./doctor/doctor.js";
 export type * from "./doctor/types.js";
+export { type FrontendCapabilityReport, frontendCapabilities } from "./frontend/capabilities.js";
 export { checkFrontend, frontendSarif } from "./frontend/check/library.js";
 export type * from "./frontend/check/types.js";
 export { frontendProfile } from "./frontend/profile/library.js";

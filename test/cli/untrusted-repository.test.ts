@@ -157,6 +157,7 @@ const runsFor = (box) => ({
     ],
   ],
   show: [[["tool"], 0, /<untrusted-data-/]],
+  "frontend capabilities": [[["--probe"], 0, /waits for `kitbag trust`/]],
   "frontend profile": [[[], 0]],
   "frontend review": [[[], 1]],
   "frontend check": [[["--all"], 1, /only the operator can waive/, /1 blocking.*Skipped 1 file \(link\)/]],

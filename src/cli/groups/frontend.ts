@@ -2,6 +2,7 @@ import type { Group } from "../declare.js";
 import { declareFrontendCheck } from "./frontend-check.js";
 import { declareRender } from "./frontend-render.js";
 import { declareProfile, declareVisualReview } from "./frontend-visual.js";
+import { declareFrontendCapabilities } from "./inspect.js";
 
 export function declareFrontend(root: Group): void {
   const frontend = root.group("frontend", "Measure the quality of an interface");
@@ -9,4 +10,5 @@ export function declareFrontend(root: Group): void {
   declareProfile(frontend);
   declareRender(frontend);
   declareVisualReview(frontend);
+  declareFrontendCapabilities(frontend.command);
 }

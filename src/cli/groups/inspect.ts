@@ -1,7 +1,21 @@
+import type { Command } from "commander";
 import type { Declare } from "../declare.js";
 import { CONFIG, GATING_HOST, wholeNumber } from "../options.js";
 
 const inspect = () => import("../commands/inspect.js");
+
+function withCapabilityOptions(command: Command): void {
+  command
+    .option("--probe", "start or contact the configured MCP servers")
+    .option("--timeout <seconds>", "how long each has to answer (default: 10)", wholeNumber(1))
+    .option(...GATING_HOST)
+    .option(...CONFIG);
+}
+
+export function declareFrontendCapabilities(command: Declare): void {
+  const summary = "Show the same as capabilities, and where the frontend skills come from";
+  withCapabilityOptions(command("capabilities", summary, async () => (await inspect()).ofFrontend));
+}
 
 export function declareInspect(command: Declare): void {
   command(
@@ -21,11 +35,9 @@ export function declareInspect(command: Declare): void {
     .option("--prompt <text>", "what you would type")
     .option("--timeout <seconds>", "how long the host has (default: 120)", wholeNumber(1))
     .option(...CONFIG);
-  command("capabilities", "Show what skills may require here", async () => (await inspect()).capabilities)
-    .option("--probe", "start or contact the configured MCP servers")
-    .option("--timeout <seconds>", "how long each has to answer (default: 10)", wholeNumber(1))
-    .option(...GATING_HOST)
-    .option(...CONFIG);
+  withCapabilityOptions(
+    command("capabilities", "Show what skills may require here", async () => (await inspect()).capabilities),
+  );
   command("journal", "Show which skills were loaded", async () => (await import("../commands/journal.js")).journal)
     .option("--by-skill", "each skill of the library, and whether it was used")
     .option("--limit <count>", "only the newest", wholeNumber(1));
