@@ -1,6 +1,6 @@
 import { hasErrors } from "../base/diagnostics.js";
 import { oneLine, shorten } from "../base/text.js";
-import { refusalsIn } from "../workflow/judge.js";
+import { onePerReason, refusalsIn } from "../workflow/judge.js";
 import { START_COMMAND } from "../workflow/store.js";
 import type { WorkflowList, WorkflowReport, WorkflowResult, WorkflowStep } from "../workflow/types.js";
 import { table } from "./table.js";
@@ -40,7 +40,8 @@ function overview({ kind, classification, steps, gates, builtInOnly }: WorkflowR
 function stepLines({ state, step, gates }: WorkflowReport): Line[] {
   if (state !== "active") return [];
   const closed = refusalsIn(gates);
-  const shown = gates.filter((gate) => closed.includes(gate) || (gate.passed && gate.step === step));
+  const met = onePerReason(gates.filter((gate) => gate.passed && gate.step === step));
+  const shown = gates.filter((gate) => closed.includes(gate) || met.includes(gate));
   return lines([
     `Now at ${step}. \`kitbag workflow context\` gives its skills.`,
     ...shown.flatMap(({ step, passed, reason, hint }) => [

@@ -224,6 +224,12 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
     default: [],
     description: "The ids of axe-core's rules whose violations are reported without failing a render.",
   },
+  "frontend.withoutRender": {
+    access: "operator-only",
+    schema: z.record(z.string(), z.string().check(z.regex(/\S/, "expected a reason"))),
+    default: {},
+    description: "By a repository's folder, why its workflows need no render and no visual review.",
+  },
   "journal.enabled": {
     access: "operator-only",
     schema: z.boolean(),

@@ -65,6 +65,7 @@ export interface Settings {
   "frontend.timeoutSeconds": number;
   "frontend.browser": string;
   "frontend.advisoryAxeRules": string[];
+  "frontend.withoutRender": Record<string, string>;
   "journal.enabled": boolean;
   "journal.maxBytes": number;
   "limits.descriptionCharacters": number;

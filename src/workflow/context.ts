@@ -41,6 +41,9 @@ async function loadAll(ids: string[], options: WorkflowContextOptions & { builtI
   return loaded;
 }
 
+const PROFILE =
+  "This is frontend work. `kitbag frontend profile` gives the repository's own fonts, colours, spacing and components.";
+
 const listed = (items: string[]): string => items.map((item) => `- ${printableLine(item)}`).join("\n");
 
 function documentsPart({ steps, gates }: WorkflowReport): string[] {
@@ -93,6 +96,7 @@ export async function workflowContext(options: WorkflowContextOptions = {}): Pro
     `# Workflow ${workflow.id} (${workflow.kind}), step ${step.id}`,
     `The steps are ${steps.join(", ")}. Do this one only. The text in <${task.tag}> is the task.\n${task.block}`,
     ...documentsPart(workflow),
+    ...(classification.frontend ? [PROFILE] : []),
     ...gatesPart(workflow, trustJudge(workspace).trusted),
     nextPart(next),
     ...[...sections.values()].map(({ text }) => text.trimEnd()),

@@ -2,14 +2,19 @@ import type { Workspace } from "../config/workspace.js";
 import { changesSince } from "../evidence/changes.js";
 import { treeFingerprint } from "../evidence/fingerprint.js";
 import type { Change } from "../evidence/types.js";
+import type { FrontendCheckResult } from "../frontend/check/types.js";
+import type { RenderEvidence } from "../frontend/render/types.js";
+import type { VisualEvidence } from "../frontend/review/types.js";
 import { checkEvidence } from "../verify/evidence.js";
 import type { CheckEvidence } from "../verify/types.js";
 import { roleOf } from "./classify/files.js";
 import { type DocumentEvidence, examineDocument, inRepository, readDocument } from "./documents.js";
+import { designBrief } from "./frontend/brief.js";
 import type { DesignEvidence } from "./frontend/design-parts.js";
+import type { Screens } from "./frontend/screens.js";
 import type { Workflow } from "./stored.js";
 
-/** What gates are judged on, beside the workflow's own state. Nothing here runs a check or a model. */
+/** What gates are judged on, beside the workflow's own state. Nothing here runs the project's code or a model. */
 export interface Evidence {
   fingerprint: string;
   changes: Change[];
@@ -19,6 +24,10 @@ export interface Evidence {
   design: DesignEvidence;
   checks: CheckEvidence;
   finalChecks: CheckEvidence;
+  detector: FrontendCheckResult;
+  screens: Screens;
+  render: RenderEvidence;
+  visual: VisualEvidence;
 }
 
 export type Gather = <Name extends keyof Evidence>(name: Name) => Promise<Evidence[Name]>;
@@ -44,6 +53,20 @@ const SOURCES: { [Name in keyof Evidence]: Source<Evidence[Name]> } = {
     checkEvidence(workspace, { need: "changed", fingerprint: await gather("fingerprint") }),
   finalChecks: async (workspace, _, gather) =>
     checkEvidence(workspace, { need: "final", fingerprint: await gather("fingerprint") }),
+  detector: async (workspace, { base }) =>
+    (await import("../frontend/check/check.js")).scanFrontend(workspace, { base }),
+  screens: async (workspace, workflow, gather) =>
+    (await import("./frontend/screens.js")).screensOf(workspace, workflow, await gather("changes")),
+  render: async (workspace, _, gather) =>
+    (await import("../frontend/render/evidence.js")).renderEvidence(workspace, {
+      fingerprint: await gather("fingerprint"),
+    }),
+  visual: async (workspace, workflow, gather) =>
+    (await import("../frontend/review/evidence.js")).visualEvidence(workspace, {
+      brief: designBrief(workspace, workflow),
+      fingerprint: await gather("fingerprint"),
+      render: await gather("render"),
+    }),
 };
 
 /** Each source is read when it is first asked for, and only once. */

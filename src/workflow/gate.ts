@@ -13,6 +13,9 @@ export interface Gate<Needs extends keyof Evidence = keyof Evidence> {
   judge(evidence: Pick<Evidence, Needs>, workflow: Workflow): GateVerdict;
 }
 
+/** The code of a gate that is open only because the operator says so. */
+export const WAIVED = "WAIVED";
+
 export const open = (reason: string): GateVerdict => ({ passed: true, code: "PASSED", reason });
 export const closed = (code: string, reason: string, hint?: string, next?: string): GateVerdict => ({
   passed: false,

@@ -2,9 +2,9 @@ import { count, shortCommit } from "../base/text.js";
 import { CODES } from "../verify/evidence.js";
 import { runHint } from "../verify/judge.js";
 import type { CheckEvidence } from "../verify/types.js";
-import { design } from "./frontend/gates.js";
+import { design, detector, render, visualReview } from "./frontend/gates.js";
 import { closed, type Gate, open } from "./gate.js";
-import type { StepDefinition } from "./kinds.js";
+import { lastBeforeDeploy, type StepDefinition } from "./kinds.js";
 import { reviewVerdict } from "./review/verdict.js";
 import { stepsOf } from "./steps.js";
 import { DOCUMENTS, type Workflow } from "./stored.js";
@@ -87,7 +87,7 @@ const findings: Gate<"fingerprint"> = {
   guards(step, workflow) {
     const steps = stepsOf(workflow);
     if (workflow.review.findings.length === 0 || steps.some(({ gates }) => gates.includes("review"))) return false;
-    return step === (steps.findLast(({ phase }) => phase !== "deploy") ?? steps.at(-1));
+    return step === lastBeforeDeploy(steps);
   },
   needs: ["fingerprint"],
   judge({ fingerprint }, { review: { findings }, classification: { risk } }) {
@@ -98,7 +98,18 @@ const findings: Gate<"fingerprint"> = {
 };
 
 /** In the order in which one step's gates are best opened. */
-const GATES: Gate[] = [design, ...DOCUMENTS.map(approval), changes, checks, review, finalChecks, findings];
+const GATES: Gate[] = [
+  design,
+  ...DOCUMENTS.map(approval),
+  changes,
+  detector,
+  checks,
+  render,
+  visualReview,
+  review,
+  finalChecks,
+  findings,
+];
 
 export function gatesOf(step: StepDefinition, workflow: Workflow): Gate[] {
   return GATES.filter((gate) => gate.guards(step, workflow));

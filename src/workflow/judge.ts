@@ -31,6 +31,10 @@ export async function judgeUpTo(workflow: Workflow, last: StepDefinition, gather
 }
 
 /** One stale tree closes several gates for one reason, which is worth saying once. */
+export function onePerReason(gates: WorkflowGate[]): WorkflowGate[] {
+  return gates.filter((gate) => gates.find(({ reason }) => reason === gate.reason) === gate);
+}
+
 export function refusalsIn(gates: WorkflowGate[]): WorkflowGate[] {
-  return gates.filter((gate) => !gate.passed && gates.find(({ reason }) => reason === gate.reason) === gate);
+  return onePerReason(gates.filter(({ passed }) => !passed));
 }

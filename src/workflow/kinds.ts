@@ -96,3 +96,8 @@ export function builtInStep(id: string): StepDefinition | undefined {
     .flat()
     .find((step) => step.id === id);
 }
+
+/** The last chance to hold work before it ships. */
+export function lastBeforeDeploy(steps: StepDefinition[]): StepDefinition | undefined {
+  return steps.findLast(({ phase }) => phase !== "deploy") ?? steps.at(-1);
+}

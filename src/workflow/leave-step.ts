@@ -1,9 +1,10 @@
-import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
+import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import type { Workspace } from "../config/workspace.js";
 import { recordEvent } from "../stats/log.js";
 import { arrive } from "./arrive.js";
-import { judgeUpTo, refusalsIn } from "./judge.js";
+import { WAIVED } from "./gate.js";
+import { judgeUpTo, onePerReason, refusalsIn } from "./judge.js";
 import type { StepDefinition } from "./kinds.js";
 import { measureAgain } from "./measure.js";
 import { survey } from "./report.js";
@@ -32,6 +33,11 @@ export async function refuse(workspace: Workspace, workflow: Workflow, gates: Wo
   ];
 }
 
+/** So that no work passes on the operator's word alone without their seeing it. */
+function waivers(gates: WorkflowGate[]): Diagnostic[] {
+  return onePerReason(gates.filter(({ code }) => code === WAIVED)).map(({ reason }) => warning("GATE_WAIVED", reason));
+}
+
 /** Measures, judges and saves. What was measured is kept even when a gate refuses. Only within `withWorkflows`. */
 export async function leaveStep(workspace: Workspace, stored: Workflow, step: StepDefinition): Promise<WorkflowResult> {
   const { workflow: measured, notes, gather } = await measureAgain(workspace, stored, step);
@@ -44,6 +50,7 @@ export async function leaveStep(workspace: Workspace, stored: Workflow, step: St
 
   const diagnostics = [
     ...workspace.diagnostics,
+    ...waivers(gates),
     ...(await refuse(workspace, workflow, gates)),
     ...(now === step ? [] : await arrive(workspace, workflow)),
   ];

@@ -86,6 +86,7 @@ export async function startWorkflow(options: StartWorkflowOptions): Promise<Work
     kind,
     base,
     baseIsFixed: options.base !== undefined,
+    frontendIsFixed: options.frontend === true,
     builtInOnly,
     classification,
     progress: Object.fromEntries(steps.map(({ id }) => [id, "pending"])),

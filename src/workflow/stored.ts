@@ -19,6 +19,8 @@ export interface Workflow {
   base: string;
   /** Whether the user named the base, which then stays where it is. */
   baseIsFixed?: boolean;
+  /** Whether the user said that it is frontend work, which then needs screens whatever has changed. */
+  frontendIsFixed?: boolean;
   builtInOnly: boolean;
   classification: WorkflowClassification;
   /** By step id. A step that is absent does not apply. */
@@ -57,6 +59,7 @@ export const WORKFLOW_FORMAT: StoredFormat<Saved<Workflow>> = {
     kind: z.object({ id: z.string(), steps: z.array(STEP) }),
     base: z.string(),
     baseIsFixed: z.optional(z.boolean()),
+    frontendIsFixed: z.optional(z.boolean()),
     builtInOnly: z.boolean(),
     classification: z.object({
       complexity: z.enum(COMPLEXITIES),

@@ -25,7 +25,7 @@ export interface GateVerdict {
 }
 
 export interface WorkflowGate extends GateVerdict {
-  /** `approval`, `changes`, `checks`, `review`, `final-checks` or `findings`. Later releases may add to these. */
+  /** Such as `approval`, `checks` or `render`. docs/workflows.md lists them, and later releases may add to them. */
   gate: string;
   step: string;
   /** What opens it. */

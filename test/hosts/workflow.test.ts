@@ -6,6 +6,7 @@ import { writeHooks } from "../support/hooks.js";
 import { HOST_DRIVERS, requestText } from "../support/hosts.js";
 import { hookedSandbox } from "../support/own-hook.js";
 import { realReviewer, reviewReply } from "../support/review.js";
+import { commandsIn } from "../support/workflow.js";
 import { worktree } from "../support/worktree.js";
 
 const TASK = "Fix the cent that is lost when an invoice is split";
@@ -49,21 +50,7 @@ test("a bugfix goes from start to finish, and each shortcut on the way is refuse
   box.commit();
   box.run("switch", "--quiet", "--create", "lost-cent");
 
-  /** Runs a command that must succeed, and gives its JSON. */
-  async function kitbag(command, ...args) {
-    const { status, stdout } = await box.kitbag(...command.split(" "), ...args, "--json");
-    expect(status, stdout).toBe(0);
-    return JSON.parse(stdout);
-  }
-  /** Runs one that must be refused for exactly these reasons, by their codes. */
-  async function refused(command, reasons) {
-    const { status, stdout } = await box.kitbag(...command.split(" "), "--json");
-    expect([status, JSON.parse(stdout).diagnostics]).toMatchObject([
-      1,
-      Object.entries(reasons).map(([code, reason]) => ({ code, message: expect.stringContaining(reason) })),
-    ]);
-  }
-  const stepAfter = async (command) => (await kitbag(command)).workflow.step;
+  const { kitbag, refused, stepAfter } = commandsIn(box);
   const REVIEW = "workflow review run --host claude";
 
   // An invoice is money, so the risk is high and every step applies.

@@ -1,3 +1,4 @@
+import { expect } from "vitest";
 import { advanceWorkflow, recordReview, startWorkflow, verify, workflowStatus } from "../../src/index.js";
 import { CHECKS_FILE, checksToml } from "./checks.js";
 import { worktree } from "./worktree.js";
@@ -27,4 +28,24 @@ export function workflowProject(files = {}) {
     },
     reviewed: () => recordReview({ ...options, model: "stand-in" }),
   };
+}
+
+/** The built CLI, for a test that reads as a story. */
+export function commandsIn(box) {
+  /** Runs a command that must succeed, and gives its JSON. */
+  async function kitbag(command, ...args) {
+    const { status, stdout } = await box.kitbag(...command.split(" "), ...args, "--json");
+    expect(status, stdout).toBe(0);
+    return JSON.parse(stdout);
+  }
+  /** Runs one that must be refused for exactly these reasons, by their codes. */
+  async function refused(command, reasons) {
+    const { status, stdout } = await box.kitbag(...command.split(" "), "--json");
+    expect([status, JSON.parse(stdout).diagnostics]).toMatchObject([
+      1,
+      Object.entries(reasons).map(([code, reason]) => ({ code, message: expect.stringContaining(reason) })),
+    ]);
+  }
+  const stepAfter = async (command) => (await kitbag(command)).workflow.step;
+  return { kitbag, refused, stepAfter };
 }

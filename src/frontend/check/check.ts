@@ -68,11 +68,7 @@ function blockingFirst(a: FrontendFinding, b: FrontendFinding): number {
 }
 
 /** Reads files and runs nothing of the repository's, so it needs no trust. A damaged waivers file throws. */
-export async function checkFrontend(
-  workspace: Workspace,
-  asked: FrontendCheckScope = {},
-): Promise<FrontendCheckResult> {
-  const startedAt = performance.now();
+export async function scanFrontend(workspace: Workspace, asked: FrontendCheckScope = {}): Promise<FrontendCheckResult> {
   const waivers = openWaivers(workspace);
   const selection = await selectFiles(workspace, asked);
   const { scope, root, change } = selection;
@@ -83,8 +79,6 @@ export async function checkFrontend(
   const isWhole = !truncated && unchecked.every(({ waived }) => waived);
   const pathsOf = (files: { path: string }[]): string[] => files.map(({ path }) => path);
   const verdict = blocks ? "failed" : isWhole ? "passed" : "incomplete";
-  const durationMs = Math.round(performance.now() - startedAt);
-  const event = { type: "frontend", job: "check", passed: verdict === "passed", durationMs } as const;
   return {
     verdict,
     scope,
@@ -107,7 +101,15 @@ export async function checkFrontend(
         skipped: pathsOf(skipped),
       }),
       ...(scope === "changed" && skipped.length > 0 ? [describeSkipped(skipped)] : []),
-      ...(await recordEvent(workspace, event)),
     ],
   };
+}
+
+/** A scan that someone asked for, and that the stats count. A gate's is not. */
+export async function checkFrontend(workspace: Workspace, asked?: FrontendCheckScope): Promise<FrontendCheckResult> {
+  const startedAt = performance.now();
+  const result = await scanFrontend(workspace, asked);
+  const durationMs = Math.round(performance.now() - startedAt);
+  const event = { type: "frontend", job: "check", passed: result.verdict === "passed", durationMs } as const;
+  return { ...result, diagnostics: [...result.diagnostics, ...(await recordEvent(workspace, event))] };
 }

@@ -9,13 +9,6 @@ import { readReviews, type StoredReview } from "./store.js";
 import { type Subject, subjectOf } from "./subject.js";
 import type { DesignBrief, VisualEvidence } from "./types.js";
 
-export const VISUAL_CODES: Record<Exclude<VisualEvidence["status"], "passed">, string> = {
-  missing: "VISUAL_REVIEW_MISSING",
-  stale: "VISUAL_REVIEW_STALE",
-  failed: "VISUAL_REVIEW_FAILED",
-  "rounds-spent": "VISUAL_ROUNDS_SPENT",
-};
-
 const RUN = "Run `kitbag frontend review`.";
 
 export const ROUNDS_SPENT: VisualEvidence = {

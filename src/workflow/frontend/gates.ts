@@ -1,18 +1,117 @@
-import { closed, type Gate, open } from "../gate.js";
+import { count, nameSome } from "../../base/text.js";
+import type { FrontendCheckResult } from "../../frontend/check/types.js";
+import type { RenderEvidence } from "../../frontend/render/types.js";
+import { VISUAL_CODES } from "../../frontend/review/codes.js";
+import { closed, type Gate, open, WAIVED } from "../gate.js";
+import type { GateVerdict } from "../types.js";
 import { DESIGN_PARTS } from "./design-parts.js";
-import { isDesignStep } from "./steps.js";
+import type { Screens } from "./screens.js";
+import { isByWordingAlone, isDesignStep, needsDetector, needsScreens } from "./steps.js";
 
 const PARTS = Object.keys(DESIGN_PARTS).join(", ");
+const EXAMPLE = "`kitbag read frontend-design references/design-document.md` has an example.";
+const NOT_FRONTEND = "If this is no interface work, start again with --no-frontend.";
+const RENDER = "kitbag frontend render";
+const REVIEW = "kitbag frontend review";
 
-export const design: Gate<"design"> = {
+const sentences = (...all: (string | false | undefined)[]): string => all.filter(Boolean).join(" ");
+
+export const design: Gate<"design" | "changes"> = {
   name: "design",
   wants: `design.md, with each of these filled in: ${PARTS}`,
   guards: isDesignStep,
-  needs: ["design"],
-  judge({ design: { path, isWritten, faults } }) {
+  needs: ["design", "changes"],
+  judge({ design: { path, isWritten, faults }, changes }, workflow) {
     if (faults.length === 0) return open(`${path} has all its parts`);
-    const example = "`kitbag read frontend-design references/design-document.md` has an example.";
-    if (isWritten) return closed("DESIGN_INCOMPLETE", `${path}: ${faults.join("; ")}`, `Complete it. ${example}`);
-    return closed("DESIGN_UNWRITTEN", `${path} has not been filled in. It needs ${PARTS}`, `Write it. ${example}`);
+    if (isWritten) return closed("DESIGN_INCOMPLETE", `${path}: ${faults.join("; ")}`, `Complete it. ${EXAMPLE}`);
+    const hint = sentences("Write it.", EXAMPLE, isByWordingAlone(workflow, changes) && NOT_FRONTEND);
+    return closed("DESIGN_UNWRITTEN", `${path} has not been filled in. It needs ${PARTS}`, hint);
+  },
+};
+
+function cleanReason({ checked, findings, unchecked, skipped }: FrontendCheckResult): string {
+  const standing = findings.filter(({ waived }) => !waived).length;
+  const asides: [number, string][] = [
+    [standing, "advisory"],
+    [findings.length - standing + unchecked.length, "waived"],
+    [skipped.length, "skipped"],
+  ];
+  const aside = asides.flatMap(([amount, word]) => (amount > 0 ? `${amount} ${word}` : [])).join(", ");
+  const found = checked > 0 ? `No blocking finding in ${count(checked, "changed file")}` : "No changed file to check";
+  return aside ? `${found} (${aside})` : found;
+}
+
+export const detector: Gate<"detector"> = {
+  name: "frontend-check",
+  wants: "no blocking finding of `kitbag frontend check` in a changed file",
+  guards: needsDetector,
+  needs: ["detector"],
+  judge({ detector }, { base }) {
+    if (detector.verdict === "passed") return open(cleanReason(detector));
+    const next = `kitbag frontend check --base ${base}`;
+    const refusal = (code: string, reason: string, hint: string): GateVerdict =>
+      closed(code, reason, `${hint} \`${next}\` says how.`, next);
+    const places = (files: { path: string; line?: number; waived: boolean; rule?: string }[]): string[] =>
+      files
+        .filter(({ waived }) => !waived)
+        .map(({ path, line, rule }) => sentences(line ? `${path}:${line}` : path, rule));
+    const blocking = places(detector.findings.filter(({ severity }) => severity === "blocking"));
+    if (blocking.length > 0)
+      return refusal(
+        "DETECTOR_FAILED",
+        `${count(blocking.length, "blocking finding")}: ${nameSome(blocking, 3)}`,
+        "Fix each.",
+      );
+    if (detector.truncated)
+      return refusal(
+        "DETECTOR_TRUNCATED",
+        "The detector stopped before it had read every changed file",
+        "Let it finish.",
+      );
+    return refusal(
+      "DETECTOR_INCOMPLETE",
+      `Could not be checked: ${nameSome(places(detector.unchecked), 3)}`,
+      "Mend each.",
+    );
+  },
+};
+
+function withoutScreens({ are, reason }: Exclude<Screens, { are: "needed" }>): GateVerdict {
+  return { passed: true, code: are === "waived" ? WAIVED : "NOT_APPLICABLE", reason };
+}
+
+const RENDER_CODES: Record<Exclude<RenderEvidence["status"], "passed">, string> = {
+  missing: "RENDER_MISSING",
+  stale: "RENDER_STALE",
+  damaged: "RENDER_DAMAGED",
+  partial: "RENDER_PARTIAL",
+  failed: "RENDER_FAILED",
+  unavailable: "RENDER_UNAVAILABLE",
+  "tree-changed": "TREE_CHANGED",
+};
+
+export const render: Gate<"screens" | "render"> = {
+  name: "render",
+  wants: `a pass of \`${RENDER}\`, and no edit after it`,
+  guards: needsScreens,
+  needs: ["screens", "render"],
+  judge({ screens, render: { status, reason, hint, report } }) {
+    if (screens.are !== "needed") return withoutScreens(screens);
+    if (status === "passed") return open(`${reason}: ${report?.routes.join(", ")}`);
+    const hasNoApp = status === "unavailable" && !report?.server;
+    const otherWay = screens.isDoubtful ? status !== "stale" && NOT_FRONTEND : hasNoApp && screens.howToWaive;
+    return closed(RENDER_CODES[status], reason, sentences(hint, otherWay), RENDER);
+  },
+};
+
+export const visualReview: Gate<"screens" | "visual"> = {
+  name: "visual-review",
+  wants: `a pass of \`${REVIEW}\`, with all 13 scores at least 4, and no edit after it`,
+  guards: needsScreens,
+  needs: ["screens", "visual"],
+  judge({ screens, visual: { status, reason, hint } }) {
+    if (screens.are !== "needed") return withoutScreens(screens);
+    if (status === "passed") return open(reason);
+    return closed(VISUAL_CODES[status], reason, hint, status === "rounds-spent" ? "kitbag workflow close" : REVIEW);
   },
 };

@@ -1,5 +1,7 @@
 // Where a kind, built in or not, meets the demands of frontend work. All pure.
-import { DESIGN_STEP, type StepDefinition, type WorkflowKind } from "../kinds.js";
+import type { Change } from "../../evidence/types.js";
+import { frontendByPaths } from "../classify/frontend.js";
+import { DESIGN_STEP, lastBeforeDeploy, type StepDefinition, type WorkflowKind } from "../kinds.js";
 import type { Workflow } from "../stored.js";
 
 type Work = Pick<Workflow, "kind" | "classification">;
@@ -26,4 +28,25 @@ export function withDesignStep(kind: WorkflowKind): WorkflowKind {
     steps.splice(place, 0, { ...DESIGN_STEP, when });
   }
   return { ...kind, steps };
+}
+
+export function isByWordingAlone({ frontendIsFixed }: Workflow, changes: Change[]): boolean {
+  return !frontendIsFixed && !frontendByPaths(changes).value;
+}
+
+const signsOff = ({ phase, gates }: StepDefinition): boolean =>
+  phase === "review" || phase === "verify" || gates.includes("review") || gates.includes("final-checks");
+
+/** Review and verify do. Where neither applies, the last step before deploy does, but a spike ships nothing. */
+export function needsScreens(step: StepDefinition, { kind, classification, progress }: Workflow): boolean {
+  if (!classification.frontend) return false;
+  if (signsOff(step)) return true;
+  const steps = kind.steps.filter(({ id }) => Object.hasOwn(progress, id));
+  if (kind.id === "spike" || !implementsSomething(kind) || steps.some(signsOff)) return false;
+  return step === lastBeforeDeploy(steps);
+}
+
+export function needsDetector(step: StepDefinition, workflow: Workflow): boolean {
+  const tests = step.phase === "test" || step.gates.includes("checks");
+  return (workflow.classification.frontend && tests) || needsScreens(step, workflow);
 }

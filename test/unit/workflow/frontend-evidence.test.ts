@@ -1,0 +1,78 @@
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { renderFrontend } from "../../../src/frontend/render/render.js";
+import { startWorkflow, workflowStatus } from "../../../src/index.js";
+import { readEvents } from "../../../src/stats/log.js";
+import { writeTree } from "../../support/tree.js";
+import { refusals, workflowProject } from "../../support/workflow.js";
+
+const FIX = "Fix the label of the pay-later button";
+const NO_ALT = 'export const Logo = () => <img src="/logo.png" width="9" height="9" />;\n';
+const verdicts = ({ workflow }) => Object.fromEntries(workflow.gates.map(({ gate, code }) => [gate, code]));
+
+test("a blocking finding holds the test step if its file has changed, committed or not", async () => {
+  const box = workflowProject({ "Old.jsx": NO_ALT });
+  await box.start("Fix the logo");
+  box.write({ "New.jsx": NO_ALT });
+  box.commit();
+  await box.advanceTo("test");
+  await box.verify();
+  expect(await box.advance()).toMatchObject({
+    diagnostics: [{ code: "DETECTOR_FAILED", message: "test: 1 blocking finding: New.jsx:1 a11y/image-alt" }],
+    next: `kitbag frontend check --base ${box.base}`,
+  });
+  box.write({ "New.jsx": NO_ALT.replace("src", 'alt="Bakery" src') });
+  await box.verify();
+  await box.advanceTo("verify");
+  expect(refusals(await box.advance())).toEqual(["RENDER_MISSING", "VISUAL_REVIEW_MISSING"]);
+  expect(readEvents(box.place).records.filter(({ event }) => event.type === "frontend")).toEqual([]);
+});
+
+test("work that only its wording made frontend needs screens once a change can reach a page", async () => {
+  const box = workflowProject({ "index.html": "<p>Pay later</p>\n" });
+  const renderGateAfter = async (changes) => {
+    box.write(changes);
+    return verdicts(await box.status()).render;
+  };
+  await box.start(FIX, { kind: "review" });
+  expect(await renderGateAfter({ "labels.go": "package labels\n", "labels.test.js": "" })).toBe("NOT_APPLICABLE");
+  expect(await renderGateAfter({ "labels.js": "" })).toBe("RENDER_MISSING");
+  box.write({ "index.html": null, "labels.js": null });
+  box.commit();
+  await box.start(FIX, { kind: "review" });
+  expect(await renderGateAfter({ "labels.js": "" })).toBe("NOT_APPLICABLE");
+  await box.start(FIX, { kind: "review", frontend: true });
+  expect(await renderGateAfter({})).toBe("RENDER_MISSING");
+});
+
+test("only the operator can say that a library has nothing to render, and each advance then says so", async () => {
+  const box = workflowProject();
+  const waiver = (folder) => JSON.stringify({ frontend: { withoutRender: { [folder]: "Components only" } } });
+  await box.start("Fix the logo");
+  box.write({ "logo.css": ".logo {\n  margin: 0;\n}\n", "kitbag.json": waiver(box.project) });
+  await box.verify();
+  await box.advanceTo("verify");
+  await renderFrontend({ ...box.place, trustedForThisRun: true });
+  const held = await box.advance();
+  expect(refusals(held)).toEqual(["RENDER_UNAVAILABLE", "VISUAL_REVIEW_MISSING"]);
+  expect(held.workflow.gates.find(({ gate }) => gate === "render").hint).toContain("frontend.withoutRender in");
+
+  writeTree(box.home, { ".config/kitbag/config.json": waiver(box.root) });
+  expect(verdicts(await box.status()).render).toBe("RENDER_UNAVAILABLE");
+  writeTree(box.home, { ".config/kitbag/config.json": waiver("~/../project/") });
+  const passed = await box.advance();
+  expect(passed.workflow.step).toBe("deploy");
+  expect(passed.diagnostics.filter(({ code }) => code === "GATE_WAIVED")).toMatchObject([
+    { severity: "warning", message: expect.stringMatching(/config\.json: Components only$/) },
+  ]);
+
+  const other = { ...box.options, cwd: join(box.root, "other") };
+  box.run("worktree", "add", "--quiet", other.cwd);
+  await startWorkflow({ ...other, kind: "review", task: FIX });
+  writeTree(other.cwd, { "Logo.jsx": NO_ALT });
+  expect(verdicts(await workflowStatus(other))).toMatchObject({
+    "frontend-check": "DETECTOR_FAILED",
+    render: "WAIVED",
+    "visual-review": "WAIVED",
+  });
+});
