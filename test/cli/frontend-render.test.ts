@@ -1,20 +1,14 @@
-import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { renderEvidence } from "../../src/frontend/render/evidence.js";
 import { descendants } from "../../src/runtime/hooks/process.js";
+import { processesOf } from "../support/processes.js";
 import { browserTest, page, renderBox, serverBox, thoroughBrowserTest, viteApp } from "../support/render.js";
 import { CHECKOUT, run } from "../support/sandbox.js";
 import { expectEnded, pidsIn } from "../support/scripts.js";
 import { executable, tempTree, writeTree } from "../support/tree.js";
-
-/** Every process that names the sandbox: Vite by its path, and the browser's by their profile and their home. */
-function processesOf(...folders) {
-  const rows = execFileSync("ps", ["-A", "-ww", "-o", "pid=", "-o", "args="], { encoding: "utf8" }).split("\n");
-  return rows.filter((row) => folders.some((folder) => row.includes(folder))).map((row) => Number.parseInt(row, 10));
-}
 
 browserTest("a Vite app is trusted, rendered and opened, and nothing is left behind", async () => {
   const [box, TMPDIR] = [renderBox(viteApp()), tempTree()];

@@ -11,6 +11,7 @@ import { isByWordingAlone, isDesignStep, needsDetector, needsScreens } from "./s
 const PARTS = Object.keys(DESIGN_PARTS).join(", ");
 const EXAMPLE = "`kitbag read frontend-design references/design-document.md` has an example.";
 const NOT_FRONTEND = "If this is no interface work, start again with --no-frontend.";
+const CHECK = "kitbag frontend check";
 const RENDER = "kitbag frontend render";
 const REVIEW = "kitbag frontend review";
 
@@ -43,14 +44,13 @@ function cleanReason({ checked, findings, unchecked, skipped }: FrontendCheckRes
 
 export const detector: Gate<"detector"> = {
   name: "frontend-check",
-  wants: "no blocking finding of `kitbag frontend check` in a changed file",
+  wants: `no blocking finding of \`${CHECK}\` in a changed file`,
   guards: needsDetector,
   needs: ["detector"],
-  judge({ detector }, { base }) {
+  judge({ detector }) {
     if (detector.verdict === "passed") return open(cleanReason(detector));
-    const next = `kitbag frontend check --base ${base}`;
     const refusal = (code: string, reason: string, hint: string): GateVerdict =>
-      closed(code, reason, `${hint} \`${next}\` says how.`, next);
+      closed(code, reason, `${hint} \`${CHECK}\` says how.`, CHECK);
     const places = (files: { path: string; line?: number; waived: boolean; rule?: string }[]): string[] =>
       files
         .filter(({ waived }) => !waived)
@@ -66,7 +66,7 @@ export const detector: Gate<"detector"> = {
       return refusal(
         "DETECTOR_TRUNCATED",
         "The detector stopped before it had read every changed file",
-        "Let it finish.",
+        "Bring the change within its limits.",
       );
     return refusal(
       "DETECTOR_INCOMPLETE",

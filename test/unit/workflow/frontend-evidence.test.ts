@@ -1,7 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { renderFrontend } from "../../../src/frontend/render/render.js";
-import { startWorkflow, workflowStatus } from "../../../src/index.js";
+import { renderFrontend, startWorkflow, workflowStatus } from "../../../src/index.js";
 import { readEvents } from "../../../src/stats/log.js";
 import { writeTree } from "../../support/tree.js";
 import { refusals, workflowProject } from "../../support/workflow.js";
@@ -19,7 +18,7 @@ test("a blocking finding holds the test step if its file has changed, committed 
   await box.verify();
   expect(await box.advance()).toMatchObject({
     diagnostics: [{ code: "DETECTOR_FAILED", message: "test: 1 blocking finding: New.jsx:1 a11y/image-alt" }],
-    next: `kitbag frontend check --base ${box.base}`,
+    next: "kitbag frontend check",
   });
   box.write({ "New.jsx": NO_ALT.replace("src", 'alt="Bakery" src') });
   await box.verify();
@@ -52,7 +51,7 @@ test("only the operator can say that a library has nothing to render, and each a
   box.write({ "logo.css": ".logo {\n  margin: 0;\n}\n", "kitbag.json": waiver(box.project) });
   await box.verify();
   await box.advanceTo("verify");
-  await renderFrontend({ ...box.place, trustedForThisRun: true });
+  await renderFrontend(box.options);
   const held = await box.advance();
   expect(refusals(held)).toEqual(["RENDER_UNAVAILABLE", "VISUAL_REVIEW_MISSING"]);
   expect(held.workflow.gates.find(({ gate }) => gate === "render").hint).toContain("frontend.withoutRender in");

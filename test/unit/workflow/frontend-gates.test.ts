@@ -43,7 +43,7 @@ describe("the steps that are guarded", () => {
 
 describe("the detector's gate", () => {
   const judged = (result) =>
-    detector.judge({ detector: { checked: 2, findings: [], unchecked: [], skipped: [], ...result } }, { base: "b1" });
+    detector.judge({ detector: { checked: 2, findings: [], unchecked: [], skipped: [], ...result } });
   const finding = (severity, waived = false) => ({ rule: "a11y/image-alt", severity, path: "a.tsx", line: 3, waived });
 
   test("names what a pass let through", () => {
@@ -67,7 +67,7 @@ describe("the detector's gate", () => {
       "Could not be checked: b.vue:9",
     ],
   ])("refuses %j", (result, code, reason) => {
-    expect(judged(result)).toMatchObject({ passed: false, code, reason, next: "kitbag frontend check --base b1" });
+    expect(judged(result)).toMatchObject({ passed: false, code, reason, next: "kitbag frontend check" });
   });
 });
 
