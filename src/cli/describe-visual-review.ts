@@ -15,7 +15,10 @@ export function describeProgress(event: VisualReviewEvent): string {
 function describeFinding({ severity, dimension, route, width, summary }: VisualFinding): Line[] {
   const place = [route && oneLine(route), width && `${width} px`].filter(Boolean).join(" at ");
   return [
-    [{ colour: severity === "note" ? "dim" : "bold", text: severity }, `  ${dimension}  ${place}`.trimEnd()],
+    [
+      { colour: severity === "note" ? "dim" : "bold", text: severity ?? "finding" },
+      `  ${dimension ?? ""}  ${place}`.trimEnd(),
+    ],
     [`  ${oneLine(summary)}`],
   ];
 }

@@ -47,6 +47,8 @@ export interface Start {
 export interface Outcome {
   text?: string;
   fault?: string;
+  /** Why the host would not send every image, as a clause. */
+  imagesDropped?: string;
   tokens?: Tokens;
 }
 

@@ -46,11 +46,16 @@ function quoted(said: string, { headless, places, profile }: Asked): string {
 export function replyOf(ending: HeadlessEnding, asked: Asked): AgentReply {
   const { host, headless, timeoutSeconds } = asked;
   const { name, program } = host;
-  const { text: raw, fault, tokens } = headless.outcome(ending.stdout);
+  const { text: raw, fault, tokens, imagesDropped } = headless.outcome(ending.stdout);
   const said = fault || ending.stderr;
   if (ending.stopped) {
     const message = `${name} did not reply within ${count(timeoutSeconds, "second")}${quoted(said, asked)}`;
     throw new UserError("AGENT_TIMEOUT", message, { hint: "Allow it more time, or ask for less at once." });
+  }
+  if (imagesDropped) {
+    throw new UserError("AGENT_IMAGES_UNSENT", `${name} would not send the images${quoted(imagesDropped, asked)}`, {
+      hint: "Change that, or choose another host, or in agent.models a model that takes images.",
+    });
   }
   if (ending.code !== 0 || fault !== undefined) {
     if (NO_LOGIN.test(said)) {

@@ -10,7 +10,7 @@ export interface AgentImage extends Pick<AttachedImage, "mediaType" | "bytes"> {
 
 export interface AgentRequest {
   prompt: string;
-  /** They reach the model in this order. A host drops them unannounced if its model takes none: see sight-check.ts. */
+  /** They reach the model in this order. Where a host is seen to drop one, `ask` throws AGENT_IMAGES_UNSENT. */
   images?: AgentImage[];
   access: Access;
   /** Where an agent with any access starts. Default: the project's root. */

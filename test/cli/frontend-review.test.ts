@@ -9,8 +9,9 @@ test("a failed review prints its scores and findings, and exits 1", async () => 
   const box = worktree({ "index.html": "<p>Hello</p>" });
   const findings = [
     { severity: "minor", dimension: "hierarchy", route: "/", width: 390, summary: "Two\nrivals.\u001b[2J" },
+    "The total is cut off.",
   ];
-  await fakeHost(box, (call) => visualReply(call, { hierarchy: 3 }, { findings }), "codex");
+  await fakeHost(box, () => visualReply({ hierarchy: 3 }, { findings }), "codex");
   await storeRender(box);
 
   const { status, stdout, stderr } = await box.kitbag("frontend", "review", "--host", "codex");
@@ -18,6 +19,7 @@ test("a failed review prints its scores and findings, and exits 1", async () => 
   expect(stdout).toContain("Visual review of / by codex, with no brief.\n");
   expect(stdout).toContain("  4  user-journey\n  3  hierarchy\n");
   expect(stdout).toContain("minor  hierarchy  / at 390 px\n  Two rivals.\\u001b[2J\n");
+  expect(stdout).toContain("\nfinding\n  The total is cut off.\n");
   expect(stderr).toContain("The visual review failed: hierarchy 3");
 });
 

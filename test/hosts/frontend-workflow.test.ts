@@ -23,7 +23,7 @@ browserTest("a Vite app's feature is held by a score of 3 and by an edit after r
   const box = withChromium(worktree(APP));
   const { kitbag, refused, stepAfter } = commandsIn(box);
   const scores = [{ hierarchy: 3 }, { hierarchy: 5 }];
-  const { requests } = await realHost(box, "claude", (request) => visualReply(request, scores.shift()));
+  const { requests } = await realHost(box, "claude", () => visualReply(scores.shift()));
 
   await kitbag("trust --yes");
   const { workflow } = await kitbag("workflow start --complexity trivial", TASK);
@@ -46,9 +46,9 @@ browserTest("a Vite app's feature is held by a score of 3 and by an edit after r
   clearInterval(watching);
   expect([server.name, seen.size > 1]).toEqual(["Vite", true]);
 
-  // The model gets those very images, between the two cards that prove that it sees them, and gives a 3.
+  // The model gets those very images, and gives a 3.
   await refused(REVIEW, { VISUAL_REVIEW_FAILED: "hierarchy 3" });
-  const shown = imagesIn(requests[0]).slice(1, -1);
+  const shown = imagesIn(requests[0]);
   expect(shown).toEqual(screenshots.map(({ path }) => readFileSync(path)));
   expect(shown.map(widthOf)).toEqual([390, 768, 1440]);
   for (const part of [TASK, DESIGN_PARTS.Thesis]) expect(requestText(requests[0])).toContain(part);
@@ -58,7 +58,7 @@ browserTest("a Vite app's feature is held by a score of 3 and by an edit after r
   box.write({ "src/style.css": LARGER });
   await kitbag("verify");
   expect(await kitbag(REVIEW)).toMatchObject({ passed: true, review: { round: 2, scores: { hierarchy: 5 } } });
-  expect(imagesIn(requests[1])[1]).not.toEqual(shown[0]);
+  expect(imagesIn(requests[1])[0]).not.toEqual(shown[0]);
 
   // An edit after the review closes the gate, even with the checks passed again, until it is taken back.
   box.write({ "src/main.js": BANNER.replace("6:40", "7:40") });

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { reviewFrontend } from "../../src/index.js";
+import { openAgent } from "../../src/launch/agent.js";
 import { AGENT_HOSTS, imagesIn, realHost } from "../support/agent.js";
 import { sweeps, thoroughTest } from "../support/depth.js";
 import { requestText } from "../support/hosts.js";
@@ -20,7 +21,7 @@ describe.each(AGENT_HOSTS.filter((id) => sweeps({ id })))("%s", (id) => {
       "CLAUDE.md": rules,
       "brief.md": "/clear @AGENTS.md",
     });
-    const { requests } = await realHost(box, id, (request) => visualReply(request));
+    const { requests } = await realHost(box, id, () => visualReply());
     writeTree(box.root, { "a, b/": "" });
     box.env.TMPDIR = join(box.root, "a, b");
     const { screenshots } = await storeRender(box, { routes: ROUTES });
@@ -32,7 +33,7 @@ describe.each(AGENT_HOSTS.filter((id) => sweeps({ id })))("%s", (id) => {
 
     const [request, ...others] = requests;
     expect(others).toEqual([]);
-    expect(imagesIn(request).slice(1, -1)).toEqual(screenshots.map(({ path }) => readFileSync(path)));
+    expect(imagesIn(request)).toEqual(screenshots.map(({ path }) => readFileSync(path)));
     const text = requestText(request);
     const listed = [...text.matchAll(/^(\d\d-\S+\.png): (\S+) at (\d+) px/gm)];
     expect(listed.map(([, , route, width]) => [route, Number(width)])).toEqual(
@@ -48,16 +49,36 @@ describe.each(AGENT_HOSTS.filter((id) => sweeps({ id })))("%s", (id) => {
   });
 });
 
-thoroughTest(
-  "Pi leaves the images out for a model that is not declared to take them, and no review comes of it",
-  async () => {
+describe("Pi asks no model where it would leave an image out", () => {
+  async function withPi(settings) {
     const box = worktree({ "index.html": "<p>Hello</p>" });
-    const { requests } = await realHost(box, "pi", (request) => visualReply(request, {}, { code: "234579" }));
-    const models = join(box.home, ".pi/agent/models.json");
-    writeFileSync(models, readFileSync(models, "utf8").replace(',"image"', ""));
+    const { requests } = await realHost(box, "pi", () => visualReply(), settings);
     await storeRender(box);
+    async function expectRefusal(asking, cause) {
+      await expect(asking).rejects.toMatchObject({
+        code: "AGENT_IMAGES_UNSENT",
+        message: expect.stringContaining(cause),
+      });
+      expect(requests).toEqual([]);
+    }
+    return { ...box, expectRefusal };
+  }
 
-    await expect(reviewFrontend(box.options)).rejects.toMatchObject({ code: "AGENT_IMAGES_UNSEEN" });
-    expect(requests.map(imagesIn)).toEqual([[]]);
-  },
-);
+  test("for a model that is not declared to take images", async () => {
+    const { home, options, expectRefusal } = await withPi();
+    const models = join(home, ".pi/agent/models.json");
+    writeFileSync(models, readFileSync(models, "utf8").replace(',"image"', ""));
+    await expectRefusal(reviewFrontend(options), "is not declared");
+  });
+
+  thoroughTest("when its settings block images", async () => {
+    const { options, expectRefusal } = await withPi({ images: { blockImages: true } });
+    await expectRefusal(reviewFrontend(options), "images.blockImages");
+  });
+
+  thoroughTest("for an image that it cannot read", async () => {
+    const { place, expectRefusal } = await withPi();
+    const images = [{ label: "a", mediaType: "image/png", bytes: Buffer.from("no image") }];
+    await expectRefusal(openAgent(place).ask({ prompt: "Look", images, access: "none" }), "could not read");
+  });
+});

@@ -1,21 +1,14 @@
 import { join } from "node:path";
 import { readCache, writeCache } from "../../base/cache-file.js";
-import { lstatIfExists } from "../../base/files.js";
 import { sha256 } from "../../base/hash.js";
-import { portableRelative } from "../../base/paths.js";
 import type { Workspace } from "../../config/workspace.js";
 import { worktreeKey } from "../../evidence/folders.js";
+import { findBrandGuide } from "./brand.js";
 import type { readDesign } from "./read.js";
 import { readSources } from "./sources.js";
 import type { FrontendProfile } from "./types.js";
 
 type Design = Awaited<ReturnType<typeof readDesign>>;
-
-/** Looked for at each call, apart from the sources, so that no limit, cache or ignore rule can hide it. */
-function brandGuide({ project: { root, repositoryRoot } }: Workspace): string | undefined {
-  const found = [root, repositoryRoot].map((folder) => join(folder, "brand", "BRAND.md")).find(lstatIfExists);
-  return found && portableRelative(repositoryRoot, found);
-}
 
 /** Runs none of the project's code, so it needs no trust. While no source has changed, it loads no parser. */
 export async function frontendProfile(workspace: Workspace, { refresh = false } = {}): Promise<FrontendProfile> {
@@ -29,7 +22,7 @@ export async function frontendProfile(workspace: Workspace, { refresh = false } 
   const { diagnostics: unread, ...findings } = design;
   return {
     ...findings,
-    brand: brandGuide(workspace),
+    brand: findBrandGuide(workspace),
     filesRead: sources.length - unread.length,
     truncated: leftOut.length + unread.length > 0,
     cached: cached !== undefined,

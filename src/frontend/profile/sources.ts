@@ -5,7 +5,7 @@ import { listFolder, lstatIfExists, readBytes } from "../../base/files.js";
 import { byteSize, compareText, count, nameSome } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { treeFiles } from "../../evidence/fingerprint.js";
-import { findFrontendFiles } from "../check/files.js";
+import { findFrontendFiles, isInGit } from "../check/files.js";
 import { buildsInterface, hasFrontendEnding } from "../check/kinds.js";
 import { skipReason } from "../check/skip.js";
 
@@ -36,16 +36,18 @@ const isSettings = (path: string): boolean => rankOf(path) < 2 && !skipReason(pa
 const depthOf = (path: string): number => path.split("/").length;
 
 async function candidates(workspace: Workspace): Promise<{ paths: string[]; diagnostics: Diagnostic[] }> {
-  const { root, files, diagnostics } = await findFrontendFiles(workspace);
-  const others = lstatIfExists(join(root, ".git"))
-    ? await treeFiles(workspace)
-    : listFolder(root).map(({ name }) => name);
+  const { root, files, skipped, diagnostics } = await findFrontendFiles(workspace, { withScripts: true });
+  const others = isInGit(workspace) ? await treeFiles(workspace) : listFolder(root).map(({ name }) => name);
   const hasProduct = files.some(({ path }) => hasFrontendEnding(path) && !ASIDE.test(path));
+  const isWanted = (path: string): boolean => !(hasProduct && ASIDE.test(path));
   const paths = [...new Set([...others.filter(isSettings), ...files.map(({ path }) => path)])]
-    .filter((path) => !(hasProduct && ASIDE.test(path)))
+    .filter(isWanted)
     .map((path) => ({ path, rank: rankOf(path), depth: depthOf(path) }))
     .sort((a, b) => a.rank - b.rank || a.depth - b.depth || compareText(a.path, b.path))
     .map(({ path }) => path);
+  const unread = skipped.flatMap(({ path, reason }) => (reason === "unsupported" && isWanted(path) ? path : []));
+  if (unread.length > 0)
+    diagnostics.push(warning("PROFILE_CUT", `The profile cannot read indented Sass or Stylus: ${nameSome(unread)}`));
   return { paths, diagnostics: diagnostics.map(asWarning) };
 }
 

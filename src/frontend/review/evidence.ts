@@ -3,6 +3,7 @@ import type { Workspace } from "../../config/workspace.js";
 import { filesChangedSince, treeFingerprint } from "../../evidence/fingerprint.js";
 import { renderEvidence } from "../render/evidence.js";
 import type { RenderEvidence } from "../render/types.js";
+import { readBrandGuide } from "./brief.js";
 import { failingFindings, PASS_MARK, weakScores } from "./rubric.js";
 import { MAX_VISUAL_ROUNDS, roundsUsed, standingOf } from "./standing.js";
 import { readReviews, type StoredReview } from "./store.js";
@@ -59,6 +60,8 @@ async function whyStale(workspace: Workspace, { subject }: StoredReview, fingerp
     return `The tree has changed since the visual review${files?.length ? `: ${nameSome(files)}` : ""}`;
   }
   if (present && subject.brief !== present.brief) return "The design brief is not the one that the reviewer was given";
+  if (present && subject.brandGuide !== present.brandGuide)
+    return "The brand guide has changed since the visual review";
   return "The latest render is not what the reviewer saw";
 }
 
@@ -78,7 +81,7 @@ export async function visualEvidence(
 
   const { brief, fingerprint = await treeFingerprint(workspace) } = options;
   const { passed, report } = options.render ?? (await renderEvidence(workspace, { fingerprint }));
-  const present = passed && report ? subjectOf(report, brief) : undefined;
+  const present = passed && report ? subjectOf(report, brief, readBrandGuide(workspace)) : undefined;
   const settled = present && settledEvidence(reviews, present, brief?.workflow);
   if (settled) return settled;
   const nearest = reviews.findLast(({ subject }) => subject.fingerprint === fingerprint) ?? latest;

@@ -4,10 +4,9 @@ import { sha256 } from "../../base/hash.js";
 import { nameSome, oneLine, printableLine, shorten } from "../../base/text.js";
 import { imageName } from "../../launch/agent-images.js";
 import type { AgentImage } from "../../launch/agent-types.js";
-import { type SightCheck, sightCheck } from "../../launch/sight-check.js";
 import type { PageProblem, RenderReport, Screenshot } from "../render/types.js";
 import { visualPrompt } from "./prompt.js";
-import { briefText } from "./subject.js";
+import { tidied } from "./subject.js";
 import type { DesignBrief } from "./types.js";
 
 const MOST = { problems: 100, problemCharacters: 500, brandCharacters: 32_000 };
@@ -57,17 +56,20 @@ function measurements({ problems, blockedHosts, omittedRoutes, dynamicRoutes }: 
   ];
 }
 
-export function buildPackage({ report, brief, profile, brandGuide }: Material): SightCheck & { prompt: string } {
-  const { images, code } = sightCheck(report.screenshots.map(imageOf));
-  const captions = ["the first card.", ...report.screenshots.map(describeScreenshot), "the last card."];
+export function buildPackage({ report, brief, profile, brandGuide }: Material): {
+  prompt: string;
+  images: AgentImage[];
+} {
+  const images = report.screenshots.map(imageOf);
+  const captions = report.screenshots.map(describeScreenshot);
   const isBrandCut = brandGuide !== undefined && brandGuide.length > MOST.brandCharacters;
   const sections = {
     "Images, in order": images.map((image, index) => `${imageName(image, index)}: ${captions[index]}`).join("\n"),
     Measurements: measurements(report).join("\n"),
-    "Design brief": brief ? briefText(brief) : "There is none. Judge by what the screens themselves set out to do.",
+    "Design brief": brief ? tidied(brief.text) : "There is none. Judge by what the screens themselves set out to do.",
     "Profile, as read from the source": profile,
     [`Brand guide${isBrandCut ? " (its beginning)" : ""}`]: brandGuide?.slice(0, MOST.brandCharacters).trim(),
   };
   const data = Object.entries(sections).flatMap(([title, text]) => (text ? `## ${title}\n${text}` : []));
-  return { images, code, prompt: visualPrompt(data.join("\n\n")) };
+  return { images, prompt: visualPrompt(data.join("\n\n")) };
 }

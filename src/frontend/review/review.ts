@@ -4,7 +4,7 @@ import type { Workspace } from "../../config/workspace.js";
 import { openAgent } from "../../launch/agent.js";
 import { renderEvidence } from "../render/evidence.js";
 import type { RenderReport } from "../render/types.js";
-import { readBriefFile, refuseLongBrief } from "./brief.js";
+import { readBrandGuide, readBriefFile, refuseLongBrief } from "./brief.js";
 import { VISUAL_CODES } from "./codes.js";
 import { ROUNDS_SPENT, visualEvidence } from "./evidence.js";
 import { standingOf } from "./standing.js";
@@ -48,7 +48,8 @@ export async function reviewFrontend(
   reviewsFolder(workspace);
   const report = await passingRender(workspace, options);
   const { fingerprint, routes, contactSheet } = report;
-  const subject = subjectOf(report, brief);
+  const brandGuide = readBrandGuide(workspace, diagnostics);
+  const subject = subjectOf(report, brief, brandGuide);
 
   const standing = standingOf(readReviews(workspace), subject, brief?.workflow);
   if (standing.is === "spent") throw new UserError(VISUAL_CODES["rounds-spent"], ROUNDS_SPENT.reason, ROUNDS_SPENT);
@@ -57,7 +58,7 @@ export async function reviewFrontend(
     const [{ host }, { round }] = [agent, standing];
     options.onEvent?.({ type: "asking", host, screenshots: report.screenshots.length, round });
     const { askReviewer } = await import("./ask.js");
-    const judgement = await askReviewer(workspace, agent, { report, brief }, options, diagnostics);
+    const judgement = await askReviewer(workspace, agent, { report, brief, brandGuide }, options, diagnostics);
     const reviewer = { host, model: workspace.settings["agent.models"][host], at: new Date().toISOString() };
     const context = { fingerprint, routes, brief: brief?.source, workflow: brief?.workflow, round };
     review = { ...judgement, ...context, ...reviewer, carriedOver: false };

@@ -5,7 +5,7 @@ export const MAX_VISUAL_ROUNDS = 3;
 
 /** What the earlier reviews mean for one subject. */
 export type Standing =
-  /** `carries`: another tree passed with these screenshots and this brief. */
+  /** `carries`: another tree passed with these screenshots, this brief and this brand guide. */
   | { is: "failed" | "passed" | "carries"; by: StoredReview }
   /** `round` is set in a workflow. */
   | { is: "open"; round?: number }
@@ -23,7 +23,8 @@ function failsToo({ review, subject }: StoredReview, present: Subject): boolean 
 
 function passesToo({ review, subject }: StoredReview, present: Subject): boolean {
   const looksAlike = subject.screenshots === present.screenshots && !hasFurtherProblem(present, subject);
-  return review.verdict === "pass" && looksAlike && subject.brief === present.brief;
+  const isAskedAlike = subject.brief === present.brief && subject.brandGuide === present.brandGuide;
+  return review.verdict === "pass" && looksAlike && isAskedAlike;
 }
 
 export function roundsUsed(reviews: StoredReview[], workflow: string): number {

@@ -32,8 +32,8 @@ const FORMAT: StoredFormat<StoredReview> = {
       scores: z.record(z.enum(DIMENSIONS), z.int()),
       findings: z.array(
         z.object({
-          severity: z.enum(SEVERITIES),
-          dimension: z.enum(DIMENSIONS),
+          severity: z.optional(z.enum(SEVERITIES)),
+          dimension: z.optional(z.enum(DIMENSIONS)),
           route: optionalText,
           width: z.optional(z.number()),
           summary: z.string(),
@@ -54,6 +54,7 @@ const FORMAT: StoredFormat<StoredReview> = {
       screenshots: z.string(),
       problems: z.array(z.string()),
       brief: optionalText,
+      brandGuide: optionalText,
     }),
   }),
   // It may be the failure that voids a pass beside it.

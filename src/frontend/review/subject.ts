@@ -10,10 +10,11 @@ export interface Subject {
   problems: string[];
   /** Absent if there was no brief. */
   brief?: string;
+  brandGuide?: string;
 }
 
 /** Without what a checkout or an editor changes unasked. */
-export function briefText({ text }: DesignBrief): string {
+export function tidied(text: string): string {
   return text
     .trim()
     .split(/\r\n?|\n/)
@@ -22,7 +23,11 @@ export function briefText({ text }: DesignBrief): string {
 }
 
 /** A render counts by what it shows and not by its id, so that rendering again takes no pass away. */
-export function subjectOf({ fingerprint, screenshots, problems }: RenderReport, brief?: DesignBrief): Subject {
+export function subjectOf(
+  { fingerprint, screenshots, problems }: RenderReport,
+  brief?: DesignBrief,
+  brandGuide?: string,
+): Subject {
   const images = screenshots.map(({ route, viewport, top, hash }) =>
     JSON.stringify([route, viewport.width, top, hash]),
   );
@@ -34,7 +39,8 @@ export function subjectOf({ fingerprint, screenshots, problems }: RenderReport, 
     fingerprint,
     screenshots: sha256(images.sort().join("\n")),
     problems: measured.sort(),
-    brief: brief && sha256(briefText(brief)),
+    brief: brief && sha256(tidied(brief.text)),
+    brandGuide: brandGuide && sha256(tidied(brandGuide)),
   };
 }
 

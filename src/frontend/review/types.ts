@@ -18,9 +18,9 @@ export type VisualDimension =
   | "resilience";
 
 export interface VisualFinding {
-  /** Any but a `note` fails the review. */
-  severity: "note" | "minor" | "major" | "critical";
-  dimension: VisualDimension;
+  /** Any finding but a `note` fails the review. One that was given as plain text has only its `summary`. */
+  severity?: "note" | "minor" | "major" | "critical";
+  dimension?: VisualDimension;
   /** Absent if it holds for every route, or every width. */
   route?: string;
   width?: number;

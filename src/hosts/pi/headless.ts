@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { type Access, type HostHeadless, modelFlag } from "../headless-support.js";
+import { imageGuard, whyImagesDropped } from "./image-guard.js";
 import { ownPath } from "./paths.js";
 
 const GUARD = "guard.mjs";
+const IMAGE_GUARD = "image-guard.mjs";
 
 const TOOLS: Record<Access, string[]> = {
   none: ["--no-tools"],
@@ -33,20 +35,27 @@ export default (pi) =>
 `;
 
 export const headless: HostHeadless = {
-  start: ({ access, model, scratch, images }) => ({
-    args: [
-      ...["--print", "--no-session", "--no-approve", "--no-mcp"],
-      ...["--no-skills", "--no-prompt-templates", "--no-context-files"],
-      ...TOOLS[access],
-      ...(access === "write" ? ["--extension", join(scratch, GUARD)] : []),
-      ...modelFlag(model),
-      ...images.map(({ path }) => `@${path}`),
-    ],
-    // The user's own extensions stay, since one may be their provider. kitbag's hook is among them, and finds itself off.
-    env: { KITBAG_HOME: scratch },
-    files: { "config.json": JSON.stringify({ hooks: { enabled: false } }), [GUARD]: GUARD_CODE },
-  }),
-  outcome: (stdout) => ({ text: stdout }),
+  start(errand) {
+    const { access, model, scratch, images } = errand;
+    const extensions = {
+      ...(access === "write" && { [GUARD]: GUARD_CODE }),
+      ...(images.length > 0 && { [IMAGE_GUARD]: imageGuard(errand) }),
+    };
+    return {
+      args: [
+        ...["--print", "--no-session", "--no-approve", "--no-mcp"],
+        ...["--no-skills", "--no-prompt-templates", "--no-context-files"],
+        ...TOOLS[access],
+        ...Object.keys(extensions).flatMap((name) => ["--extension", join(scratch, name)]),
+        ...modelFlag(model),
+        ...images.map(({ path }) => `@${path}`),
+      ],
+      // The user's own extensions stay, since one may be their provider. kitbag's hook is among them, and finds itself off.
+      env: { KITBAG_HOME: scratch },
+      files: { "config.json": JSON.stringify({ hooks: { enabled: false } }), ...extensions },
+    };
+  },
+  outcome: (stdout) => ({ text: stdout, imagesDropped: whyImagesDropped(stdout) }),
   providerFile: ownPath("models.json").user,
   folderVariable: "PI_CODING_AGENT_DIR",
   loginHint: "Start `pi` and enter /login, or set your provider's key.",

@@ -5,6 +5,7 @@ import { profileText } from "../../../../src/frontend/profile/text.js";
 import { frontendProfile } from "../../../../src/index.js";
 import { codes, sandbox } from "../../../support/sandbox.js";
 import { link, writeTree } from "../../../support/tree.js";
+import { worktree } from "../../../support/worktree.js";
 
 const profileOf = (project) => frontendProfile(sandbox({ project }).options);
 
@@ -164,6 +165,40 @@ test("the cache holds until a source changes, and the brand guide is named whate
     expect(await read()).toMatchObject({ cached: false, aspects: { colors: { values: [{ name: colour }] } } });
   }
   expect([(await read()).cached, (await read({ refresh: true })).cached]).toEqual([true, false]);
+});
+
+test("each kind of source refreshes the cache when it is added, edited, renamed or deleted", async () => {
+  const sources = {
+    "package.json": (n) => JSON.stringify({ dependencies: { [["antd", "bulma"][n]]: "1" } }),
+    "tailwind.config.js": (n) => `export default { theme: { colors: { ink: "#12${n}" } } };`,
+    "a.scss": (n) => `a { color: #12${n} }`,
+    "a.vue": (n) => `<template><p style="color: #12${n}" /></template>`,
+    "App.js": (n) => `export default () => <p style={{ color: "#12${n}" }} />;`,
+    "look.ts": (n) => `import styled from "styled-components";\nexport const P = styled.p\`color: #12${n};\`;`,
+  };
+  const box = worktree({ "README.md": "" });
+  for (const [name, text] of Object.entries(sources)) {
+    const seen = [];
+    for (const change of [
+      { [name]: text(0) },
+      { [name]: text(1) },
+      { [name]: null, [`ui/${name}`]: text(1) },
+      { [`ui/${name}`]: null },
+    ]) {
+      box.write(change);
+      const { libraries, aspects } = await frontendProfile(box.options);
+      const [entry] = [...libraries, ...aspects.colors.tokens, ...aspects.colors.values];
+      seen.push(entry && `${entry.path} ${entry.value ?? entry.name}`);
+    }
+    const [first, second] = name === "package.json" ? ["Ant Design", "Bulma"] : ["#120", "#121"];
+    expect(seen).toEqual([`${name} ${first}`, `${name} ${second}`, `ui/${name} ${second}`, undefined]);
+  }
+});
+
+test("a style sheet that no parser reads is named, and no lack of a design system is claimed", async () => {
+  const profile = await profileOf({ "a.sass": "$ink: #123" });
+  expect(profile.diagnostics).toMatchObject([{ code: "PROFILE_CUT", message: expect.stringContaining("a.sass") }]);
+  expect(profileText(profile).join()).not.toContain("No design system");
 });
 
 test("what a limit or a fault keeps out is named, also from the cache, and style sheets are read first", async () => {

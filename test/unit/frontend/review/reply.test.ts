@@ -4,10 +4,8 @@ import { expect, test } from "vitest";
 import { readJudgement } from "../../../../src/frontend/review/reply.js";
 import { DIMENSIONS } from "../../../../src/frontend/review/rubric.js";
 import { CHECKOUT } from "../../../support/sandbox.js";
-import { visualReply } from "../../../support/visual.js";
+import { visualReply as reply } from "../../../support/visual.js";
 
-const CODE = "234579";
-const reply = (scores, changes) => visualReply({ images: [] }, scores, { code: CODE, ...changes });
 const finding = (severity) => ({
   severity,
   dimension: "hierarchy",
@@ -22,10 +20,21 @@ test("the 13 scores are those that the skill names", () => {
   expect(skill).toContain(DIMENSIONS.join(", "));
 });
 
+test("a reply may be a verdict, a rubric and findings in plain text", () => {
+  const rubric = Object.fromEntries(DIMENSIONS.map((name) => [name, 4]));
+  const read = (verdict, findings) => readJudgement(JSON.stringify({ verdict, rubric, findings }));
+  expect(read("pass", [])).toEqual({ verdict: "pass", scores: rubric, findings: [] });
+  expect(read("fail", ["Two rivals."])).toEqual({
+    verdict: "fail",
+    scores: rubric,
+    findings: [{ summary: "Two rivals." }],
+  });
+});
+
 test("a note does not fail a review", () => {
-  expect(readJudgement(reply({ typography: 5 }, { findings: [finding("note")] }), CODE)).toEqual({
+  expect(readJudgement(reply({ typography: 5 }, { findings: [finding("note")] }))).toEqual({
     verdict: "pass",
-    scores: JSON.parse(reply({ typography: 5 })).scores,
+    scores: JSON.parse(reply({ typography: 5 })).rubric,
     findings: [{ severity: "note", dimension: "hierarchy", summary: "Two rivals." }],
   });
 });
@@ -36,21 +45,22 @@ test.each([
   ["a minor finding with no weak score", reply({}, { verdict: "fail", findings: [finding("minor")] })],
   ["one in a code fence", `\`\`\`json\n${reply({ resilience: 1 })}\n\`\`\``],
 ])("a failure that gives a reason stands: %s", (_, text) => {
-  expect(readJudgement(text, CODE).verdict).toBe("fail");
+  expect(readJudgement(text).verdict).toBe("fail");
 });
 
 test.each(DIMENSIONS)("a pass is refused with a 3 for %s, and without that score", (name) => {
-  expect(() => readJudgement(reply({ [name]: 3 }, { verdict: "pass", findings: [] }), CODE)).toThrow(
-    `passes with ${name} 3`,
-  );
-  expect(() => readJudgement(reply({ [name]: undefined }), CODE)).toThrow(`scores.${name}`);
+  expect(() => readJudgement(reply({ [name]: 3 }, { verdict: "pass", findings: [] }))).toThrow(`passes with ${name} 3`);
+  expect(() => readJudgement(reply({ [name]: undefined }))).toThrow(`rubric.${name}`);
 });
 
 test.each([
-  [reply({}, { findings: [finding("minor")] }), "passes with 1 finding graver than a note"],
+  [reply({}, { findings: [finding("minor")] }), "passes with 1 finding not marked as a note"],
+  [reply({}, { findings: ["Two rivals."] }), "passes with 1 finding"],
+  [reply({ hierarchy: 3 }, { findings: [" "] }), "findings.0"],
+  ["I cannot see the images.", "It reads: I cannot see the images."],
   [reply({ hierarchy: 2 }, { findings: [] }), "fails with no finding"],
   [reply({}, { verdict: "fail", findings: [finding("note")] }), "only notes"],
-  ...[4.5, "4", 6, 0, null].map((score) => [reply({ hierarchy: score }), "scores.hierarchy"]),
+  ...[4.5, "4", 6, 0, null].map((score) => [reply({ hierarchy: score }), "rubric.hierarchy"]),
   [reply({ delight: 5 }), "delight"],
   [reply({}, { caveat: "I saw little" }), "caveat"],
   [reply({}, { verdict: "PASS" }), "verdict"],
@@ -59,12 +69,7 @@ test.each([
   [`Looks fine. ${reply()}`, "not one JSON value"],
   [reply().slice(0, -1), "not one JSON value"],
 ])("an inconsistent or malformed reply is refused (%#)", (text, cause) => {
-  expect(() => readJudgement(text, CODE)).toThrow(
+  expect(() => readJudgement(text)).toThrow(
     expect.objectContaining({ code: "AGENT_REPLY_INVALID", message: expect.stringContaining(cause) }),
   );
 });
-
-test.each(['{"code": null}', ...["234", "579", "579234", "", undefined].map((code) => reply({}, { code }))])(
-  "a reply without the whole code is no review (%#)",
-  (text) => expect(() => readJudgement(text, CODE)).toThrow(expect.objectContaining({ code: "AGENT_IMAGES_UNSEEN" })),
-);

@@ -14,7 +14,7 @@ import { worktree } from "../../../support/worktree.js";
 /** `script` is the scores of each review in turn, or a fake host's script. */
 async function rendered(script, files = {}) {
   const box = worktree({ "app.css": ":root { --ink: #123456 }", ...files });
-  const { calls } = await fakeHost(box, Array.isArray(script) ? (call) => visualReply(call, script.shift()) : script);
+  const { calls } = await fakeHost(box, Array.isArray(script) ? () => visualReply(script.shift()) : script);
   let edits = 0;
   const edit = () => box.write({ "notes.txt": `${++edits}` });
   const review = (more) => reviewFrontend({ ...box.options, ...more });
@@ -42,11 +42,10 @@ test("the reviewer gets the images and, as fenced data, the measurements, brief,
   });
   const [{ prompt, images, access, cwd }] = box.calls;
   expect([access, cwd.startsWith(box.project)]).toEqual(["none", false]);
-  expect(images.slice(1, -1)).toEqual(screenshots.map(({ path }) => readFileSync(path)));
+  expect(images).toEqual(screenshots.map(({ path }) => readFileSync(path)));
   const [, , fenced] = /^<(visual-package-\w+)>\n(.*)\n<\/\1>$/ms.exec(prompt);
   const parts = ["/ at 390 px: axe region: No landmark", "For night dispatchers.", "--ink: #123456", "Never purple."];
   expect(parts.filter((part) => !fenced.includes(part))).toEqual([]);
-  expect(prompt).not.toMatch(new RegExp(`\\b${JSON.parse(visualReply({ images })).code}\\b`));
   expect(await box.evidence()).toMatchObject({ status: "stale", reason: expect.stringContaining("brief") });
   expect(box.run("status", "--porcelain")).toBe("");
 });
@@ -60,8 +59,10 @@ test("an edit that shows nothing makes a pass stale, and it is carried over with
   expect(await box.review()).toMatchObject({ passed: true, asked: false, review: { carriedOver: false } });
 
   box.edit();
+  expect(await box.evidence()).toMatchObject({ passed: false, status: "stale" });
   await storeRender(box);
   expect(await box.evidence()).toMatchObject({
+    passed: false,
     status: "stale",
     reason: "The tree has changed since the visual review: notes.txt",
   });
@@ -77,6 +78,16 @@ test("an edit that shows nothing makes a pass stale, and it is carried over with
     status: "stale",
     reason: "The latest render is not what the reviewer saw",
   });
+});
+
+test("a pass does not hold under another brand guide, even one that git ignores", async () => {
+  const box = await rendered([{}, { hierarchy: 3 }], { ".gitignore": "brand", "brand/BRAND.md": "Any\ncolour." });
+  await box.review();
+  box.write({ "brand/BRAND.md": "Any\r\ncolour.\r\n" });
+  expect(await box.evidence()).toMatchObject({ passed: true });
+  box.write({ "brand/BRAND.md": "Never blue." });
+  expect(await box.evidence()).toMatchObject({ passed: false, reason: expect.stringContaining("brand guide") });
+  expect(await box.review()).toMatchObject({ passed: false, asked: true });
 });
 
 test("a score of 3 fails, and stands until the screens change", async () => {
@@ -95,9 +106,9 @@ test("a score of 3 fails, and stands until the screens change", async () => {
 });
 
 test("an edit during the review opens nothing, and does not throw the verdict away", async () => {
-  const box = await rendered((call) => {
+  const box = await rendered(() => {
     box.edit();
-    return visualReply(call, { hierarchy: 2 });
+    return visualReply({ hierarchy: 2 });
   });
   expect(await box.review()).toMatchObject({ passed: false, status: "stale" });
   box.write({ "notes.txt": null });
