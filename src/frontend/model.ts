@@ -11,6 +11,8 @@ export interface SourceFile {
   /** From style sheets, `<style>`, CSS in scripts, style attributes and classes. */
   styles: StyleBlock[];
   script: ScriptFacts;
+  /** The embedded sheets, scripts and templates that could not be parsed. The model holds the rest. */
+  unread: ParseFailure[];
 }
 
 export type Syntax = "html" | "jsx" | "vue" | "svelte" | "astro" | StyleLanguage;

@@ -3,7 +3,8 @@ import { parseFile } from "../../src/frontend/parse/parse-file.js";
 
 export async function modelOf(extension: string, text: string): Promise<SourceFile> {
   const { file, failure } = await parseFile(`view.${extension}`, text);
-  if (failure) throw new Error(`line ${failure.line}: ${failure.cause}`);
+  const fault = failure ?? file.unread[0];
+  if (fault) throw new Error(`line ${fault.line}: ${fault.cause}`);
   return file;
 }
 

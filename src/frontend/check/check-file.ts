@@ -18,16 +18,18 @@ export interface Fault {
   line?: number;
 }
 
+type Findings = Omit<FrontendFinding, "waived">[];
+
 export type FileResult =
-  | { kind: "checked"; findings: Omit<FrontendFinding, "waived">[] }
+  | { kind: "checked"; findings: Findings }
   | { kind: "skipped"; reason: SkippedFile["reason"] }
   | { kind: "not-frontend" }
-  | { kind: "unchecked"; fault: Fault };
+  | { kind: "unchecked"; fault: Fault; findings: Findings };
 
 const fitToShow = (text: string): string => shorten(printable(oneLine(text)), MOST_CHARACTERS);
 
-function unchecked(code: Fault["code"], reason: string, line?: number): FileResult {
-  return { kind: "unchecked", fault: { code, reason: fitToShow(reason), line } };
+function unchecked(code: Fault["code"], reason: string, line?: number, findings: Findings = []): FileResult {
+  return { kind: "unchecked", fault: { code, reason: fitToShow(reason), line }, findings };
 }
 
 async function checkText(path: string, text: string): Promise<FileResult> {
@@ -39,7 +41,9 @@ async function checkText(path: string, text: string): Promise<FileResult> {
       return { rule: id, severity, path, line, summary, evidence: fitToShow(evidence), remedy };
     });
   });
-  return { kind: "checked", findings };
+  const [part] = file.unread;
+  if (!part) return { kind: "checked", findings };
+  return unchecked("FILE_UNPARSABLE", `${part.cause} (the rest of the file was read)`, part.line, findings);
 }
 
 async function readAndCheck({ path, location, named }: FrontendFile): Promise<FileResult> {

@@ -32,14 +32,14 @@ async function scanFiles({ files, change }: Selection, waivers: Waivers, { onPro
     const result = await checkFile(file);
     await pause();
     if (result.kind === "not-frontend") continue;
-    if (result.kind === "skipped") scan.skipped.push({ path, reason: result.reason });
-    else if (result.kind === "unchecked")
-      scan.unchecked.push({ path, ...result.fault, ...standing(UNCHECKED, result.fault.reason) });
-    else if (scan.findings.length + result.findings.length > LIMITS.findings) return { ...scan, stoppedEarly: true };
-    else {
-      scan.checked.push(path);
-      for (const found of result.findings) scan.findings.push({ ...found, ...standing(found.rule, found.evidence) });
+    if (result.kind === "skipped") {
+      scan.skipped.push({ path, reason: result.reason });
+      continue;
     }
+    if (scan.findings.length + result.findings.length > LIMITS.findings) return { ...scan, stoppedEarly: true };
+    if (result.kind === "checked") scan.checked.push(path);
+    else scan.unchecked.push({ path, ...result.fault, ...standing(UNCHECKED, result.fault.reason) });
+    for (const found of result.findings) scan.findings.push({ ...found, ...standing(found.rule, found.evidence) });
   }
   return scan;
 }
@@ -57,8 +57,7 @@ function describeSkipped(skipped: SkippedFile[]): Diagnostic {
     skipped.map(({ path, reason }) => `${path} (${reason})`),
     3,
   );
-  const canBeNamed = skipped.some(({ reason }) => reason !== "unsupported");
-  const hint = canBeNamed ? "To check one anyway, name it with --path." : undefined;
+  const hint = "To check one anyway, name it with --path.";
   return info("FILES_SKIPPED", `Skipped ${count(skipped.length, "changed file")}: ${names}`, { hint });
 }
 

@@ -7,7 +7,7 @@ import { compareText, count } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { decodePath } from "../../evidence/raw-path.js";
 import { scanTree } from "../../evidence/scan.js";
-import { canBeChecked, FRONTEND_ENDINGS, hasFrontendEnding, isPlainScript, isUnsupported } from "./kinds.js";
+import { canBeChecked, FRONTEND_ENDINGS, hasFrontendEnding, isPlainScript } from "./kinds.js";
 import { LIMITS, limitReached } from "./limits.js";
 import { folderSkipReason, skipReason } from "./skip.js";
 import type { SkippedFile } from "./types.js";
@@ -122,11 +122,11 @@ export async function findFrontendFiles(
   }
 
   for (const folder of folders) {
-    for (const entry of entriesBelow(folder).filter(({ path }) => isWanted(path) || isUnsupported(path))) {
+    for (const entry of entriesBelow(folder).filter(({ path }) => isWanted(path))) {
       const location = join(folder, entry.path);
       const path = pathFrom(root, location);
       if (only && !only.has(path)) continue;
-      const reason = skipReason(entry.path) ?? (entry.isLink ? "link" : isWanted(path) ? undefined : "unsupported");
+      const reason = skipReason(entry.path) ?? (entry.isLink ? "link" : undefined);
       if (!reason) kept.set(path, { path, location, named: false });
       else if (!isPlainScript(path)) left.set(path, { path, reason });
     }

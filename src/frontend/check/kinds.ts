@@ -4,6 +4,7 @@ export const FRONTEND_ENDINGS = ["html", "htm", "jsx", "tsx", "vue", "svelte", "
 
 const FRONTEND_FILE = new RegExp(`\\.(${FRONTEND_ENDINGS.join("|")})$`, "i");
 const PLAIN_SCRIPT = /(?<!\.d)\.[cm]?[jt]s$/i;
+/** No parser here reads these. They are chosen all the same, so that they are reported and do not pass. */
 const UNSUPPORTED = /\.(sass|styl)$/i;
 
 const LIBRARY =
@@ -16,10 +17,8 @@ export const hasFrontendEnding = (path: string): boolean => FRONTEND_FILE.test(p
 /** JavaScript or TypeScript, whose name does not tell a component from a server. */
 export const isPlainScript = (path: string): boolean => PLAIN_SCRIPT.test(path);
 
-export const canBeChecked = (path: string): boolean => hasFrontendEnding(path) || isPlainScript(path);
-
-/** A style sheet that no parser here reads. It is named as skipped, so that nobody takes it for checked. */
-export const isUnsupported = (path: string): boolean => UNSUPPORTED.test(path);
+export const canBeChecked = (path: string): boolean =>
+  hasFrontendEnding(path) || isPlainScript(path) || UNSUPPORTED.test(path);
 
 /** Only chooses what to parse, so a match in a comment costs no more than time. */
 export function buildsInterface(path: string, text: string): boolean {

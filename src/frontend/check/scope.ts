@@ -5,7 +5,7 @@ import { changesSince } from "../../evidence/changes.js";
 import { emptyTree } from "../../evidence/objects.js";
 import { openWorktree } from "../../evidence/repository.js";
 import { type FrontendFiles, findFrontendFiles, isInGit } from "./files.js";
-import { canBeChecked, isUnsupported } from "./kinds.js";
+import { canBeChecked } from "./kinds.js";
 import type { FrontendCheckResult, FrontendCheckScope } from "./types.js";
 
 interface FrontendChange {
@@ -28,7 +28,7 @@ async function changeSince(workspace: Workspace, ref: string | undefined): Promi
   const isEmptyTree = ref !== undefined && ref === emptyTree((await openWorktree(workspace)).format);
   const base = isEmptyTree ? ref : await changeBase(workspace, ref);
   const changes = await changesSince(workspace, base, {
-    exclude: (path) => !canBeChecked(path) && !isUnsupported(path),
+    exclude: (path) => !canBeChecked(path),
   });
   return { base, paths: new Set(changes.map(({ path }) => path)) };
 }

@@ -52,7 +52,7 @@ export interface UncheckedFile extends AboutFile {
 /** A file that a scan leaves out by design. */
 export interface SkippedFile {
   path: string;
-  reason: "built" | "vendored" | "minified" | "test" | "hidden" | "link" | "unsupported";
+  reason: "built" | "vendored" | "minified" | "test" | "hidden" | "link";
 }
 
 export interface FrontendCheckResult {

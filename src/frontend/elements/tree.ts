@@ -79,12 +79,3 @@ export function ownStylesOf(element: Element, file: SourceFile): StyleBlock[] {
 export function namesNothing({ tag, id, classes }: Target): boolean {
   return !tag && !id && classes.length === 0;
 }
-
-/** Judged by tag, classes and id alone. */
-export function picksOut({ tag, id, classes }: Target, element: Element): boolean {
-  return (
-    (!tag || tag === element.tag) &&
-    (!id || attributeOf(element, "id").attribute?.text === id) &&
-    classes.every((wanted) => element.classes.some(({ name }) => name === wanted))
-  );
-}

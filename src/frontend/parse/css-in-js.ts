@@ -20,7 +20,6 @@ import {
   templatePieces,
 } from "./code.js";
 import { fork, type Reading } from "./reading.js";
-import { SyntaxFault } from "./source.js";
 
 /** `css`, `styled.a`, `styled(Link).attrs({})` and their like. */
 function isCssTag(tag: Code): boolean {
@@ -65,14 +64,13 @@ function fillInSheet(before: string, after: string): string {
   return opensRule || /^[\w-]*\s*:/.test(after) ? "unknown" : "@include unknown;";
 }
 
-/** Reads a sheet that may have holes. If that fails, their filling may be to blame, so the sheet is just unknown. */
+/** Reads a sheet that may have holes, or notes it as unread. */
 export function readSheet(reading: Reading, pieces: Piece[], language: string, keyframes = false): void {
   const { text, firstLine } = joinPieces(reading, pieces, fillInSheet);
-  const hasHoles = pieces.some((piece) => piece.text === undefined);
   if (!text.trim()) return;
   const sheet = keyframes ? `@keyframes unnamed {${text}}` : text;
   const { blocks = [], failure } = parseStyles(sheet, language, firstLine);
-  if (failure && !hasHoles) throw new SyntaxFault(failure.line, failure.cause);
+  if (failure) reading.file.unread.push(failure);
   for (const block of blocks) reading.file.styles.push(block);
 }
 

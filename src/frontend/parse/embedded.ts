@@ -8,6 +8,8 @@ import type { Span } from "./source.js";
 /** A `<style>` or `<script>` element. */
 export interface Embedded {
   content: Span;
+  /** Read in place of the content as it is written, and of the same length. */
+  standIn?: string;
   attribute(name: string): string | undefined;
 }
 
@@ -27,5 +29,6 @@ export function readScriptElement(reading: Reading, script: Embedded, place: Pla
   if (!holdsCode(script)) return;
   const lang = script.attribute("lang") ?? script.attribute("type") ?? "";
   const dialect = lang === "tsx" ? "tsx" : /^ts$|typescript$/.test(lang) ? "ts" : otherwise;
-  readProgram(reading, parseProgram(reading.source, snippetOf(reading.source, script.content), dialect), place);
+  const { text, start } = snippetOf(reading.source, script.content);
+  readProgram(reading, parseProgram(reading.source, { text: script.standIn ?? text, start }, dialect), place);
 }

@@ -1,6 +1,6 @@
 import type { Node as Code } from "@babel/types";
 import { type DefaultTreeAdapterMap, type DefaultTreeAdapterTypes as Html, Parser, type Token } from "parse5";
-import type { Element } from "../model.js";
+import type { Element, ParseFailure } from "../model.js";
 import { addAttribute, addHandler, unknownValue } from "./attributes.js";
 import type { Piece } from "./code.js";
 import { readSheet } from "./css-in-js.js";
@@ -110,11 +110,22 @@ function readEmbedded({ reading, placeholders }: Page, node: Html.Element): void
     else readSheet(reading, piecesWithin(reading.source.text, embedded.content, holes), "css");
     return;
   }
+  const fault = faultIn(reading, embedded);
+  if (!fault) return;
+  // It may be JavaScript only once the server has filled it in. It is tried as written first, since `${` is also its own.
+  const standIn = placeholders.masked.slice(embedded.content.start, embedded.content.end).replaceAll("\uE000", "_");
+  const failure = holes.length > 0 ? faultIn(reading, { ...embedded, standIn }) : fault;
+  if (failure) reading.file.unread.push(failure);
+}
+
+/** Reads a script, or says why it cannot. */
+function faultIn(reading: Reading, script: Embedded): ParseFailure | undefined {
   try {
-    readScriptElement(reading, embedded, "elsewhere");
+    readScriptElement(reading, script, "elsewhere");
+    return undefined;
   } catch (error) {
-    // It is JavaScript only once the server has filled it in.
-    if (!(error instanceof SyntaxFault) || holes.length === 0) throw error;
+    if (error instanceof SyntaxFault) return error.failure;
+    throw error;
   }
 }
 

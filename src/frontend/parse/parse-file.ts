@@ -24,7 +24,7 @@ const READERS: Record<Exclude<Syntax, StyleLanguage>, () => Promise<(reading: Re
 };
 
 /** Any JavaScript or TypeScript is `jsx`, since it may hold markup and styles. */
-export function syntaxOf(path: string): Syntax | undefined {
+function syntaxOf(path: string): Syntax | undefined {
   const extension = extname(path).toLowerCase();
   return (Object.keys(EXTENSIONS) as Syntax[]).find((syntax) => EXTENSIONS[syntax].includes(extension));
 }
@@ -46,16 +46,12 @@ export async function parseFile(path: string, text: string): Promise<Parsed> {
   const syntax = syntaxOf(path);
   if (!syntax) return { failure: { line: 1, cause: `${extname(path) || "such"} files are not read` } };
   const script = { calls: [], reads: [], ternaries: [], strings: [], imports: [], listeners: [] };
-  const file: SourceFile = { path, syntax, roots: [], elements: [], texts: [], styles: [], script };
+  const file: SourceFile = { path, syntax, roots: [], elements: [], texts: [], styles: [], script, unread: [] };
   try {
     await fill(file, text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n"));
     return { file };
   } catch (error) {
-    if (error instanceof SyntaxFault) {
-      return {
-        failure: { line: error.line, cause: error.message.replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase()) },
-      };
-    }
+    if (error instanceof SyntaxFault) return { failure: error.failure };
     // The parsers recurse, and none says where it was.
     if (error instanceof RangeError && error.message.includes("call stack")) {
       return { failure: { line: 1, cause: "the code is nested too deeply" } };

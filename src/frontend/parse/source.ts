@@ -1,5 +1,5 @@
 import { oneLine, shorten } from "../../base/text.js";
-import type { Located } from "../model.js";
+import type { Located, ParseFailure } from "../model.js";
 
 const EVIDENCE_CHARACTERS = 160;
 
@@ -17,11 +17,11 @@ export interface Source {
 
 /** Why a file cannot be read. `parseFile` returns it as a value. */
 export class SyntaxFault extends Error {
-  readonly line: number;
+  readonly failure: ParseFailure;
 
   constructor(line: number, cause: string) {
     super(cause);
-    this.line = line;
+    this.failure = { line, cause: cause.replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase()) };
   }
 }
 

@@ -191,6 +191,9 @@ function parseComponent({ source }: Reading): AST.Root {
   const markup = source.text.replace(BLOCK, (all, opening?: string, _?: string, content = "", closing?: string) =>
     closing ? opening + blank(content) : all,
   );
+  // Svelte's search for `lang` would read on from each of them, which takes minutes in a large file.
+  const unended = markup.search(/<script\s[^>]*?<script\s/);
+  if (unended !== -1) throw new SyntaxFault(source.lineAt(unended), "the tag <script> never ends");
   try {
     return parse(markup, { modern: true });
   } catch (error) {

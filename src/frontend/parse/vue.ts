@@ -176,7 +176,7 @@ export function readVue(reading: Reading): void {
   for (const template of blocks.filter(({ tag }) => tag === "template")) {
     const lang = plainAttribute(template, "lang") || "html";
     const line = reading.source.lineAt(template.loc.start.offset);
-    if (lang !== "html") throw new SyntaxFault(line, `Templates in ${lang} are not read, only HTML`);
-    readChildren(reading, template, TOP);
+    if (lang === "html") readChildren(reading, template, TOP);
+    else reading.file.unread.push({ line, cause: `templates in ${lang} are not read, only HTML` });
   }
 }

@@ -21,17 +21,19 @@ async function observe(seen: Observations, { path, kind, bytes }: Source): Promi
       const { file, failure } = await parseFile(path, text);
       if (failure) return failure;
       observeFile(seen, file, text);
+      return file.unread[0];
     }
     return undefined;
   } catch (error) {
-    if (error instanceof SyntaxFault || error instanceof UserError) return { line: error.line, cause: error.message };
+    if (error instanceof SyntaxFault) return error.failure;
+    if (error instanceof UserError) return { line: error.line, cause: error.message };
     // The parsers of scripts and values recurse.
     if (error instanceof RangeError) return { cause: "it is nested too deeply" };
     throw error;
   }
 }
 
-/** Each diagnostic is of one file that could not be read. */
+/** Each diagnostic is of one file that could not be read in full. */
 export async function readDesign(root: string, sources: Source[]): Promise<Findings & { diagnostics: Diagnostic[] }> {
   const seen = noObservations();
   const diagnostics: Diagnostic[] = [];

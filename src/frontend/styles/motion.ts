@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { attributeOf, type Declaration, type Element, type SourceFile } from "../model.js";
+import { attributeOf, type Declaration, type Element, type SourceFile, type StyleBlock } from "../model.js";
 import { namesOf, type Style, type Subject, withAncestors } from "./subjects.js";
 import { isUnknown, layersOf } from "./values.js";
 
@@ -20,6 +20,24 @@ export function transitioned({ property, value }: Declaration): string[] {
     if (isInstant) return [];
     return names.length === 0 && duration && !isUnknown(words.join(" ")) ? ["all"] : names;
   });
+}
+
+/** `transition: 0.2s` is often narrowed by a `transition-property` after it. */
+export function transitionsAll({ declarations }: StyleBlock): Declaration[] {
+  const last = declarations.findLast(({ property }) => property === "transition" || property === "transition-property");
+  return last && transitioned(last).includes("all") ? [last] : [];
+}
+
+/** The properties that change when the subject is hovered, focused or pressed, or with a condition. */
+export function changesOf({ styles }: Subject): string[] {
+  return styles.filter(({ isState, block }) => isState || block.branch?.length).map(({ property }) => property);
+}
+
+/** Whether the style is a transition of `all` that may reach such a property. With no change in sight, any may come. */
+export function allMayReach(subject: Subject, style: Style, isReached: (property: string) => boolean): boolean {
+  if (!transitioned(style).includes("all") || transitionsAll(style.block).length === 0) return false;
+  const changes = changesOf(subject);
+  return changes.length === 0 || changes.some(isReached);
 }
 
 const ANIMATION_WORD =
@@ -51,7 +69,9 @@ const WAITING =
 
 /** Whether it is a spinner, a skeleton or the like, which ends with the wait that it shows. */
 export function showsWaiting({ selector, element }: Subject, style: Style, file: SourceFile): boolean {
-  if ([selector, style.value, posix.basename(file.path)].some((text) => WAITING.test(text))) return true;
+  // A logo spins as well, so keyframes of that name prove no wait.
+  const played = style.value.replace(/spin(?!ner)/gi, "");
+  if ([selector, played, posix.basename(file.path)].some((text) => WAITING.test(text))) return true;
   // Tailwind's documented skeleton: pulsing boxes that hold nothing.
   if (element && style.evidence.includes("animate-pulse") && isEmpty(element)) return true;
   return withAncestors(element).some(

@@ -28,15 +28,22 @@ export function shadowsOf({ property, value }: Declaration): Shadow[] {
 }
 
 export interface Stop {
+  /** As it is written, in lower case. */
+  paint: string;
   colour: Colour | undefined;
   positions: string[];
 }
+
+/** How a gradient's first argument begins when it gives a direction, a shape or a colour space. */
+const GEOMETRY = /^((to|at|in|from|circle|ellipse|top|right|bottom|left|center)$|(closest|farthest)-|-?[\d.])/;
 
 /** The stops of each gradient that is painted. A mask's colours are never seen. */
 export function gradientsOf({ property, value }: Declaration, name = /gradient$/): Stop[][] {
   if (!/gradient/i.test(value) || property.includes("mask")) return [];
   return callsIn(value, name).map((stops) =>
-    stops.map(([first = "", ...positions]) => ({ colour: colourOf(first), positions })),
+    stops.flatMap(([paint = "", ...positions]) =>
+      GEOMETRY.test(paint) ? [] : { paint, colour: colourOf(paint), positions },
+    ),
   );
 }
 

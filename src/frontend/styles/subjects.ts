@@ -9,7 +9,7 @@ import {
 } from "../model.js";
 import { isUnder } from "./conditions.js";
 import { UNSEEN } from "./declaration.js";
-import { type Target, targetOf } from "./target.js";
+import { picksOut, targetOf } from "./target.js";
 
 export interface Style extends Declaration {
   block: StyleBlock;
@@ -97,15 +97,7 @@ export function elementsOf(subject: Subject, file: SourceFile): Element[] {
   if (file.elements.length === 0) return [];
   const target = targetOf(subject.selector);
   if (target.pseudoElement || (!target.id && target.classes.length === 0)) return [];
-  return file.elements.filter((element) => fits(element, target));
-}
-
-function fits(element: Element, { tag, id, classes }: Target): boolean {
-  return (
-    (!tag || tag === element.tag) &&
-    classes.every((wanted) => element.classes.some(({ name }) => name === wanted)) &&
-    (!id || attributeOf(element, "id").attribute?.text === id)
-  );
+  return file.elements.filter((element) => picksOut(target, element));
 }
 
 /** What the author calls an element: its tag, classes, id and role. */

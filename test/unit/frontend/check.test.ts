@@ -39,6 +39,21 @@ test("the change is checked by default, and a whole scan tells which findings li
   await expect(checkFrontend(box.place, { base: "mian" })).rejects.toMatchObject({ code: "BASE_UNKNOWN" });
 });
 
+test("Sass and Stylus never pass, and the rest of a component that holds them gives its findings", async () => {
+  const box = worktree();
+  box.write({ "a.sass": "a\n  top: 0", "b.styl": "a\n  top 0" });
+  expect(await checkFrontend(box.place)).toMatchObject({
+    verdict: "incomplete",
+    unchecked: [{ path: "a.sass" }, { path: "b.styl" }],
+  });
+
+  const markup = `<template>${NO_ALT}\n<button class="outline-none">Save</button></template>`;
+  box.write({ "c.vue": `${markup}\n<style lang="sass">button:focus\n  color: red</style>` });
+  const result = await checkFrontend(box.place, { paths: ["c.vue"] });
+  expect(result).toMatchObject({ verdict: "failed", checked: 0, unchecked: [{ path: "c.vue", line: 4 }] });
+  expect(result.findings.map(({ rule }) => rule)).toEqual(["a11y/image-alt"]);
+});
+
 test("outside git, only the change cannot be checked", async () => {
   const box = worktree();
   box.write({ "a.html": NO_ALT });

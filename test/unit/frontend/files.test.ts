@@ -15,7 +15,6 @@ const TREE = {
   "src/App.test.tsx": "",
   "src/alias.css": link("main.css"),
   "src/main.css": "",
-  "src/old.sass": "",
   "generated/page.html": "",
   "node_modules/a/a.css": "",
 };
@@ -52,7 +51,6 @@ test("git's files are found from any folder, and what is left out is named", asy
       { path: "node_modules/a/a.css", reason: "vendored" },
       { path: "src/App.test.tsx", reason: "test" },
       { path: "src/alias.css", reason: "link" },
-      { path: "src/old.sass", reason: "unsupported" },
     ],
     truncated: false,
   });

@@ -66,7 +66,7 @@ describe.each(TABLES)("%s", (id, { fires, spares }) => {
     const wrong = [];
     for (const { path, text, lines } of cases) {
       const { file, failure } = await parseFile(path, text);
-      const found = failure ?? hitsOf(rule, file).map(({ line }) => line);
+      const found = failure ?? file.unread[0] ?? hitsOf(rule, file).map(({ line }) => line);
       if (JSON.stringify(found) !== JSON.stringify(lines)) wrong.push({ path, text, lines, found });
     }
     expect(wrong).toEqual([]);

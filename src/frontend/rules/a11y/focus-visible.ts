@@ -8,11 +8,11 @@ import {
   mayTakeText,
   roleOf,
 } from "../../elements/semantics.js";
-import { namesNothing, picksOut, wordsOf } from "../../elements/tree.js";
+import { namesNothing, wordsOf } from "../../elements/tree.js";
 import type { Condition, Element, SourceFile, StyleBlock } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { hasUnseen } from "../../styles/declaration.js";
-import { type Target, targetOf } from "../../styles/target.js";
+import { picksOut, type Target, targetOf } from "../../styles/target.js";
 
 /** The tag that a class is likely to sit on. In `.btn-primary` the first word names it; in `.button-group` none does. */
 const TAG_BY_NAME: [string, RegExp][] = [
@@ -33,6 +33,8 @@ export const focusVisible: Rule = {
   summary: "A control's focus outline is removed, and nothing in this file takes its place.",
   remedy: "Keep the outline, or draw an outline or ring on :focus-visible beside this style.",
   *check(file) {
+    // The focus style may be in the part that was not read.
+    if (file.unread.length > 0) return;
     let shown: Target[] | undefined;
     for (const block of file.styles) {
       const removal = block.declarations.find(removesOutline);

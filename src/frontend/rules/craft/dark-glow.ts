@@ -4,7 +4,7 @@ import { type Shadow, shadowsOf } from "../../styles/paint.js";
 
 /** A soft shadow in a strong colour, from cyan through blue and violet to magenta. */
 function glows({ blur, colour }: Shadow): boolean {
-  if (!colour || !(blur >= 4)) return false;
+  if (!colour || !(blur >= 3)) return false;
   const { lightness, chroma, hue, alpha } = colour;
   return hue >= 190 && hue <= 335 && chroma >= 0.1 && lightness >= 0.4 && alpha >= 0.15;
 }

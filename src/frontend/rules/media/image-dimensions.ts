@@ -1,9 +1,9 @@
 import { hasUnknown, isUndisplayed } from "../../elements/semantics.js";
-import { mayHave, namesNothing, ownStylesOf, picksOut } from "../../elements/tree.js";
+import { mayHave, namesNothing, ownStylesOf } from "../../elements/tree.js";
 import type { Element, SourceFile, StyleBlock } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { hasUnseen } from "../../styles/declaration.js";
-import { targetOf } from "../../styles/target.js";
+import { picksOut, targetOf } from "../../styles/target.js";
 
 export const imageDimensions: Rule = {
   id: "media/image-dimensions",

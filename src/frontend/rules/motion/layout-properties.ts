@@ -1,12 +1,14 @@
 import type { Declaration } from "../../model.js";
 import type { Rule } from "../../rule.js";
-import { keyframesOf, LAYOUT_PROPERTY, showsWaiting, transitioned } from "../../styles/motion.js";
-import { subjectsOf } from "../../styles/subjects.js";
+import { allMayReach, keyframesOf, LAYOUT_PROPERTY, showsWaiting, transitioned } from "../../styles/motion.js";
+import { earliest, type Style, type Subject, subjectsOf } from "../../styles/subjects.js";
+
+const isLayout = (property: string): boolean => LAYOUT_PROPERTY.test(property);
 
 /** A value that is the same in every frame is not animated. */
 function firstChange(frames: Declaration[]): Declaration[] {
   const first = new Map<string, Declaration>();
-  for (const frame of frames.filter(({ property }) => LAYOUT_PROPERTY.test(property))) {
+  for (const frame of frames.filter(({ property }) => isLayout(property))) {
     const start = first.get(frame.property) ?? frame;
     if (start.value !== frame.value) return [start];
     first.set(frame.property, start);
@@ -19,14 +21,17 @@ export const layoutProperties: Rule = {
   severity: "advisory",
   summary: "A size, offset or spacing is animated, which lays the page out again on every frame.",
   remedy: "Animate transform or opacity instead: translate for an offset, scale for a size.",
-  check: (file) => [
-    // `all` has a rule of its own, and a progress bar's width moves nothing else.
-    ...subjectsOf(file).flatMap((subject) =>
-      subject.styles.filter(
-        (style) =>
-          transitioned(style).some((name) => LAYOUT_PROPERTY.test(name)) && !showsWaiting(subject, style, file),
-      ),
-    ),
-    ...[...keyframesOf(file).values()].flatMap(firstChange),
-  ],
+  check(file) {
+    // A progress bar's width moves nothing else.
+    const transitions = (fits: (subject: Subject, style: Style) => boolean): Style[] =>
+      subjectsOf(file).flatMap((subject) =>
+        subject.styles.filter((style) => fits(subject, style) && !showsWaiting(subject, style, file)),
+      );
+    return [
+      ...transitions((_, style) => transitioned(style).some(isLayout)),
+      // Once, since motion/transition-all lists each.
+      ...earliest(transitions((subject, style) => allMayReach(subject, style, isLayout))),
+      ...[...keyframesOf(file).values()].flatMap(firstChange),
+    ];
+  },
 };

@@ -2,7 +2,9 @@ import type { SourceFile } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { mentions } from "../../styles/conditions.js";
 import {
+  allMayReach,
   animationNames,
+  changesOf,
   keyframesOf,
   LAYOUT_PROPERTY,
   showsWaiting,
@@ -31,11 +33,10 @@ function onlyTurns(subject: Subject): boolean {
   return turns && !hasStyle(subject, /^animation/);
 }
 
-/** `all`, and Tailwind's plain `transition`, move something only where a state does. */
-function transitionMoves(style: Style, statesMove: boolean): boolean {
-  const names = transitioned(style);
-  const isBroad = names.includes("all") || /(^|[:!])transition!?$/.test(style.evidence);
-  return isBroad ? statesMove : names.some((name) => name !== "rotate" && moves(name));
+function transitionMoves(subject: Subject, style: Style): boolean {
+  // Tailwind's plain `transition` is mostly there for colours.
+  if (/(^|[:!])transition!?$/.test(style.evidence)) return changesOf(subject).some(moves);
+  return allMayReach(subject, style, moves) || transitioned(style).some((name) => name !== "rotate" && moves(name));
 }
 
 export const reducedMotion: Rule = {
@@ -49,23 +50,19 @@ export const reducedMotion: Rule = {
     const travels = new Map(
       [...keyframesOf(file)].map(([name, frames]) => [name, frames.some(({ property }) => moves(property))]),
     );
-    // Of keyframes that are defined elsewhere, only the name is known.
     const animationMoves = (name: string, { element }: Subject): boolean => {
       // tailwindcss-animate's `animate-in` does what the classes beside it say.
       if (element && /^(in|out)$/.test(name))
         return element.classes.some((other) => /(slide|zoom|spin)-/.test(other.name));
-      return travels.get(name) ?? !/fade|pulse|blink|flash|glow|colou?r|gradient/.test(name);
+      // Keyframes from elsewhere may move, whatever their name. Tailwind's own `pulse` only fades.
+      return travels.get(name) ?? !(element && name === "pulse");
     };
     return earliest(
       subjectsOf(file).flatMap((subject) => {
         if (onlyTurns(subject)) return [];
-        const statesMove = subject.styles.some(
-          ({ property, isState, block }) => (isState || !!block.branch?.length) && moves(property),
-        );
         return subject.styles.filter(
           (style) =>
-            (transitionMoves(style, statesMove) ||
-              animationNames(style).some((name) => animationMoves(name, subject))) &&
+            (transitionMoves(subject, style) || animationNames(style).some((name) => animationMoves(name, subject))) &&
             !showsWaiting(subject, style, file),
         );
       }),

@@ -1,12 +1,5 @@
-import type { Declaration, StyleBlock } from "../../model.js";
 import type { Rule } from "../../rule.js";
-import { transitioned } from "../../styles/motion.js";
-
-/** `transition: 0.2s` is often narrowed by a `transition-property` after it. */
-function transitionsAll({ declarations }: StyleBlock): Declaration[] {
-  const last = declarations.findLast(({ property }) => property === "transition" || property === "transition-property");
-  return last && transitioned(last).includes("all") ? [last] : [];
-}
+import { transitionsAll } from "../../styles/motion.js";
 
 export const transitionAll: Rule = {
   id: "motion/transition-all",

@@ -4,6 +4,7 @@ import {
   declarationsOf,
   earliest,
   elementsOf,
+  hasStyle,
   isOpenEnded,
   namesOf,
   type Style,
@@ -12,6 +13,7 @@ import {
   subjectsOf,
   withAncestors,
 } from "../../styles/subjects.js";
+import { targetOf } from "../../styles/target.js";
 
 const DIALOG = /dialog|modal|drawer|bottom-?sheet/i;
 
@@ -22,13 +24,21 @@ function scrollingOf(subject: Subject, file: SourceFile): Style[] {
   return DIALOG.test(subject.selector) || around.some((element) => DIALOG.test(namesOf(element))) ? scrolling : [];
 }
 
-/** A `<dialog>` scrolls without being told to. One with a class may be styled from another file. */
-function isBareDialog(element: Element): boolean {
+/** With classes or styles that cannot be seen, it may have what is asked. */
+function isPlainDialog(element: Element): boolean {
+  const role = attributeOf(element, "role").attribute?.text ?? "";
   return (
-    element.tag === "dialog" &&
-    attributeOf(element, "class").kind === "absent" &&
-    attributeOf(element, "style").kind === "absent"
+    !element.isComponent &&
+    (element.tag === "dialog" || /^(alert)?dialog$/.test(role)) &&
+    ["class", "style"].every((name) => attributeOf(element, name).kind !== "unknown")
   );
+}
+
+/** A `<dialog>` scrolls without being told to. */
+function stylesDialog(subject: Subject): boolean {
+  if (!subject.selector.includes("dialog") || isOpenEnded(subject) || hasStyle(subject, /^overflow/)) return false;
+  const { tag, pseudoElement } = targetOf(subject.selector);
+  return tag === "dialog" && !pseudoElement;
 }
 
 function linksStyles({ elements, script }: SourceFile): boolean {
@@ -51,6 +61,7 @@ export const dialogOverscroll: Rule = {
       return [];
     const scrolling = subjectsOf(file).flatMap((subject) => scrollingOf(subject, file));
     if (scrolling.length > 0) return earliest(scrolling);
-    return linksStyles(file) ? [] : earliest(file.elements.filter(isBareDialog));
+    const styled = subjectsOf(file).flatMap((subject) => (stylesDialog(subject) ? subject.styles : []));
+    return earliest([...styled, ...(linksStyles(file) ? [] : file.elements.filter(isPlainDialog))]);
   },
 };

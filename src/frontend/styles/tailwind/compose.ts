@@ -28,7 +28,7 @@ const COMPOSITES: Composite[] = [
     parts: ["--tw-gradient", "--tw-gradient-from", "--tw-gradient-via", "--tw-gradient-to"],
     value([kind, from, via, to]) {
       if (!kind && !(from && to)) return undefined;
-      const stops = from || to ? [from ?? "transparent", via, to ?? "transparent"] : [UNKNOWN_VALUE];
+      const stops = from || to ? [from ?? "transparent", via, to ?? "transparent"] : [UNKNOWN_VALUE, UNKNOWN_VALUE];
       return `${kind ?? "linear"}-gradient(${stops.filter(Boolean).join(", ")})`;
     },
   },

@@ -30,7 +30,11 @@ export default {
         ":root { --glow: 0 0 20px oklch(60% 0.25 293) }",
       ],
       scss: [".a { box-shadow: 0 0 20px rgba(#8B5CF6, .4) }"],
-      markup: ['<p class="shadow-lg shadow-violet-500/50">x</p>', '<p class="shadow-[0_0_30px_#06b6d4]">x</p>'],
+      markup: [
+        '<p class="shadow shadow-purple-500">x</p>',
+        '<p class="shadow-lg shadow-violet-500/50">x</p>',
+        '<p class="shadow-[0_0_30px_#06b6d4]">x</p>',
+      ],
       jsx: ['<p style={{ boxShadow: "0 0 24px purple" }}>x</p>'],
     },
     spares: {
@@ -143,18 +147,28 @@ export default {
   "craft/unjustified-gradient": {
     fires: {
       styles: [".a { background: linear-gradient(to right, gold, red) }\n.b { background: radial-gradient(tan, red) }"],
-      markup: ['<p class="bg-gradient-to-b from-amber-200 to-rose-400">x</p>'],
+      css: [
+        ".a { background: linear-gradient(#fff, #eee) }",
+        ".a { background: linear-gradient(var(--from), var(--to)) }",
+        ".a { background: linear-gradient(to right, red 0, blue 100%) }",
+        ".a { background: radial-gradient(circle at 50% 50%, red, blue) }",
+        ".a { background: radial-gradient(red, transparent) }",
+      ],
+      markup: [
+        '<p class="bg-gradient-to-r from-red-500 to-orange-500">x</p>',
+        '<p class="bg-linear-to-t from-brand to-accent">x</p>',
+      ],
     },
     spares: {
       styles: [".a { background: linear-gradient(transparent, rgb(0 0 0 / 60%), #000) }"],
       css: [
         ".a { background: linear-gradient(red 50%, gold 50%) }",
-        ".a { background: linear-gradient(#4f46e5, #6366f1) }",
-        ".a { background: linear-gradient(var(--from), var(--to)) }",
+        ".a { background: linear-gradient(red, red) }",
+        ".a { background: linear-gradient(to top, var(--page), transparent) }",
         ".skeleton { background: linear-gradient(90deg, #eee, #ddd, #eee) }",
         ":root { --brand: linear-gradient(gold, red) }",
       ],
-      markup: ['<p class="bg-linear-to-t from-black/60">x</p>', '<p class="bg-linear-to-t from-brand to-accent">x</p>'],
+      markup: ['<p class="bg-linear-to-t from-black/60">x</p>'],
     },
   },
   "typography/aggressive-tracking": {

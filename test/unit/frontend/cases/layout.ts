@@ -133,16 +133,22 @@ export default {
   },
   "ux/dialog-overscroll": {
     fires: {
-      styles: [".modal { max-height: 80dvh;\n»overflow-y: auto }"],
-      markup: ["<dialog>x</dialog>", '<div role="dialog">\n»<div class="overflow-y-auto">x</div></div>'],
+      styles: [".modal { max-height: 80dvh;\n»overflow-y: auto }", "dialog { padding: 1rem }"],
+      markup: [
+        "<dialog>x</dialog>",
+        '<dialog class="p-4">x</dialog>',
+        '<div role="dialog">x</div>',
+        '<div role="dialog">\n»<div class="overflow-y-auto">x</div></div>',
+      ],
     },
     spares: {
-      styles: ["dialog { overflow: auto; overscroll-behavior: contain }", ".modal { overflow: hidden }"],
-      markup: [
-        '<dialog class="overflow-auto overscroll-contain">x</dialog>',
-        '<div role="dialog">x</div><div class="overflow-auto">x</div>',
-        '<dialog class="styled-elsewhere">x</dialog>',
+      styles: [
+        "dialog { overflow: auto; overscroll-behavior: contain }",
+        ".modal { overflow: hidden }",
+        "dialog::backdrop { opacity: 0 }",
       ],
+      markup: ['<dialog class="overflow-auto overscroll-contain">x</dialog>', '<div class="overflow-auto">x</div>'],
+      jsx: ["<dialog className={styles.box}>x</dialog>", 'import "./box.css"; const view = <dialog />;'],
     },
   },
 };

@@ -23,14 +23,16 @@ export default {
   "motion/infinite-animation": {
     fires: {
       styles: [".badge { animation: pulse 2s infinite }"],
-      css: [".a { animation-name: float;\n»animation-iteration-count: infinite }"],
+      css: [
+        ".a { animation-name: float;\n»animation-iteration-count: infinite }",
+        ".logo { animation: spin 9s linear infinite }",
+      ],
       markup: ['<p class="animate-ping cursor-pointer">New</p>', '<p class="animate-pulse">Sale</p>'],
       jsx: ['<p style={{ animation: "float 3s infinite" }}>x</p>'],
     },
     spares: {
       styles: [".spinner { animation: turn 1s infinite }", ".infinite-list { animation: enter 1s }"],
       css: [
-        ".a { animation: go 1s infinite } @keyframes go { to { rotate: 360deg } }",
         ".a { animation-name: shimmer; animation-iteration-count: infinite }",
         ".a:hover { animation: wiggle 1s infinite }",
         ".reply__cursor { animation: blink 1s infinite }",
@@ -46,7 +48,10 @@ export default {
   "motion/layout-properties": {
     fires: {
       styles: [".a { transition: opacity 1s, max-height .3s ease }"],
-      css: ["@keyframes grow {\n»from { width: 0 }\nto { width: 100% } }"],
+      css: [
+        "@keyframes grow {\n»from { width: 0 }\nto { width: 100% } }",
+        ".a { transition: all 1s }\n.b { transition: all 1s }",
+      ],
       scss: [".a { transition: margin-left $slow }"],
       markup: ['<p class="transition-[width,opacity]">x</p>'],
       jsx: ['<p style={{ transitionProperty: "left" }}>x</p>'],
@@ -56,7 +61,8 @@ export default {
       css: [
         ".a { transition: height 0s 1s }",
         ".progress { transition: width 1s }",
-        ".a { transition: all 1s }",
+        ".a { transition: all 1s } .a:hover { color: red }",
+        ".a { transition: 1s; transition-property: color }",
         "@keyframes a { from { top: 0; opacity: 0 } to { top: 0 } }",
       ],
       markup: ['<p class="w-4 transition">x</p>'],
@@ -65,7 +71,12 @@ export default {
   "motion/reduced-motion": {
     fires: {
       styles: [`${SLIDE}\n».a { animation: enter 1s }\n.b { transition: transform 1s }`],
-      css: [".a { transition: all 1s } .a:hover { scale: 1.1 }", "/* prefers-reduced-motion */ .a { animation: b 1s }"],
+      css: [
+        ".a { transition: all 1s } .a:hover { scale: 1.1 }",
+        "/* prefers-reduced-motion */ .a { animation: b 1s }",
+        ".a { transition: all 1s }",
+        ".a { animation: fade-up 1s }",
+      ],
       markup: [
         '<p class="transition hover:-translate-y-1">x</p>',
         '<p class="transition-transform">x</p>',
@@ -80,6 +91,7 @@ export default {
       css: [
         ".a { animation: enter 1s } @keyframes enter { from { opacity: 0 } }",
         ".loader { animation: turn 1s infinite }",
+        ".a { transition: all 1s } .a:hover { color: red }",
         ".a { animation: none; transition: none }",
         ".a { transition: transform 1s } .a:hover { transform: rotate(90deg) }",
       ],
@@ -88,6 +100,7 @@ export default {
         '<p class="transition hover:bg-red-500">x</p>',
         '<p class="motion-safe:animate-bounce">x</p>',
         '<p class="animate-in fade-in">x</p>',
+        '<p class="animate-pulse">x</p>',
         '<p class="animate-bounce motion-reduce:animate-none">x</p>',
       ],
       jsx: ['const still = useReducedMotion(); const view = <p className="animate-bounce" />;'],

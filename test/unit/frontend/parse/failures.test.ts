@@ -7,14 +7,11 @@ const MARKUP = ["html", "tsx", "vue", "svelte", "astro"];
 test.each([
   ["tsx", "<p>\n<b>\n</p>", 3, "expected corresponding JSX closing tag for <b>"],
   ["tsx", 'const a = "\u2028";\nconst = 1;', 2, "unexpected token"],
-  ["html", "<p>\n<script>\na b</script>", 3, "missing semicolon"],
-  ["html", "<p>\n<style>\np {</style>", 3, "unclosed block"],
   ["vue", "<template>\n<p>\n</template>", 2, "element is missing end tag"],
   ["vue", '<template>\n<p :a="\nb +" /></template>', 3, "unexpected token"],
-  ["vue", '\n<template lang="pug">\np a</template>', 2, "templates in pug are not read, only HTML"],
-  ["vue", '\n<style lang="stylus">\np\n  top 0</style>', 2, "styles in stylus are not read, only CSS, SCSS and Less"],
   ["svelte", "<p></p>\n{#if a}", 2, "block was left open"],
   ["svelte", '<script lang="ts">\n\nconst = 1</script>', 3, "unexpected token"],
+  ["svelte", "<p></p>\n<script <script <script ", 2, "the tag <script> never ends"],
   ["astro", "---\nconst a = 1;\n<p>", 1, "the front matter is never closed with ---"],
   ["astro", "---\n\nconst = 1;\n---", 3, "unexpected token"],
   ["astro", "<p>\n{a && <b></b>", 2, "this { is never closed"],
@@ -23,6 +20,42 @@ test.each([
   ["sass", "a\n  top: 0", 1, ".sass files are not read"],
 ])("a broken %s file gives its line and cause: %j", async (extension, text, line, cause) => {
   expect(await parseFile(`view.${extension}`, text)).toEqual({ failure: { line, cause } });
+});
+
+test.each([
+  ["html", "<p>\n<script>\na b</script>", 3, "missing semicolon"],
+  ["html", "<p>\n<script>a = {{ b }};\nc d</script>", 3, "missing semicolon"],
+  ["html", "<p>\n<script>a = `${b}`;\nc d</script>", 3, "missing semicolon"],
+  ["html", "<p>\n<style>\np {</style>", 3, "unclosed block"],
+  ["html", "<p>\n<style>\np { color: {{ a }};</style>", 3, "unclosed block"],
+  ["tsx", "<p />;\nstyled.a`\n${b} {`", 3, "unclosed block"],
+  [
+    "vue",
+    '<style>p { top: 0 }</style>\n<template lang="pug">\np a</template>',
+    2,
+    "templates in pug are not read, only HTML",
+  ],
+  [
+    "svelte",
+    '<p></p>\n<style lang="sass">\np\n  top: 0</style>',
+    2,
+    "styles in sass are not read, only CSS, SCSS and Less",
+  ],
+])(
+  "a part of a %s file that cannot be parsed is named, and the rest is read: %j",
+  async (extension, text, line, cause) => {
+    const { file } = await parseFile(`view.${extension}`, text);
+    expect(file.unread).toEqual([{ line, cause }]);
+    expect([...file.elements, ...file.styles]).toHaveLength(1);
+  },
+);
+
+test("a script is read round a server's placeholders", async () => {
+  const { file } = await parseFile(
+    "a.html",
+    "<script>{% if a %}\nb = {{ c|json }};\nd(<?= $e ?>) {% endif %}</script>",
+  );
+  expect(file).toMatchObject({ unread: [], script: { calls: [{ callee: "d", line: 3 }] } });
 });
 
 test.each(MARKUP)("very deep nesting in %s is a failure, and 200 levels are not", async (extension) => {

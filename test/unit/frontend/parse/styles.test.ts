@@ -46,7 +46,7 @@ test.each([
   ["keyframes`\n  to { top: 0 }`", ["2 @unnamed to top: 0"]],
   ['styled.a({ top: 1,\n  ":hover": { "@media print": { left: 0 } } })', ["1 & top: 1px", "2 @print &:hover left: 0"]],
   ["<style jsx>{`\n  p { top: ${a}px }`}</style>", ["2 p top: var(--unknown)px"]],
-  ["sql`a { top: 0 }`; styled.a`${b} {{{`", []],
+  ["sql`a { top: 0 }`", []],
 ])("the styles in %s", async (source, expected) => {
   expect(declarationsOf(await modelOf("tsx", source))).toEqual(expected);
 });
