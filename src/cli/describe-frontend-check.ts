@@ -60,8 +60,10 @@ function summarise(result: FrontendCheckResult): Line {
   );
   const found = findings.length > 0 ? `${count(findings.length, "finding")} (${amounts.join(", ")})` : "no findings";
   const reasons = [...new Set(skipped.map(({ reason }) => reason))].sort().join(", ");
+  const withFindings = new Set(findings.map(({ path }) => path));
+  const partlyRead = unchecked.filter(({ path }) => withFindings.has(path)).length;
   const sentences = [
-    `${found} in ${count(checked, scope === "changed" ? "changed file" : "file")}.`,
+    `${found} in ${count(checked + partlyRead, scope === "changed" ? "changed file" : "file")}.`,
     unchecked.length > 0 && `${count(unchecked.length, "file")} could not be checked.`,
     truncated && "The scan stopped short.",
     scope !== "changed" && skipped.length > 0 && `Skipped ${count(skipped.length, "file")} (${reasons}).`,

@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
+import { describeFrontendCheck } from "../../../src/cli/describe-frontend-check.js";
 import { emptyTree } from "../../../src/evidence/objects.js";
 import { checkFrontend } from "../../../src/frontend/check/check.js";
 import { LIMITS } from "../../../src/frontend/check/limits.js";
@@ -52,6 +53,9 @@ test("Sass and Stylus never pass, and the rest of a component that holds them gi
   const result = await checkFrontend(box.place, { paths: ["c.vue"] });
   expect(result).toMatchObject({ verdict: "failed", checked: 0, unchecked: [{ path: "c.vue", line: 4 }] });
   expect(result.findings.map(({ rule }) => rule)).toEqual(["a11y/image-alt"]);
+  expect(JSON.stringify(describeFrontendCheck(result, { cwd: box.project, full: true }))).toContain(
+    "(1 blocking) in 1 file. 1 file could not",
+  );
 });
 
 test("outside git, only the change cannot be checked", async () => {
