@@ -36,7 +36,7 @@ const isSettings = (path: string): boolean => rankOf(path) < 2 && !skipReason(pa
 const depthOf = (path: string): number => path.split("/").length;
 
 async function candidates(workspace: Workspace): Promise<{ paths: string[]; diagnostics: Diagnostic[] }> {
-  const { root, files, skipped, diagnostics } = await findFrontendFiles(workspace, { withScripts: true });
+  const { root, files, diagnostics } = await findFrontendFiles(workspace, { withScripts: true });
   const others = isInGit(workspace) ? await treeFiles(workspace) : listFolder(root).map(({ name }) => name);
   const hasProduct = files.some(({ path }) => hasFrontendEnding(path) && !ASIDE.test(path));
   const isWanted = (path: string): boolean => !(hasProduct && ASIDE.test(path));
@@ -45,9 +45,6 @@ async function candidates(workspace: Workspace): Promise<{ paths: string[]; diag
     .map((path) => ({ path, rank: rankOf(path), depth: depthOf(path) }))
     .sort((a, b) => a.rank - b.rank || a.depth - b.depth || compareText(a.path, b.path))
     .map(({ path }) => path);
-  const unread = skipped.flatMap(({ path, reason }) => (reason === "unsupported" && isWanted(path) ? path : []));
-  if (unread.length > 0)
-    diagnostics.push(warning("PROFILE_CUT", `The profile cannot read indented Sass or Stylus: ${nameSome(unread)}`));
   return { paths, diagnostics: diagnostics.map(asWarning) };
 }
 

@@ -197,7 +197,7 @@ test("each kind of source refreshes the cache when it is added, edited, renamed 
 
 test("a style sheet that no parser reads is named, and no lack of a design system is claimed", async () => {
   const profile = await profileOf({ "a.sass": "$ink: #123" });
-  expect(profile.diagnostics).toMatchObject([{ code: "PROFILE_CUT", message: expect.stringContaining("a.sass") }]);
+  expect(profile.diagnostics).toMatchObject([{ code: "PROFILE_FILE_UNREAD", path: expect.stringContaining("a.sass") }]);
   expect(profileText(profile).join()).not.toContain("No design system");
 });
 
