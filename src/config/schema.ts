@@ -188,7 +188,7 @@ export const SETTINGS: { [Key in keyof Settings]: Setting<Settings[Key]> } = {
   },
   "frontend.command": {
     access: "open",
-    schema: z.string(),
+    schema: z.string().check(z.refine((command) => !command.includes("\0"), "expected a command with no NUL in it")),
     default: "",
     description: "The command that serves the app on 127.0.0.1 and $PORT. If empty, frontend render finds one.",
   },

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
@@ -10,7 +10,7 @@ import { CHECKOUT, run } from "../support/sandbox.js";
 import { expectEnded, pidsIn } from "../support/scripts.js";
 import { executable, tempTree, writeTree } from "../support/tree.js";
 
-browserTest("a Vite app is trusted, rendered and opened, and nothing is left behind", async () => {
+browserTest("a Vite app is trusted, rendered and opened, leaves nothing behind, and its pass is bound", async () => {
   const [box, TMPDIR] = [renderBox(viteApp()), tempTree()];
   writeTree(box.bin, { "xdg-open": executable(`#!/bin/sh\nprintf %s "$1" > '${box.root}/opened'`) });
   expect((await box.kitbag("trust", "--yes")).stdout).toContain('`kitbag frontend render` runs vite --host "$HOST"');
@@ -23,6 +23,16 @@ browserTest("a Vite app is trusted, rendered and opened, and nothing is left beh
   expect([passed, box.file("opened")]).toEqual([true, pathToFileURL(report.contactSheet).href]);
   await expectEnded(processesOf(box.root, TMPDIR));
   expect(readdirSync(TMPDIR).filter((name) => !name.includes("compile-cache"))).toEqual([]);
+
+  const evidence = () => renderEvidence(box.workspace());
+  box.write({ "src/style.css": "" });
+  expect(await evidence()).toMatchObject({ passed: false, status: "stale" });
+  box.write({ "src/style.css": viteApp()["src/style.css"] });
+  expect(await evidence()).toMatchObject({ passed: true });
+  appendFileSync(report.screenshots[0].path, "x");
+  expect(await evidence()).toMatchObject({ passed: false, status: "damaged" });
+  writeTree(box.home, { ".config/kitbag/config.json": JSON.stringify({ frontend: { routes: ["/a"] } }) });
+  expect(await evidence()).toMatchObject({ passed: false, status: "stale" });
 });
 
 for (const [signal, runs] of [

@@ -32,11 +32,18 @@ export interface PageWatch {
   leftFor(): string | undefined;
 }
 
-const newVisit = (): { seen: Sighting[]; blockedTypes: Set<string>; pending: Set<Request>; leftFor?: string } => ({
-  seen: [],
-  blockedTypes: new Set(),
-  pending: new Set(),
-});
+/** One document, from the request for it. */
+interface Visit {
+  seen: Sighting[];
+  requests: Set<Request>;
+  pending: Set<Request>;
+  blockedTypes: Set<string>;
+  leftFor?: string;
+  /** Until it has arrived, it is the document before that still throws and logs. */
+  awaited?: Request;
+}
+
+const newVisit = (): Visit => ({ seen: [], requests: new Set(), pending: new Set(), blockedTypes: new Set() });
 
 export function watchPage(page: Page, origin: string, blockedHosts: Set<string>): PageWatch {
   const { host, port } = new URL(origin);
@@ -55,6 +62,7 @@ export function watchPage(page: Page, origin: string, blockedHosts: Set<string>)
   }
   const isPage = (request: Request): boolean => request.isNavigationRequest() && request.frame() === page.mainFrame();
   function noteFailure(request: Request, how: string): void {
+    if (!visit.requests.has(request)) return;
     const [url, type] = [request.url(), request.resourceType()];
     if (isPage(request)) note("status", true, `The page ${how}`);
     else if (!url.endsWith("/favicon.ico"))
@@ -66,19 +74,23 @@ export function watchPage(page: Page, origin: string, blockedHosts: Set<string>)
 
   page.on("request", (request) => {
     const other = otherHost(request.url());
-    if (isPage(request)) [visit, loads] = [{ ...newVisit(), leftFor: other }, loads + 1];
+    if (isPage(request)) [visit, loads] = [{ ...newVisit(), leftFor: other, awaited: request }, loads + 1];
     if (other) {
       blockedHosts.add(other);
       visit.blockedTypes.add(request.resourceType());
     }
+    visit.requests.add(request);
     if (!ENDLESS.includes(request.resourceType())) visit.pending.add(request);
   });
   page.on("requestfinished", finish);
   page.on("requestfailed", (request) => {
     const error = request.failure()?.errorText ?? "no reason";
-    if (visit.pending.has(request) && !otherHost(request.url()) && !NO_NEWS.includes(error))
-      noteFailure(request, `failed with ${error}`);
+    if (!otherHost(request.url()) && !NO_NEWS.includes(error)) noteFailure(request, `failed with ${error}`);
+    if (request === visit.awaited) visit.awaited = undefined;
     finish(request);
+  });
+  page.on("framenavigated", (frame) => {
+    if (frame === page.mainFrame()) visit.awaited = undefined;
   });
   page.on("response", (response) => {
     if (response.status() >= 400) noteFailure(response.request(), `answered ${response.status()}`);
@@ -92,9 +104,11 @@ export function watchPage(page: Page, origin: string, blockedHosts: Set<string>)
     });
   });
   page.on("console", (message) => {
-    if (message.type() === "error" && !ECHO.test(message.text())) note("console", false, message.text());
+    if (!visit.awaited && message.type() === "error" && !ECHO.test(message.text()))
+      note("console", false, message.text());
   });
   page.on("pageerror", ({ name, message }) => {
+    if (visit.awaited) return;
     const text = name ? `${name}: ${message}` : message;
     const excused = [...visit.blockedTypes].some((type) => THROWN_WITHOUT[type]?.test(text));
     note("exception", !excused, excused ? `After another host was blocked: ${text}` : text);

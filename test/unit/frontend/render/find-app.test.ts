@@ -64,6 +64,10 @@ test.each([
   ],
 ])("%s", (_, project, expected) => expect(appIn(project)).toMatchObject(expected));
 
+test.each([{ command: "a\0" }, { folder: "../other" }, { routes: ["pricing"] }])("%j is refused", (frontend) => {
+  expect(() => appIn({ "kitbag.json": json({ frontend }) })).toThrow(`frontend.${Object.keys(frontend)}`);
+});
+
 function plan(dependency, names, more) {
   const files = Array.isArray(names) ? Object.fromEntries(names.map((name) => [name, page()])) : names;
   const app = appIn({ ...files, ...(dependency && { "package.json": manifest(dependency) }) });

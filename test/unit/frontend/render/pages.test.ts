@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { appendFileSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { createServer } from "node:net";
 import { expect, onTestFinished } from "vitest";
 import { renderEvidence } from "../../../../src/frontend/render/evidence.js";
@@ -7,7 +7,6 @@ import { renderFrontend } from "../../../../src/frontend/render/render.js";
 import { browserTest, page, renderBox, serverBox, thoroughBrowserTest, viteApp } from "../../../support/render.js";
 import { codes } from "../../../support/sandbox.js";
 import { expectEnded, pidsIn } from "../../../support/scripts.js";
-import { writeTree } from "../../../support/tree.js";
 
 const ALL = [390, 768, 1440];
 const render = (box, options) => renderFrontend(box.workspace(), options);
@@ -30,7 +29,7 @@ browserTest("what is wrong with a page is named, it reaches no other server, and
   const other = await neighbour();
   const body = `<div style="overflow: auto" tabindex="0"><p style="width: 2000px">Scrolls by itself</p></div>
     <table class="orders" style="width: 600px"><tr><td>1</td></tr></table>
-    <p id="faint" style="color: #ccc">Faint</p><img src="gone.png"><h4>Deep</h4>
+    <p id="faint" style="color: #ccc">Faint</p><img src="gone.png"><h4 style="height: 2500px">Deep</h4>
     <script src="http://${other.host}/library.js"></script><script src="gone.js"></script>
     <script>console.error(${JSON.stringify(MARKUP)}); new WebSocket("ws://${other.host}"); null.a</script>
     <script>fromTheLibrary()</script>
@@ -54,32 +53,14 @@ browserTest("what is wrong with a page is named, it reaches no other server, and
   expect([other.connections, result.blockedHosts]).toEqual([0, [other.host]]);
   expect([result.status, codes(result.diagnostics)]).toEqual(["failed", ["HOSTS_BLOCKED", "RENDER_FAILED"]]);
   expect(await renderEvidence(box.workspace())).toMatchObject({ passed: false, status: "failed" });
+  box.write({ "new.css": "" });
+  expect((await renderEvidence(box.workspace())).reason).toBe("The tree has changed since the render: new.css");
   const sheet = readFileSync(result.contactSheet, "utf8");
   expect(sheet).toContain("&#60;/li&#62;&#60;img src=x onerror=&#34;");
-  expect(sheet.match(/<img [^>]*/g).map((tag) => /src="data:image\/png;/.test(tag))).toEqual([true, true, true]);
-});
-
-browserTest("a pass is bound to the tree, the settings and the images", async () => {
-  const files = { "index.html": page('<div style="height: 2500px"></div>') };
-  const box = renderBox(files);
-  const { status, problems, screenshots } = await render(box);
-  expect([status, problems]).toEqual(["passed", []]);
-  const sizes = screenshots.map(({ path }) => pngSize(path));
-  expect(sizes).toEqual(ALL.flatMap((width) => [2000, screenshots[0].pageHeight - 2000].map((high) => [width, high])));
-
-  const evidence = () => renderEvidence(box.workspace());
-  box.write({ "index.html": page() });
-  expect(await evidence()).toMatchObject({
-    passed: false,
-    status: "stale",
-    reason: expect.stringMatching(/: index.html$/),
-  });
-  box.write(files);
-  expect(await evidence()).toMatchObject({ passed: true, status: "passed" });
-  appendFileSync(screenshots[0].path, "x");
-  expect(await evidence()).toMatchObject({ passed: false, status: "damaged" });
-  writeTree(box.home, { ".config/kitbag/config.json": JSON.stringify({ frontend: { routes: ["/a"] } }) });
-  expect(await evidence()).toMatchObject({ passed: false, status: "stale" });
+  expect(sheet.match(/<img [^>]*/g).map((tag) => /src="data:image\/png;/.test(tag))).toEqual(Array(6).fill(true));
+  const heights = [2000, result.screenshots[0].pageHeight - 2000];
+  const sizes = result.screenshots.map(({ path }) => pngSize(path));
+  expect(sizes).toEqual(ALL.flatMap((width) => heights.map((height) => [width, height])));
 });
 
 browserTest("a blank page is named, and a server that writes in the tree is no pass", async () => {
@@ -115,8 +96,10 @@ thoroughBrowserTest("error statuses, redirects and pages that never end", async 
     else if (request.url === "/away") redirect("http://${other.host}/");
     else if (request.url === "/busy") response.end(page + "<script>for (;;);</script>");
     else if (request.url === "/polls") response.end(page + "<script>fetch('/never')</script>");
+    else if (request.url === "/leaves") response.end(page + "<script>location = '/slow'; setTimeout(() => null.a, 200)</script>");
+    else if (request.url === "/slow") setTimeout(() => response.end(page), 2000);
     else if (request.url !== "/never") response.end(page);`,
-    { routes: ["/gone", "/broken", "/account", "/away", "/polls", "/busy"], timeoutSeconds: 30 },
+    { routes: ["/gone", "/broken", "/account", "/away", "/polls", "/leaves", "/busy"], timeoutSeconds: 30 },
   );
   expect(brief(await render(box))).toEqual([
     `/account advisory redirect ${ALL}`,
@@ -124,6 +107,7 @@ thoroughBrowserTest("error statuses, redirects and pages that never end", async 
     `/broken blocking status ${ALL}`,
     `/busy blocking load ${ALL}`,
     `/gone blocking status ${ALL}`,
+    `/leaves advisory redirect ${ALL}`,
   ]);
   expect(other.connections).toBe(0);
 });
