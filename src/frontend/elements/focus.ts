@@ -1,6 +1,7 @@
 import type { Declaration, Element, SourceFile, StyleBlock } from "../model.js";
 import { hasUnseen } from "../styles/declaration.js";
 import { type Target, targetOf } from "../styles/target.js";
+import { likelyTagOf, namesIn } from "./targets.js";
 import { ancestorsOf, descendantsOf } from "./tree.js";
 
 const NOTHING = /^(none|0(px|r?em)?)$/i;
@@ -12,9 +13,15 @@ const UTILITY_DRAWS_NOTHING =
   /^!?(outline-(none|hidden|0|transparent|offset-.*)|(ring|border|ring-offset)-0|shadow-none|z-.*)!?$/;
 
 /** Not `transparent`: people write that to keep an outline in forced colours, beside a ring of their own. */
-export function removesOutline({ property, value }: Declaration): boolean {
+function removesOutline({ property, value }: Declaration): boolean {
   const parts = value.replace(/\(.*\)/, "").split(" ");
   return /^outline(-style|-width)?$/.test(property) && parts.some((part) => NOTHING.test(part));
+}
+
+/** The declaration that leaves the block without an outline. */
+export function outlineRemovalIn({ declarations }: StyleBlock): Declaration | undefined {
+  const last = declarations.findLast(({ property }) => property === "outline" || property === "outline-style");
+  return declarations.find((one) => removesOutline(one) && (one.property === "outline-width" || one === last));
 }
 
 function draws(declaration: Declaration): boolean {
@@ -26,13 +33,33 @@ function isFocusVariant({ conditions }: StyleBlock): boolean {
   return conditions.some(({ kind, text }) => kind === "variant" && text.includes("focus"));
 }
 
-/** What the file's style sheets show the focus of. A target that names nothing may be any element. */
+/** The target of each selector that draws something on focus. One that names nothing may be any element. */
 export function shownFocusIn(file: SourceFile): Target[] {
   return file.styles
     .filter((block) => !block.element && (hasUnseen(block) || block.declarations.some(draws)))
     .flatMap((block) =>
       block.selectors.flatMap((selector) => (isFocusVariant(block) ? targetOf(selector) : focusedIn(selector))),
     );
+}
+
+function prefixesOf(name: string): string[] {
+  return Array.from(name, (_, index) => name.slice(0, index + 1));
+}
+
+/** Tells whether one of the shown targets may be the same element as another target. */
+export function coverOf(shown: readonly Target[]): (target: Target) => boolean {
+  const names = new Set(shown.flatMap(namesIn));
+  const prefixes = new Set([...names].flatMap(prefixesOf));
+  const tags = new Set(shown.map(likelyTagOf));
+  const bareTags = new Set(shown.filter((target) => namesIn(target).length === 0).map(({ tag }) => tag));
+  return (target) => {
+    const ours = namesIn(target);
+    // `.btn` and `.btn-primary` sit on one element.
+    if (ours.some((name) => prefixes.has(name) || prefixesOf(name).some((prefix) => names.has(prefix)))) return true;
+    const theirs = ours.length > 0 ? bareTags : tags;
+    const tag = likelyTagOf(target);
+    return tag === undefined ? theirs.size > 0 : theirs.has(tag);
+  };
 }
 
 function focusedIn(selector: string): Target[] {

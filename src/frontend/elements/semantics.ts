@@ -3,7 +3,10 @@ import { withAncestors } from "../styles/subjects.js";
 import { isOn, keywordOf, mayBeOn, mayHave, ownStylesOf, walk, wordsOf } from "./tree.js";
 
 const CONTROLS = new Set(["button", "input", "select", "textarea", "summary"]);
-const TEXT_TYPES = new Set(["text", "search", "email", "tel", "url", "password", "number"]);
+// A date or time field highlights the part that is being typed.
+const TEXT_TYPE = /^(text|search|email|tel|url|password|number|date|time|datetime-local|month|week)$/;
+const WORDS_COMPONENT = /\b(badge|text|typography|heading|title)$|^(trans|formatted \w+)$/;
+const ICON_SET = /icon|lucide|feather|phosphor/;
 const SHOWS_AGAIN = /:(block|inline|flex|grid|table|contents)/;
 const MARKUP_NAME = /\b(slot|child|children|html|render|content|body|outlet|component|element|node)s?\b/;
 const HIDING = /^(display: ?none|visibility: ?hidden)\b/;
@@ -44,7 +47,7 @@ export function isTabStop(element: Element): boolean {
 }
 
 export function isTextType(type: string): boolean {
-  return TEXT_TYPES.has(type);
+  return TEXT_TYPE.test(type);
 }
 
 /** Whether one may type in it, so that it shows a caret. */
@@ -90,11 +93,19 @@ export function isPicture(element: Element): boolean {
   return element.children.length === 0 && !element.hasSpread && onlyLooks && isSized;
 }
 
+/** A component that shows only a picture, or words and its own children. */
+function addsNoControl(component: Element, { script }: SourceFile): boolean {
+  const { tag, handlers, hasSpread } = component;
+  if (handlers.length > 0) return false;
+  if (isPicture(component) || (!hasSpread && WORDS_COMPONENT.test(wordsOf(tag)))) return true;
+  return script.imports.some(({ text, evidence }) => ICON_SET.test(text) && evidence.split(/\W+/).includes(tag));
+}
+
 /** Whether a control may lie inside it. */
 export function mayHoldControl(element: Element, file: SourceFile): boolean {
   return [...walk(element.children)].some((node) => {
     if (node.kind !== "element") return node.kind === "unknown" && looksLikeMarkup(node);
-    if (node.isComponent) return !isPicture(node);
+    if (node.isComponent) return !addsNoControl(node, file);
     return (isTabStop(node) || hasUnknown(node, "tabindex")) && !isUndisplayed(node, file);
   });
 }

@@ -1,6 +1,5 @@
 import { attributeOf, type Element, type Node, type SourceFile, type StyleBlock } from "../model.js";
 import { withAncestors } from "../styles/subjects.js";
-import type { Target } from "../styles/target.js";
 
 /** Nearest first. */
 export function ancestorsOf(node: Node): Element[] {
@@ -74,8 +73,4 @@ export function ownStylesOf(element: Element, file: SourceFile): StyleBlock[] {
     OWN_STYLES.set(file, byElement);
   }
   return byElement.get(element) ?? [];
-}
-
-export function namesNothing({ tag, id, classes }: Target): boolean {
-  return !tag && !id && classes.length === 0;
 }

@@ -4,7 +4,7 @@ import { attributeOf, type Element, type Unknown } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { withAncestors } from "../../styles/subjects.js";
 
-const TOAST = /(^|\s)(toast|snackbar)s?( (container|message|region))?$/;
+const TOAST = /(^|\s)(toast|snackbar)s?( (container|message|region|success|error|warning|info))?$/;
 const VALIDATION = /\b((error|validation|success) (message|msg|text)|(field|form|input) error|invalid feedback)$/;
 const ERROR_VALUE = /\b(errors?|err)( (message|msg|text))?$|^errors \w+( message)?$/;
 const ERROR_COLOUR = /^text (red|danger|destructive)\b/;
@@ -32,7 +32,7 @@ export const dynamicAnnouncement: Rule = {
 
 function isMessage(element: Element): boolean {
   if (element.isComponent || !/^(div|span|p|small|ul|section|aside)$/.test(element.tag)) return false;
-  if (isNamed(element, TOAST)) return true;
+  if (isNamed(element, TOAST) || isNamed(element, /\bvalidation (message|error)$/)) return true;
   const isConditional = element.branch.length > (element.parent?.branch.length ?? Number.POSITIVE_INFINITY);
   const values = element.children.filter((child) => child.kind === "unknown");
   if (isNamed(element, VALIDATION)) return isConditional || values.length > 0 || element.children.length === 0;

@@ -1,4 +1,4 @@
-import { hasFocusUtility, removesOutline, shownFocusIn } from "../../elements/focus.js";
+import { coverOf, hasFocusUtility, outlineRemovalIn, shownFocusIn } from "../../elements/focus.js";
 import {
   hasUnknown,
   isNativeControl,
@@ -8,40 +8,38 @@ import {
   mayTakeText,
   roleOf,
 } from "../../elements/semantics.js";
-import { namesNothing, wordsOf } from "../../elements/tree.js";
+import { distinctTargets, elementFinder, likelyTagOf, namesIn, namesNothing, wordsIn } from "../../elements/targets.js";
 import type { Condition, Element, SourceFile, StyleBlock } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { hasUnseen } from "../../styles/declaration.js";
-import { picksOut, type Target, targetOf } from "../../styles/target.js";
+import { type Target, targetOf } from "../../styles/target.js";
 
-/** The tag that a class is likely to sit on. In `.btn-primary` the first word names it; in `.button-group` none does. */
-const TAG_BY_NAME: [string, RegExp][] = [
-  ["button", /\b(button|btn|cta|toggle)( (primary|secondary|danger|ghost))?$/],
-  ["a", /\blink$/],
-  ["select", /\bselect$/],
-];
 const NOT_KEYBOARD_FOCUS = /:(hover|active|disabled|target|focus-within|-\w)|\[(disabled|tabindex\W+-1)/;
 // Sheets that tell the mouse from the keyboard, by `:focus-visible` or by a class on the root.
 const INPUT_MODE = /:not\([^)]*focus|mouse|pointer|touch|keyboard|tabbing|whatin|js-focus-visible/i;
 const EVERY_ELEMENT = /(^|[\s>])(\*|\*?:focus(-visible)?)$/;
 /** It takes in checkboxes and buttons too, while a narrower `input` is most often a text field. */
 const EVERY_INPUT = /^input(:focus(-visible)?)?$/;
+const OUTER_NAME = /(?<=[.#])[\w-]+(?=[\s>])/g;
+/** Text fields, and what a script focuses only to pass the focus on. */
+const NEEDS_NO_OUTLINE =
+  /\b(input|field|text(area|box)?|search|editor|editable|(prose|code) ?mirror|cm|modal|dialog|pop(over|up)|drawer|sheet|menu|dropdown|list(box)?|tree|grid|table|panel?|overlay|container|wrap(per)?|group|content|body|main|root|app|page|section|view(port)?|canvas|heading|title)( \w+)?$/;
 
 export const focusVisible: Rule = {
   id: "a11y/focus-visible",
   severity: "blocking",
   summary: "A control's focus outline is removed, and nothing in this file takes its place.",
-  remedy: "Keep the outline, or draw an outline or ring on :focus-visible beside this style.",
-  *check(file) {
+  remedy: "Keep the outline, or draw a ring on :focus-visible beside this style: other files' rings are not seen.",
+  check(file) {
     // The focus style may be in the part that was not read.
-    if (file.unread.length > 0) return;
-    let shown: Target[] | undefined;
-    for (const block of file.styles) {
-      const removal = block.declarations.find(removesOutline);
-      if (!removal || hasUnseen(block) || !block.conditions.every(holdsForKeyboard)) continue;
-      shown ??= shownFocusIn(file);
-      if (losesFocus(block, file, shown)) yield removal;
-    }
+    if (file.unread.length > 0) return [];
+    const removals = file.styles.flatMap((block) => {
+      const removal = outlineRemovalIn(block);
+      return removal && !hasUnseen(block) && block.conditions.every(holdsForKeyboard) ? { block, removal } : [];
+    });
+    if (removals.length === 0) return [];
+    const losesFocus = judgeOf(file);
+    return removals.filter(({ block }) => losesFocus(block)).map(({ removal }) => removal);
   },
 };
 
@@ -50,27 +48,33 @@ function holdsForKeyboard({ kind, text }: Condition): boolean {
   return (kind === "media" || kind === "container") && !/print|hover|pointer|forced-colors/.test(text);
 }
 
-function losesFocus({ element, selectors }: StyleBlock, file: SourceFile, shown: readonly Target[]): boolean {
-  if (element) return hasNoIndicator(element, file, shown);
-  return selectors.some((selector) => {
+/** Tells whether a block that removes the outline leaves a control with no sign of focus. */
+function judgeOf(file: SourceFile): (block: StyleBlock) => boolean {
+  const shown = distinctTargets(shownFocusIn(file));
+  if (shown.some(namesNothing)) return () => false;
+  const [find, isCovered] = [elementFinder(file), coverOf(shown)];
+  const ringed = new Set(shown.flatMap(find));
+  const unmarked = new Set(file.elements.filter((element) => !ringed.has(element) && hasNoIndicator(element, file)));
+  const outerNames = new Set(
+    file.styles.flatMap(({ selectors }) => selectors.flatMap((one) => one.match(OUTER_NAME) ?? [])),
+  );
+  const reachesControl = (selector: string): boolean => {
     if (NOT_KEYBOARD_FOCUS.test(selector) || INPUT_MODE.test(selector)) return false;
     const target = targetOf(selector);
-    if (target.pseudoElement || shown.some((other) => mayCover(other, target))) return false;
-    const elements = namesNothing(target) ? [] : file.elements.filter((candidate) => picksOut(target, candidate));
-    return elements.length > 0
-      ? elements.some((one) => hasNoIndicator(one, file, shown))
-      : namesControl(selector, target);
-  });
+    if (target.pseudoElement || isCovered(target)) return false;
+    const elements = find(target);
+    return elements.length > 0 ? elements.some((one) => unmarked.has(one)) : namesControl(selector, target, outerNames);
+  };
+  return (block) => (block.element ? unmarked.has(block.element) : block.selectors.some(reachesControl));
 }
 
-function hasNoIndicator(element: Element, file: SourceFile, shown: readonly Target[]): boolean {
+function hasNoIndicator(element: Element, file: SourceFile): boolean {
   // A caret shows where focus is.
   if (!isTabStop(element) || mayTakeText(element) || hasUnknown(element, "class")) return false;
   return (
     !isContainer(element, file) &&
     !hasFocusUtility(element) &&
-    !element.handlers.some(({ event }) => event.startsWith("focus")) &&
-    !shown.some((target) => picksOut(target, element))
+    !element.handlers.some(({ event }) => event.startsWith("focus"))
   );
 }
 
@@ -81,30 +85,18 @@ function isContainer(element: Element, file: SourceFile): boolean {
   return role ? !/^(button|link|checkbox|switch|radio|slider|tab)$/.test(role) : mayHoldControl(element, file);
 }
 
-/** A container that only a script focuses is right to have no outline, so a selector must say that it is a control. */
-function namesControl(selector: string, target: Target): boolean {
+/** For a selector whose markup is in another file. */
+function namesControl(selector: string, target: Target, outerNames: ReadonlySet<string>): boolean {
   if (EVERY_ELEMENT.test(selector) || EVERY_INPUT.test(selector)) return true;
-  const type = /\[type=\W?(\w+)\S*$/.exec(selector)?.[1];
+  const type = /\[type=\W?([\w-]+)\S*$/.exec(selector)?.[1];
   if (type) return !isTextType(type);
-  return target.tag ? /^(a|button|select|summary)$/.test(target.tag) : likelyTagOf(target) !== undefined;
-}
-
-function namesIn({ id, classes }: Target): string[] {
-  return id ? [id, ...classes] : classes;
-}
-
-function likelyTagOf(target: Target): string | undefined {
-  const names = [...namesIn(target), target.role ?? ""].map((name) => wordsOf(name.replace(/--.*/, "")));
-  return target.tag ?? TAG_BY_NAME.find(([, pattern]) => names.some((name) => pattern.test(name)))?.[0];
-}
-
-function mayCover(shown: Target, removed: Target): boolean {
-  if (namesNothing(shown)) return true;
-  const [theirs, ours] = [namesIn(shown), namesIn(removed)];
-  if (theirs.length > 0 && ours.length > 0) {
-    // `.btn` and `.btn-primary` sit on one element.
-    return theirs.some((a) => ours.some((b) => a.startsWith(b) || b.startsWith(a)));
-  }
-  const tag = likelyTagOf(removed);
-  return tag === undefined || tag === likelyTagOf(shown);
+  const tag = likelyTagOf(target);
+  if (tag) return /^(a|button|select|summary)$/.test(tag);
+  // A bare `.card` may never take focus, and what has styled parts may be a container.
+  return (
+    /:focus(-visible)?$/.test(selector) &&
+    namesIn(target).length > 0 &&
+    !namesIn(target).some((name) => outerNames.has(name)) &&
+    !wordsIn(target).some((name) => NEEDS_NO_OUTLINE.test(name))
+  );
 }

@@ -1,5 +1,5 @@
 import { hasUnknown, isPicture, isPresentational, looksLikeMarkup, roleOf } from "../../elements/semantics.js";
-import { ancestorsOf, keywordOf, mayBeOn, walk } from "../../elements/tree.js";
+import { ancestorsOf, keywordOf, mayBeOn, walk, wordsOf } from "../../elements/tree.js";
 import { canShowTogether, type Element, implies, type Node } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { withAncestors } from "../../styles/subjects.js";
@@ -42,9 +42,15 @@ function levelOf(node: Node): Mark["level"] | undefined {
 
 function mayHoldHeading(node: Node): boolean {
   if (node.kind === "text" || (node.kind === "element" && (!node.isComponent || isPicture(node)))) return false;
+  if (node.kind === "element" && isPlainControl(node)) return false;
   if (ancestorsOf(node).some(({ tag }) => HOLDS_NO_HEADING.test(tag))) return false;
   // An expression that is all of its parent's content is taken for text, unless its name says otherwise.
   return node.kind === "element" || node.parent?.children.length !== 1 || looksLikeMarkup(node);
+}
+
+function isPlainControl({ tag, children }: Element): boolean {
+  const isWorded = children.length > 0 && children.every(({ kind }) => kind === "text");
+  return isWorded && /\b(button|btn|link|badge)$/.test(wordsOf(tag));
 }
 
 /** Headings follow each other only within one piece of markup, one dialog or one component's children. */

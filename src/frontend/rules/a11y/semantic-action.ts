@@ -7,7 +7,9 @@ import { withAncestors } from "../../styles/subjects.js";
 const INERT_TAG = /^(div|span|p|li|tr|td|th|img|svg|i|b|strong|h[1-6]|section|article|header|footer)$/;
 // Any other role says that it is no control, or that it is an item of a widget which handles the keys for it.
 const ACTION_ROLES = ["button", "link", "checkbox", "switch"];
+const ITEM_ROLES = ["tab", "menuitem"];
 const BACKDROP = /\b(backdrop|overlay|scrim|mask|underlay|shade|dimmer|modal( (background|bg|container|wrapper))?)$/;
+const FILLING_UTILITIES = [["inset-0"], ["top-0", "right-0", "bottom-0", "left-0"]];
 const CONTROL_COMPONENT = /\b(button|btn)\b(?! (group|row|bar))|\b(link|trigger|item)$/;
 const CALLS = /[\w$.]+\([^()]*\)/g;
 const HIGHLIGHT = /\b(active|selected|highlight(ed)?|focused|current)\b/;
@@ -40,15 +42,22 @@ function isAction({ event, effect, modifiers, evidence }: Handler): boolean {
 function isPlainElement(element: Element): boolean {
   if (element.isComponent || hasUnknown(element, "role") || mayBeOn(element, "aria-hidden")) return false;
   const role = roleOf(element);
-  if (mayBeOn(element, "contenteditable") || (role && !ACTION_ROLES.includes(role))) return false;
+  if (mayBeOn(element, "contenteditable") || (role && !isActionRole(role, element))) return false;
   return element.tag === "a" ? !mayHave(element, "href") : INERT_TAG.test(element.tag);
+}
+
+function isActionRole(role: string, element: Element): boolean {
+  // A widget can move to an item only by focusing it, or by pointing at its id.
+  const isUnreachable = !mayHave(element, "tabindex") && !mayHave(element, "id");
+  return ACTION_ROLES.includes(role) || (ITEM_ROLES.includes(role) && isUnreachable);
 }
 
 /** Clicking it dismisses something, which Escape or a close button also does. */
 function isBackdrop(element: Element): boolean {
   // UnoCSS lets utilities be written as attributes.
   const utilities = [...element.classes, ...element.attributes].map(({ name }) => name);
-  return isNamed(element, BACKDROP) || (utilities.includes("inset-0") && roleOf(element) === undefined);
+  const fills = FILLING_UTILITIES.some((needed) => needed.every((name) => utilities.includes(name)));
+  return isNamed(element, BACKDROP) || (fills && roleOf(element) === undefined);
 }
 
 /** An empty area that is there for fingers alone. */

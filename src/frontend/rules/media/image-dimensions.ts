@@ -1,9 +1,10 @@
 import { hasUnknown, isUndisplayed } from "../../elements/semantics.js";
-import { mayHave, namesNothing, ownStylesOf } from "../../elements/tree.js";
+import { distinctTargets, elementFinder } from "../../elements/targets.js";
+import { mayHave, ownStylesOf } from "../../elements/tree.js";
 import type { Element, SourceFile, StyleBlock } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { hasUnseen } from "../../styles/declaration.js";
-import { picksOut, targetOf } from "../../styles/target.js";
+import { targetOf } from "../../styles/target.js";
 
 export const imageDimensions: Rule = {
   id: "media/image-dimensions",
@@ -15,11 +16,11 @@ export const imageDimensions: Rule = {
       (element) => element.tag === "img" && !(mayHave(element, "width") && mayHave(element, "height")),
     );
     if (images.length === 0) return [];
-    const sized = file.styles
+    const targets = file.styles
       .filter((block) => !block.element && reservesRoom(block))
-      .flatMap(({ selectors }) => selectors.map(targetOf))
-      .filter((target) => !namesNothing(target));
-    return images.filter((image) => !mayBeSized(image, file) && !sized.some((target) => picksOut(target, image)));
+      .flatMap(({ selectors }) => selectors.map(targetOf));
+    const sized = new Set(distinctTargets(targets).flatMap(elementFinder(file)));
+    return images.filter((image) => !mayBeSized(image, file) && !sized.has(image));
   },
 };
 

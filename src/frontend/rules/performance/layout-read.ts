@@ -1,4 +1,5 @@
 import type { Rule } from "../../rule.js";
+import { earliest } from "../../styles/subjects.js";
 
 const MEASURING_CALL = /(^|\.)(getBoundingClientRect|getClientRects)$/;
 const MEASURED_PROPERTY = /^(offset|scroll|client)(Width|Height|Top|Left)$/;
@@ -8,11 +9,15 @@ const STORED = /(state|props|store|metrics|size)[!?]?\.\w+$/i;
 export const layoutRead: Rule = {
   id: "performance/layout-read",
   severity: "advisory",
-  summary: "Layout is measured while rendering or in a loop, which can make the browser lay out the page each time.",
-  remedy: "Measure once, in an effect or a ResizeObserver, and do all the reads before any write.",
-  check: ({ script }) =>
-    [
+  summary: "Layout is measured, which makes the browser lay out the page at once if anything has changed.",
+  remedy: "Measure outside rendering and loops, with all reads before any write, or use a ResizeObserver.",
+  check({ script }) {
+    const reads = [
       ...script.calls.filter(({ callee }) => MEASURING_CALL.test(callee)),
       ...script.reads.filter(({ name, evidence }) => MEASURED_PROPERTY.test(name) && !STORED.test(evidence)),
-    ].filter(({ place }) => place !== "elsewhere"),
+    ];
+    const repeated = reads.filter(({ place }) => place !== "elsewhere");
+    // How often a handler or helper runs cannot be seen, so one finding stands for the file.
+    return repeated.length > 0 ? repeated : earliest(reads);
+  },
 };

@@ -48,6 +48,7 @@ export default {
         '<div role="button" onclick="save()">Save</div>',
         '<div role="button" tabindex="0" onclick="save()">Save</div>',
         '<div onclick="save()" onkeydown="save()">Save</div>',
+        '<div role="tab" onclick="show(1)">One</div>',
         '<div onclick="browse()">Upload <input type="file" hidden></div>',
       ],
       jsx: [
@@ -57,6 +58,8 @@ export default {
         "<div className={cn({ active })} onClick={pick}>One</div>",
         "<b onClick={() => edit(id)}>A</b><Button onClick={() => edit(other)} />",
         "<div onClick={remove}><TrashIcon /></div>",
+        "<div onClick={sort}><Trans>Created</Trans><Badge>New</Badge></div>",
+        'import { Trash2 } from "lucide-react";\n»const Remove = () => <div onClick={remove}><Trash2 /></div>;',
         "<div onClick={remove}><Trash size={16} /></div>",
         "<div onClick={(event) => { event.stopPropagation(); save(); }}>Save</div>",
         "<>{wide ? <button onClick={save}>Save</button> : <div onClick={save}>Save</div>}</>",
@@ -75,6 +78,9 @@ export default {
         '<div aria-hidden="true" onclick="dismiss()"></div>',
         '<div class="modal-backdrop" onclick="dismiss()"></div>',
         '<div class="fixed inset-0" onclick="dismiss()"></div>',
+        '<div class="absolute top-0 bottom-0 left-0 right-0" onclick="dismiss()"></div>',
+        '<div role="tab" tabindex="0" onclick="show(1)">One</div>',
+        '<div role="menuitem" id="cut" onclick="cut()">Cut</div>',
         '<ul onclick="pick(event)"><li><button>One</button></li></ul>',
         '<div onclick="pick(event)"><button>One</button></div>',
         '<label><span onclick="track()">Name</span></label>',
@@ -89,6 +95,7 @@ export default {
         "<div onClick={save} role={role}>Save</div>",
         "<div onClick={close}>{children}</div>",
         "<div onClick={close}><Menu /></div>",
+        "<div onClick={close}><Text><a href={url}>Help</a></Text></div>",
         "<div onClick={(event) => event.stopPropagation()}>Text</div>",
         "<div onKeyDown={move}><div tabIndex={0} onClick={pick}>One</div></div>",
         "<p><span onClick={toggle}>Details</span><button onClick={toggle}>Show</button></p>",
@@ -119,6 +126,7 @@ export default {
       ],
       "jsx svelte astro": [
         "<h1>{title}</h1><p>{lead} <Link /></p><div>{price}</div>\n»<h3>B</h3>",
+        "<h1>A</h1><Button>Buy</Button>\n»<h3>B</h3>",
         "<Layout><h1>A</h1><StarIcon />\n»<h3>B</h3></Layout>",
       ],
       "jsx astro": [
@@ -140,6 +148,7 @@ export default {
       "jsx vue svelte astro": [
         "<h1>A</h1><Section /><h3>B</h3>",
         "<h1>A</h1><Section><h3>B</h3></Section>",
+        "<h1>A</h1><Link><h2>B</h2></Link><h3>C</h3>",
         "<Hero><h1>A</h1></Hero><h3>B</h3>",
       ],
       "jsx astro": ["<div>{big ? <h1>A</h1> : <h3>A</h3>}</div>", "<h1>A</h1>{more && <h2>B</h2>}<h3>C</h3>"],
@@ -241,7 +250,12 @@ export default {
 
   "a11y/dynamic-announcement": {
     fires: {
-      markup: ['<div class="toast">\n<p class="toast-message">Saved</p></div>', '<p id="formError"></p>'],
+      markup: [
+        '<div class="toast">\n<p class="toast-message">Saved</p></div>',
+        '<p id="formError"></p>',
+        '<div class="toast-success">Saved</div>',
+        '<p class="validation-message">Required</p>',
+      ],
       "jsx astro": ["<form>{error && <p>{error.message}</p>}</form>"],
       vue: ['<form><p v-if="invalid" class="error-message">Enter a date</p></form>'],
       svelte: ["<form>{#if errors.email}<p>{errors.email}</p>{/if}</form>"],

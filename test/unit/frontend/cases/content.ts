@@ -37,12 +37,23 @@ export default {
 
   "content/loading-ellipsis": {
     fires: {
-      markup: ["<p>Loading...</p>", "<p>Saving your draft...</p>", '<input placeholder="Processing..." />'],
+      markup: [
+        "<p>Loading...</p>",
+        "<p>Now loading...</p>",
+        "<p>Saving your draft...</p>",
+        '<input placeholder="Processing..." />',
+      ],
       "jsx svelte astro": ['<button>{busy ? "Saving..." : "Save"}</button>'],
       vue: ['<script setup>status.value = "Uploading..."</script>'],
     },
     spares: {
-      markup: ["<p>Loading…</p>", "<p>Loading&hellip;</p>", "<p>And so on...</p>", "<pre>Loading...</pre>"],
+      markup: [
+        "<p>Loading…</p>",
+        "<p>Loading&hellip;</p>",
+        "<p>And so on...</p>",
+        "<p>There was an error processing it...</p>",
+        "<pre>Loading...</pre>",
+      ],
       jsx: ['console.log("Loading...");', "const next = { loading, ...rest };"],
     },
   },
@@ -65,6 +76,7 @@ export default {
   "i18n/manual-plural": {
     fires: {
       "jsx svelte astro": ['<p>file{count === 1 ? "" : "s"}</p>', '<p>{n > 1 ? "replies" : "reply"}</p>'],
+      jsx: ['const label = count === 1 ? "1 item" : `${count} items`;'],
       vue: ['<p>{{ rows.length !== 1 ? "boxes" : "box" }}</p>'],
       html: ['<script>label = `file${count == 1 ? "" : "s"}`;</script>'],
     },

@@ -35,22 +35,20 @@ export default {
 
   "performance/layout-read": {
     fires: {
-      jsx: ["function Tip({ anchor }) {\n»const box = anchor.getBoundingClientRect();\nreturn null; }"],
+      jsx: [
+        "function Tip({ anchor }) {\n»const box = anchor.getBoundingClientRect();\nreturn null; }",
+        "function Tip() { useEffect(() => place(ref.current.getBoundingClientRect())); return null; }",
+      ],
       vue: ["<p>{{ box.offsetWidth }}</p>"],
       svelte: ["<p>{box.scrollTop}</p>"],
       "html vue svelte astro": [
         "<script>function fit() { for (const row of rows) row.style.width = row.offsetHeight; }</script>",
+        "<script>function measure() {\n»const width = box.offsetWidth;\nreturn width * box.offsetHeight; }</script>",
       ],
     },
     spares: {
-      jsx: [
-        "const Tip = ({ state }) => <p>{state.offsetTop}</p>;",
-        "function Tip() { useEffect(() => place(ref.current.getBoundingClientRect())); return null; }",
-      ],
-      "html vue svelte astro": [
-        "<script>function measure() { return box.offsetWidth; }</script>",
-        "<script>for (const pane of panes) pane.scrollTop = 0;</script>",
-      ],
+      jsx: ["const Tip = ({ state }) => <p>{state.offsetTop}</p>;"],
+      "html vue svelte astro": ["<script>for (const pane of panes) pane.scrollTop = 0;</script>"],
     },
   },
 };
