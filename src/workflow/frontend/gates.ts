@@ -35,11 +35,11 @@ function cleanReason({ checked, findings, unchecked, skipped }: FrontendCheckRes
   const asides: [number, string][] = [
     [standing, "advisory"],
     [findings.length - standing + unchecked.length, "waived"],
-    [skipped.length, "skipped"],
   ];
   const aside = asides.flatMap(([amount, word]) => (amount > 0 ? `${amount} ${word}` : [])).join(", ");
   const found = checked > 0 ? `No blocking finding in ${count(checked, "changed file")}` : "No changed file to check";
-  return aside ? `${found} (${aside})` : found;
+  const unread = skipped.map(({ path, reason }) => `${path} (${reason})`);
+  return `${found}${aside && ` (${aside})`}${unread.length > 0 ? `; skipped ${nameSome(unread, 3)}` : ""}`;
 }
 
 export const detector: Gate<"detector"> = {

@@ -3,8 +3,9 @@ import type { Workspace } from "../../config/workspace.js";
 import { snapshotTree } from "../../evidence/changes.js";
 import type { Change } from "../../evidence/types.js";
 import { checkEvidence } from "../../verify/evidence.js";
-import { examineDocument, readDocument } from "../documents.js";
+import { examineDocument, inRepository, readDocument } from "../documents.js";
 import { DOCUMENTS, type Workflow } from "../stored.js";
+import type { DocumentName } from "../templates.js";
 import { fitInto, type Piece } from "./budget.js";
 import { cutWarning, listOfCuts } from "./cuts.js";
 import { diffToReview } from "./diff.js";
@@ -30,14 +31,21 @@ function taskPieces({ kind, task, classification }: Workflow): Piece[] {
   return [{ text: task }, { name: "classification", text: `${measures} Risk: ${risk} (${reasons.risk.join("; ")}).` }];
 }
 
+function documentPiece(workspace: Workspace, id: string, name: DocumentName, note = ""): Piece[] {
+  const [path, text] = [inRepository(id, name), readDocument(workspace, id, name)?.replaceAll("\r\n", "\n").trim()];
+  return text ? [{ name: path, text: `${path}${note}:\n${text}\n` }] : [];
+}
+
 /** One that was edited after its approval is no longer what was agreed. */
-function documentPieces(workspace: Workspace, { id, approved }: Workflow): Piece[] {
-  return DOCUMENTS.filter((name) => approved[name]).map((name) => {
+function documentPieces(workspace: Workspace, { id, approved, classification }: Workflow): Piece[] {
+  const agreed = DOCUMENTS.filter((name) => approved[name]).flatMap((name) => {
     const { path, hash } = examineDocument(workspace, id, name);
     if (hash !== approved[name])
       return { name: path, text: `${path} is left out: it is no longer as it was approved.` };
-    return { name: path, text: `${path}:\n${readDocument(workspace, id, name)?.replaceAll("\r\n", "\n").trim()}\n` };
+    return documentPiece(workspace, id, name);
   });
+  if (!classification.frontend) return agreed;
+  return [...agreed, ...documentPiece(workspace, id, "design", " (the author's own, which needs no approval)")];
 }
 
 async function checkPieces(workspace: Workspace, fingerprint: string): Promise<Piece[]> {
@@ -75,7 +83,7 @@ export async function buildPackage(workspace: Workspace, measured: Subject): Pro
   const { sinceRound, changes, pieces } = await diffToReview(workspace, subject);
   const parts: [ReviewCut["part"], string, Piece[]][] = [
     ["task", "Task", taskPieces(workflow)],
-    ["documents", "Approved documents", documentPieces(workspace, workflow)],
+    ["documents", "Documents", documentPieces(workspace, workflow)],
     ["checks", "Checks", await checkPieces(workspace, fingerprint)],
     ["findings", "Earlier findings", workflow.review.findings.map(findingPiece)],
     ["files", "Files", [{ text: changes.map(fileLine).join("\n") }]],

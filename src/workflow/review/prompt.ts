@@ -20,7 +20,7 @@ export const REPLY = {
 
 const METHOD = `Review a change that someone else made. The working directory is its repository, with the change applied. You can read files there, and cannot change any.
 
-Look for what the change gets wrong or leaves out: behaviour that the task or the approved documents ask for and it lacks, callers that it breaks, unhandled input, security holes, lost data, and tests that were weakened or would pass without it. Read the code around each suspicion, and report it only if you can name an input or a sequence and its wrong result. Where the package says that a source file was cut, read that file.
+Look for what the change gets wrong or leaves out: behaviour that the task or the documents ask for and it lacks, callers that it breaks, unhandled input, security holes, lost data, and tests that were weakened or would pass without it. Read the code around each suspicion, and report it only if you can name an input or a sequence and its wrong result. Where the package says that a source file was cut, read that file.
 
 Every finding blocks the change until someone answers it, so leave out taste, praise and faults that were there before. If you cannot do the review, report that as a major finding: an empty list says that the change is sound.
 - severity: "critical" loses data or money, opens access or breaks a main path; "major" fails in a realistic case; "minor" fails rarely and with little harm; "note" is worth a decision, and may need no change.

@@ -15,6 +15,15 @@ import { worktree } from "../../support/worktree.js";
 const FENCED = /^<(review-package-\w+)>\n(.*)\n<\/\1>$/ms;
 const dataOf = ({ prompt }) => FENCED.exec(prompt)[2];
 
+test("the reviewer of frontend work gets its design, which no diff shows", async () => {
+  const box = await underReview({ task: "Fix the pay-later button" });
+  expect(dataOf(await reviewPackage(box.options))).not.toContain("design.md");
+  box.write({ [`.kitbag/work/${box.id}/design.md`]: "An empty cart offers the last order.\r\n" });
+  expect(dataOf(await reviewPackage(box.options))).toContain(
+    "design.md (the author's own, which needs no approval):\nAn empty cart offers the last order.\n",
+  );
+});
+
 test("the task, approved documents, checks, findings and diff are all inside one fence", async () => {
   const files = { [CHECKS_FILE]: checksToml({ unit: "echo PLANTED output; exit 1" }) };
   const box = await underReview({ files, kind: "spike", task: "PLANTED task" });

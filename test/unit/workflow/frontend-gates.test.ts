@@ -48,9 +48,9 @@ describe("the detector's gate", () => {
 
   test("names what a pass let through", () => {
     const findings = [finding("advisory"), finding("blocking", true)];
-    expect(judged({ verdict: "passed", findings, skipped: [{}] })).toMatchObject({
+    expect(judged({ verdict: "passed", findings, skipped: [{ path: "a.sass", reason: "unsupported" }] })).toMatchObject({
       passed: true,
-      reason: "No blocking finding in 2 changed files (1 advisory, 1 waived, 1 skipped)",
+      reason: "No blocking finding in 2 changed files (1 advisory, 1 waived); skipped a.sass (unsupported)",
     });
   });
 
