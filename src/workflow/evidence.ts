@@ -12,6 +12,7 @@ import { type DocumentEvidence, examineDocument, inRepository, readDocument } fr
 import { designBrief } from "./frontend/brief.js";
 import type { DesignEvidence } from "./frontend/design-parts.js";
 import type { Screens } from "./frontend/screens.js";
+import type { Unseen } from "./frontend/unseen.js";
 import type { Workflow } from "./stored.js";
 
 /** What gates are judged on, beside the workflow's own state. Nothing here runs the project's code or a model. */
@@ -27,6 +28,7 @@ export interface Evidence {
   detector: FrontendCheckResult;
   screens: Screens;
   render: RenderEvidence;
+  unseen: Unseen | undefined;
   visual: VisualEvidence;
 }
 
@@ -61,6 +63,12 @@ const SOURCES: { [Name in keyof Evidence]: Source<Evidence[Name]> } = {
     (await import("../frontend/render/evidence.js")).renderEvidence(workspace, {
       fingerprint: await gather("fingerprint"),
     }),
+  async unseen(workspace, { base }, gather) {
+    const { passed, report } = await gather("render");
+    if (!passed || !report) return undefined;
+    const { unseenPages } = await import("./frontend/unseen.js");
+    return unseenPages(workspace, { base, changes: await gather("changes"), rendered: report.routes });
+  },
   visual: async (workspace, workflow, gather) =>
     (await import("../frontend/review/evidence.js")).visualEvidence(workspace, {
       brief: designBrief(workspace, workflow),

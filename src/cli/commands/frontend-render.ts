@@ -1,5 +1,4 @@
-import { openWorkspace } from "../../config/workspace.js";
-import { renderFrontend } from "../../frontend/render/render.js";
+import { renderFrontend } from "../../workflow/frontend/render.js";
 import type { Handler } from "../command.js";
 import { describeRender } from "../describe-render.js";
 import { fatalInterruption } from "../interruption.js";
@@ -7,7 +6,8 @@ import { renderPermission } from "../render-permission.js";
 
 export const render: Handler<{ route?: string[]; open?: boolean }> = async (invocation) => {
   const { flags, workspace, terminal } = invocation;
-  const result = await renderFrontend(openWorkspace(workspace), {
+  const result = await renderFrontend({
+    ...workspace,
     routes: flags.route,
     open: flags.open,
     ...renderPermission(invocation),

@@ -1,8 +1,7 @@
-import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import type { Diagnostic } from "../../base/diagnostics.js";
 import { UserError } from "../../base/errors.js";
-import { isInside, portableRelative } from "../../base/paths.js";
+import { portableRelative } from "../../base/paths.js";
 import type { Workspace } from "../../config/workspace.js";
 import { changeBase } from "../../evidence/change-base.js";
 import { changesSince } from "../../evidence/changes.js";
@@ -11,6 +10,7 @@ import { findBrowserTools } from "../../preview/browser-tools.js";
 import { withBrowser } from "./browser.js";
 import { type Captured, type Capturing, capture } from "./capture.js";
 import type { App } from "./find-app.js";
+import { findPages, inApp } from "./pages.js";
 import { planRoutes, type RoutePlan } from "./routes.js";
 import { requireInstalled, withServer } from "./server.js";
 import type { RenderReport } from "./types.js";
@@ -21,6 +21,7 @@ export interface Attempt {
   /** Or why there is none. */
   app: App | UserError;
   signal: AbortSignal;
+  base?: string;
   asked: string[];
   configured: string[];
   watch: TreeWatch;
@@ -44,22 +45,16 @@ const STATUS_OF: Record<string, RenderReport["status"]> = {
   SERVER_SILENT: "failed",
 };
 
-async function routesOf({ workspace, asked, configured }: Attempt, app: App): Promise<RoutePlan> {
-  const inApp = (paths: string[]): string[] =>
-    paths
-      .map((path) => join(workspace.project.repositoryRoot, path))
-      .filter((path) => isInside(app.folder, path))
-      .map((path) => portableRelative(app.folder, path));
-  const files = inApp(await treeFiles(workspace));
+async function routesOf({ workspace, base, asked, configured }: Attempt, app: App): Promise<RoutePlan> {
+  const files = inApp(workspace, app, await treeFiles(workspace));
   if (files.length === 0) {
     throw new UserError("APP_IGNORED", "git ignores all of the app's folder, so no edit would make its render stale", {
       hint: "For a built site, set frontend.command to one that builds and serves it.",
     });
   }
-  const plan = planRoutes(app, { files, changed: [], configured, asked });
-  if (configured.length > 0 || plan.omittedRoutes.length === 0) return plan;
-  const changes = await changesSince(workspace, await changeBase(workspace));
-  return planRoutes(app, { files, changed: inApp(changes.map(({ path }) => path)), configured, asked });
+  const changes = await changesSince(workspace, base ?? (await changeBase(workspace)));
+  const changed = changes.map(({ path }) => path);
+  return planRoutes(findPages(app, files, inApp(workspace, app, changed)), { configured, asked });
 }
 
 /**

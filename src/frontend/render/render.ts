@@ -18,11 +18,13 @@ import { diagnosticsOf } from "./verdict.js";
 
 /**
  * Starts the app, captures and measures its pages, ends all that it started, and stores the result as evidence.
- * It throws, and stores nothing, if the server may not run or the signal aborts.
+ * It throws, and stores nothing, if the server may not run or the signal aborts. The pages that have changed since
+ * `base`, by default where the branch left its trunk, come first.
  */
 export async function renderFrontend(
   workspace: Workspace,
   options: FrontendRenderOptions = {},
+  base?: string,
 ): Promise<FrontendRenderResult> {
   const { signal = new AbortController().signal } = options;
   const asked = namedRoutes(options.routes ?? []);
@@ -33,7 +35,17 @@ export async function renderFrontend(
   const [watch, startedAt, folder] = [await watchTree(workspace), new Date(), newRenderFolder(workspace)];
   let report: RenderReport;
   try {
-    const outcome = await attemptRender({ workspace, app, signal, asked, configured, watch, folder, diagnostics });
+    const outcome = await attemptRender({
+      workspace,
+      app,
+      signal,
+      base,
+      asked,
+      configured,
+      watch,
+      folder,
+      diagnostics,
+    });
     signal.throwIfAborted();
     const times = { startedAt: startedAt.toISOString(), finishedAt: new Date().toISOString() };
     report = { id: basename(folder), ...outcome, fingerprint: watch.fingerprint, ...times };

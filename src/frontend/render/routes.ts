@@ -1,41 +1,12 @@
-import { join } from "node:path";
 import { UsageError } from "../../base/errors.js";
-import { readBytes, statIfExists } from "../../base/files.js";
-import { compareText } from "../../base/text.js";
-import type { App } from "./find-app.js";
-import { type Router, STATIC_ROUTER } from "./frameworks.js";
+import { type Pages, pagesAt } from "./pages.js";
 import type { RenderReport } from "./types.js";
 
 export const MOST_ROUTES = 8;
 
-/** Private folders, Next's slots and interceptions, tests and declarations, and the pages that show an error. */
-const NO_PAGE = /(^|\/)([_.@]|\(\.)|\.(test|spec|stories|d)$|^(404|500)(\.html)?$/;
-/** A group, or a parameter that may be left out. */
-const UNSPOKEN = /^(\(.*\)|\[\[.*\]\]|)$/;
-const WHOLE_PAGE = /<(!doctype\s+html|html|title)\b/i;
-
 export interface RoutePlan extends Pick<RenderReport, "routes" | "omittedRoutes" | "dynamicRoutes"> {
   /** The routes that would have been rendered, had none been named for this run. */
   skipped: string[];
-}
-
-function routeOf(file: string, { folders, file: pattern }: Router): string | undefined {
-  const folder = folders.find((one) => one === "" || file.startsWith(`${one}/`));
-  const match = folder === undefined ? null : pattern.exec(file.slice(folder.length).replace(/^\//, ""));
-  if (!match) return undefined;
-  const name = match[1] ?? "";
-  if (NO_PAGE.test(name)) return undefined;
-  const segments = name
-    .replace(/(^|\/)index$/, "")
-    .split("/")
-    .filter((segment) => !UNSPOKEN.test(segment));
-  return `/${segments.join("/")}`.replace(/\/index\.html$/, "/").replace(/[%?#\\]/g, encodeURIComponent);
-}
-
-/** A site's HTML files include fragments, and the tokens that search engines ask for. */
-function isFragment(path: string): boolean {
-  if (!/(?<![/\\]index)\.html?$/.test(path)) return false;
-  return !statIfExists(path)?.isFile() || !WHOLE_PAGE.test(readBytes(path).toString());
 }
 
 /** Checks routes that a person typed, and drops repeats. */
@@ -50,32 +21,25 @@ export function namedRoutes(typed: string[]): string[] {
   return routes;
 }
 
-/** `files` and `changed` start at the app's folder. Of too many routes, the root and the changed pages are kept first. */
-export function planRoutes(
-  { folder, command, framework }: App,
-  { files, changed, configured, asked }: Record<"files" | "changed" | "configured" | "asked", string[]>,
-): RoutePlan {
-  const routers = framework?.routers ?? (command ? [] : [STATIC_ROUTER]);
-  const pagesAmong = (paths: string[]): string[] =>
-    paths.flatMap((file) => {
-      const routes = routers.flatMap((router) => routeOf(file, router) ?? []);
-      return routes.length > 0 && isFragment(join(folder, file)) ? [] : routes;
-    });
-  const found = [...new Set(pagesAmong(files))].sort(compareText);
-  const isDynamic = (route: string): boolean => framework !== undefined && route.includes("[");
-  const edited = new Set(["/", ...pagesAmong(changed)]);
+/** The changed pages come first, whatever is configured. Then come the configured routes, or else the shallowest. */
+export function planRoutes(pages: Pages, { configured, asked }: Record<"configured" | "asked", string[]>): RoutePlan {
+  const shownBy = (routes: string[]): Set<string> => new Set(routes.flatMap((route) => pagesAt(route, pages)));
   const depth = (route: string): number => route.split("/").filter(Boolean).length;
-  const fixed = found
-    .filter((route) => !isDynamic(route))
-    .sort((a, b) => Number(edited.has(b)) - Number(edited.has(a)) || depth(a) - depth(b));
-
-  const usual = [configured, fixed.slice(0, MOST_ROUTES)].find(({ length }) => length > 0) ?? ["/"];
+  const fixed = pages.fixed.toSorted((a, b) => depth(a) - depth(b));
+  const named = shownBy(configured);
+  const unnamed = fixed.filter((page) => pages.changed.includes(page) && !named.has(page));
+  const wanted = configured.length > 0 ? [...configured, ...unnamed] : fixed;
+  const changed = wanted.filter((route) => pagesAt(route, pages).some((page) => pages.changed.includes(page)));
+  const chosen = [...new Set([...changed, ...wanted])].slice(0, MOST_ROUTES);
+  const usual = chosen.length > 0 ? chosen : ["/"];
   const routes = asked.length > 0 ? asked : usual;
+  const shown = shownBy(routes);
+  const left = [...usual, ...configured, ...fixed.filter((page) => !shown.has(page))];
   const notRendered = (route: string): boolean => !routes.includes(route);
   return {
     routes,
-    omittedRoutes: [...new Set([...usual, ...fixed])].filter(notRendered),
-    dynamicRoutes: found.filter(isDynamic),
+    omittedRoutes: [...new Set(left)].filter(notRendered),
+    dynamicRoutes: pages.dynamic,
     skipped: usual.filter(notRendered),
   };
 }

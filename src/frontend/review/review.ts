@@ -13,13 +13,13 @@ import { subjectOf } from "./subject.js";
 import type { DesignBrief, VisualReview, VisualReviewOptions, VisualReviewResult } from "./types.js";
 
 /** What a program can measure is mended first, since it costs no round. */
-async function passingRender(workspace: Workspace, options: VisualReviewOptions): Promise<RenderReport> {
+async function passingRender(workspace: Workspace, options: VisualReviewOptions, base?: string): Promise<RenderReport> {
   const latest = await renderEvidence(workspace);
   if (latest.passed && latest.report) return latest.report;
   options.onEvent?.({ type: "rendering", reason: latest.reason });
   const { renderFrontend } = await import("../render/render.js");
   const { confirm, confirmTrust, signal } = options;
-  const report = await renderFrontend(workspace, { confirm, confirmTrust, signal });
+  const report = await renderFrontend(workspace, { confirm, confirmTrust, signal }, base);
   if (report.status === "passed") return report;
   throw new UserError("RENDER_NOT_PASSED", `No reviewer was asked, since the render did not pass. ${report.reason}`, {
     hint: report.problems.length > 0 ? "Run `kitbag frontend render` to see each problem, and mend them." : report.hint,
@@ -34,6 +34,7 @@ export async function reviewFrontend(
   workspace: Workspace,
   options: VisualReviewOptions = {},
   ofWorkflow?: DesignBrief,
+  base?: string,
 ): Promise<VisualReviewResult> {
   const diagnostics: Diagnostic[] = [...workspace.diagnostics];
   const brief = ofWorkflow ?? (options.brief === undefined ? undefined : readBriefFile(workspace, options.brief));
@@ -46,7 +47,7 @@ export async function reviewFrontend(
   if (brief) refuseLongBrief(brief);
   const agent = openAgent(workspace, { host: options.host });
   reviewsFolder(workspace);
-  const report = await passingRender(workspace, options);
+  const report = await passingRender(workspace, options, base);
   const { fingerprint, routes, contactSheet } = report;
   const brandGuide = readBrandGuide(workspace, diagnostics);
   const subject = subjectOf(report, brief, brandGuide);

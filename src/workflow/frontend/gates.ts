@@ -90,13 +90,14 @@ const RENDER_CODES: Record<Exclude<RenderEvidence["status"], "passed">, string> 
   "tree-changed": "TREE_CHANGED",
 };
 
-export const render: Gate<"screens" | "render"> = {
+export const render: Gate<"screens" | "render" | "unseen"> = {
   name: "render",
   wants: `a pass of \`${RENDER}\`, and no edit after it`,
   guards: needsScreens,
-  needs: ["screens", "render"],
-  judge({ screens, render: { status, reason, hint, report } }) {
+  needs: ["screens", "render", "unseen"],
+  judge({ screens, render: { status, reason, hint, report }, unseen }) {
     if (screens.are !== "needed") return withoutScreens(screens);
+    if (unseen) return closed(RENDER_CODES.partial, unseen.reason, unseen.hint, RENDER);
     if (status === "passed") return open(`${reason}: ${report?.routes.join(", ")}`);
     const hasNoApp = status === "unavailable" && !report?.server;
     const otherWay = screens.isDoubtful ? status !== "stale" && NOT_FRONTEND : hasNoApp && screens.howToWaive;

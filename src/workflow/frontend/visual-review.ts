@@ -11,5 +11,5 @@ export async function reviewFrontend(options: VisualReviewOptions = {}): Promise
   const workspace = openWorkspace(options);
   const workflow = activeWorkflow(workspace);
   const job = await import("../../frontend/review/review.js");
-  return job.reviewFrontend(workspace, options, workflow && designBrief(workspace, workflow));
+  return job.reviewFrontend(workspace, options, workflow && designBrief(workspace, workflow), workflow?.base);
 }

@@ -2,6 +2,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { renderFrontend, startWorkflow, workflowStatus } from "../../../src/index.js";
 import { readEvents } from "../../../src/stats/log.js";
+import { changesOf } from "../../../src/workflow/evidence.js";
+import { unseenPages } from "../../../src/workflow/frontend/unseen.js";
+import { page, thoroughBrowserTest, withChromium } from "../../support/render.js";
 import { writeTree } from "../../support/tree.js";
 import { refusals, workflowProject } from "../../support/workflow.js";
 
@@ -74,4 +77,42 @@ test("only the operator can say that a library has nothing to render, and each a
     render: "WAIVED",
     "visual-review": "WAIVED",
   });
+});
+
+const routesSetting = (...routes) => ({ "kitbag.json": JSON.stringify({ frontend: { routes } }) });
+
+thoroughBrowserTest("narrowed routes hide no changed page, committed or not, and open no gate", async () => {
+  const box = withChromium(workflowProject({ "index.html": page(), "orders.html": page() }));
+  await box.start(FIX, { kind: "review" });
+  box.write({ "orders.html": page("<p>Pay later</p>"), ...routesSetting("/orders.html?harmless") });
+  box.commit();
+  await renderFrontend(box.options);
+  expect((await box.status()).workflow.gates.find(({ gate }) => gate === "render")).toMatchObject({
+    code: "RENDER_PARTIAL",
+    reason: "This change narrows frontend.routes, so the render leaves out /",
+  });
+  box.write(routesSetting("/"));
+  expect((await renderFrontend(box.options)).routes).toEqual(["/orders.html", "/"]);
+  expect((await box.status()).workflow.gates.find(({ gate }) => gate === "render").passed).toBe(true);
+});
+
+test("a render counts only with each changed page, and says how to get there", async () => {
+  const pages = (...names) => Object.fromEntries(names.map((name) => [`src/pages/${name}.astro`, name]));
+  const manifest = JSON.stringify({ dependencies: { astro: "*" } });
+  const box = workflowProject({ "package.json": manifest, ...pages("index", "broken"), ...routesSetting("/") });
+  const unseen = async (...rendered) =>
+    unseenPages(box.placeAt(box.project), { base: box.base, changes: await changesOf(box.place, box.base), rendered });
+  box.write({ ...pages("about", "[slug]"), ...routesSetting("/", "/rye") });
+  expect(await unseen("/", "/about")).toEqual({
+    reason: "The render leaves out pages that have changed: /[slug]",
+    hint: expect.stringContaining('{"routes": ["/","/about","<example>"]}'),
+  });
+  expect((await unseen("/", "/rye")).hint).toBe("Run `kitbag frontend render`.");
+  expect(await unseen("/", "/about", "/rye")).toBeUndefined();
+  box.write(routesSetting("/rye"));
+  expect((await unseen("/about", "/rye")).reason).toBe(
+    "This change narrows frontend.routes, so the render leaves out /",
+  );
+  box.write(pages(..."abcdefg"));
+  expect((await unseen("/about", ...[..."abcdefg"].map((name) => `/${name}`))).hint).toContain("split the change");
 });

@@ -48,10 +48,12 @@ describe("the detector's gate", () => {
 
   test("names what a pass let through", () => {
     const findings = [finding("advisory"), finding("blocking", true)];
-    expect(judged({ verdict: "passed", findings, skipped: [{ path: "a.sass", reason: "unsupported" }] })).toMatchObject({
-      passed: true,
-      reason: "No blocking finding in 2 changed files (1 advisory, 1 waived); skipped a.sass (unsupported)",
-    });
+    expect(judged({ verdict: "passed", findings, skipped: [{ path: "a.sass", reason: "unsupported" }] })).toMatchObject(
+      {
+        passed: true,
+        reason: "No blocking finding in 2 changed files (1 advisory, 1 waived); skipped a.sass (unsupported)",
+      },
+    );
   });
 
   test.each([
@@ -90,6 +92,11 @@ test.each([
     hint: "How.",
     next: "kitbag frontend render",
   });
+});
+
+test("a render that passed without a changed page opens nothing", () => {
+  const evidence = { screens, render: { status: "passed" }, unseen: { reason: "Why", hint: "How." } };
+  expect(render.judge(evidence)).toMatchObject({ passed: false, code: "RENDER_PARTIAL", reason: "Why", hint: "How." });
 });
 
 test("another way on is named only where no app was found, or the wording alone said frontend", () => {

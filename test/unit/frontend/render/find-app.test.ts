@@ -2,6 +2,7 @@ import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { openWorkspace } from "../../../../src/config/workspace.js";
 import { lookForApp } from "../../../../src/frontend/render/find-app.js";
+import { findPages } from "../../../../src/frontend/render/pages.js";
 import { namedRoutes, planRoutes } from "../../../../src/frontend/render/routes.js";
 import { findBrowser, findBrowserTools } from "../../../../src/preview/browser-tools.js";
 import { page } from "../../../support/render.js";
@@ -68,10 +69,10 @@ test.each([{ command: "a\0" }, { folder: "../other" }, { routes: ["pricing"] }])
   expect(() => appIn({ "kitbag.json": json({ frontend }) })).toThrow(`frontend.${Object.keys(frontend)}`);
 });
 
-function plan(dependency, names, more) {
+function plan(dependency, names, { changed = [], ...more } = {}) {
   const files = Array.isArray(names) ? Object.fromEntries(names.map((name) => [name, page()])) : names;
   const app = appIn({ ...files, ...(dependency && { "package.json": manifest(dependency) }) });
-  return planRoutes(app, { files: Object.keys(files), changed: [], configured: [], asked: [], ...more });
+  return planRoutes(findPages(app, Object.keys(files), changed), { configured: [], asked: [], ...more });
 }
 
 test.each([
@@ -113,13 +114,27 @@ test("a fragment is no page", () => {
   expect(plan(undefined, { "index.html": "<p>a", "nav.html": "<nav></nav>" }).routes).toEqual(["/"]);
 });
 
-test("of too many routes, the root and the changed pages are kept, and the rest are named", () => {
+test("of too many routes, the changed pages come first, and the rest are named", () => {
   const files = ["index", ..."abcdefgh", "z/deep"].map((name) => `src/pages/${name}.astro`);
   expect(plan("astro", files, { changed: ["src/pages/z/deep.astro"] })).toMatchObject({
-    routes: ["/", "/z/deep", "/a", "/b", "/c", "/d", "/e", "/f"],
+    routes: ["/z/deep", "/", "/a", "/b", "/c", "/d", "/e", "/f"],
     omittedRoutes: ["/g", "/h"],
     skipped: [],
   });
+});
+
+test.each([
+  ["app/cart/page.tsx", ["/"], ["/cart", "/"]],
+  ["app/cart/parts/Total.tsx", ["/"], ["/cart", "/"]],
+  ["pages/old.module.css", ["/"], ["/old", "/"]],
+  ["app/cart/page.test.tsx", ["/"], ["/"]],
+  ["app/cart/gone/page.tsx", ["/"], ["/"]],
+  ["app/cart/page.tsx", ["/shop/", "/shop/cart/?a=1"], ["/shop/cart/?a=1", "/shop/"]],
+  ["app/[slug]/page.tsx", ["/cart", "/rye"], ["/rye", "/cart"]],
+])("a change to %s beside the configured %j renders %j", (file, configured, routes) => {
+  const files = `app/page.tsx app/cart/page.tsx app/cart/page.test.tsx app/cart/parts/Total.tsx pages/old.tsx
+    pages/old.module.css ${file.includes("[") ? file : "README.md"}`;
+  expect(plan("next", files.split(/\s+/), { changed: [file], configured }).routes).toEqual(routes);
 });
 
 test("routes that are asked for skip the usual ones, and configured ones are the usual ones", () => {
