@@ -37,7 +37,7 @@ export function judgeRender(
     return {
       status: "partial",
       reason: `The routes that were named have no blocking problem, but they leave out ${nameSome(plan.skipped)}`,
-      hint: "For evidence, run `kitbag frontend render` without --route. frontend.routes in kitbag.json chooses its routes.",
+      hint: "For evidence, run `kitbag frontend render` without --route.",
     };
   }
   const left = plan.omittedRoutes.length > 0 ? `; ${plan.omittedRoutes.length} more left out` : "";
