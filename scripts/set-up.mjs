@@ -75,7 +75,12 @@ function installChromium() {
   console.error("Installing Chromium...");
   // One source that is out of reach fails the update, and may not be the one that has Chromium.
   aptGet("update -qq", ["ignore", "ignore", 2]);
-  aptGet("install -y -qq --no-install-recommends chromium fonts-liberation", ["ignore", "ignore", 2]);
+  // A machine that has just booted may still be running its own upgrades.
+  aptGet("install -o DPkg::Lock::Timeout=120 -y -qq --no-install-recommends chromium fonts-liberation", [
+    "ignore",
+    "ignore",
+    2,
+  ]);
 }
 
 async function provideBrowser() {

@@ -1,11 +1,10 @@
 import { dirname } from "node:path";
 import { count } from "../base/text.js";
 import type { PageProblem, RenderReport } from "../frontend/render/types.js";
+import { isBreakage } from "../frontend/render/verdict.js";
 import type { Line } from "./terminal.js";
 
 const MOST_ADVISORY = 5;
-/** The server's output tells why a page broke, and nothing of how it looks. */
-const OF_THE_LOOK = ["axe", "overflow"];
 
 function describeProblem({ severity, kind, rule, message, widths, elements = [] }: PageProblem): Line[] {
   const label = { colour: severity === "blocking" ? "red" : "yellow", text: severity } as const;
@@ -27,8 +26,7 @@ function describeRoute(route: string, all: PageProblem[]): Line[] {
 
 export function describeRender(report: RenderReport): Line[] {
   const { status, reason, server, routes, problems, screenshots, contactSheet, browser } = report;
-  const broke =
-    !browser || problems.some(({ severity, kind }) => severity === "blocking" && !OF_THE_LOOK.includes(kind));
+  const broke = !browser || problems.some(isBreakage);
   const output: Line[] =
     server?.output && broke
       ? [[{ colour: "bold", text: "The server's last output:" }], server.output.replace(/^/gm, "  "), ""]

@@ -6,9 +6,9 @@ import { pacer } from "../base/pacer.js";
 import type { Place } from "./folders.js";
 import { keep, readKept } from "./kept.js";
 import { decodePath, locate, type RawPath } from "./raw-path.js";
-import { type DiskFile, type Scan, scanTree } from "./scan.js";
+import { type FileScan, type Scan, type ScannedFile, scanTree } from "./scan.js";
 
-export interface Tree extends Scan {
+export interface HashedFiles extends FileScan {
   /** Each file's SHA-256, then a space and its kind. */
   contents: Map<RawPath, string>;
   /** `contents` as one text, in order. */
@@ -16,11 +16,13 @@ export interface Tree extends Scan {
   fingerprint: string;
 }
 
+export type Tree = Scan & HashedFiles;
+
 /** Reading less than this again is about as quick as storing its hashes. */
 const WORTH_KEEPING = { files: 200, bytes: 8 * 1024 * 1024 };
 
 /** Undefined for a file that was deleted since the scan. */
-async function hashFile(root: string, { path, kind, size }: DiskFile): Promise<string | undefined> {
+async function hashFile(root: string, { path, kind, size }: ScannedFile): Promise<string | undefined> {
   const location = locate(root, path);
   try {
     if (kind === "link") return sha256(readlinkSync(location, "buffer"));
@@ -45,13 +47,12 @@ export function parseListing(listing: string): Map<RawPath, string> {
 }
 
 /** Hashes the bytes on disk, which no filter, line-ending rule, staging or commit alters. */
-export async function readTree(place: Place): Promise<Tree> {
-  const scan = await scanTree(place);
+export async function hashFiles<S extends FileScan>(place: Place, scan: S): Promise<S & HashedFiles> {
   const known = parseListing(readKept<string>(place, "hashes", "all") ?? "");
   const contents = new Map<RawPath, string>();
   const unknown = { files: 0, bytes: 0 };
   const pause = pacer();
-  const settled: DiskFile[] = [];
+  const settled: ScannedFile[] = [];
 
   for (const file of scan.files.values()) {
     const stamp = `${file.stamp} `;
@@ -80,6 +81,10 @@ export async function readTree(place: Place): Promise<Tree> {
   return tree;
 }
 
-export function hashOf({ contents }: Tree, path: RawPath): string | undefined {
+export async function readTree(place: Place): Promise<Tree> {
+  return hashFiles(place, await scanTree(place));
+}
+
+export function hashOf({ contents }: HashedFiles, path: RawPath): string | undefined {
   return contents.get(path)?.split(" ")[0];
 }

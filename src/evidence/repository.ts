@@ -53,12 +53,21 @@ export async function openRepository(folder: string, prefix: RawPath, env: Envir
   };
 }
 
-export async function openWorktree({ project, env }: Place): Promise<Repository> {
-  if (lstatIfExists(join(project.repositoryRoot, ".git"))) return openRepository(project.repositoryRoot, "", env);
+export function isInGit({ project }: Place): boolean {
+  return lstatIfExists(join(project.repositoryRoot, ".git")) !== undefined;
+}
+
+export function requireGit(place: Place): void {
+  if (isInGit(place)) return;
   throw new UserError("NOT_A_REPOSITORY", "This folder is in no git repository, so kitbag cannot tell what changed", {
-    path: project.repositoryRoot,
+    path: place.project.repositoryRoot,
     hint: "Run `git init` in the project's root, and list its build output in .gitignore.",
   });
+}
+
+export async function openWorktree(place: Place): Promise<Repository> {
+  requireGit(place);
+  return openRepository(place.project.repositoryRoot, "", place.env);
 }
 
 /** The variable that lets git read these repositories' objects. */

@@ -7,10 +7,8 @@ import type { Place } from "./folders.js";
 import { decodePath, locate, type RawPath, splitRecords } from "./raw-path.js";
 import { askIndex, openRepository, openWorktree, type Repository } from "./repository.js";
 
-export interface DiskFile {
+export interface ScannedFile {
   path: RawPath;
-  /** The innermost that holds it. */
-  repository: Repository;
   kind: "file" | "executable" | "link";
   size: number;
   ctimeMs: number;
@@ -19,13 +17,28 @@ export interface DiskFile {
   settled: boolean;
 }
 
-/** The files on disk that git tracks or does not ignore. git gives only their names, so no flag in its index hides one. */
-export interface Scan {
+export interface FileScan {
   root: string;
+  files: Map<RawPath, ScannedFile>;
+}
+
+export interface DiskFile extends ScannedFile {
+  /** The innermost that holds it. */
+  repository: Repository;
+}
+
+/** The files on disk that git tracks or does not ignore. git gives only their names, so no flag in its index hides one. */
+export interface Scan extends FileScan {
   own: Repository;
   /** `own`, and those within it. */
   repositories: Repository[];
   files: Map<RawPath, DiskFile>;
+}
+
+export function scannedFile(path: RawPath, stats: Stats, scannedAt: number): ScannedFile {
+  const kind = stats.isSymbolicLink() ? "link" : isExecutable(stats) ? "executable" : "file";
+  const { size, ctimeMs } = stats;
+  return { path, kind, size, ctimeMs, stamp: stampOf(stats), settled: hasSettled(stats, scannedAt) };
 }
 
 export async function scanTree(place: Place): Promise<Scan> {
@@ -50,10 +63,7 @@ export async function scanTree(place: Place): Promise<Scan> {
     return paths.filter((path) => {
       const stats = liesInRealFolder(path) ? statsOf(path) : undefined;
       if (!stats?.isFile() && !stats?.isSymbolicLink()) return stats?.isDirectory();
-      const kind = stats.isSymbolicLink() ? "link" : isExecutable(stats) ? "executable" : "file";
-      const { size, ctimeMs } = stats;
-      const settled = hasSettled(stats, startedAt);
-      scan.files.set(path, { path, repository, kind, size, ctimeMs, stamp: stampOf(stats), settled });
+      scan.files.set(path, Object.assign(scannedFile(path, stats, startedAt), { repository }));
       return false;
     });
   }

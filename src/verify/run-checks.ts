@@ -7,6 +7,7 @@ import { openWorkspace, type Workspace } from "../config/workspace.js";
 import { changeBase } from "../evidence/change-base.js";
 import { changesSince } from "../evidence/changes.js";
 import { treeFiles, watchTree } from "../evidence/fingerprint.js";
+import { requireGit } from "../evidence/repository.js";
 import { recordEvent } from "../stats/log.js";
 import { type CheckSet, hashOfChecks, NO_CHECKS, readCheckSet } from "./check-set.js";
 import { type Choice, changedChecks, covers, finalChecks, namedChecks, unmatchedPaths } from "./choose.js";
@@ -40,6 +41,7 @@ async function choose(workspace: Workspace, set: CheckSet, options: VerifyOption
 
 /** The files of the tree. Where git ignores the whole project, no edit would make its evidence stale. */
 async function requireFiles(workspace: Workspace, set: CheckSet): Promise<string[]> {
+  requireGit(workspace);
   const files = (await treeFiles(workspace)).map(fromFolder(workspace, set));
   if (files.some((file) => covers(".", file))) return files;
   throw new UserError("PROJECT_IGNORED", "git ignores all of this project, so kitbag cannot tell what changed", {

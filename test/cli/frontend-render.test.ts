@@ -37,7 +37,7 @@ browserTest("a Vite app is trusted, rendered and opened, leaves nothing behind, 
 
 for (const [signal, runs] of [
   ["SIGINT", browserTest],
-  ["SIGTERM", browserTest],
+  ["SIGTERM", thoroughBrowserTest],
   ["SIGKILL", thoroughBrowserTest],
 ]) {
   runs(`${signal} ends the server, its grandchild and the browser, and leaves no evidence`, async () => {

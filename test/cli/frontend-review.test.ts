@@ -1,3 +1,5 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { isRunning } from "../../src/base/lock.js";
 import { visualEvidence } from "../../src/frontend/review/evidence.js";
@@ -5,8 +7,9 @@ import { fakeHost, hang } from "../support/agent.js";
 import { storeRender, visualReply } from "../support/visual.js";
 import { worktree } from "../support/worktree.js";
 
-test("a failed review prints its scores and findings, and exits 1", async () => {
+test("a failed review prints its scores and findings, and exits 1, also outside git", async () => {
   const box = worktree({ "index.html": "<p>Hello</p>" });
+  rmSync(join(box.project, ".git"), { recursive: true });
   const findings = [
     { severity: "minor", dimension: "hierarchy", route: "/", width: 390, summary: "Two\nrivals.\u001b[2J" },
     "The total is cut off.",

@@ -1,11 +1,12 @@
 import { join, resolve } from "node:path";
 import type { Diagnostic } from "../../base/diagnostics.js";
 import { toDiagnostic, UsageError } from "../../base/errors.js";
-import { listFolder, lstatIfExists, refuseLinkOutside, statIfExists } from "../../base/files.js";
+import { listFolder, refuseLinkOutside, statIfExists } from "../../base/files.js";
 import { isInside, portableRelative, realLocation } from "../../base/paths.js";
 import { compareText, count } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { decodePath } from "../../evidence/raw-path.js";
+import { isInGit } from "../../evidence/repository.js";
 import { scanTree } from "../../evidence/scan.js";
 import { canBeChecked, FRONTEND_ENDINGS, hasFrontendEnding, isPlainScript } from "./kinds.js";
 import { LIMITS, limitReached } from "./limits.js";
@@ -71,10 +72,6 @@ function walk(top: string, diagnostics: Diagnostic[]): Entry[] {
     }
   }
   return entries;
-}
-
-export function isInGit({ project }: Workspace): boolean {
-  return lstatIfExists(join(project.repositoryRoot, ".git")) !== undefined;
 }
 
 async function listedByGit(workspace: Workspace): Promise<Entry[]> {

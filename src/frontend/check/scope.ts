@@ -3,8 +3,8 @@ import type { Workspace } from "../../config/workspace.js";
 import { changeBase } from "../../evidence/change-base.js";
 import { changesSince } from "../../evidence/changes.js";
 import { emptyTree } from "../../evidence/objects.js";
-import { openWorktree } from "../../evidence/repository.js";
-import { type FrontendFiles, findFrontendFiles, isInGit } from "./files.js";
+import { isInGit, openWorktree } from "../../evidence/repository.js";
+import { type FrontendFiles, findFrontendFiles } from "./files.js";
 import { canBeChecked } from "./kinds.js";
 import type { FrontendCheckResult, FrontendCheckScope } from "./types.js";
 

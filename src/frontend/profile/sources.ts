@@ -5,7 +5,8 @@ import { listFolder, lstatIfExists, readBytes } from "../../base/files.js";
 import { byteSize, compareText, count, nameSome } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { treeFiles } from "../../evidence/fingerprint.js";
-import { findFrontendFiles, isInGit } from "../check/files.js";
+import { isInGit } from "../../evidence/repository.js";
+import { findFrontendFiles } from "../check/files.js";
 import { buildsInterface, hasFrontendEnding } from "../check/kinds.js";
 import { skipReason } from "../check/skip.js";
 

@@ -6,15 +6,17 @@ import type { Workspace } from "../../config/workspace.js";
 import { changeBase } from "../../evidence/change-base.js";
 import { changesSince } from "../../evidence/changes.js";
 import { type TreeWatch, treeFiles } from "../../evidence/fingerprint.js";
+import { isInGit } from "../../evidence/repository.js";
 import { findBrowserTools } from "../../preview/browser-tools.js";
 import { withBrowser } from "./browser.js";
 import { type Captured, type Capturing, capture } from "./capture.js";
 import type { App } from "./find-app.js";
+import { DEPENDENCIES_REBUILT } from "./frameworks.js";
 import { findPages, inApp } from "./pages.js";
 import { planRoutes, type RoutePlan } from "./routes.js";
-import { requireInstalled, withServer } from "./server.js";
+import { gistOf, requireInstalled, withServer } from "./server.js";
 import type { RenderReport } from "./types.js";
-import { judgeRender } from "./verdict.js";
+import { isBreakage, judgeRender } from "./verdict.js";
 
 export interface Attempt {
   workspace: Workspace;
@@ -52,7 +54,7 @@ async function routesOf({ workspace, base, asked, configured }: Attempt, app: Ap
       hint: "For a built site, set frontend.command to one that builds and serves it.",
     });
   }
-  const changes = await changesSince(workspace, base ?? (await changeBase(workspace)));
+  const changes = isInGit(workspace) ? await changesSince(workspace, base ?? (await changeBase(workspace))) : [];
   const changed = changes.map(({ path }) => path);
   return planRoutes(findPages(app, files, inApp(workspace, app, changed)), { configured, asked });
 }
@@ -84,7 +86,7 @@ export async function attemptRender(attempt: Attempt): Promise<Outcome> {
   let output = "";
   const explained = (outcome: Outcome): Outcome =>
     outcome.server && ["failed", "unavailable"].includes(outcome.status) && output
-      ? { ...outcome, server: { ...outcome.server, output } }
+      ? { ...outcome, server: { ...outcome.server, output: gistOf(output) } }
       : outcome;
   try {
     if (app instanceof UserError) throw app;
@@ -101,11 +103,17 @@ export async function attemptRender(attempt: Attempt): Promise<Outcome> {
     const onEnded = (printed: string): void => {
       output = printed;
     };
-    const captured = await withServer({ workspace, app, firstRoute: routes[0] ?? "/", signal, onEnded }, (server) =>
-      withBrowser({ tools, env, server, diagnostics }, (browser) =>
-        captureSteadily(browser, { workspace, server, routes, folder, axe: tools.axe }, watch),
-      ),
-    );
+    const serveAndCapture = (): ReturnType<typeof captureSteadily> =>
+      withServer({ workspace, app, firstRoute: routes[0] ?? "/", signal, onEnded }, (server) =>
+        withBrowser({ tools, env, server, diagnostics }, (browser) =>
+          captureSteadily(browser, { workspace, server, routes, folder, axe: tools.axe }, watch),
+        ),
+      );
+    let captured = await serveAndCapture();
+    if (captured.problems.some((one) => isBreakage(one) && DEPENDENCIES_REBUILT.test(`${output}\n${one.message}`))) {
+      workspace.onProgress?.("Vite may have served an outdated dependency, so it is started again");
+      captured = await serveAndCapture();
+    }
     // A server may write its caches as it ends.
     const touched = [...new Set([...captured.touched, ...(await watch.touched()).changed])];
     return explained({ ...judgeRender(plan, { ...captured, touched }), ...known, ...captured, touched });

@@ -1,5 +1,7 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import type { Browser } from "playwright-core";
-import { readBytes } from "../../base/files.js";
+import { listFolder, readBytes } from "../../base/files.js";
 import { compareText, oneLine, shorten } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import type { Look } from "./inspect-page.js";
@@ -49,9 +51,10 @@ async function lookAtRoute(
   return looks;
 }
 
-/** Looks at every route in every viewport. */
+/** Looks at every route in every viewport. Its images replace those of an earlier capture. */
 export async function capture(browser: Browser, capturing: Capturing): Promise<Captured> {
   const { workspace, server, routes, folder, axe } = capturing;
+  for (const { name } of listFolder(folder)) rmSync(join(folder, name));
   const visiting = {
     settings: workspace.settings,
     server,

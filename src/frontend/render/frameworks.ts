@@ -93,8 +93,11 @@ export const SERVER_ENV = {
 /** How recent releases refuse to start beside the user's own dev server. */
 export const ALREADY_RUNNING = /another .{0,20}dev (process|server)|another instance of next dev/i;
 
-/** On a cold start Vite may rebuild a dependency that it has served already, and go on serving the old one. */
-export const STALE_BUNDLE = /\/\.vite\/deps\//;
+/**
+ * Vite may rebuild dependencies that it has served, and go on serving the old ones until it restarts. This matches what
+ * it then prints and, since `logLevel` can silence that, a page's complaint about one.
+ */
+export const DEPENDENCIES_REBUILT = /dependenc\w+ optimized|optimized dependencies changed|\/\.vite\/deps\//;
 
 /** What dev servers add to a page, as CSS selectors. */
 export const DEV_ELEMENTS = {

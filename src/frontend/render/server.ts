@@ -82,7 +82,7 @@ async function awaitAnswer(url: string, seconds: number, signal: AbortSignal): P
 }
 
 /** A server repeats its error for every request, each time with a trace of its own code. */
-function gistOf(output: string): string {
+export function gistOf(output: string): string {
   const lines = output.split("\n").filter((line) => !/^\s+at .*(node_modules|node:)/.test(line));
   return excerptOf([...new Set(lines)].join("\n"));
 }
@@ -135,7 +135,7 @@ async function withCommand<T>(
   } finally {
     over.abort();
     await ended;
-    onEnded(gistOf(keeper.text()));
+    onEnded(keeper.text());
   }
 }
 

@@ -1,14 +1,18 @@
 import { type Diagnostic, errorDiagnostic, info, warning } from "../../base/diagnostics.js";
 import { count, nameSome } from "../../base/text.js";
-import { STALE_BUNDLE } from "./frameworks.js";
 import { MOST_ROUTES, type RoutePlan } from "./routes.js";
 import { VIEWPORTS } from "./screenshots.js";
-import type { RenderReport } from "./types.js";
+import type { PageProblem, RenderReport } from "./types.js";
 
 export type Verdict = Pick<RenderReport, "status" | "reason" | "hint">;
 
 /** Such as `.next/`, whose hundred files would hide every other. */
 const cacheOrFile = (path: string): string => /^(.*?\/)??(\.[^/]+|node_modules)\//.exec(path)?.[0] ?? path;
+
+/** Whether the page broke, as against looking wrong. Only then can its server be the cause. */
+export function isBreakage({ severity, kind }: PageProblem): boolean {
+  return severity === "blocking" && kind !== "axe" && kind !== "overflow";
+}
 
 /** For a render that looked at every page. */
 export function judgeRender(
@@ -28,9 +32,7 @@ export function judgeRender(
     return {
       status: "failed",
       reason: `The render has ${count(blocking.length, "blocking problem")}: ${nameSome([...named])}`,
-      hint: blocking.some(({ message }) => STALE_BUNDLE.test(message))
-        ? "Vite may only just have rebuilt its dependencies, so first run `kitbag frontend render` again."
-        : `Fix ${blocking.length === 1 ? "it" : "them"}, then run \`kitbag frontend render\`.`,
+      hint: `Fix ${blocking.length === 1 ? "it" : "them"}, then run \`kitbag frontend render\`.`,
     };
   }
   if (plan.skipped.length > 0) {

@@ -1,5 +1,14 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, existsSync, lstatSync, readdirSync, renameSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  renameSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
@@ -149,11 +158,17 @@ describe("the fingerprint", () => {
     expect(await changesSince(inHook, box.base)).toMatchObject([{ path: "a" }]);
   });
 
-  test("outside git is an error with the fix", async () => {
-    await expect(treeFingerprint(worktree().placeAt(tempTree()))).rejects.toMatchObject({
-      code: "NOT_A_REPOSITORY",
-      hint: expect.stringContaining("git init"),
-    });
+  test("outside git covers all but tools' folders, up to a limit, and has no change", async () => {
+    const folder = tempTree({ "é/a": "1", ".env": "1", ".next/a": "1", "é/node_modules/a": "1" });
+    const place = worktree().placeAt(folder);
+    const fingerprint = await treeFingerprint(place, { keep: true });
+    for (const path of ["é/a", ".env", ".next/a", "é/node_modules/a"]) writeFileSync(join(folder, path), "2");
+    expect(await filesChangedSince(place, fingerprint)).toEqual([".env", "é/a"]);
+
+    const refusal = { code: "NOT_A_REPOSITORY", hint: expect.stringContaining("git init") };
+    await expect(changeBase(place)).rejects.toMatchObject(refusal);
+    truncateSync(join(folder, ".env"), 2 ** 30 + 1);
+    await expect(treeFingerprint(place)).rejects.toMatchObject(refusal);
   });
 
   test("that was not kept names no files", async () => {

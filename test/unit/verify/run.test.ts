@@ -20,6 +20,12 @@ const storeOf = (box) => evidenceFolder(openWorkspace(box.options), "verify");
 const commit = (box) => [box.git(box.project, "add", "--all"), box.git(box.project, "commit", "-qm", "Change")];
 const FAILS_ON_DEMAND = "test ! -f ../fail";
 
+test("outside git, where build output cannot be told from source, no check runs", async () => {
+  const box = withChecks({ unit: "true" });
+  rmSync(join(box.project, ".git"), { recursive: true });
+  await expect(verify(box.trusted)).rejects.toMatchObject({ code: "NOT_A_REPOSITORY" });
+});
+
 test("a pass belongs to the tree's content, and is kept outside it", async () => {
   const box = withChecks({ unit: "echo ran >> ../log" });
   const before = readTree(box.project);

@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { createServer } from "node:net";
+import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { renderEvidence } from "../../../../src/frontend/render/evidence.js";
 import { renderFrontend } from "../../../../src/frontend/render/render.js";
@@ -35,6 +36,8 @@ browserTest("what is wrong with a page is named, it reaches no other server, and
     <script>fromTheLibrary()</script>
     <script>new Worker(URL.createObjectURL(new Blob(['fetch("http://${other.host}").catch(() => {})'])))</script>`;
   const box = renderBox({ "index.html": page(body) }, { operator: { frontend: { advisoryAxeRules: ["image-alt"] } } });
+  // No init step is needed, not even git's.
+  rmSync(join(box.project, ".git"), { recursive: true });
   const result = await render(box);
   expect(brief(result)).toEqual([
     `/ advisory console ${ALL}`,
@@ -183,11 +186,16 @@ thoroughBrowserTest("Vite's reload for a dependency that it finds late is waited
   expect(box.file("loads").length).toBeGreaterThan(1 + ALL.length);
 });
 
-thoroughBrowserTest("where Vite serves a stale bundle instead, the hint leads to a pass", async () => {
-  const box = withLateDependency("early");
-  expect((await render(box)).hint).toContain("first run `kitbag frontend render` again");
-  expect((await render(box)).status).toBe("passed");
-});
+for (const logLevel of ["info", "silent"]) {
+  thoroughBrowserTest(`Vite at log level ${logLevel} is started again if it serves a stale bundle`, async () => {
+    const box = withLateDependency("early");
+    box.write({ "vite.config.js": LATE_DEPENDENCY.replace("{ plugins", `{ logLevel: "${logLevel}", plugins`) });
+    const said = [];
+    const result = await renderFrontend({ ...box.workspace(), onProgress: (line) => said.push(line) });
+    expect(result).toMatchObject({ status: "passed", problems: [] });
+    expect(said.filter((line) => line.includes("started again"))).toHaveLength(1);
+  });
+}
 
 thoroughBrowserTest("Vite's error overlay fails the render, and is quoted", async () => {
   const { status, problems } = await render(renderBox(viteApp({ "src/main.js": 'import "./absent.js";' })));
