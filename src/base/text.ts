@@ -18,6 +18,7 @@ export function oneLine(text: string): string {
 }
 
 export function shorten(text: string, maxCharacters: number): string {
+  if (text.length <= maxCharacters) return text;
   const characters = [...text.slice(0, 2 * maxCharacters + 1)];
   if (characters.length <= maxCharacters) return text;
   return `${characters

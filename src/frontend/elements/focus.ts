@@ -1,8 +1,9 @@
+import { anyInside, selfOrAround } from "../kin.js";
 import type { Declaration, Element, SourceFile, StyleBlock } from "../model.js";
+import { perObject } from "../remember.js";
 import { hasUnseen } from "../styles/declaration.js";
 import { type Target, targetOf } from "../styles/target.js";
 import { likelyTagOf, namesIn } from "./targets.js";
-import { ancestorsOf, descendantsOf } from "./tree.js";
 
 const NOTHING = /^(none|0(px|r?em)?)$/i;
 const DRAWS =
@@ -71,15 +72,20 @@ function focusedIn(selector: string): Target[] {
   return [targetOf(isAround ? "*" : asserted.slice(0, state.index) || "*")];
 }
 
+const drawsInside = anyInside((inner) => inner.kind === "element" && drawsOn(inner, /(group|in)-.*focus/));
+const drawsAround = selfOrAround((outer) => drawsOn(outer, /focus-within|(has|\*|&).*focus/));
+const drawsForPeer = perObject(({ children }: Element) =>
+  children.some((child) => child.kind === "element" && drawsOn(child, /peer-.*focus/)),
+);
+
 /** By utility classes, of any framework, on the element or on those around and inside it. */
 export function hasFocusUtility(element: Element): boolean {
   const isPeer = element.classes.some(({ name }) => name.startsWith("peer"));
-  const siblings = (isPeer && element.parent?.children.filter((node) => node.kind === "element")) || [];
   return (
     drawsOn(element, /focus|highlighted/) ||
-    descendantsOf(element).some((inner) => drawsOn(inner, /(group|in)-.*focus/)) ||
-    siblings.some((sibling) => drawsOn(sibling, /peer-.*focus/)) ||
-    ancestorsOf(element).some((outer) => drawsOn(outer, /focus-within|(has|\*|&).*focus/))
+    drawsInside(element) ||
+    (isPeer && !!element.parent && drawsForPeer(element.parent)) ||
+    drawsAround(element.parent)
   );
 }
 

@@ -1,6 +1,7 @@
+import { anyInside, selfOrAround } from "../kin.js";
 import { attributeOf, type Element, type SourceFile, type Unknown } from "../model.js";
-import { withAncestors } from "../styles/subjects.js";
-import { isOn, keywordOf, mayBeOn, mayHave, ownStylesOf, walk, wordsOf } from "./tree.js";
+import { perObject } from "../remember.js";
+import { isOn, keywordOf, mayBeOn, mayHave, ownStylesOf, wordsOf } from "./tree.js";
 
 const CONTROLS = new Set(["button", "input", "select", "textarea", "summary"]);
 // A date or time field highlights the part that is being typed.
@@ -67,12 +68,16 @@ export function isUndisplayed(element: Element, file: SourceFile): boolean {
   return showing.length > 0 ? showing.every(Boolean) : isOn(element, "hidden");
 }
 
-/** Whether a screen reader may never meet it. An ancestor's spread alone is too weak a reason. */
-export function mayBeUnspoken(element: Element, file: SourceFile): boolean {
-  return withAncestors(element).some((one) => {
+const unspokenIn = perObject((file: SourceFile) =>
+  selfOrAround((one) => {
     const ariaHidden = attributeOf(one, "aria-hidden").attribute;
     return (ariaHidden && ariaHidden.text !== "false") || isUndisplayed(one, file);
-  });
+  }),
+);
+
+/** Whether a screen reader may never meet it. An ancestor's spread alone is too weak a reason. */
+export function mayBeUnspoken(element: Element, file: SourceFile): boolean {
+  return unspokenIn(file)(element);
 }
 
 /** Whether unknown content is named like markup that someone else supplies, and not like a piece of text. */
@@ -93,19 +98,28 @@ export function isPicture(element: Element): boolean {
   return element.children.length === 0 && !element.hasSpread && onlyLooks && isSized;
 }
 
+const iconNamesIn = perObject(
+  ({ script }: SourceFile) =>
+    new Set(script.imports.flatMap(({ text, evidence }) => (ICON_SET.test(text) ? evidence.split(/\W+/) : []))),
+);
+
 /** A component that shows only a picture, or words and its own children. */
-function addsNoControl(component: Element, { script }: SourceFile): boolean {
+function addsNoControl(component: Element, file: SourceFile): boolean {
   const { tag, handlers, hasSpread } = component;
   if (handlers.length > 0) return false;
   if (isPicture(component) || (!hasSpread && WORDS_COMPONENT.test(wordsOf(tag)))) return true;
-  return script.imports.some(({ text, evidence }) => ICON_SET.test(text) && evidence.split(/\W+/).includes(tag));
+  return iconNamesIn(file).has(tag);
 }
 
-/** Whether a control may lie inside it. */
-export function mayHoldControl(element: Element, file: SourceFile): boolean {
-  return [...walk(element.children)].some((node) => {
+const controlHoldersIn = perObject((file: SourceFile) =>
+  anyInside((node) => {
     if (node.kind !== "element") return node.kind === "unknown" && looksLikeMarkup(node);
     if (node.isComponent) return !addsNoControl(node, file);
     return (isTabStop(node) || hasUnknown(node, "tabindex")) && !isUndisplayed(node, file);
-  });
+  }),
+);
+
+/** Whether a control may lie inside it. */
+export function mayHoldControl(element: Element, file: SourceFile): boolean {
+  return controlHoldersIn(file)(element);
 }

@@ -1,4 +1,5 @@
 import { attributeOf, type Element, type Node, type SourceFile, type StyleBlock } from "../model.js";
+import { perObject, perText } from "../remember.js";
 import { withAncestors } from "../styles/subjects.js";
 
 /** Nearest first. */
@@ -13,10 +14,6 @@ export function* walk(nodes: readonly Node[]): Generator<Node> {
     yield node;
     if (node.kind === "element") for (const child of node.children.toReversed()) pending.push(child);
   }
-}
-
-export function descendantsOf(element: Element): Element[] {
-  return [...walk(element.children)].filter((node) => node.kind === "element");
 }
 
 /** An attribute's value, trimmed and in lower case, when it is known. */
@@ -45,32 +42,35 @@ export function mayBeOn(element: Element, name: string): boolean {
 }
 
 /** `saveButton`, `SaveButton` and `save__button` all give `save button`. */
-export function wordsOf(name: string): string {
-  return name
+export const wordsOf = perText((name) =>
+  name
     .replace(/([a-z\d])([A-Z])/g, "$1 $2")
     .replace(/[^a-z\d]+/gi, " ")
     .trim()
-    .toLowerCase();
-}
+    .toLowerCase(),
+);
 
 /** Tests the words of each name that the author chose for an element: its component, id and classes. */
 export function isNamed(element: Element, pattern: RegExp): boolean {
-  const classes = element.classes.map(({ name }) => name);
-  const names = [element.isComponent && element.tag, attributeOf(element, "id").attribute?.text, ...classes];
-  return names.some((name) => name && pattern.test(wordsOf(name)));
+  const fits = (name: string | undefined): boolean => !!name && pattern.test(wordsOf(name));
+  return (
+    (element.isComponent && fits(element.tag)) ||
+    fits(attributeOf(element, "id").attribute?.text) ||
+    element.classes.some(({ name }) => fits(name))
+  );
 }
 
-const OWN_STYLES = new WeakMap<SourceFile, Map<Element | undefined, StyleBlock[]>>();
+const stylesByElement = perObject(({ styles }: SourceFile) => {
+  const byElement = new Map<Element | undefined, StyleBlock[]>();
+  for (const block of styles) {
+    const blocks = byElement.get(block.element) ?? [];
+    byElement.set(block.element, blocks);
+    blocks.push(block);
+  }
+  return byElement;
+});
 
 /** The blocks that come from the element's classes and `style`. */
 export function ownStylesOf(element: Element, file: SourceFile): StyleBlock[] {
-  let byElement = OWN_STYLES.get(file);
-  if (!byElement) {
-    byElement = new Map();
-    for (const block of file.styles) {
-      if (block.element) byElement.set(block.element, [...(byElement.get(block.element) ?? []), block]);
-    }
-    OWN_STYLES.set(file, byElement);
-  }
-  return byElement.get(element) ?? [];
+  return stylesByElement(file).get(element) ?? [];
 }

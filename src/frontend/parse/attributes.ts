@@ -6,7 +6,7 @@ import { readCssObject, readInlineStyle } from "./css-in-js.js";
 import { handlerOf, type WrittenHandler } from "./handlers.js";
 import { addUnknown, inside, type Reading, type Spot } from "./reading.js";
 import { readCode } from "./script.js";
-import type { Span } from "./source.js";
+import { type Span, SyntaxFault } from "./source.js";
 
 const HTML_NAMES = new Map([
   ["classname", "class"],
@@ -15,6 +15,9 @@ const HTML_NAMES = new Map([
   ["htmlfor", "for"],
   ["httpequiv", "http-equiv"],
 ]);
+
+/** Attributes are looked up one by one. */
+const MOST_ATTRIBUTES = 1000;
 
 const GIVES_CONTENT = /^(children|dangerouslysetinnerhtml|inner(html|text)|textcontent|set:(html|text))$/;
 /** For any other attribute, `false` means that it is left out. */
@@ -61,11 +64,19 @@ export function addAttribute(reading: Reading, element: Element, spot: Spot, nam
   if (known === "style") readInlineStyle(reading, element, pieces);
   if (known === "css" && sole) readCssObject(reading, sole);
 
+  if (element.attributes.length >= MOST_ATTRIBUTES) {
+    throw new SyntaxFault(element.line, `An element has over ${MOST_ATTRIBUTES} attributes`);
+  }
   const [text, literals] = [textOf(pieces), pieces.flatMap(literalsIn)];
   // `class` beside `:class` or `class:on` is one attribute.
   const earlier = element.attributes.find((attribute) => attribute.name === known);
-  if (earlier) Object.assign(earlier, { text: undefined, literals: [...earlier.literals, ...literals] });
-  else element.attributes.push({ name: known, text, literals, ...reading.source.locate(span) });
+  if (earlier) {
+    earlier.text = undefined;
+    for (const literal of literals) earlier.literals.push(literal);
+  } else {
+    const { line, evidence } = reading.source.locate(span);
+    element.attributes.push({ name: known, text, literals, line, evidence });
+  }
 }
 
 export interface WrittenValue {

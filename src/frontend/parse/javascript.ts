@@ -21,25 +21,28 @@ const TOLERATED = [
   "VarRedeclaration",
 ];
 
-const LENIENT: ParserOptions = {
-  attachComment: false,
-  allowAwaitOutsideFunction: true,
-  allowReturnOutsideFunction: true,
-  allowImportExportEverywhere: true,
-  allowUndeclaredExports: true,
-};
-
 const matters = ({ reasonCode }: ParseError): boolean => !TOLERATED.some((prefix) => reasonCode.startsWith(prefix));
 
 function parseWith<Result extends { errors?: ParseError[] | null }>(
   parser: (code: string, options: ParserOptions) => Result,
   source: Source,
   { text, start }: Snippet,
-  options: ParserOptions,
+  { plugins, sourceType }: Pick<ParserOptions, "plugins" | "sourceType">,
 ): Result {
   function attempt(errorRecovery: boolean): Result | ParseError {
     try {
-      const result = parser(text, { ...LENIENT, ...options, startIndex: start, startColumn: 0, errorRecovery });
+      const result = parser(text, {
+        plugins,
+        sourceType,
+        errorRecovery,
+        startIndex: start,
+        startColumn: 0,
+        attachComment: false,
+        allowAwaitOutsideFunction: true,
+        allowReturnOutsideFunction: true,
+        allowImportExportEverywhere: true,
+        allowUndeclaredExports: true,
+      });
       return result.errors?.find(matters) ?? result;
     } catch (error) {
       if (error instanceof SyntaxError) return error as ParseError;

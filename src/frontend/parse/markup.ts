@@ -21,7 +21,7 @@ export function readMarkupFile(file: SourceFile, text: string, read: (reading: R
   };
   read(reading);
   for (const element of file.elements) {
-    if (element.classes.length > 0) file.styles.push(...classBlocks(element.classes, element));
+    if (element.classes.length > 0) for (const block of classBlocks(element.classes, element)) file.styles.push(block);
   }
   for (const call of reading.styleCalls) {
     if (isCall(call) && isCssCall(call)) for (const argument of call.arguments) readCssObject(reading, argument);

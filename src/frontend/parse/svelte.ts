@@ -25,6 +25,7 @@ import {
 } from "./reading.js";
 import { readCode } from "./script.js";
 import { blank, matchAt, type Span, SyntaxFault } from "./source.js";
+import { withPlainScriptTags } from "./svelte-script-tags.js";
 
 type Tag = Extract<AST.Fragment["nodes"][number], { attributes: unknown }>;
 type Prop = Tag["attributes"][number];
@@ -191,11 +192,9 @@ function parseComponent({ source }: Reading): AST.Root {
   const markup = source.text.replace(BLOCK, (all, opening?: string, _?: string, content = "", closing?: string) =>
     closing ? opening + blank(content) : all,
   );
-  // Svelte's search for `lang` would read on from each of them, which takes minutes in a large file.
-  const unended = markup.search(/<script\s[^>]*?<script\s/);
-  if (unended !== -1) throw new SyntaxFault(source.lineAt(unended), "the tag <script> never ends");
+  const plain = withPlainScriptTags(source, markup);
   try {
-    return parse(markup, { modern: true });
+    return parse(plain, { modern: true });
   } catch (error) {
     const { name, position, message } = error as CompileError & Error;
     if (name !== "CompileError") throw error;

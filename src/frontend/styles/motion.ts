@@ -1,6 +1,8 @@
 import { posix } from "node:path";
+import { selfOrAround } from "../kin.js";
 import { attributeOf, type Declaration, type Element, type SourceFile, type StyleBlock } from "../model.js";
-import { namesOf, type Style, type Subject, withAncestors } from "./subjects.js";
+import { perObject } from "../remember.js";
+import { namesOf, type Style, type Subject } from "./subjects.js";
 import { isUnknown, layersOf } from "./values.js";
 
 export const LAYOUT_PROPERTY =
@@ -28,16 +30,26 @@ export function transitionsAll({ declarations }: StyleBlock): Declaration[] {
   return last && transitioned(last).includes("all") ? [last] : [];
 }
 
-/** The properties that change when the subject is hovered, focused or pressed, or with a condition. */
-export function changesOf({ styles }: Subject): string[] {
-  return styles.filter(({ isState, block }) => isState || block.branch?.length).map(({ property }) => property);
+export type Change = "layout" | "transform" | "other";
+
+function changeOf({ property }: Style): Change {
+  if (LAYOUT_PROPERTY.test(property)) return "layout";
+  return TRANSFORM_PROPERTY.test(property) ? "transform" : "other";
 }
 
-/** Whether the style is a transition of `all` that may reach such a property. With no change in sight, any may come. */
-export function allMayReach(subject: Subject, style: Style, isReached: (property: string) => boolean): boolean {
-  if (!transitioned(style).includes("all") || transitionsAll(style.block).length === 0) return false;
+/** What changes when the subject is hovered, focused or pressed, or with a condition. */
+export const changesOf = perObject(
+  ({ styles }: Subject): ReadonlySet<Change> =>
+    new Set(styles.filter(({ isState, block }) => isState || block.branch?.length).map(changeOf)),
+);
+
+const endsWithAll = perObject((block: StyleBlock) => transitionsAll(block).length > 0);
+
+/** Whether the style is a transition of `all` that may reach such a change. With no change in sight, any may come. */
+export function allMayReach(subject: Subject, style: Style, reached: readonly Change[]): boolean {
+  if (!transitioned(style).includes("all") || !endsWithAll(style.block)) return false;
   const changes = changesOf(subject);
-  return changes.length === 0 || changes.some(isReached);
+  return changes.size === 0 || reached.some((change) => changes.has(change));
 }
 
 const ANIMATION_WORD =
@@ -67,6 +79,10 @@ export function keyframesOf(file: SourceFile): Map<string, Declaration[]> {
 const WAITING =
   /spin|(?<!down|up)load(er|ing)|progress|skeleton|shimmer|busy|pending|throbber|indeterminate|typing|speaking|caret|cursor(?!-)|placeholder(?!:)/i;
 
+const isInWaiting = selfOrAround(
+  (around) => WAITING.test(namesOf(around)) || attributeOf(around, "aria-busy").attribute !== undefined,
+);
+
 /** Whether it is a spinner, a skeleton or the like, which ends with the wait that it shows. */
 export function showsWaiting({ selector, element }: Subject, style: Style, file: SourceFile): boolean {
   // A logo spins as well, so keyframes of that name prove no wait.
@@ -74,9 +90,7 @@ export function showsWaiting({ selector, element }: Subject, style: Style, file:
   if ([selector, played, posix.basename(file.path)].some((text) => WAITING.test(text))) return true;
   // Tailwind's documented skeleton: pulsing boxes that hold nothing.
   if (element && style.evidence.includes("animate-pulse") && isEmpty(element)) return true;
-  return withAncestors(element).some(
-    (around) => WAITING.test(namesOf(around)) || attributeOf(around, "aria-busy").attribute !== undefined,
-  );
+  return isInWaiting(element);
 }
 
 function isEmpty({ tag, children }: Element): boolean {

@@ -7,9 +7,11 @@ import {
   type SourceFile,
   type StyleBlock,
 } from "../model.js";
+import { perObject } from "../remember.js";
 import { isUnder } from "./conditions.js";
 import { UNSEEN } from "./declaration.js";
-import { picksOut, targetOf } from "./target.js";
+import { elementFinder } from "./finder.js";
+import { targetOf } from "./target.js";
 
 export interface Style extends Declaration {
   block: StyleBlock;
@@ -30,14 +32,8 @@ const STATE_VARIANT = /\b(hover|active|focus)\b/;
 /** Tailwind variants that style something other than the element that bears the class. */
 const ELSEWHERE = /^(before|after|backdrop|placeholder|marker|file|selection|\*+|\[&(.*[_>+~]|::).*|prose-.*)$/;
 
-const subjects = new WeakMap<SourceFile, Subject[]>();
-
 /** In source order. `@keyframes` and `@font-face` style nothing themselves, and are left out. */
-export function subjectsOf(file: SourceFile): Subject[] {
-  const found = subjects.get(file) ?? gather(file.styles);
-  subjects.set(file, found);
-  return found;
-}
+export const subjectsOf = perObject((file: SourceFile): readonly Subject[] => gather(file.styles));
 
 function gather(blocks: readonly StyleBlock[]): Subject[] {
   const found: Subject[] = [];
@@ -62,7 +58,10 @@ function gather(blocks: readonly StyleBlock[]): Subject[] {
       if (!owned.has(selector)) found.push(subject);
       owners.set(owner, owned.set(selector, subject));
       const isState = plain !== written || variants.some((text) => STATE_VARIANT.test(text));
-      for (const declaration of block.declarations) subject.styles.push({ ...declaration, block, isState });
+      // Spelled out, since V8 copies a spread with further keys many times slower.
+      for (const { property, value, line, evidence } of block.declarations) {
+        subject.styles.push({ property, value, line, evidence, block, isState });
+      }
     }
   }
   return found;
@@ -92,12 +91,12 @@ export function isSquare(subject: Subject): boolean {
 }
 
 /** The element that bears the styles, or those of the file that the selector names by class or id. */
-export function elementsOf(subject: Subject, file: SourceFile): Element[] {
+export function elementsOf(subject: Subject, file: SourceFile): readonly Element[] {
   if (subject.element) return subject.selector ? [] : [subject.element];
   if (file.elements.length === 0) return [];
   const target = targetOf(subject.selector);
   if (target.pseudoElement || (!target.id && target.classes.length === 0)) return [];
-  return file.elements.filter((element) => picksOut(target, element));
+  return elementFinder(file)(target);
 }
 
 /** What the author calls an element: its tag, classes, id and role. */
@@ -136,6 +135,6 @@ export function earliest<Hit extends { line: number }>(hits: readonly Hit[]): Hi
   return hits.toSorted((a, b) => a.line - b.line).slice(0, 1);
 }
 
-export function declarationsOf(file: SourceFile): Declaration[] {
-  return file.styles.flatMap(({ declarations }) => declarations);
-}
+export const declarationsOf = perObject((file: SourceFile): readonly Declaration[] =>
+  file.styles.flatMap(({ declarations }) => declarations),
+);

@@ -1,5 +1,4 @@
 import selectorParser, { type Node, type Selector } from "postcss-selector-parser";
-import { attributeOf, type Element } from "../model.js";
 
 /** What a selector asks of the element that it styles: the part after its last combinator. */
 export interface Target {
@@ -28,15 +27,6 @@ export function targetOf(selector: string): Target {
     else target.isNarrowed = true;
   }
   return target;
-}
-
-/** Judged by tag, classes and id alone. */
-export function picksOut({ tag, id, classes }: Target, element: Element): boolean {
-  return (
-    (!tag || tag === element.tag) &&
-    (!id || attributeOf(element, "id").attribute?.text === id) &&
-    classes.every((wanted) => element.classes.some(({ name }) => name === wanted))
-  );
 }
 
 function parseSelector(selector: string): Selector | undefined {

@@ -1,8 +1,8 @@
 import { roleOf } from "../../elements/semantics.js";
-import { ancestorsOf, descendantsOf, isNamed, keywordOf, mayHave, wordsOf } from "../../elements/tree.js";
+import { isNamed, keywordOf, mayHave, wordsOf } from "../../elements/tree.js";
+import { anyInside, selfOrAround } from "../../kin.js";
 import { attributeOf, type Element, type Unknown } from "../../model.js";
 import type { Rule } from "../../rule.js";
-import { withAncestors } from "../../styles/subjects.js";
 
 const TOAST = /(^|\s)(toast|snackbar)s?( (container|message|region|success|error|warning|info))?$/;
 const VALIDATION = /\b((error|validation|success) (message|msg|text)|(field|form|input) error|invalid feedback)$/;
@@ -17,15 +17,13 @@ export const dynamicAnnouncement: Rule = {
   remedy: 'Put it in an element with role="status", or role="alert" for a failure.',
   check(file) {
     const messages = new Set(file.elements.filter(isMessage));
+    const isInMessage = selfOrAround((outer) => messages.has(outer));
     // A field that points at its message has it read out with its name.
     const fieldsPoint = file.elements.some(({ attributes }) =>
       attributes.some(({ name }) => /^aria-(describedby|errormessage)$/.test(name)),
     );
     return [...messages].filter(
-      (message) =>
-        !ancestorsOf(message).some((outer) => messages.has(outer)) &&
-        !mayBeAnnounced(message) &&
-        !(fieldsPoint && mayHave(message, "id")),
+      (message) => !isInMessage(message.parent) && !mayBeAnnounced(message) && !(fieldsPoint && mayHave(message, "id")),
     );
   },
 };
@@ -41,12 +39,18 @@ function isMessage(element: Element): boolean {
   return isConditional && values.some(isError);
 }
 
-function mayBeAnnounced(message: Element): boolean {
-  const announces = (element: Element): boolean =>
+function announces(element: Element): boolean {
+  return (
     (element.isComponent && ANNOUNCING_COMPONENT.test(wordsOf(element.tag))) ||
     element.tag === "output" ||
     /^(alert|alertdialog|status|log)$/.test(roleOf(element) ?? "") ||
-    (attributeOf(element, "aria-live").attribute !== undefined && keywordOf(element, "aria-live") !== "off");
-  if ([...withAncestors(message), ...descendantsOf(message)].some(announces)) return true;
-  return attributeOf(message, "role").kind === "unknown";
+    (attributeOf(element, "aria-live").attribute !== undefined && keywordOf(element, "aria-live") !== "off")
+  );
+}
+
+const announcesAround = selfOrAround(announces);
+const announcesInside = anyInside((node) => node.kind === "element" && announces(node));
+
+function mayBeAnnounced(message: Element): boolean {
+  return announcesAround(message) || announcesInside(message) || attributeOf(message, "role").kind === "unknown";
 }

@@ -8,10 +8,11 @@ import {
   mayTakeText,
   roleOf,
 } from "../../elements/semantics.js";
-import { distinctTargets, elementFinder, likelyTagOf, namesIn, namesNothing, wordsIn } from "../../elements/targets.js";
+import { likelyTagOf, namesIn, namesNothing, wordsIn } from "../../elements/targets.js";
 import type { Condition, Element, SourceFile, StyleBlock } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { hasUnseen } from "../../styles/declaration.js";
+import { anyFound, elementFinder, unionOf } from "../../styles/finder.js";
 import { type Target, targetOf } from "../../styles/target.js";
 
 const NOT_KEYBOARD_FOCUS = /:(hover|active|disabled|target|focus-within|-\w)|\[(disabled|tabindex\W+-1)/;
@@ -50,11 +51,12 @@ function holdsForKeyboard({ kind, text }: Condition): boolean {
 
 /** Tells whether a block that removes the outline leaves a control with no sign of focus. */
 function judgeOf(file: SourceFile): (block: StyleBlock) => boolean {
-  const shown = distinctTargets(shownFocusIn(file));
+  const shown = shownFocusIn(file);
   if (shown.some(namesNothing)) return () => false;
   const [find, isCovered] = [elementFinder(file), coverOf(shown)];
-  const ringed = new Set(shown.flatMap(find));
+  const ringed = unionOf(shown.map(find));
   const unmarked = new Set(file.elements.filter((element) => !ringed.has(element) && hasNoIndicator(element, file)));
+  const anyUnmarked = anyFound((one) => unmarked.has(one));
   const outerNames = new Set(
     file.styles.flatMap(({ selectors }) => selectors.flatMap((one) => one.match(OUTER_NAME) ?? [])),
   );
@@ -63,7 +65,7 @@ function judgeOf(file: SourceFile): (block: StyleBlock) => boolean {
     const target = targetOf(selector);
     if (target.pseudoElement || isCovered(target)) return false;
     const elements = find(target);
-    return elements.length > 0 ? elements.some((one) => unmarked.has(one)) : namesControl(selector, target, outerNames);
+    return elements.length > 0 ? anyUnmarked(elements) : namesControl(selector, target, outerNames);
   };
   return (block) => (block.element ? unmarked.has(block.element) : block.selectors.some(reachesControl));
 }

@@ -1,10 +1,15 @@
 import { hasUnknown, isPicture, isPresentational, looksLikeMarkup, roleOf } from "../../elements/semantics.js";
 import { ancestorsOf, keywordOf, mayBeOn, walk, wordsOf } from "../../elements/tree.js";
+import { selfOrAround } from "../../kin.js";
 import { canShowTogether, type Element, implies, type Node } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { withAncestors } from "../../styles/subjects.js";
 
 const HOLDS_NO_HEADING = /^(h[1-6]|p|span|button|label|code|pre|em|strong|small|time|select|textarea|svg|title)$/;
+/** Past so many conditional headings in a row, what comes before counts as unknown. */
+const MOST_LOOKED_BACK = 200;
+
+const holdsNoHeading = selfOrAround(({ tag }) => HOLDS_NO_HEADING.test(tag));
 
 /** A heading, or something that may hold one of any level. */
 interface Mark {
@@ -43,7 +48,7 @@ function levelOf(node: Node): Mark["level"] | undefined {
 function mayHoldHeading(node: Node): boolean {
   if (node.kind === "text" || (node.kind === "element" && (!node.isComponent || isPicture(node)))) return false;
   if (node.kind === "element" && isPlainControl(node)) return false;
-  if (ancestorsOf(node).some(({ tag }) => HOLDS_NO_HEADING.test(tag))) return false;
+  if (holdsNoHeading(node.parent)) return false;
   // An expression that is all of its parent's content is taken for text, unless its name says otherwise.
   return node.kind === "element" || node.parent?.children.length !== 1 || looksLikeMarkup(node);
 }
@@ -65,6 +70,7 @@ function scopeOf(node: Node): Element | undefined {
 function skipsLevel(heading: Element, level: number, before: readonly Mark[]): boolean {
   let skipsSometimes = false;
   for (let index = before.length - 1; index >= 0; index--) {
+    if (before.length - index > MOST_LOOKED_BACK) return false;
     const { node, level: earlier } = before[index] as Mark;
     if (!canShowTogether(node.branch, heading.branch)) continue;
     if (earlier === "any" || earlier >= level - 1) return false;

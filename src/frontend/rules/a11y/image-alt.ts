@@ -6,9 +6,12 @@ import {
   mayHaveText,
   roleOf,
 } from "../../elements/semantics.js";
-import { ancestorsOf, keywordOf, mayHave } from "../../elements/tree.js";
+import { keywordOf, mayHave } from "../../elements/tree.js";
+import { selfOrAround } from "../../kin.js";
 import { attributeOf, type Element } from "../../model.js";
 import type { Rule } from "../../rule.js";
+
+const isInPicture = selfOrAround((element) => roleOf(element) === "img");
 
 export const imageAlt: Rule = {
   id: "a11y/image-alt",
@@ -22,7 +25,7 @@ export const imageAlt: Rule = {
         !mayHaveAriaName(element) &&
         !mayBeUnspoken(element, file) &&
         // The parts of one picture are not read out.
-        !ancestorsOf(element).some((ancestor) => roleOf(ancestor) === "img"),
+        !isInPicture(element.parent),
     ),
 };
 

@@ -1,9 +1,13 @@
-import { descendantsOf, isOn, keywordOf, mayBeOn, mayHave, walk, wordsOf } from "../../elements/tree.js";
-import type { Element, SourceFile } from "../../model.js";
+import { isOn, keywordOf, mayBeOn, mayHave, wordsOf } from "../../elements/tree.js";
+import { anyInside } from "../../kin.js";
+import type { Element, Node, SourceFile } from "../../model.js";
 import type { Rule } from "../../rule.js";
 
 /** WCAG allows sound that stops by itself within this time. */
 const MOST_SECONDS = 3;
+
+const holdsShortClip = anyInside((node) => node.kind === "element" && isShortClip(node));
+const holdsStopWord = anyInside(hasStopWord);
 
 export const mediaAutoplay: Rule = {
   id: "a11y/media-autoplay",
@@ -18,7 +22,8 @@ export const mediaAutoplay: Rule = {
         !mayBeOn(element, "muted") &&
         !mayBeOn(element, "controls") &&
         !isFedByScript(element) &&
-        !isShortClip(element),
+        !isShortClip(element) &&
+        !holdsShortClip(element),
     );
     return playing.length > 0 && !hasStopButton(file) ? playing : [];
   },
@@ -31,16 +36,15 @@ function isFedByScript(media: Element): boolean {
 }
 
 /** Cut by a media fragment: `intro.mp4#t=8,10`. */
-function isShortClip(media: Element): boolean {
-  return [media, ...descendantsOf(media)].some((element) => {
-    const [, start, end] = /#t=([\d.]*),([\d.]+)$/.exec(keywordOf(element, "src") ?? "") ?? [];
-    return Number(end) - Number(start) <= MOST_SECONDS;
-  });
+function isShortClip(element: Element): boolean {
+  const [, start, end] = /#t=([\d.]*),([\d.]+)$/.exec(keywordOf(element, "src") ?? "") ?? [];
+  return Number(end) - Number(start) <= MOST_SECONDS;
+}
+
+function hasStopWord(node: Node): boolean {
+  return /\b(pause|mute|unmute)d?\b/.test(wordsOf(node.kind === "text" ? node.text : node.evidence));
 }
 
 function hasStopButton({ elements }: SourceFile): boolean {
-  return elements
-    .filter(({ tag }) => /button/i.test(tag))
-    .flatMap((button) => [...walk([button])])
-    .some((node) => /\b(pause|mute|unmute)d?\b/.test(wordsOf(node.kind === "text" ? node.text : node.evidence)));
+  return elements.some((element) => /button/i.test(element.tag) && (hasStopWord(element) || holdsStopWord(element)));
 }

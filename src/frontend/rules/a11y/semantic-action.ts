@@ -1,8 +1,8 @@
 import { hasUnknown, isNativeControl, mayHoldControl, roleOf } from "../../elements/semantics.js";
-import { ancestorsOf, descendantsOf, isNamed, keywordOf, mayBeOn, mayHave, wordsOf } from "../../elements/tree.js";
+import { isNamed, keywordOf, mayBeOn, mayHave, wordsOf } from "../../elements/tree.js";
+import { anyInside, selfOrAround } from "../../kin.js";
 import { type Branch, canShowTogether, type Element, type Handler, type SourceFile } from "../../model.js";
 import type { Rule } from "../../rule.js";
-import { withAncestors } from "../../styles/subjects.js";
 
 const INERT_TAG = /^(div|span|p|li|tr|td|th|img|svg|i|b|strong|h[1-6]|section|article|header|footer)$/;
 // Any other role says that it is no control, or that it is an item of a widget which handles the keys for it.
@@ -13,6 +13,18 @@ const FILLING_UTILITIES = [["inset-0"], ["top-0", "right-0", "bottom-0", "left-0
 const CONTROL_COMPONENT = /\b(button|btn)\b(?! (group|row|bar))|\b(link|trigger|item)$/;
 const CALLS = /[\w$.]+\([^()]*\)/g;
 const HIGHLIGHT = /\b(active|selected|highlight(ed)?|focused|current)\b/;
+/** So many controls with one action are not compared one by one: any of them may show with the element. */
+const MOST_TWINS = 100;
+
+const isInControl = selfOrAround(isControl);
+const isInKeyed = selfOrAround(({ handlers }) => handlers.some(isKeyHandler));
+const holdsKbd = anyInside((node) => node.kind === "element" && node.tag === "kbd");
+
+/** What in a file listens for keys. */
+interface Keys {
+  isHeardByScript: boolean;
+  isHeardByElement: boolean;
+}
 
 export const semanticAction: Rule = {
   id: "a11y/semantic-action",
@@ -21,13 +33,13 @@ export const semanticAction: Rule = {
   remedy: "Use a <button>, or an <a href> if it leads somewhere.",
   *check(file) {
     const controls = controlsByAction(file);
-    const keyed = new Set(file.elements.filter(({ handlers }) => handlers.some(isKeyHandler)));
+    const keys = keysIn(file);
     for (const element of file.elements) {
       const click = element.handlers.find(isAction);
       if (!click || !isPlainElement(element) || isBackdrop(element) || isGrip(element)) continue;
-      if (mayTakeKeys(element, keyed, file) || isRepeatedBy(controls, element, click)) continue;
+      if (mayTakeKeys(element, keys) || isRepeatedBy(controls, element, click)) continue;
       // The click may only go on to a control around it, or bubble up from one inside.
-      if (!ancestorsOf(element).some(isControl) && !mayHoldControl(element, file)) yield element;
+      if (!isInControl(element.parent) && !mayHoldControl(element, file)) yield element;
     }
   },
 };
@@ -69,15 +81,20 @@ function isKeyHandler({ event }: Handler): boolean {
   return event.startsWith("key");
 }
 
-/** `keyed` are the file's elements that have a key handler. */
-function mayTakeKeys(element: Element, keyed: ReadonlySet<Element>, file: SourceFile): boolean {
-  const isHeardByScript = file.script.listeners.some(isKeyHandler);
+function keysIn({ script, elements }: SourceFile): Keys {
+  return {
+    isHeardByScript: script.listeners.some(isKeyHandler),
+    isHeardByElement: elements.some(({ handlers }) => handlers.some(isKeyHandler)),
+  };
+}
+
+function mayTakeKeys(element: Element, { isHeardByScript, isHeardByElement }: Keys): boolean {
   // An item of a list that arrow keys move through, with the focus on the item or left in a field.
   if (keywordOf(element, "tabindex") === "-1") return true;
-  if (mayBeHighlighted(element) && (isHeardByScript || keyed.size > 0)) return true;
+  if (mayBeHighlighted(element) && (isHeardByScript || isHeardByElement)) return true;
   // A script mounts an editor here, from which focus bubbles up.
   if (element.handlers.some(({ event }) => event === "focusin") || namesShortcut(element)) return true;
-  return mayHave(element, "tabindex") && (isHeardByScript || withAncestors(element).some((one) => keyed.has(one)));
+  return mayHave(element, "tabindex") && (isHeardByScript || isInKeyed(element));
 }
 
 function mayBeHighlighted(element: Element): boolean {
@@ -85,28 +102,23 @@ function mayBeHighlighted(element: Element): boolean {
 }
 
 function namesShortcut(element: Element): boolean {
-  return (
-    element.attributes.some(({ evidence }) => /shortcut|hotkey|^accesskey/i.test(evidence)) ||
-    descendantsOf(element).some(({ tag }) => tag === "kbd")
-  );
+  return element.attributes.some(({ evidence }) => /shortcut|hotkey|^accesskey/i.test(evidence)) || holdsKbd(element);
 }
 
 /** Where a control has each handler, and each call inside one. */
-function controlsByAction({ elements }: SourceFile): Map<string, Branch[]> {
-  const controls = new Map<string, Branch[]>();
+function controlsByAction({ elements }: SourceFile): Map<string, Set<Branch>> {
+  const controls = new Map<string, Set<Branch>>();
   for (const { handlers, branch } of elements.filter((element) => element.handlers.length > 0 && isControl(element))) {
     for (const action of handlers.flatMap(({ evidence }) => [evidence, ...(evidence.match(CALLS) ?? [])])) {
-      const branches = controls.get(action) ?? [];
-      controls.set(action, branches);
-      branches.push(branch);
+      controls.set(action, (controls.get(action) ?? new Set<Branch>()).add(branch));
     }
   }
   return controls;
 }
 
-function isRepeatedBy(controls: ReadonlyMap<string, Branch[]>, element: Element, click: Handler): boolean {
-  const branches = controls.get(actionOf(click) ?? click.evidence) ?? [];
-  return branches.some((branch) => canShowTogether(branch, element.branch));
+function isRepeatedBy(controls: ReadonlyMap<string, Set<Branch>>, element: Element, click: Handler): boolean {
+  const branches = controls.get(actionOf(click) ?? click.evidence) ?? new Set<Branch>();
+  return branches.size > MOST_TWINS || [...branches].some((branch) => canShowTogether(branch, element.branch));
 }
 
 /** The handler's code, if it is one call: `save(item)` in `onClick={() => save(item)}`. */

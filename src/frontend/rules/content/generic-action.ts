@@ -4,6 +4,8 @@ import type { Element } from "../../model.js";
 import type { Rule } from "../../rule.js";
 
 const GENERIC = new Set(["continue", "submit", "click here", "here", "learn more", "read more", "get started"]);
+/** What holds more is no mere label, and is not read to its end. */
+const MOST_NODES = 200;
 
 export const genericAction: Rule = {
   id: "content/generic-action",
@@ -28,6 +30,7 @@ function labelOf(element: Element): string | undefined {
   }
   const words: string[] = [];
   for (const node of walk(element.children)) {
+    if (words.length >= MOST_NODES) return undefined;
     if (node.kind === "text") words.push(node.text);
     else if (node.kind === "unknown" || (node.isComponent && !isPicture(node))) return undefined;
     else words.push(keywordOf(node, "alt") ?? "");

@@ -1,5 +1,6 @@
 import { mayBeUnspoken } from "../../elements/semantics.js";
-import { ancestorsOf, isOn, keywordOf, mayHave } from "../../elements/tree.js";
+import { isOn, keywordOf, mayHave } from "../../elements/tree.js";
+import { selfOrAround } from "../../kin.js";
 import type { Element } from "../../model.js";
 import type { Rule } from "../../rule.js";
 
@@ -31,10 +32,11 @@ function isFillable(element: Element): boolean {
   );
 }
 
+const isTurnedOff = selfOrAround((form) => keywordOf(form, "autocomplete") === "off");
+
 function lacksPurpose(field: Element): boolean {
   const value = keywordOf(field, "autocomplete");
   if (value) return !VALID.test(value.replace(/\s+/g, " "));
   if (value === undefined && mayHave(field, "autocomplete")) return false;
-  const isTurnedOff = ancestorsOf(field).some((form) => keywordOf(form, "autocomplete") === "off");
-  return /^(email|tel|password)$/.test(keywordOf(field, "type") ?? "") && !isTurnedOff;
+  return /^(email|tel|password)$/.test(keywordOf(field, "type") ?? "") && !isTurnedOff(field.parent);
 }

@@ -1,4 +1,5 @@
 import type { Rule } from "../../rule.js";
+import { declarationsOf } from "../../styles/subjects.js";
 
 const GIF_ADDRESS = /[\w)-]\.gif(?=$|[?#\s,"')])/i;
 const STILL = /\b(spacer|pixel|blank|transparent|1x1)\.gif/i;
@@ -15,9 +16,7 @@ export const animatedGif: Rule = {
         // What is unknown stands for a file's name: `${name}.gif`.
         return /^(src|srcset|poster)$/.test(name) && isGif(text ?? `name${literals.join(" name")}`);
       }),
-    ...file.styles
-      .flatMap(({ declarations }) => declarations)
-      .filter(({ value }) => value.includes("url(") && isGif(value)),
+    ...declarationsOf(file).filter(({ value }) => value.includes("url(") && isGif(value)),
     ...file.script.imports.filter(({ text }) => isGif(text)),
     ...file.script.strings.filter(({ key, text }) => key !== undefined && !/\s/.test(text) && isGif(text)),
   ],

@@ -1,9 +1,9 @@
 import { hasUnknown, isUndisplayed } from "../../elements/semantics.js";
-import { distinctTargets, elementFinder } from "../../elements/targets.js";
 import { mayHave, ownStylesOf } from "../../elements/tree.js";
 import type { Element, SourceFile, StyleBlock } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { hasUnseen } from "../../styles/declaration.js";
+import { elementFinder, unionOf } from "../../styles/finder.js";
 import { targetOf } from "../../styles/target.js";
 
 export const imageDimensions: Rule = {
@@ -19,7 +19,7 @@ export const imageDimensions: Rule = {
     const targets = file.styles
       .filter((block) => !block.element && reservesRoom(block))
       .flatMap(({ selectors }) => selectors.map(targetOf));
-    const sized = new Set(distinctTargets(targets).flatMap(elementFinder(file)));
+    const sized = unionOf(targets.map(elementFinder(file)));
     return images.filter((image) => !mayBeSized(image, file) && !sized.has(image));
   },
 };

@@ -30,7 +30,7 @@ export const layoutProperties: Rule = {
     return [
       ...transitions((_, style) => transitioned(style).some(isLayout)),
       // Once, since motion/transition-all lists each.
-      ...earliest(transitions((subject, style) => allMayReach(subject, style, isLayout))),
+      ...earliest(transitions((subject, style) => allMayReach(subject, style, ["layout"]))),
       ...[...keyframesOf(file).values()].flatMap(firstChange),
     ];
   },

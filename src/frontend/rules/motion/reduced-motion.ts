@@ -4,6 +4,7 @@ import { mentions } from "../../styles/conditions.js";
 import {
   allMayReach,
   animationNames,
+  type Change,
   changesOf,
   keyframesOf,
   LAYOUT_PROPERTY,
@@ -14,6 +15,7 @@ import {
 import { earliest, hasStyle, type Style, type Subject, stylesOf, subjectsOf } from "../../styles/subjects.js";
 
 const HANDLING = /reduced?[-_]?motion|motion[-_]?(safe|reduce|ok)/i;
+const MOVING: Change[] = ["layout", "transform"];
 
 const moves = (property: string): boolean => TRANSFORM_PROPERTY.test(property) || LAYOUT_PROPERTY.test(property);
 
@@ -35,8 +37,8 @@ function onlyTurns(subject: Subject): boolean {
 
 function transitionMoves(subject: Subject, style: Style): boolean {
   // Tailwind's plain `transition` is mostly there for colours.
-  if (/(^|[:!])transition!?$/.test(style.evidence)) return changesOf(subject).some(moves);
-  return allMayReach(subject, style, moves) || transitioned(style).some((name) => name !== "rotate" && moves(name));
+  if (/(^|[:!])transition!?$/.test(style.evidence)) return MOVING.some((change) => changesOf(subject).has(change));
+  return allMayReach(subject, style, MOVING) || transitioned(style).some((name) => name !== "rotate" && moves(name));
 }
 
 export const reducedMotion: Rule = {

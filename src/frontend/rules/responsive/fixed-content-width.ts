@@ -1,6 +1,8 @@
+import { selfOrAround } from "../../kin.js";
 import type { Element, SourceFile } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { adaptsToPhones, reachesPhones } from "../../styles/conditions.js";
+import { anyFound, unionOf } from "../../styles/finder.js";
 import {
   elementsOf,
   hasStyle,
@@ -9,7 +11,6 @@ import {
   type Subject,
   stylesOf,
   subjectsOf,
-  withAncestors,
 } from "../../styles/subjects.js";
 import { pixels } from "../../styles/values.js";
 
@@ -18,7 +19,7 @@ const WIDTH = /^(min-)?(width|inline-size)$/;
 
 function scrollsSideways(file: SourceFile): Set<Element> {
   const scrollers = subjectsOf(file).filter((subject) => hasStyle(subject, /^overflow(-x)?$/, /^(auto|scroll)/));
-  return new Set(scrollers.flatMap((subject) => elementsOf(subject, file)));
+  return unionOf(scrollers.map((subject) => elementsOf(subject, file)));
 }
 
 function fixedWidths(subject: Subject): Style[] {
@@ -45,8 +46,8 @@ export const fixedContentWidth: Rule = {
     const wide = subjectsOf(file).filter((subject) => fixedWidths(subject).length > 0);
     if (wide.length === 0) return [];
     const scrollers = scrollsSideways(file);
-    const isInScroller = ({ parent }: Element): boolean =>
-      withAncestors(parent).some((around) => scrollers.has(around));
-    return wide.filter((subject) => !elementsOf(subject, file).some(isInScroller)).flatMap(fixedWidths);
+    const scrolls = selfOrAround((around) => scrollers.has(around));
+    const anyInScroller = anyFound(({ parent }) => scrolls(parent));
+    return wide.filter((subject) => !anyInScroller(elementsOf(subject, file))).flatMap(fixedWidths);
   },
 };

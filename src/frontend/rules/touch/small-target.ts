@@ -1,6 +1,7 @@
 import { attributeOf, type Element, type SourceFile } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { reachesPhones } from "../../styles/conditions.js";
+import { anyFound } from "../../styles/finder.js";
 import {
   elementsOf,
   hasStyle,
@@ -14,6 +15,7 @@ import { targetOf } from "../../styles/target.js";
 import { pixels } from "../../styles/values.js";
 
 const SMALL = 32;
+const OVERLAY = /::?(before|after)$/;
 const CONTROL_TAG = /^(a|button|summary)$|Button$/;
 const CONTROL_ROLE = /^(button|link|tab|menuitem)$/;
 /** `.icon-button` and `.btn--small`, but not `.button-icon`. */
@@ -23,9 +25,11 @@ function isControl(element: Element): boolean {
   return CONTROL_TAG.test(element.tag) || CONTROL_ROLE.test(attributeOf(element, "role").attribute?.text ?? "");
 }
 
+const anyControl = anyFound(isControl);
+
 function stylesControl(subject: Subject, file: SourceFile): boolean {
   const elements = elementsOf(subject, file);
-  if (subject.element || elements.length > 0) return elements.some(isControl);
+  if (subject.element || elements.length > 0) return anyControl(elements);
   const { tag = "", role = "", classes, pseudoElement } = targetOf(subject.selector);
   return (
     !pseudoElement &&
@@ -51,10 +55,14 @@ function mayBePadded(subject: Subject): boolean {
 }
 
 /** A positioned `::before` or `::after` is the usual way to widen the area that takes the tap. */
-function isWidened({ selector, element }: Subject, overlays: Subject[]): boolean {
-  return overlays.some(
-    (other) => other.element === element && other.selector.replace(/::?(before|after)$/, "") === selector,
-  );
+function widenedAmong(subjects: readonly Subject[]): (subject: Subject) => boolean {
+  const widened = new Map<Element | undefined, Set<string>>();
+  for (const overlay of subjects) {
+    const { selector, element } = overlay;
+    if (!OVERLAY.test(selector) || !hasStyle(overlay, /^(inset|top)/)) continue;
+    widened.set(element, (widened.get(element) ?? new Set<string>()).add(selector.replace(OVERLAY, "")));
+  }
+  return ({ selector, element }) => widened.get(element)?.has(selector) ?? false;
 }
 
 export const smallTarget: Rule = {
@@ -64,14 +72,12 @@ export const smallTarget: Rule = {
   remedy: "Make it 44 px square, at least under @media (pointer: coarse); its icon can stay small.",
   *check(file) {
     const subjects = subjectsOf(file);
-    const overlays = subjects.filter(
-      (subject) => /:(before|after)$/.test(subject.selector) && hasStyle(subject, /^(inset|top)/),
-    );
+    const isWidened = widenedAmong(subjects);
     for (const subject of subjects) {
       const width = smallSide(subject, /^(min-)?(width|inline-size)$/);
       const height = width && smallSide(subject, /^(min-)?(height|block-size)$/);
       if (!width || !height || isOpenEnded(subject) || !stylesControl(subject, file)) continue;
-      if (mayBePadded(subject) || isWidened(subject, overlays)) continue;
+      if (mayBePadded(subject) || isWidened(subject)) continue;
       const both = new Set([width.evidence, height.evidence]);
       yield {
         line: Math.min(width.line, height.line),

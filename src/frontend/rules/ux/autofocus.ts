@@ -1,9 +1,9 @@
 import { basename } from "node:path";
 import { roleOf } from "../../elements/semantics.js";
 import { isNamed, isOn, wordsOf } from "../../elements/tree.js";
+import { selfOrAround } from "../../kin.js";
 import { attributeOf, type Element } from "../../model.js";
 import type { Rule } from "../../rule.js";
-import { withAncestors } from "../../styles/subjects.js";
 
 const OPENED = /(dialog|modal|popover|popup|drawer|sheet|dropdown|palette|menu)s?\b/;
 
@@ -18,12 +18,15 @@ export const autofocus: Rule = {
       .flatMap((element) => attributeOf(element, "autofocus").attribute ?? []),
 };
 
-/** Focus should follow into what someone has just opened. */
-function mayBeOpenedByVisitor(element: Element, path: string): boolean {
-  const isOpened = (one: Element): boolean =>
+const isInOpened = selfOrAround(
+  (one) =>
     one.tag === "dialog" ||
     OPENED.test(roleOf(one) ?? "") ||
     isNamed(one, OPENED) ||
-    attributeOf(one, "popover").attribute !== undefined;
-  return element.branch.length > 0 || withAncestors(element).some(isOpened) || OPENED.test(wordsOf(basename(path)));
+    attributeOf(one, "popover").attribute !== undefined,
+);
+
+/** Focus should follow into what someone has just opened. */
+function mayBeOpenedByVisitor(element: Element, path: string): boolean {
+  return element.branch.length > 0 || isInOpened(element) || OPENED.test(wordsOf(basename(path)));
 }

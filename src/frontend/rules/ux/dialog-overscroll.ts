@@ -1,5 +1,7 @@
+import { selfOrAround } from "../../kin.js";
 import { attributeOf, type Element, type SourceFile } from "../../model.js";
 import type { Rule } from "../../rule.js";
+import { anyFound } from "../../styles/finder.js";
 import {
   declarationsOf,
   earliest,
@@ -11,17 +13,17 @@ import {
   type Subject,
   stylesOf,
   subjectsOf,
-  withAncestors,
 } from "../../styles/subjects.js";
 import { targetOf } from "../../styles/target.js";
 
 const DIALOG = /dialog|modal|drawer|bottom-?sheet/i;
 
+const anyInDialog = anyFound(selfOrAround((element) => DIALOG.test(namesOf(element))));
+
 function scrollingOf(subject: Subject, file: SourceFile): Style[] {
   const scrolling = stylesOf(subject, /^overflow(-y)?$/).filter(({ value }) => /(auto|scroll)$/.test(value));
   if (scrolling.length === 0 || isOpenEnded(subject)) return [];
-  const around = elementsOf(subject, file).flatMap(withAncestors);
-  return DIALOG.test(subject.selector) || around.some((element) => DIALOG.test(namesOf(element))) ? scrolling : [];
+  return DIALOG.test(subject.selector) || anyInDialog(elementsOf(subject, file)) ? scrolling : [];
 }
 
 /** With classes or styles that cannot be seen, it may have what is asked. */

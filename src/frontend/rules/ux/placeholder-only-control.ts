@@ -1,7 +1,10 @@
 import { mayBeUnspoken, mayHaveAriaName, mayHaveText } from "../../elements/semantics.js";
-import { ancestorsOf, wordsOf } from "../../elements/tree.js";
+import { wordsOf } from "../../elements/tree.js";
+import { selfOrAround } from "../../kin.js";
 import { attributeOf, type Element } from "../../model.js";
 import type { Rule } from "../../rule.js";
+
+const mayBeInLabel = selfOrAround(mayBeLabel);
 
 export const placeholderOnlyControl: Rule = {
   id: "ux/placeholder-only-control",
@@ -17,7 +20,7 @@ export const placeholderOnlyControl: Rule = {
         (element.tag === "input" || element.tag === "textarea") &&
         mayHaveText(element, "placeholder") &&
         !mayHaveAriaName(element) &&
-        !ancestorsOf(element).some(mayBeLabel) &&
+        !mayBeInLabel(element.parent) &&
         !mayBeLabelledById(element, labelled) &&
         !mayBeUnspoken(element, file),
     );

@@ -39,6 +39,10 @@ const COMPOSITES: Composite[] = [
 
 const PARTS = new Set(COMPOSITES.flatMap(({ parts }) => parts));
 
+export function isPart({ property }: Declaration): boolean {
+  return PARTS.has(property);
+}
+
 /**
  * Puts the parts of gradients and shadows together, as a browser would: `hover:from-red-500` takes the direction and
  * the other stops from `inherited`, the declarations that hold whenever `own` do.
@@ -53,5 +57,5 @@ export function compose(own: readonly Declaration[], inherited: () => Declaratio
     const evidence = found.flatMap((part) => part?.evidence ?? []).join(" ");
     return text ? [declaration(property, text, { line: first.line, evidence })] : [];
   });
-  return [...own.filter(({ property }) => !PARTS.has(property)), ...composed];
+  return [...own.filter((one) => !isPart(one)), ...composed];
 }

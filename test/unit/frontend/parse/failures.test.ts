@@ -50,6 +50,26 @@ test.each([
   },
 );
 
+test("a Svelte script with many attributes is read, in its language", async () => {
+  const others = Array.from({ length: 60 }, (_, index) => `\n\t\ta${index}="b > c"`).join("");
+  for (const lang of ["", ' lang="ts"']) {
+    const { file } = await parseFile("a.svelte", `<script${others}${lang} >go()</script><p>{a${lang && " as B"}}</p>`);
+    expect(file).toMatchObject({ elements: [{ tag: "p", line: 61 }], script: { calls: [{ callee: "go", line: 61 }] } });
+  }
+  expect(await parseFile("a.svelte", `<script ${'src="a" '.repeat(60)}></script>`)).toEqual({
+    failure: { line: 1, cause: "the tag <script> repeats an attribute" },
+  });
+});
+
+test.each(MARKUP)("an element in %s may have 1000 attributes, and no more", async (extension) => {
+  function withAttributes(length) {
+    const markup = `<p ${Array.from({ length }, (_, index) => `a${index}="b"`).join(" ")}></p>`;
+    return parseFile(`view.${extension}`, extension === "vue" ? `<template>${markup}</template>` : markup);
+  }
+  expect((await withAttributes(1000)).file.elements[0].attributes).toHaveLength(1000);
+  expect((await withAttributes(1001)).failure).toEqual({ line: 1, cause: "an element has over 1000 attributes" });
+});
+
 test("a script is read round a server's placeholders", async () => {
   const { file } = await parseFile(
     "a.html",
