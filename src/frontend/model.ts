@@ -91,7 +91,7 @@ export interface Handler extends Located {
   /** In Vue's words, whatever the syntax: `prevent`, `stop`, `self`, `enter`. */
   modifiers: string[];
   /**
-   * `cancels`: it always prevents the default, and does not read the clipboard.
+   * `cancels`: it always prevents the default, and does nothing else or, on a paste, nothing with the clipboard.
    * `contains`: it only stops propagation, or is empty. `acts`: anything else, also when its code is elsewhere.
    */
   effect: "cancels" | "contains" | "acts";

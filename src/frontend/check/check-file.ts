@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
-import { isSystemError, UserError } from "../../base/errors.js";
+import { isSystemError, toDiagnostic, UserError } from "../../base/errors.js";
 import { decodeText, readBytes } from "../../base/files.js";
-import { oneLine, printable, shorten } from "../../base/text.js";
+import { count, oneLine, printable, shorten } from "../../base/text.js";
+import type { ParseFailure } from "../model.js";
 import { parseFile } from "../parse/parse-file.js";
 import { hitsOf, RULES } from "../rules.js";
 import type { FrontendFile } from "./files.js";
@@ -16,6 +17,8 @@ export interface Fault {
   code: "FILE_UNREADABLE" | "FILE_UNPARSABLE";
   reason: string;
   line?: number;
+  /** What the author can do, as a sentence. */
+  fix: string;
 }
 
 type Findings = Omit<FrontendFinding, "waived">[];
@@ -28,13 +31,36 @@ export type FileResult =
 
 const fitToShow = (text: string): string => shorten(printable(oneLine(text)), MOST_CHARACTERS);
 
-function unchecked(code: Fault["code"], reason: string, line?: number, findings: Findings = []): FileResult {
-  return { kind: "unchecked", fault: { code, reason: fitToShow(reason), line }, findings };
+function unchecked(fault: Fault, findings: Findings = []): FileResult {
+  return { kind: "unchecked", fault: { ...fault, reason: fitToShow(fault.reason) }, findings };
+}
+
+function unparsable({ cause, line }: ParseFailure, note = ""): Fault {
+  const fix = / are not read\b/.test(cause)
+    ? "It may be valid, but kitbag has no parser for this language."
+    : "Correct the syntax.";
+  return { code: "FILE_UNPARSABLE", reason: cause + note, line, fix };
+}
+
+function tooLarge(bytes: number): Fault {
+  const reason = `it has ${count(bytes, "byte")}, and the limit for one file is ${count(LIMITS.fileBytes, "byte")}`;
+  return { code: "FILE_UNREADABLE", reason, fix: "Split it or, if it is generated, have git ignore it." };
+}
+
+function faultOf(error: unknown): Fault {
+  if (!(error instanceof UserError || isSystemError(error)))
+    return {
+      code: "FILE_UNPARSABLE",
+      reason: `kitbag failed on it (${error})`,
+      fix: "Report this as a bug in kitbag.",
+    };
+  const { message, hint = "Make it readable." } = toDiagnostic(error);
+  return { code: "FILE_UNREADABLE", reason: message, fix: hint };
 }
 
 async function checkText(path: string, text: string): Promise<FileResult> {
   const { file, failure } = await parseFile(path, text);
-  if (failure) return unchecked("FILE_UNPARSABLE", failure.cause, failure.line);
+  if (failure) return unchecked(unparsable(failure));
   const findings = RULES.flatMap((rule) => {
     const { id, severity, summary, remedy } = rule;
     return hitsOf(rule, file).map(({ line, evidence }) => {
@@ -43,13 +69,14 @@ async function checkText(path: string, text: string): Promise<FileResult> {
   });
   const [part] = file.unread;
   if (!part) return { kind: "checked", findings };
-  return unchecked("FILE_UNPARSABLE", `${part.cause} (the rest of the file was read)`, part.line, findings);
+  return unchecked(unparsable(part, " (the rest of the file was read)"), findings);
 }
 
 async function readAndCheck({ path, location, named }: FrontendFile): Promise<FileResult> {
   const isInDoubt = !named && isPlainScript(path);
+  const { size } = statSync(location);
   // Nobody writes a script of that size, and `.ts` is also a video's ending.
-  if (isInDoubt && statSync(location).size > LIMITS.fileBytes) return { kind: "skipped", reason: "built" };
+  if (size > LIMITS.fileBytes) return isInDoubt ? { kind: "skipped", reason: "built" } : unchecked(tooLarge(size));
   const bytes = readBytes(location, LIMITS.fileBytes);
   if (isInDoubt && !buildsInterface(path, bytes.toString())) return { kind: "not-frontend" };
   const text = decodeText(bytes, location);
@@ -58,9 +85,5 @@ async function readAndCheck({ path, location, named }: FrontendFile): Promise<Fi
 
 /** One bad file never costs the others, even where the fault is in a parser or a rule. */
 export function checkFile(file: FrontendFile): Promise<FileResult> {
-  return readAndCheck(file).catch((error) =>
-    error instanceof UserError || isSystemError(error)
-      ? unchecked("FILE_UNREADABLE", error.message)
-      : unchecked("FILE_UNPARSABLE", `kitbag failed on it (${error})`),
-  );
+  return readAndCheck(file).catch((error) => unchecked(faultOf(error)));
 }

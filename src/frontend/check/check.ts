@@ -47,7 +47,7 @@ async function scanFiles({ files, change }: Selection, waivers: Waivers, { onPro
 function describeUnchecked(workspace: Workspace, file: Scan["unchecked"][number]): Diagnostic {
   const at = { path: resolve(workspace.project.repositoryRoot, file.path), line: file.line };
   if (file.waiver) return info("FILE_WAIVED", `Not checked, as the operator allows: ${file.waiver.reason}`, at);
-  const hint = `Mend it. If it must stay so, the operator can waive ${UNCHECKED} for it in ${operatorWaiversFile(workspace)}.`;
+  const hint = `${file.fix} If it must stay so, the operator can waive ${UNCHECKED} for it in ${operatorWaiversFile(workspace)}.`;
   return errorDiagnostic(file.code, `Not checked: ${file.reason}`, { ...at, hint });
 }
 
@@ -85,7 +85,7 @@ export async function scanFrontend(workspace: Workspace, asked: FrontendCheckSco
     ...(change && { base: change.base }),
     checked: checked.length,
     findings: findings.sort(blockingFirst),
-    unchecked: unchecked.map(({ code: _, ...file }) => file),
+    unchecked: unchecked.map(({ code: _code, fix: _fix, ...file }) => file),
     skipped,
     truncated,
     diagnostics: [

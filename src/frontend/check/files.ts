@@ -119,13 +119,15 @@ export async function findFrontendFiles(
   }
 
   for (const folder of folders) {
+    const scanned = isInside(root, folder) ? `${portableRelative(root, folder)}/` : "";
     for (const entry of entriesBelow(folder).filter(({ path }) => isWanted(path))) {
       const location = join(folder, entry.path);
       const path = pathFrom(root, location);
       if (only && !only.has(path)) continue;
-      const reason = skipReason(entry.path) ?? (entry.isLink ? "link" : undefined);
+      const reason = skipReason(entry.path, scanned) ?? (entry.isLink ? "link" : undefined);
       if (!reason) kept.set(path, { path, location, named: false });
-      else if (!isPlainScript(path)) left.set(path, { path, reason });
+      // Most scripts are no frontend code, so only one that a change could hide a page in is named.
+      else if (!isPlainScript(path) || (only && reason !== "test")) left.set(path, { path, reason });
     }
   }
   for (const { location } of places.filter(({ isFolder }) => !isFolder)) {

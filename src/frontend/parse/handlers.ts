@@ -20,10 +20,10 @@ export interface WrittenHandler {
 const HARMLESS =
   /(^|\.)(preventDefault|stop(Immediate)?Propagation|alert)$|^(console|toast|message)\b|^(set|show)\w*(Error|Warning|Message|Toast)$/;
 
-const callsIn = (code: Code): string[] => [
-  ...(isCall(code) ? [dottedName(code.callee)] : []),
-  ...childrenOf(code).flatMap(callsIn),
-];
+/** These tell the user, or translate what is told. */
+const TELLS = /(^|\.)(\$?t|(warn|notify)([A-Z]\w*)?|(set|show)\w*(Error|Warning|Message|Toast))$/;
+
+const callsIn = (code: Code): Code[] => [...(isCall(code) ? [code.callee] : []), ...childrenOf(code).flatMap(callsIn)];
 
 const mentionsClipboard = (code: Code): boolean =>
   (code.type === "Identifier" && /clipboard/i.test(code.name)) || childrenOf(code).some(mentionsClipboard);
@@ -50,6 +50,9 @@ function stepsOf(statement: Code): Code[] {
 
 const isCallOf = (pattern: RegExp) => (code: Code) => isCall(code) && pattern.test(dottedName(code.callee));
 
+const onlyCancels = (step: Code): boolean =>
+  literalText(step) === "false" || isCallOf(/\.(preventDefault|stop(Immediate)?Propagation)$/)(step);
+
 function alwaysPrevents(statements: Code[], falseCancels: boolean): boolean {
   for (const statement of statements) {
     const steps = stepsOf(statement);
@@ -61,12 +64,23 @@ function alwaysPrevents(statements: Code[], falseCancels: boolean): boolean {
   return false;
 }
 
-function effectOf(reading: Reading, { code, modifiers = [], falseCancels = false }: WrittenHandler): Handler["effect"] {
+/** Whether the pasted text gets nowhere. A function of this file is judged by its code, any other by its name. */
+function dropsPaste(reading: Reading, statements: Code[], hops = 0): boolean {
+  if (hops > 2 || statements.some(mentionsClipboard)) return false;
+  return statements.flatMap(callsIn).every((callee) => {
+    const body = statementsOf(reading, callee);
+    const name = dottedName(callee);
+    return HARMLESS.test(name) || (body ? dropsPaste(reading, body, hops + 1) : TELLS.test(name));
+  });
+}
+
+function effectOf(reading: Reading, written: WrittenHandler): Handler["effect"] {
+  const { event, code, modifiers = [], falseCancels = false } = written;
   const statements = code ? statementsOf(reading, code) : [];
   if (!statements) return "acts";
   if (modifiers.includes("prevent") || alwaysPrevents(statements, falseCancels)) {
-    const isIdle = statements.flatMap(callsIn).every((callee) => HARMLESS.test(callee));
-    return isIdle && !statements.some(mentionsClipboard) ? "cancels" : "acts";
+    const isIdle = event === "paste" ? dropsPaste(reading, statements) : statements.flatMap(stepsOf).every(onlyCancels);
+    return isIdle ? "cancels" : "acts";
   }
   return statements.flatMap(stepsOf).every(isCallOf(/\.stop(Immediate)?Propagation$/)) ? "contains" : "acts";
 }

@@ -46,6 +46,7 @@ test("Sass and Stylus never pass, and the rest of a component that holds them gi
   expect(await checkFrontend(box.place)).toMatchObject({
     verdict: "incomplete",
     unchecked: [{ path: "a.sass" }, { path: "b.styl" }],
+    diagnostics: Array(2).fill({ hint: expect.stringContaining("no parser") }),
   });
 
   const markup = `<template>${NO_ALT}\n<button class="outline-none">Save</button></template>`;
@@ -53,6 +54,10 @@ test("Sass and Stylus never pass, and the rest of a component that holds them gi
   const result = await checkFrontend(box.place, { paths: ["c.vue"] });
   expect(result).toMatchObject({ verdict: "failed", checked: 0, unchecked: [{ path: "c.vue", line: 4 }] });
   expect(result.findings.map(({ rule }) => rule)).toEqual(["a11y/image-alt"]);
+  box.write({ "d.vue": '<template lang="pug">p Hello</template>' });
+  expect((await checkFrontend(box.place, { paths: ["c.vue", "d.vue"] })).diagnostics).toMatchObject(
+    Array(2).fill({ hint: expect.stringContaining("no parser") }),
+  );
   expect(JSON.stringify(describeFrontendCheck(result, { cwd: box.project, full: true }))).toContain(
     "(1 blocking) in 1 file. 1 file could not",
   );
@@ -94,10 +99,13 @@ test("a file that cannot be read or parsed is no pass, and costs no other", asyn
     unchecked: [
       { path: "broken.tsx", line: expect.any(Number), waived: false },
       { path: "deep.jsx", reason: expect.stringMatching(/nested too deeply/) },
-      { path: "large.css", reason: expect.stringContaining("100,000 bytes") },
+      { path: "large.css", reason: "it has 100,001 bytes, and the limit for one file is 100,000 bytes" },
       { path: "wide.html", reason: expect.stringContaining("not UTF-8") },
     ],
-    diagnostics: Array(4).fill({ severity: "error", hint: expect.stringContaining("scan/unchecked") }),
+    diagnostics: ["Correct", "Correct", "Split", "UTF-8"].map((fix) => ({
+      severity: "error",
+      hint: expect.stringMatching(`${fix}.*scan/unchecked`),
+    })),
   });
 });
 

@@ -25,6 +25,12 @@ test.each([
   ["src/routes/test/+page.svelte", undefined],
   ["src/components/vendor/VendorCard.vue", undefined],
   ["docs/.vitepress/theme/Layout.vue", undefined],
+  ["app/build/page.module.css", undefined],
+  ["src/pages/coverage/index.html", undefined],
+  ["src/app/test/quiz.component.html", undefined],
+  ["app/.well-known/security/page.tsx", undefined],
+  ["packages/app/dist/index.html", "built"],
+  ["src/app/vendor/reset.css", "vendored"],
   ["src/admin.css", undefined],
   ["src/price-min.vue", undefined],
   ["src/latest/Story.tsx", undefined],
@@ -53,6 +59,17 @@ test("git's files are found from any folder, and what is left out is named", asy
       { path: "src/alias.css", reason: "link" },
     ],
     truncated: false,
+  });
+});
+
+test("a route named like a skipped folder is kept from any folder, and a skipped script of a change is named", async () => {
+  const routes = ["app/build/page.tsx", "app/test/page.js"];
+  const all = [...routes, "test/unit.js", "vendor/widget.js"];
+  const box = worktree(Object.fromEntries(all.map((path) => [path, ""])));
+  expect(pathsOf(await findFrontendFiles(box.place, { paths: ["app"], withScripts: true }))).toEqual(routes);
+  expect(await findFrontendFiles(box.place, { only: new Set(all), withScripts: true })).toMatchObject({
+    files: routes.map((path) => ({ path })),
+    skipped: [{ path: "vendor/widget.js", reason: "vendored" }],
   });
 });
 

@@ -4,6 +4,12 @@ import { modelOf } from "../../../support/frontend-model.js";
 test.each([
   ["(e) => e.preventDefault()", "cancels"],
   ['(e) => { toast.error("No"); e.preventDefault(); return false; }', "cancels"],
+  ["(e) => { e.preventDefault(); warn(); }", "cancels"],
+  ['(e) => { e.preventDefault(); this.setError(t("noPaste")); }', "cancels"],
+  ["(e) => { e.preventDefault(); block(e); }", "cancels"],
+  ["(e) => { e.preventDefault(); notifyEditor(); }", "acts"],
+  ["(e) => { e.preventDefault(); again(); }", "acts"],
+  ["(e) => { e.preventDefault(); pasteAsText(); }", "acts"],
   ["memoised", "cancels"],
   ["this.method", "cancels"],
   ["(e) => { if (locked) e.preventDefault(); }", "acts"],
@@ -19,12 +25,22 @@ test.each([
 ])("the handler %s %s", async (handler, effect) => {
   const { elements } = await modelOf(
     "tsx",
-    `function block(e) { e.preventDefault(); }
-    const memoised = useCallback(block, []), looped = looped;
+    `function block(e) { e.preventDefault(); } function notifyEditor() { navigator.clipboard.read(); }
+    const memoised = useCallback(block, []), looped = looped, again = () => again();
     class A { method(e) { e.preventDefault(); } }
     <input onPaste={${handler}} />`,
   );
   expect(elements[0].handlers).toMatchObject([{ event: "paste", effect, line: 4 }]);
+});
+
+test.each([
+  ['@click.prevent="open = true"', "acts"],
+  ['@click.prevent="showMessage()"', "acts"],
+  ["@click.prevent", "cancels"],
+  ['onclick="event.stopPropagation(); return false"', "cancels"],
+])("a click with %s %s", async (handler, effect) => {
+  const { elements } = await modelOf("vue", `<template><div ${handler} /></template>`);
+  expect(elements[0].handlers).toMatchObject([{ effect }]);
 });
 
 test("returning false cancels an on-property, but not a listener", async () => {
