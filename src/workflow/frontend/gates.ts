@@ -71,7 +71,7 @@ export const detector: Gate<"detector"> = {
     return refusal(
       "DETECTOR_INCOMPLETE",
       `Could not be checked: ${nameSome(places(detector.unchecked), 3)}`,
-      "Mend each.",
+      "Make each readable, or have the user waive it.",
     );
   },
 };

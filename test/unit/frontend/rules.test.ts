@@ -75,3 +75,15 @@ describe.each(TABLES)("%s", (id, { fires, spares }) => {
   test("fires on the right lines", () => expectLines(casesIn(fires)));
   test("spares near misses", () => expectLines(casesIn(spares).map((one) => ({ ...one, lines: [] }))));
 });
+
+test("a generic action's evidence shows its label", async () => {
+  const { file } = await parseFile(
+    "a.html",
+    '<a href="/x">\n  Learn\n  more\n</a>\n<input type="submit" value="Submit">',
+  );
+  const rule = RULES.find(({ id }) => id === "content/generic-action");
+  expect(hitsOf(rule, file)).toEqual([
+    { line: 1, evidence: '<a href="/x">Learn more' },
+    { line: 5, evidence: '<input type="submit" value="Submit">' },
+  ]);
+});

@@ -48,10 +48,10 @@ describe("the detector's gate", () => {
 
   test("names what a pass let through", () => {
     const findings = [finding("advisory"), finding("blocking", true)];
-    expect(judged({ verdict: "passed", findings, skipped: [{ path: "a.sass", reason: "unsupported" }] })).toMatchObject(
+    expect(judged({ verdict: "passed", findings, skipped: [{ path: "a.min.css", reason: "minified" }] })).toMatchObject(
       {
         passed: true,
-        reason: "No blocking finding in 2 changed files (1 advisory, 1 waived); skipped a.sass (unsupported)",
+        reason: "No blocking finding in 2 changed files (1 advisory, 1 waived); skipped a.min.css (minified)",
       },
     );
   });

@@ -1,9 +1,11 @@
+import { oneLine, shorten } from "../../../base/text.js";
 import { isPicture, mayHaveText, roleOf } from "../../elements/semantics.js";
 import { keywordOf, walk, wordsOf } from "../../elements/tree.js";
 import type { Element } from "../../model.js";
 import type { Rule } from "../../rule.js";
 
 const GENERIC = new Set(["continue", "submit", "click here", "here", "learn more", "read more", "get started"]);
+const ARIA_NAMES = ["aria-label", "aria-labelledby", "aria-describedby"];
 /** What holds more is no mere label, and is not read to its end. */
 const MOST_NODES = 200;
 
@@ -12,12 +14,14 @@ export const genericAction: Rule = {
   severity: "advisory",
   summary: "A button or link does not say what it does.",
   remedy: 'Name the result, such as "Save address" or "See pricing".',
-  check: (file) =>
-    file.elements.filter(
-      (element) =>
-        GENERIC.has(wordsOf(labelOf(element) ?? "")) &&
-        !["aria-label", "aria-labelledby", "aria-describedby"].some((name) => mayHaveText(element, name)),
-    ),
+  *check(file) {
+    for (const element of file.elements) {
+      const label = oneLine(labelOf(element) ?? "");
+      if (!GENERIC.has(wordsOf(label)) || ARIA_NAMES.some((name) => mayHaveText(element, name))) continue;
+      // The label is the fault, and an opening tag does not show it.
+      yield element.tag === "input" ? element : { line: element.line, evidence: element.evidence + shorten(label, 40) };
+    }
+  },
 };
 
 /** Undefined unless it is an action whose whole label is known. */
