@@ -87,3 +87,24 @@ test("a generic action's evidence shows its label", async () => {
     { line: 5, evidence: '<input type="submit" value="Submit">' },
   ]);
 });
+
+test.each([
+  ["a11y/heading-order", 199, (others) => `<><h1 />{a ? <>${others}</> : <h3 />}</>`, "<h2 />"],
+  [
+    "a11y/semantic-action",
+    100,
+    (others) => `<>{a ? <>${others}</> : <div onClick={go} />}</>`,
+    "<button onClick={go} />",
+  ],
+])("%s looks past %i elements of another branch, and beyond that keeps silent", async (id, most, page, other) => {
+  async function hitsAfter(length) {
+    const others = Array.from({ length }, (_, index) => `{b${index} && ${other}}`).join("");
+    const { file } = await parseFile("a.jsx", page(others));
+    return hitsOf(
+      RULES.find((rule) => rule.id === id),
+      file,
+    );
+  }
+  expect(await hitsAfter(most)).toHaveLength(1);
+  expect(await hitsAfter(most + 1)).toEqual([]);
+});
