@@ -1,13 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { basename, dirname, join } from "node:path";
 import { UserError } from "../base/errors.js";
-import { lstatIfExists } from "../base/files.js";
 import { tryGit } from "../base/git.js";
 import type { Workspace } from "../config/workspace.js";
+import { isInGit } from "../evidence/repository.js";
 import { useInPage } from "./kinds.js";
 
-async function isIgnored({ env, project }: Workspace, path: string): Promise<boolean> {
-  if (!lstatIfExists(join(project.repositoryRoot, ".git"))) return false;
+async function isIgnored(workspace: Workspace, path: string): Promise<boolean> {
+  if (!isInGit(workspace)) return false;
+  const { env, project } = workspace;
   // Asked in the file's own folder, which may be a submodule's.
   const { ok, reason } = await tryGit(["check-ignore", "--quiet", `./${basename(path)}`], { cwd: dirname(path), env });
   if (ok || !reason) return ok;

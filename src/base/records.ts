@@ -19,8 +19,8 @@ export function sortedRecord<T>(entries: Iterable<readonly [string, T]>): Record
   return Object.fromEntries([...entries].sort(([a], [b]) => compareText(a, b)));
 }
 
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
+export function groupBy<T, Key = string>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, [T, ...T[]]> {
+  const groups = new Map<Key, [T, ...T[]]>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);

@@ -55,7 +55,7 @@ function summarise(result: FrontendCheckResult): Line {
   const { verdict, scope, checked, findings, unchecked, skipped, truncated } = result;
   if (checked + unchecked.length === 0 && !truncated) return describeNothing(result);
   const kinds = groupBy(findings, ({ severity, waived }) => (waived ? "waived" : severity));
-  const amounts = ["blocking", "advisory", "waived"].flatMap((kind) =>
+  const amounts = (["blocking", "advisory", "waived"] as const).flatMap((kind) =>
     kinds.has(kind) ? `${kinds.get(kind)?.length.toLocaleString("en")} ${kind}` : [],
   );
   const found = findings.length > 0 ? `${count(findings.length, "finding")} (${amounts.join(", ")})` : "no findings";

@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Environment } from "../base/environment.js";
 import { lstatIfExists, readTextIfExists } from "../base/files.js";
 import { ancestors, isInside, realLocation } from "../base/paths.js";
@@ -60,4 +60,9 @@ export function findProject(cwd: string, home: string, namedRoot?: string): Proj
     settingsFile: join(root, "kitbag.json"),
     lockFile: join(root, "kitbag.lock"),
   };
+}
+
+/** The checkout that a linked worktree belongs to, or else the repository's own root. */
+export function mainRepositoryRoot({ commonFolder, repositoryRoot }: Project): string {
+  return basename(commonFolder) === ".git" ? dirname(commonFolder) : repositoryRoot;
 }

@@ -4,6 +4,7 @@ import { UserError } from "../base/errors.js";
 import { isExecutable, unlessMissing } from "../base/files.js";
 import { hasSettled, type Stamp, stampOf } from "../base/stamp.js";
 import type { Place } from "./folders.js";
+import { SUBMODULE_MODE } from "./objects.js";
 import { decodePath, locate, type RawPath, splitRecords } from "./raw-path.js";
 import { askIndex, openRepository, openWorktree, type Repository } from "./repository.js";
 
@@ -100,7 +101,7 @@ export async function scanTree(place: Place): Promise<Scan> {
         for (const folder of addFiles(repository, paths)) folders.set(folder, false);
       }),
       list("--stage").then((entries) => {
-        const submodules = new Set(entries.filter((entry) => entry.startsWith("160000")).map(pathOf));
+        const submodules = new Set(entries.filter((entry) => entry.startsWith(SUBMODULE_MODE)).map(pathOf));
         for (const folder of addFiles(repository, entries.map(pathOf))) folders.set(folder, !submodules.has(folder));
       }),
     ]);

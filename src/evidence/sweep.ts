@@ -2,8 +2,7 @@ import { basename, dirname, join } from "node:path";
 import { sweep } from "../base/cache-write.js";
 import { unlessBroken } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
-
-const DAY_MS = 24 * 60 * 60_000;
+import { DAY_MS } from "../base/timers.js";
 
 /**
  * Deletes idle files with that ending from an `evidenceFolder` and from its like in every other worktree, since one

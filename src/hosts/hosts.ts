@@ -1,8 +1,8 @@
-import { basename, dirname } from "node:path";
 import { type Environment, findOnPath } from "../base/environment.js";
 import { UsageError, UserError } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import { didYouMean } from "../base/nearest.js";
+import { mainRepositoryRoot } from "../config/project.js";
 import type { Workspace } from "../config/workspace.js";
 import { claude } from "./claude/host.js";
 import { codex } from "./codex/host.js";
@@ -53,8 +53,7 @@ export function hostPlaces({ env, folders, project }: Pick<Workspace, "env" | "f
     home: folders.home,
     projectRoot: project.root,
     repositoryRoot: project.repositoryRoot,
-    mainRepositoryRoot:
-      basename(project.commonFolder) === ".git" ? dirname(project.commonFolder) : project.repositoryRoot,
+    mainRepositoryRoot: mainRepositoryRoot(project),
   };
 }
 

@@ -2,10 +2,11 @@
 // can hold a prompt, code, a diff, a command's output or a reply. A project names its own kinds and steps: they stay out.
 
 import * as z from "zod/mini";
+import { WORKFLOW_ID } from "../evidence/workflow-files.js";
 import { PHASES } from "../skill/manifest.js";
 
 const amount = z.int().check(z.gte(0));
-const workflow = z.string().check(z.regex(/^[0-9a-f]{8}$/));
+const workflow = z.string().check(z.regex(WORKFLOW_ID));
 const phase = z.enum(PHASES);
 const tokens = z.object({ input: amount, cacheRead: amount, cacheWrite: amount, output: amount });
 

@@ -8,13 +8,13 @@ import { withLock } from "../base/lock.js";
 import { valueAt } from "../base/records.js";
 import { parseWith } from "../base/schema.js";
 import { count } from "../base/text.js";
+import { DAY_MS } from "../base/timers.js";
 import { removeDrafts, writeAtomically } from "../base/write.js";
 import { evidenceFolder, evidenceFolders, type Place } from "../evidence/folders.js";
 import { sweepWorktrees } from "../evidence/sweep.js";
 import { EVENT_FORMAT, RECORD, type StatsEvent, type StatsRecord } from "./events.js";
 
 export const KEPT = { events: 5000, days: 90, bytes: 1024 * 1024 };
-const DAY_MS = 24 * 60 * 60_000;
 const FOLDER = "stats";
 const FILE = "events.jsonl";
 const CLEAR_HINT = "`kitbag workflow stats --clear` starts afresh.";

@@ -1,15 +1,13 @@
 // Each run is a file of its own, written once, so runs that overlap need no lock, in a sandbox or outside it.
-import { randomBytes } from "node:crypto";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import * as z from "zod/mini";
 import { removeCacheFile } from "../base/cache-write.js";
 import { unlessBroken } from "../base/errors.js";
-import { listFolder } from "../base/files.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
-import { compareText } from "../base/text.js";
 import { writeAtomically } from "../base/write.js";
 import { evidenceFolder, evidenceFolders, type Place } from "../evidence/folders.js";
 import { sweepWorktrees } from "../evidence/sweep.js";
+import { inTurn, turnAfter, turnName } from "../evidence/turns.js";
 import { CHECK_KINDS } from "./checks-file.js";
 import type { CheckReport } from "./types.js";
 
@@ -55,26 +53,16 @@ const FORMAT: StoredFormat<StoredRun> = {
   hint: "Delete the folder that holds it, then run `kitbag verify`.",
 };
 
-/** Oldest first. */
-function filesIn(folders: string[], ending: Ending): string[] {
-  return folders
-    .flatMap((folder) => listFolder(folder).map(({ name }) => join(folder, name)))
-    .filter((path) => /^\d{15}-[0-9a-f]{8}\./.test(basename(path)) && path.endsWith(`.${ending}`))
-    .sort((a, b) => compareText(basename(a), basename(b)));
-}
-
-/** The time in milliseconds, but after every stored run's even if the clock was set back. */
 export function nextTurn(place: Place): number {
-  const newest = filesIn(evidenceFolders(place, FOLDER), "json").at(-1);
-  return Math.max(Date.now(), newest ? Number.parseInt(basename(newest), 10) + 1 : 0);
+  return turnAfter(inTurn(evidenceFolders(place, FOLDER), ".json"));
 }
 
 function save(place: Place, turn: number, ending: Ending, text: string): string {
   const folder = evidenceFolder(place, FOLDER);
-  const path = join(folder, `${String(turn).padStart(15, "0")}-${randomBytes(4).toString("hex")}.${ending}`);
+  const path = join(folder, `${turnName(turn)}.${ending}`);
   // A check may print secrets.
   writeAtomically(path, text, { mode: 0o600, durable: ending === "json" });
-  for (const old of filesIn([folder], ending).slice(0, -KEPT[ending])) removeCacheFile(old);
+  for (const old of inTurn([folder], `.${ending}`).slice(0, -KEPT[ending])) removeCacheFile(old);
   if (ending === "log") sweepWorktrees(folder, ".log", IDLE_LOG_DAYS);
   return path;
 }
@@ -98,6 +86,6 @@ export function saveLog(place: Place, output: string): string | undefined {
 
 /** Oldest first. No more are read than one folder keeps, so a pass cannot outlast a later failure in the other. */
 export function readRuns(place: Place): StoredRun[] {
-  const files = filesIn(evidenceFolders(place, FOLDER), "json").slice(-KEPT.json);
+  const files = inTurn(evidenceFolders(place, FOLDER), ".json").slice(-KEPT.json);
   return files.flatMap((path) => readStored(FORMAT, path) ?? []);
 }

@@ -14,14 +14,16 @@ import type { VerifyOptions } from "./types.js";
 
 const runs = (commands: string[]): string => `\`kitbag verify\` runs ${printableLine(commands.join("; "))}`;
 
-function checkRequests(workspace: Workspace, { path, folder, checks }: CheckSet): TrustRequest[] {
+export function discoveryRequest(workspace: Workspace, kind: "check" | "render", summary: string): TrustRequest {
   const { judge, trusted } = trustJudge(workspace);
+  const request = judge({ kind, name: "discovered", summary, fingerprint: "any" });
+  return { ...request, accepted: request.accepted || (trusted && isHomeMade(workspace.project)) };
+}
+
+function checkRequests(workspace: Workspace, { path, folder, checks }: CheckSet): TrustRequest[] {
+  const { judge } = trustJudge(workspace);
   if (checks.length === 0) return [];
-  if (!path) {
-    const summary = runs(checks.map(({ command }) => command));
-    const request = judge({ kind: "check", name: "discovered", summary, fingerprint: "any" });
-    return [{ ...request, accepted: request.accepted || (trusted && isHomeMade(workspace.project)) }];
-  }
+  if (!path) return [discoveryRequest(workspace, "check", runs(checks.map(({ command }) => command)))];
   const place = portableRelative(workspace.project.repositoryRoot, folder);
   return checks.map(({ id, command }) => {
     const name = place ? `${id} in ${place}` : id;

@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/records.js";
 import { attributeOf, type Element, type Node, type SourceFile, type StyleBlock } from "../model.js";
 import { perObject, perText } from "../remember.js";
 import { withAncestors } from "../styles/subjects.js";
@@ -60,15 +61,7 @@ export function isNamed(element: Element, pattern: RegExp): boolean {
   );
 }
 
-const stylesByElement = perObject(({ styles }: SourceFile) => {
-  const byElement = new Map<Element | undefined, StyleBlock[]>();
-  for (const block of styles) {
-    const blocks = byElement.get(block.element) ?? [];
-    byElement.set(block.element, blocks);
-    blocks.push(block);
-  }
-  return byElement;
-});
+const stylesByElement = perObject(({ styles }: SourceFile) => groupBy(styles, ({ element }) => element));
 
 /** The blocks that come from the element's classes and `style`. */
 export function ownStylesOf(element: Element, file: SourceFile): StyleBlock[] {

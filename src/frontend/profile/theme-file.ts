@@ -1,6 +1,8 @@
 // A theme that is written as code: Tailwind's or UnoCSS's config, or a theme object. It is parsed, and never run.
+
 import type { Node as Code } from "@babel/types";
 import { oneLine } from "../../base/text.js";
+import { childrenOf } from "../parse/code.js";
 import { parseProgram } from "../parse/javascript.js";
 import { openSource } from "../parse/source.js";
 import type { Definition } from "./tokens.js";
@@ -26,12 +28,6 @@ function keyOf(node: Code): string | undefined {
   if (node.type !== "ObjectProperty" || node.computed) return undefined;
   const { key } = node;
   return key.type === "Identifier" ? key.name : "value" in key ? String(key.value) : undefined;
-}
-
-function childrenOf(node: Code): Code[] {
-  return Object.values(node)
-    .flat()
-    .filter((child) => typeof child?.type === "string");
 }
 
 /** Throws a SyntaxFault. */

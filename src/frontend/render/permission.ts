@@ -6,10 +6,9 @@ import type { Workspace, WorkspaceOptions } from "../../config/workspace.js";
 import { trustWithServers } from "../../disclosure/probe/trust-servers.js";
 import type { MoreRequests, TrustResult } from "../../library/review-trust.js";
 import { TRUST_HINT, trustJudge } from "../../library/trust.js";
-import { isHomeMade } from "../../library/trust-identity.js";
 import type { ConfirmTrust, TrustRequest } from "../../library/trust-request.js";
 import { fingerprintOf } from "../../library/trust-rules.js";
-import { askAboutCommands, requestsOfChecks } from "../../verify/trust.js";
+import { askAboutCommands, discoveryRequest, requestsOfChecks } from "../../verify/trust.js";
 import { type App, lookForApp } from "./find-app.js";
 import type { FrontendRenderOptions } from "./types.js";
 
@@ -17,15 +16,13 @@ import type { FrontendRenderOptions } from "./types.js";
 function serverRequests(workspace: Workspace, app: App | UserError | undefined): TrustRequest[] {
   if (app instanceof UserError || !app?.command) return [];
   const { command, folder } = app;
-  const { judge, trusted } = trustJudge(workspace);
   const summary = `\`kitbag frontend render\` runs ${printableLine(command)}`;
   if (workspace.settings["frontend.command"].trim()) {
     const place = portableRelative(workspace.project.repositoryRoot, folder);
     const name = `frontend.command${place && ` in ${place}`}`;
-    return [judge({ kind: "render", name, summary, fingerprint: fingerprintOf(command) })];
+    return [trustJudge(workspace).judge({ kind: "render", name, summary, fingerprint: fingerprintOf(command) })];
   }
-  const request = judge({ kind: "render", name: "discovered", summary, fingerprint: "any" });
-  return [{ ...request, accepted: request.accepted || (trusted && isHomeMade(workspace.project)) }];
+  return [discoveryRequest(workspace, "render", summary)];
 }
 
 const requestsOfCommands: MoreRequests = (workspace) => {

@@ -1,21 +1,21 @@
 // Each render is a folder of its own, whose record is written last, so renders that overlap need no lock.
-import { randomBytes } from "node:crypto";
+
 import { mkdirSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { ifWritable } from "../../base/cache-write.js";
 import { listFolder, statIfExists } from "../../base/files.js";
 import { readStored, type StoredFormat, storedText } from "../../base/stored-file.js";
-import { compareText } from "../../base/text.js";
+import { DAY_MS } from "../../base/timers.js";
 import { writeAtomically } from "../../base/write.js";
 import type { Workspace } from "../../config/workspace.js";
 import { evidenceFolder, evidenceFolders, type Place } from "../../evidence/folders.js";
+import { inTurn, turnAfter, turnName, turnOf } from "../../evidence/turns.js";
 import { fingerprintOf } from "../../library/trust-rules.js";
 import type { RenderReport } from "./types.js";
 
 const FOLDER = "render";
 const RECORD = "render.json";
-const DAY_MS = 24 * 60 * 60_000;
 const KEPT = { renders: 3, days: 30, unfinishedDays: 1 };
 
 export interface StoredRender {
@@ -98,25 +98,14 @@ export function hashOfSettings({ settings, project }: Workspace): string {
   return fingerprintOf([project.root, ...keys.map((key) => settings[key])]);
 }
 
-const startOf = (render: string): number => Number.parseInt(basename(render), 10);
 const isFinished = (render: string): boolean => statIfExists(join(render, RECORD)) !== undefined;
 
-/** Oldest first. */
-function rendersIn(folders: string[]): string[] {
-  return folders
-    .flatMap((folder) => listFolder(folder).map(({ name }) => join(folder, name)))
-    .filter((path) => /^\d{15}-[0-9a-f]{8}$/.test(basename(path)))
-    .sort((a, b) => compareText(basename(a), basename(b)));
-}
+const rendersIn = (folders: string[]): string[] => inTurn(folders, "");
 
 /** Makes a folder, whose name is the render's id and sorts after every other even if the clock was set back. */
 export function newRenderFolder(place: Place): string {
-  const newest = rendersIn(evidenceFolders(place, FOLDER)).at(-1);
-  const turn = Math.max(Date.now(), newest ? startOf(newest) + 1 : 0);
-  const folder = join(
-    evidenceFolder(place, FOLDER),
-    `${String(turn).padStart(15, "0")}-${randomBytes(4).toString("hex")}`,
-  );
+  const turn = turnAfter(rendersIn(evidenceFolders(place, FOLDER)));
+  const folder = join(evidenceFolder(place, FOLDER), turnName(turn));
   // Pages may show private data.
   mkdirSync(folder, { mode: 0o700 });
   return folder;
@@ -131,7 +120,7 @@ function sweepRenders(own: string): void {
   const worktrees = dirname(dirname(own));
   const all = rendersIn(listFolder(worktrees).map(({ name }) => join(worktrees, name, FOLDER)));
   const isOld = (render: string): boolean =>
-    Date.now() - startOf(render) > (isFinished(render) ? KEPT.days : KEPT.unfinishedDays) * DAY_MS;
+    Date.now() - turnOf(render) > (isFinished(render) ? KEPT.days : KEPT.unfinishedDays) * DAY_MS;
   const surplus = rendersIn([own]).filter(isFinished).slice(0, -KEPT.renders);
   for (const render of [...surplus, ...all.filter(isOld)]) discardRender(render);
 }

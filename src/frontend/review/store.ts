@@ -1,13 +1,11 @@
 // Each review is a file of its own, written once, so that of two at the same time a pass cannot overwrite a failure.
-import { randomBytes } from "node:crypto";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import * as z from "zod/mini";
 import { removeCacheFile } from "../../base/cache-write.js";
-import { listFolder } from "../../base/files.js";
 import { readStored, type StoredFormat, storedText } from "../../base/stored-file.js";
-import { compareText } from "../../base/text.js";
 import { writeAtomically } from "../../base/write.js";
 import { evidenceFolder, evidenceFolders, type Place } from "../../evidence/folders.js";
+import { inTurn, turnAfter, turnName } from "../../evidence/turns.js";
 import { DIMENSIONS, SEVERITIES } from "./rubric.js";
 import type { Subject } from "./subject.js";
 import type { VisualReview } from "./types.js";
@@ -61,17 +59,11 @@ const FORMAT: StoredFormat<StoredReview> = {
   hint: "Delete the folder that holds it, then run `kitbag frontend review`.",
 };
 
-/** Oldest first. */
-function filesIn(folders: string[]): string[] {
-  return folders
-    .flatMap((folder) => listFolder(folder).map(({ name }) => join(folder, name)))
-    .filter((path) => /^\d{15}-[0-9a-f]{8}\.(asked|carried)\.json$/.test(basename(path)))
-    .sort((a, b) => compareText(basename(a), basename(b)));
-}
+const reviewFiles = (place: Place): string[] => inTurn(evidenceFolders(place, FOLDER), ".asked.json", ".carried.json");
 
 /** Oldest first. */
 export function readReviews(place: Place): StoredReview[] {
-  return filesIn(evidenceFolders(place, FOLDER)).flatMap((path) => readStored(FORMAT, path) ?? []);
+  return reviewFiles(place).flatMap((path) => readStored(FORMAT, path) ?? []);
 }
 
 /** Makes the folder. Called before a model is asked, it throws what would otherwise lose the reply. */
@@ -82,11 +74,7 @@ export function reviewsFolder(place: Place): string {
 export function saveReview(place: Place, stored: StoredReview): void {
   const folder = reviewsFolder(place);
   const kind = stored.review.carriedOver ? "carried" : "asked";
-  const newest = filesIn(evidenceFolders(place, FOLDER)).at(-1);
-  // The clock may have been set back.
-  const turn = Math.max(Date.now(), newest ? Number.parseInt(basename(newest), 10) + 1 : 0);
-  const name = `${String(turn).padStart(15, "0")}-${randomBytes(4).toString("hex")}.${kind}.json`;
+  const name = `${turnName(turnAfter(reviewFiles(place)))}.${kind}.json`;
   writeAtomically(join(folder, name), storedText(FORMAT, stored), { mode: 0o600 });
-  const alike = filesIn([folder]).filter((path) => path.endsWith(`.${kind}.json`));
-  for (const old of alike.slice(0, -KEPT[kind])) removeCacheFile(old);
+  for (const old of inTurn([folder], `.${kind}.json`).slice(0, -KEPT[kind])) removeCacheFile(old);
 }

@@ -1,9 +1,10 @@
-import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
+import { isAbsolute, join, resolve, sep } from "node:path";
 import { type Diagnostic, warning } from "../../base/diagnostics.js";
 import { statIfExists } from "../../base/files.js";
 import { isInside } from "../../base/paths.js";
 import { groupBy } from "../../base/records.js";
 import type { Project } from "../../config/project.js";
+import { mainRepositoryRoot } from "../../config/project.js";
 import type { Place } from "../../evidence/folders.js";
 import type { AppliedWaiver } from "../check/types.js";
 import { RULES } from "../rules.js";
@@ -27,8 +28,8 @@ export interface Waivers {
 }
 
 /** An absolute path into the main checkout holds in each of its worktrees too. */
-function checkoutsOf({ repositoryRoot, commonFolder }: Project): string[] {
-  return basename(commonFolder) === ".git" ? [...new Set([repositoryRoot, dirname(commonFolder)])] : [repositoryRoot];
+function checkoutsOf(project: Project): string[] {
+  return [...new Set([project.repositoryRoot, mainRepositoryRoot(project)])];
 }
 
 /** Composed, since macOS may store a name's accents apart from their letters. */

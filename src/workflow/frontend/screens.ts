@@ -1,6 +1,8 @@
 // Whether frontend work has screens to show. It has, unless the files or the operator say otherwise.
-import { basename, dirname, resolve } from "node:path";
+
+import { resolve } from "node:path";
 import { realLocation } from "../../base/paths.js";
+import { mainRepositoryRoot } from "../../config/project.js";
 import type { Workspace } from "../../config/workspace.js";
 import type { Change } from "../../evidence/types.js";
 import { findFrontendFiles, isFrontendPath } from "../../frontend/check/files.js";
@@ -19,8 +21,8 @@ const MAY_REACH_A_PAGE =
 
 /** A repository's entry holds for all its worktrees. */
 function operatorsReason({ settings, project, folders }: Workspace): string | undefined {
-  const { root, repositoryRoot, commonFolder } = project;
-  const main = basename(commonFolder) === ".git" ? dirname(commonFolder) : repositoryRoot;
+  const { root, repositoryRoot } = project;
+  const main = mainRepositoryRoot(project);
   const located = (folder: string): string => realLocation(resolve(folders.home, folder.replace(/^~(?=$|[/\\])/, ".")));
   const entries = Object.entries(settings["frontend.withoutRender"]);
   return entries.find(([folder]) => [root, repositoryRoot, main].includes(located(folder)))?.[1].trim();
