@@ -1,4 +1,4 @@
-import { InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 export function collect(value: string, earlier: string[] = []): string[] {
   return [
@@ -27,4 +27,14 @@ export function share(value: string): number {
   const number = Number(digits);
   if (number <= 100) return sign || number > 1 ? number / 100 : number;
   throw new InvalidArgumentError("Give a share, such as 0.9 or 90%.");
+}
+
+/** For a command that can print SARIF. `outputFormat` reads these. */
+export function withFormats(command: Command): Command {
+  return command
+    .option("--sarif", "print SARIF 2.1.0")
+    .addOption(new Option("--format <format>", "what to print").choices(["text", "json", "sarif"]))
+    .on("option:format", (format: string) => {
+      if (format === "json") command.setOptionValue("json", true);
+    });
 }

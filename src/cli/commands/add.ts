@@ -4,8 +4,8 @@ import { shortCommit } from "../../base/text.js";
 import { addPackage } from "../../install/add.js";
 import type { Handler } from "../command.js";
 import { confirm, notConfirmed } from "../confirm.js";
-import { describeDelivery } from "../describe-delivery.js";
-import { describePackage } from "../describe-package.js";
+import { describeDelivery } from "../describe/delivery.js";
+import { describePackage } from "../describe/package.js";
 import { aliasPrompt, type JobFlags, jobOptions } from "../package-job.js";
 import { rulePrompt } from "../rule-prompt.js";
 

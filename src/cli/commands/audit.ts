@@ -5,7 +5,7 @@ import { audit as runAudit } from "../../authoring/audit.js";
 import { isInside, portableRelative } from "../../base/paths.js";
 import { count } from "../../base/text.js";
 import type { Handler } from "../command.js";
-import { countFindings, describeFinding, REVIEWERS_AID } from "../describe-findings.js";
+import { countFindings, describeFinding, REVIEWERS_AID } from "../describe/findings.js";
 import { type FormatFlags, outputFormat } from "../output-format.js";
 import type { Line } from "../terminal.js";
 

@@ -3,7 +3,7 @@ import { clean as cleanHosts } from "../../prepare/clean.js";
 import { prepare as prepareHosts } from "../../prepare/prepare.js";
 import type { Handler } from "../command.js";
 import { trustPrompt } from "../confirm.js";
-import { describeDelivery } from "../describe-delivery.js";
+import { describeDelivery } from "../describe/delivery.js";
 import { type OutputFlags, outputOptions, prepareCommand, refuseHostInList } from "../prepare-flags.js";
 import { rulePrompt } from "../rule-prompt.js";
 

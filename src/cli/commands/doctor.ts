@@ -1,7 +1,7 @@
 import { UserError } from "../../base/errors.js";
 import { doctor as examine } from "../../doctor/doctor.js";
 import type { Handler } from "../command.js";
-import { describeHealth } from "../describe-health.js";
+import { describeHealth } from "../describe/health.js";
 
 export const doctor: Handler<{ strict?: boolean; timeout?: number }> = async ({ workspace, args, flags }) => {
   const { strict, timeout } = flags;

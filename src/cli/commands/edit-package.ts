@@ -2,7 +2,7 @@ import { hasErrors } from "../../base/diagnostics.js";
 import { aliasSkill } from "../../install/alias-skill.js";
 import { removePackage } from "../../install/remove.js";
 import type { Handler } from "../command.js";
-import { describeDelivery } from "../describe-delivery.js";
+import { describeDelivery } from "../describe/delivery.js";
 import { type JobFlags, jobOptions } from "../package-job.js";
 
 export const alias: Handler<JobFlags> = async (invocation) => {

@@ -4,7 +4,7 @@ import { openWorkspace } from "../../config/workspace.js";
 import { checkFrontend } from "../../frontend/check/check.js";
 import { frontendSarif } from "../../frontend/check/sarif.js";
 import type { Handler } from "../command.js";
-import { describeFrontendCheck } from "../describe-frontend-check.js";
+import { describeFrontendCheck } from "../describe/frontend-check.js";
 import { type FormatFlags, outputFormat } from "../output-format.js";
 import { workflowBase } from "../workflow-base.js";
 

@@ -1,6 +1,6 @@
 import { renderFrontend } from "../../workflow/frontend/render.js";
 import type { Handler } from "../command.js";
-import { describeRender } from "../describe-render.js";
+import { describeRender } from "../describe/render.js";
 import { fatalInterruption } from "../interruption.js";
 import { renderPermission } from "../render-permission.js";
 

@@ -1,6 +1,6 @@
 import { reviewFrontend } from "../../workflow/frontend/visual-review.js";
 import type { Handler } from "../command.js";
-import { describeProgress, describeVisualReview } from "../describe-visual-review.js";
+import { describeProgress, describeVisualReview } from "../describe/visual-review.js";
 import { fatalInterruption } from "../interruption.js";
 import { nextInWorkflow } from "../next-in-workflow.js";
 import { renderPermission } from "../render-permission.js";

@@ -11,7 +11,7 @@ import {
   describeUnchanged,
   draftCommand,
   whyHeld,
-} from "../describe-learning.js";
+} from "../describe/learning.js";
 import { fatalInterruption } from "../interruption.js";
 
 type LearnFlags = Partial<Record<"host" | "transcript" | "draft" | "as", string>> & {

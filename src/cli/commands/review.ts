@@ -11,7 +11,7 @@ import { runReview } from "../../workflow/review/run.js";
 import type { Disposition, NewFinding, ReviewReport } from "../../workflow/review/types.js";
 import { workflowStatus } from "../../workflow/status.js";
 import type { Handler } from "../command.js";
-import { describeFinding, describeGate, describeReview, describeRound } from "../describe-review.js";
+import { describeFinding, describeGate, describeReview, describeRound } from "../describe/review.js";
 import { fatalInterruption } from "../interruption.js";
 import { collect } from "../options.js";
 

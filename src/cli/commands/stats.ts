@@ -1,7 +1,7 @@
 import { UsageError } from "../../base/errors.js";
 import { clearWorkflowStats, workflowStats } from "../../stats/workflow-stats.js";
 import type { Handler } from "../command.js";
-import { describeStats } from "../describe-stats.js";
+import { describeStats } from "../describe/stats.js";
 
 export const stats: Handler<{ all?: boolean; clear?: boolean }> = async ({ args: [id], flags, workspace }) => {
   if (!flags.clear) {

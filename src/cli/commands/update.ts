@@ -3,8 +3,8 @@ import type { UpdatePreview } from "../../install/types.js";
 import { updatePackages } from "../../install/update.js";
 import type { Handler, Invocation } from "../command.js";
 import { confirm, notConfirmed } from "../confirm.js";
-import { describeDelivery } from "../describe-delivery.js";
-import { describeChanges, describeCode, describeDiff, describeUpdate } from "../describe-update.js";
+import { describeDelivery } from "../describe/delivery.js";
+import { describeChanges, describeCode, describeDiff, describeUpdate } from "../describe/update.js";
 import { aliasPrompt, type JobFlags, jobOptions } from "../package-job.js";
 
 type UpdateFlags = JobFlags & { dryRun?: boolean; diff?: boolean; allowRewrite?: boolean };

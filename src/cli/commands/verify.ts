@@ -2,7 +2,7 @@ import { freshEvidence } from "../../verify/evidence.js";
 import type { Check } from "../../verify/types.js";
 import type { Handler } from "../command.js";
 import { confirm, trustPrompt } from "../confirm.js";
-import { checksProgress, describeChecks, describeCommands } from "../describe-checks.js";
+import { checksProgress, describeChecks, describeCommands } from "../describe/checks.js";
 import { fatalInterruption } from "../interruption.js";
 import { nextInWorkflow } from "../next-in-workflow.js";
 import { workflowBase } from "../workflow-base.js";

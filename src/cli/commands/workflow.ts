@@ -9,7 +9,7 @@ import { startWorkflow } from "../../workflow/start.js";
 import { listWorkflows, workflowStatus } from "../../workflow/status.js";
 import type { StartWorkflowOptions, WorkflowDocument, WorkflowResult } from "../../workflow/types.js";
 import type { Handler, Outcome } from "../command.js";
-import { describeList, describeMove, describePreview, describeStatus } from "../describe-workflow.js";
+import { describeList, describeMove, describePreview, describeStatus } from "../describe/workflow.js";
 import type { Line } from "../terminal.js";
 
 type StartFlags = Pick<StartWorkflowOptions, "base" | "risk" | "complexity" | "frontend" | "builtInOnly" | "dryRun">;

@@ -1,7 +1,6 @@
 import { Option } from "commander";
 import type { Declare } from "../declare.js";
-import { CONFIG, collect } from "../options.js";
-import { withFormats } from "./formats.js";
+import { CONFIG, collect, withFormats } from "../options.js";
 
 const editPackage = () => import("../commands/edit-package.js");
 const project = () => import("../commands/project.js");

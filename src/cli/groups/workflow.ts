@@ -44,4 +44,11 @@ export function declareWorkflow({ command }: Group): void {
   command("resume [id]", "Bring back a parked or closed workflow", async () => (await commands()).resume);
   command("list", "List this worktree's workflows", async () => (await commands()).list);
   command("close [id]", "End a workflow unfinished", async () => (await commands()).close);
+  command(
+    "stats [id]",
+    "Show the time, failures and tokens of each phase",
+    async () => (await import("../commands/stats.js")).stats,
+  )
+    .option("--all", "add up every workflow of this worktree")
+    .option("--clear", "delete this worktree's stats");
 }

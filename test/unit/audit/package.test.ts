@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { describeFindings } from "../../../src/cli/describe-findings.js";
+import { describeFindings } from "../../../src/cli/describe/findings.js";
 import { openWorkspace } from "../../../src/config/workspace.js";
 import { auditPackage, newFindings } from "../../../src/install/audit-package.js";
 import { inspectPackage } from "../../../src/install/inspect.js";

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
-import { describeFrontendCheck } from "../../../src/cli/describe-frontend-check.js";
+import { describeFrontendCheck } from "../../../src/cli/describe/frontend-check.js";
 import { emptyTree } from "../../../src/evidence/objects.js";
 import { checkFrontend } from "../../../src/frontend/check/check.js";
 import { LIMITS } from "../../../src/frontend/check/limits.js";

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync } from "node:fs";
 import { expect, test } from "vitest";
-import { describeGate } from "../../../src/cli/describe-review.js";
+import { describeGate } from "../../../src/cli/describe/review.js";
 import { readEvents } from "../../../src/stats/log.js";
 import { closeWorkflow } from "../../../src/workflow/close.js";
 import { addFinding, disposeFindings, listFindings, recordReview } from "../../../src/workflow/review/manage.js";

@@ -1,10 +1,16 @@
-import { count, oneLine } from "../base/text.js";
-import { placeOf, rankOf } from "../workflow/review/findings.js";
-import { MAX_ROUNDS } from "../workflow/review/rounds.js";
-import { whenRoundsAreSpent } from "../workflow/review/subject.js";
-import type { FiledFinding, ReviewFinding, ReviewReport, ReviewResult, ReviewRun } from "../workflow/review/types.js";
-import { reviewerOf } from "../workflow/review/verdict.js";
-import type { Line } from "./terminal.js";
+import { count, oneLine } from "../../base/text.js";
+import { placeOf, rankOf } from "../../workflow/review/findings.js";
+import { MAX_ROUNDS } from "../../workflow/review/rounds.js";
+import { whenRoundsAreSpent } from "../../workflow/review/subject.js";
+import type {
+  FiledFinding,
+  ReviewFinding,
+  ReviewReport,
+  ReviewResult,
+  ReviewRun,
+} from "../../workflow/review/types.js";
+import { reviewerOf } from "../../workflow/review/verdict.js";
+import type { Line } from "../terminal.js";
 
 const DISPOSE = "kitbag workflow review dispose";
 const LAST_ROUND = "No round is left, so complete the workflow before any further edit or rebase.";

@@ -1,10 +1,10 @@
-import { groupBy } from "../base/records.js";
-import { count, oneLine, shellWord } from "../base/text.js";
-import type { PackagePreview, PreviewSkill } from "../install/types.js";
-import { describeForecasts } from "./describe-delivery.js";
-import { describeFindings } from "./describe-findings.js";
-import { describeNotCarried, describeParts, detail, partsWarning } from "./describe-parts.js";
-import type { Line } from "./terminal.js";
+import { groupBy } from "../../base/records.js";
+import { count, oneLine, shellWord } from "../../base/text.js";
+import type { PackagePreview, PreviewSkill } from "../../install/types.js";
+import type { Line } from "../terminal.js";
+import { describeForecasts } from "./delivery.js";
+import { describeFindings } from "./findings.js";
+import { describeNotCarried, describeParts, detail, partsWarning } from "./parts.js";
 
 export const SOMEONE_ELSES =
   "These are someone else's instructions. An agent will follow them, and may run their scripts.";

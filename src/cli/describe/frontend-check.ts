@@ -1,9 +1,9 @@
 import { isAbsolute, join } from "node:path";
-import { portableRelative } from "../base/paths.js";
-import { groupBy } from "../base/records.js";
-import { compareText, count, shortCommit, shorten } from "../base/text.js";
-import type { FrontendCheckResult, FrontendFinding } from "../frontend/check/types.js";
-import type { Line } from "./terminal.js";
+import { portableRelative } from "../../base/paths.js";
+import { groupBy } from "../../base/records.js";
+import { compareText, count, shortCommit, shorten } from "../../base/text.js";
+import type { FrontendCheckResult, FrontendFinding } from "../../frontend/check/types.js";
+import type { Line } from "../terminal.js";
 
 const COLOURS = { blocking: "red", advisory: "yellow" } as const;
 /** Up to this many findings are all shown. Past it, each rule shows its first few. */

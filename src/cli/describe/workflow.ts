@@ -1,10 +1,10 @@
-import { hasErrors } from "../base/diagnostics.js";
-import { oneLine, shorten } from "../base/text.js";
-import { onePerReason, refusalsIn } from "../workflow/judge.js";
-import { START_COMMAND } from "../workflow/store.js";
-import type { WorkflowList, WorkflowReport, WorkflowResult, WorkflowStep } from "../workflow/types.js";
-import { table } from "./table.js";
-import type { Line } from "./terminal.js";
+import { hasErrors } from "../../base/diagnostics.js";
+import { oneLine, shorten } from "../../base/text.js";
+import { onePerReason, refusalsIn } from "../../workflow/judge.js";
+import { START_COMMAND } from "../../workflow/store.js";
+import type { WorkflowList, WorkflowReport, WorkflowResult, WorkflowStep } from "../../workflow/types.js";
+import { table } from "../table.js";
+import type { Line } from "../terminal.js";
 
 const LONGEST_TASK = 200;
 const STATES: Record<WorkflowStep["state"], string> = {

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
-import { count } from "../base/text.js";
-import type { PageProblem, RenderReport } from "../frontend/render/types.js";
-import { isBreakage } from "../frontend/render/verdict.js";
-import type { Line } from "./terminal.js";
+import { count } from "../../base/text.js";
+import type { PageProblem, RenderReport } from "../../frontend/render/types.js";
+import { isBreakage } from "../../frontend/render/verdict.js";
+import type { Line } from "../terminal.js";
 
 const MOST_ADVISORY = 5;
 

@@ -1,9 +1,9 @@
 import { sep } from "node:path";
-import { groupBy } from "../base/records.js";
-import { byteSize, count, oneLine, shorten } from "../base/text.js";
-import type { CheckResult, DoctorResult, Finding, HostReport } from "../doctor/types.js";
-import { table } from "./table.js";
-import { type Line, SEVERITY } from "./terminal.js";
+import { groupBy } from "../../base/records.js";
+import { byteSize, count, oneLine, shorten } from "../../base/text.js";
+import type { CheckResult, DoctorResult, Finding, HostReport } from "../../doctor/types.js";
+import { table } from "../table.js";
+import { type Line, SEVERITY } from "../terminal.js";
 
 const MOST_OF_ONE_KIND = 5;
 const LONGEST_MESSAGE = 400;

@@ -1,9 +1,9 @@
-import { shellWord, shortCommit } from "../base/text.js";
-import type { PackageUpdate, SkillChange, UpdateChanges } from "../install/types.js";
-import { describeFindings } from "./describe-findings.js";
-import { describeNaming, describeScripts, SOMEONE_ELSES } from "./describe-package.js";
-import { describePartChanges, detail, partsWarning } from "./describe-parts.js";
-import type { Line } from "./terminal.js";
+import { shellWord, shortCommit } from "../../base/text.js";
+import type { PackageUpdate, SkillChange, UpdateChanges } from "../../install/types.js";
+import type { Line } from "../terminal.js";
+import { describeFindings } from "./findings.js";
+import { describeNaming, describeScripts, SOMEONE_ELSES } from "./package.js";
+import { describePartChanges, detail, partsWarning } from "./parts.js";
 
 type Update = Omit<PackageUpdate, "status">;
 

@@ -1,8 +1,8 @@
-import { count, nameSome } from "../base/text.js";
-import { linesAsSeen } from "../verify/output.js";
-import type { CheckOutcome, VerifyEvent, VerifyResult } from "../verify/types.js";
-import { table } from "./table.js";
-import type { Line, Terminal } from "./terminal.js";
+import { count, nameSome } from "../../base/text.js";
+import { linesAsSeen } from "../../verify/output.js";
+import type { CheckOutcome, VerifyEvent, VerifyResult } from "../../verify/types.js";
+import { table } from "../table.js";
+import type { Line, Terminal } from "../terminal.js";
 
 /** A log is often an agent's context, so it gets few lines. */
 const TICK_MS = { terminal: 200, log: 30_000 };

@@ -1,5 +1,5 @@
-import { groupBy } from "../base/records.js";
-import { byteSize, count, nameSome } from "../base/text.js";
+import { groupBy } from "../../base/records.js";
+import { byteSize, count, nameSome } from "../../base/text.js";
 import type {
   Change,
   DeliveredPart,
@@ -7,8 +7,8 @@ import type {
   HostDelivery,
   HostForecast,
   ListingCost,
-} from "../prepare/types.js";
-import type { Line } from "./terminal.js";
+} from "../../prepare/types.js";
+import type { Line } from "../terminal.js";
 
 const MOST_CHANGES_LISTED = 60;
 const MOST_IDS_NAMED = 8;

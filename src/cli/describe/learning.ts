@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
-import { shellWord, shorten } from "../base/text.js";
-import type { HoldReason, LearnProposal, LearnScope } from "../learn/types.js";
-import { describeFindings } from "./describe-findings.js";
-import type { Line } from "./terminal.js";
+import { shellWord, shorten } from "../../base/text.js";
+import type { HoldReason, LearnProposal, LearnScope } from "../../learn/types.js";
+import type { Line } from "../terminal.js";
+import { describeFindings } from "./findings.js";
 
 const LONGEST_QUOTATION = 200;
 

@@ -1,10 +1,10 @@
-import { count } from "../base/text.js";
-import { HOSTS } from "../hosts/hosts.js";
-import { totalOf } from "../hosts/tokens.js";
-import { USAGE } from "../hosts/usage-table.js";
-import type { RunCounts, WorkflowFigures, WorkflowStats } from "../stats/types.js";
-import { table } from "./table.js";
-import type { Line } from "./terminal.js";
+import { count } from "../../base/text.js";
+import { HOSTS } from "../../hosts/hosts.js";
+import { totalOf } from "../../hosts/tokens.js";
+import { USAGE } from "../../hosts/usage-table.js";
+import type { RunCounts, WorkflowFigures, WorkflowStats } from "../../stats/types.js";
+import { table } from "../table.js";
+import type { Line } from "../terminal.js";
 
 const HEADING = ["PHASE", "TIME", "WAITING", "REFUSED", "CHECKS", "TOKENS", "CACHED", "OUTPUT"];
 

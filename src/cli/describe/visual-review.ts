@@ -1,8 +1,8 @@
-import { count, oneLine } from "../base/text.js";
-import { DIMENSIONS, PASS_MARK } from "../frontend/review/rubric.js";
-import { MAX_VISUAL_ROUNDS } from "../frontend/review/standing.js";
-import type { VisualFinding, VisualReviewEvent, VisualReviewResult } from "../frontend/review/types.js";
-import type { Line } from "./terminal.js";
+import { count, oneLine } from "../../base/text.js";
+import { DIMENSIONS, PASS_MARK } from "../../frontend/review/rubric.js";
+import { MAX_VISUAL_ROUNDS } from "../../frontend/review/standing.js";
+import type { VisualFinding, VisualReviewEvent, VisualReviewResult } from "../../frontend/review/types.js";
+import type { Line } from "../terminal.js";
 
 const inRound = (round?: number): string => (round ? `, round ${round} of ${MAX_VISUAL_ROUNDS}` : "");
 

@@ -1,8 +1,8 @@
-import { spellOut } from "../audit/excerpt.js";
-import { bySeverity, SEVERITIES } from "../audit/severity.js";
-import type { AuditFinding, AuditSeverity } from "../audit/types.js";
-import { count } from "../base/text.js";
-import type { Colour, Line } from "./terminal.js";
+import { spellOut } from "../../audit/excerpt.js";
+import { bySeverity, SEVERITIES } from "../../audit/severity.js";
+import type { AuditFinding, AuditSeverity } from "../../audit/types.js";
+import { count } from "../../base/text.js";
+import type { Colour, Line } from "../terminal.js";
 
 const COLOURS: Record<AuditSeverity, Colour> = { high: "red", medium: "yellow", low: "dim" };
 const MOST_LESSER_IN_PREVIEW = 10;
