@@ -1,7 +1,7 @@
 import { extname } from "node:path";
-import type { RenderedKind } from "./types.js";
+import type { RenderedArtifactKind } from "./types.js";
 
-const ENDINGS: [RenderedKind, string][] = [
+const ENDINGS: [RenderedArtifactKind, string][] = [
   ["image", "png apng jpg jpeg gif webp avif bmp ico svg"],
   ["video", "mp4 m4v webm mov ogv mkv"],
   ["document", "pdf md markdown txt docx pptx xlsx odt mmd mermaid"],
@@ -14,7 +14,7 @@ function endsIn(endings: string, path: string): boolean {
   return endings.split(" ").includes(extname(path).slice(1).toLowerCase());
 }
 
-export function kindOf(path: string): RenderedKind {
+export function kindOf(path: string): RenderedArtifactKind {
   return ENDINGS.find(([, endings]) => endsIn(endings, path))?.[0] ?? "other";
 }
 

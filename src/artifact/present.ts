@@ -6,7 +6,7 @@ import { openWorkspace, type Workspace } from "../config/workspace.js";
 import { openInBrowser } from "../preview/open-in-browser.js";
 import { publicArtifact, statusOf } from "./content.js";
 import { findRecord, staleness } from "./find.js";
-import type { Presentation, PresentOptions } from "./types.js";
+import type { PresentArtifactOptions, PresentArtifactResult } from "./types.js";
 
 const LIFETIME_SECONDS = { usual: 300, most: 3600 };
 
@@ -26,7 +26,10 @@ function checkPolicy({ settings, declared, folders, project }: Workspace, approv
 }
 
 /** Gives the address of an artifact, by id or path, and refuses one whose file has changed or gone. It writes nothing. */
-export async function presentArtifact(reference: string, options: PresentOptions = {}): Promise<Presentation> {
+export async function presentArtifact(
+  reference: string,
+  options: PresentArtifactOptions = {},
+): Promise<PresentArtifactResult> {
   const { interactive, approve = false, lifetimeSeconds = LIFETIME_SECONDS.usual, open, signal, onRefused } = options;
   if (!(lifetimeSeconds > 0 && lifetimeSeconds <= LIFETIME_SECONDS.most)) {
     const message = `The lifetime must be above 0 and at most ${count(LIFETIME_SECONDS.most, "second")}`;

@@ -7,7 +7,7 @@ import { entersGitFolder, isInside, portableRelative, realLocation, staysBelow }
 import { openWorkspace } from "../config/workspace.js";
 import { publicArtifact, readContent } from "./content.js";
 import { MOST_ARTIFACTS, saveRecord } from "./store.js";
-import type { RenderedResult, RenderOptions } from "./types.js";
+import type { RenderArtifactOptions, RenderedArtifactResult } from "./types.js";
 
 const ID_LENGTH = 12;
 
@@ -32,7 +32,10 @@ function fileInRepository(root: string, path: string): string {
 }
 
 /** Records a reference to the present content of a file in the repository. It converts and copies nothing. */
-export async function renderArtifact(file: string, options: RenderOptions = {}): Promise<RenderedResult> {
+export async function renderArtifact(
+  file: string,
+  options: RenderArtifactOptions = {},
+): Promise<RenderedArtifactResult> {
   const workspace = openWorkspace(options);
   const root = workspace.project.repositoryRoot;
   const real = fileInRepository(root, resolve(workspace.cwd, file));

@@ -5,9 +5,9 @@ import { type Stamp, stampAt } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import { serveFolder } from "../preview/serve-folder.js";
 import { pageFileRule } from "./page-files.js";
-import type { PresentOptions, RenderedArtifact } from "./types.js";
+import type { PresentArtifactOptions, RenderedArtifact } from "./types.js";
 
-interface Serving extends Pick<PresentOptions, "signal" | "onRefused"> {
+interface Serving extends Pick<PresentArtifactOptions, "signal" | "onRefused"> {
   lifetimeSeconds: number;
   /** The file's, from before its content was checked. */
   stamp: Stamp;

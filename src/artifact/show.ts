@@ -4,10 +4,10 @@ import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import { publicArtifact, statusOf } from "./content.js";
 import { findRecord, staleness } from "./find.js";
 import { readRecords } from "./store.js";
-import type { RenderedList, RenderedResult } from "./types.js";
+import type { RenderedArtifactList, RenderedArtifactResult } from "./types.js";
 
 /** One artifact, by id or path, checked against its file's content. It writes nothing. */
-export async function showArtifact(reference: string, options: WorkspaceOptions = {}): Promise<RenderedResult> {
+export async function showArtifact(reference: string, options: WorkspaceOptions = {}): Promise<RenderedArtifactResult> {
   const workspace = openWorkspace(options);
   const root = workspace.project.repositoryRoot;
   const record = findRecord(workspace, reference);
@@ -17,10 +17,10 @@ export async function showArtifact(reference: string, options: WorkspaceOptions 
 }
 
 /** This worktree's artifacts. One whose file cannot be read counts as missing, with a warning. It writes nothing. */
-export async function listArtifacts(options: WorkspaceOptions = {}): Promise<RenderedList> {
+export async function listArtifacts(options: WorkspaceOptions = {}): Promise<RenderedArtifactList> {
   const workspace = openWorkspace(options);
   const root = workspace.project.repositoryRoot;
-  const result: RenderedList = { artifacts: [], diagnostics: [...workspace.diagnostics] };
+  const result: RenderedArtifactList = { artifacts: [], diagnostics: [...workspace.diagnostics] };
   for (const record of readRecords(workspace)) {
     const status = await statusOf(root, record, { byStamp: true }).catch((error) => {
       result.diagnostics.push(asWarning(toDiagnostic(error)));

@@ -1,13 +1,13 @@
 import type { Diagnostic } from "../base/diagnostics.js";
 import type { WorkspaceOptions } from "../config/workspace.js";
 
-export type RenderedKind = "image" | "video" | "document" | "page" | "other";
+export type RenderedArtifactKind = "image" | "video" | "document" | "page" | "other";
 
 /** A reference to one content of one file in the repository. It has nothing to do with a catalog's entries. */
 export interface RenderedArtifact {
   /** Depends on `path` and `hash` alone, so it is the same in every clone. */
   id: string;
-  kind: RenderedKind;
+  kind: RenderedArtifactKind;
   /** From the repository's root, with forward slashes and with links followed. */
   path: string;
   /** The content's SHA-256, in hex. */
@@ -22,23 +22,23 @@ export interface RenderedArtifact {
   fileUrl: string;
 }
 
-export interface RenderOptions extends WorkspaceOptions {
+export interface RenderArtifactOptions extends WorkspaceOptions {
   /** The id of the workflow to note. The CLI passes the active one. */
   workflow?: string;
 }
 
-export interface RenderedResult {
+export interface RenderedArtifactResult {
   artifact: RenderedArtifact;
   diagnostics: Diagnostic[];
 }
 
-export interface RenderedList {
+export interface RenderedArtifactList {
   /** Newest first. */
   artifacts: RenderedArtifact[];
   diagnostics: Diagnostic[];
 }
 
-export interface PresentOptions extends Omit<WorkspaceOptions, "interactive"> {
+export interface PresentArtifactOptions extends Omit<WorkspaceOptions, "interactive"> {
   /** Serves the file on loopback. The call resolves once it is served, and the server then keeps the process alive. */
   interactive?: boolean;
   /** The operator's yes, which a `policy.present` of `ask` needs. */
@@ -53,7 +53,7 @@ export interface PresentOptions extends Omit<WorkspaceOptions, "interactive"> {
   onRefused?: (diagnostic: Diagnostic) => void;
 }
 
-export interface Presentation extends RenderedResult {
+export interface PresentArtifactResult extends RenderedArtifactResult {
   method: "static" | "interactive";
   /** The file's URL, or the server's. */
   url: string;

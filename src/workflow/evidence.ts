@@ -3,7 +3,7 @@ import { changesSince } from "../evidence/changes.js";
 import { treeFingerprint } from "../evidence/fingerprint.js";
 import type { Change } from "../evidence/types.js";
 import type { FrontendCheckResult } from "../frontend/check/types.js";
-import type { RenderEvidence } from "../frontend/render/types.js";
+import type { RenderEvidence } from "../frontend/render/evidence.js";
 import type { VisualEvidence } from "../frontend/review/types.js";
 import { checkEvidence } from "../verify/evidence.js";
 import type { CheckEvidence } from "../verify/types.js";

@@ -5,7 +5,18 @@ import { nameSome } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { filesChangedSince, treeFingerprint } from "../../evidence/fingerprint.js";
 import { hashOfSettings, latestRender } from "./store.js";
-import type { RenderEvidence, Screenshot } from "./types.js";
+import type { RenderReport, Screenshot } from "./types.js";
+
+/** The latest render, judged against the present tree. */
+export interface RenderEvidence {
+  passed: boolean;
+  /** `damaged` means that an image is gone, or is not the one that was captured. */
+  status: RenderReport["status"] | "missing" | "stale" | "damaged";
+  reason: string;
+  hint?: string;
+  /** Absent only for `missing`. */
+  report?: RenderReport;
+}
 
 const isIntact = ({ path, hash }: Screenshot): boolean => unlessMissing(() => sha256(readBytes(path))) === hash;
 

@@ -85,14 +85,3 @@ export interface RenderReport {
 export interface FrontendRenderResult extends RenderReport {
   diagnostics: Diagnostic[];
 }
-
-/** The latest render, judged against the present tree. */
-export interface RenderEvidence {
-  passed: boolean;
-  /** `damaged` means that an image is gone, or is not the one that was captured. */
-  status: RenderReport["status"] | "missing" | "stale" | "damaged";
-  reason: string;
-  hint?: string;
-  /** Absent only for `missing`. */
-  report?: RenderReport;
-}

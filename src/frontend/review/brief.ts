@@ -7,9 +7,17 @@ import { isInside } from "../../base/paths.js";
 import { byteSize } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { findBrandGuide } from "../profile/brand.js";
-import type { DesignBrief } from "./types.js";
 
 const MOST_BRIEF_BYTES = 128 * 1024;
+
+/** What the screens are meant to be. */
+export interface DesignBrief {
+  /** For people: "brief.md", or "the task and design.md of workflow 1a2b3c4d". */
+  source: string;
+  text: string;
+  /** The workflow whose rounds a review with this brief uses. */
+  workflow?: string;
+}
 
 /** `typed` starts from the working directory. */
 export function readBriefFile({ cwd, project }: Workspace, typed: string): DesignBrief {

@@ -1,14 +1,13 @@
 import { count, nameSome } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { filesChangedSince, treeFingerprint } from "../../evidence/fingerprint.js";
-import { renderEvidence } from "../render/evidence.js";
-import type { RenderEvidence } from "../render/types.js";
-import { readBrandGuide } from "./brief.js";
+import { type RenderEvidence, renderEvidence } from "../render/evidence.js";
+import { type DesignBrief, readBrandGuide } from "./brief.js";
 import { failingFindings, PASS_MARK, weakScores } from "./rubric.js";
 import { MAX_VISUAL_ROUNDS, roundsUsed, standingOf } from "./standing.js";
 import { readReviews, type StoredReview } from "./store.js";
 import { type Subject, subjectOf } from "./subject.js";
-import type { DesignBrief, VisualEvidence } from "./types.js";
+import type { VisualEvidence } from "./types.js";
 
 const RUN = "Run `kitbag frontend review`.";
 

@@ -5,9 +5,9 @@ import { nameSome, oneLine, printableLine, shorten } from "../../base/text.js";
 import { imageName } from "../../launch/agent-images.js";
 import type { AgentImage } from "../../launch/agent-types.js";
 import type { PageProblem, RenderReport, Screenshot } from "../render/types.js";
+import type { DesignBrief } from "./brief.js";
 import { visualPrompt } from "./prompt.js";
 import { tidied } from "./subject.js";
-import type { DesignBrief } from "./types.js";
 
 const MOST = { problems: 100, problemCharacters: 500, brandCharacters: 32_000 };
 

@@ -4,13 +4,13 @@ import type { Workspace } from "../../config/workspace.js";
 import { openAgent } from "../../launch/agent.js";
 import { renderEvidence } from "../render/evidence.js";
 import type { RenderReport } from "../render/types.js";
-import { readBrandGuide, readBriefFile, refuseLongBrief } from "./brief.js";
+import { type DesignBrief, readBrandGuide, readBriefFile, refuseLongBrief } from "./brief.js";
 import { VISUAL_CODES } from "./codes.js";
 import { ROUNDS_SPENT, visualEvidence } from "./evidence.js";
 import { standingOf } from "./standing.js";
 import { readReviews, reviewsFolder, saveReview } from "./store.js";
 import { subjectOf } from "./subject.js";
-import type { DesignBrief, VisualReview, VisualReviewOptions, VisualReviewResult } from "./types.js";
+import type { VisualReview, VisualReviewOptions, VisualReviewResult } from "./types.js";
 
 /** What a program can measure is mended first, since it costs no round. */
 async function passingRender(workspace: Workspace, options: VisualReviewOptions, base?: string): Promise<RenderReport> {

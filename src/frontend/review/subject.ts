@@ -1,6 +1,6 @@
 import { sha256 } from "../../base/hash.js";
 import type { RenderReport } from "../render/types.js";
-import type { DesignBrief } from "./types.js";
+import type { DesignBrief } from "./brief.js";
 
 /** All that a verdict is bound to, as hashes. */
 export interface Subject {

@@ -27,15 +27,6 @@ export interface VisualFinding {
   summary: string;
 }
 
-/** What the screens are meant to be. */
-export interface DesignBrief {
-  /** For people: "brief.md", or "the task and design.md of workflow 1a2b3c4d". */
-  source: string;
-  text: string;
-  /** The workflow whose rounds a review with this brief uses. */
-  workflow?: string;
-}
-
 /** One reviewer's verdict on one set of screenshots. */
 export interface VisualReview {
   verdict: "pass" | "fail";
@@ -45,7 +36,7 @@ export interface VisualReview {
   /** Of the working tree that was rendered. */
   fingerprint: string;
   routes: string[];
-  /** The brief's `source`, if there was one. */
+  /** Where the brief came from, for people, if there was one. */
   brief?: string;
   /** Both are set in a workflow. */
   workflow?: string;

@@ -1,5 +1,5 @@
 import type { Place } from "../../evidence/folders.js";
-import type { DesignBrief } from "../../frontend/review/types.js";
+import type { DesignBrief } from "../../frontend/review/brief.js";
 import { readDocument } from "../documents.js";
 import type { Workflow } from "../stored.js";
 

@@ -1,6 +1,6 @@
 import { count, nameSome } from "../../base/text.js";
 import type { FrontendCheckResult } from "../../frontend/check/types.js";
-import type { RenderEvidence } from "../../frontend/render/types.js";
+import type { RenderEvidence } from "../../frontend/render/evidence.js";
 import { VISUAL_CODES } from "../../frontend/review/codes.js";
 import { closed, type Gate, open, WAIVED } from "../gate.js";
 import type { GateVerdict } from "../types.js";
