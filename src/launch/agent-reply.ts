@@ -8,7 +8,7 @@ import { settingsReader } from "../hosts/read-settings.js";
 import { totalOf } from "../hosts/tokens.js";
 import type { AgentHost } from "./agent-host.js";
 import type { AgentReply } from "./agent-types.js";
-import type { HeadlessEnding } from "./types.js";
+import type { HeadlessEnding } from "./headless.js";
 
 export const MAX_REPLY_BYTES = 1024 * 1024;
 const QUOTED_CHARACTERS = 600;

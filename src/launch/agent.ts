@@ -12,9 +12,8 @@ import { type AgentHost, chooseAgentHost } from "./agent-host.js";
 import { attachImages } from "./agent-images.js";
 import { aborted, MAX_REPLY_BYTES, replyOf } from "./agent-reply.js";
 import type { Agent, AgentReply, AgentRequest } from "./agent-types.js";
+import { type HeadlessRun, runHeadless } from "./headless.js";
 import { mentionedSkills } from "./mentioned-skills.js";
-import { runHeadless } from "./start.js";
-import type { HeadlessRun } from "./types.js";
 import { withoutOuterHosts } from "./variables.js";
 
 export type { Access, Agent, AgentReply, AgentRequest } from "./agent-types.js";

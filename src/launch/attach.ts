@@ -9,7 +9,7 @@ import type { Abilities, Attachment } from "../hosts/launch-support.js";
 import { ownHook } from "../hosts/own-hook.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { NO_STUBS, planStubs, type Stubs } from "./stubs.js";
-import type { Role } from "./types.js";
+import type { LaunchRole } from "./types.js";
 
 export interface Attached {
   attachment: Attachment;
@@ -34,7 +34,7 @@ export async function attach(
   library: ResolvedLibrary,
   host: Host,
   abilities: Abilities,
-  { role, bare }: { role: Role; bare: boolean },
+  { role, bare }: { role: LaunchRole; bare: boolean },
 ): Promise<Attached> {
   const { cwd, env, settings, trustedForThisRun: trust } = library.workspace;
   const leads = role === "orchestrator";

@@ -4,10 +4,10 @@ import type { Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
 import { BIN } from "./folder.js";
-import type { Role } from "./types.js";
+import type { LaunchRole } from "./types.js";
 
 export interface Seat {
-  role: Role;
+  role: LaunchRole;
   /** Whether the host has the listing already, so that a hook gives only the pointer. */
   listed: boolean;
   /** Whether hooks are to add no project context. */

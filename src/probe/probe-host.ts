@@ -18,7 +18,7 @@ import { runSession } from "./session.js";
 import type { ProbeOptions, ProbeReport } from "./types.js";
 
 const DEFAULT_PROMPT = "Hello.";
-const DEFAULT_TIMEOUT_MS = 120_000;
+const DEFAULT_TIMEOUT_SECONDS = 120;
 
 function probeable(id: string): { host: Host; probe: HostProbe } {
   const [host] = hostsNamed([id]);
@@ -34,7 +34,7 @@ function probeable(id: string): { host: Host; probe: HostProbe } {
  * Throws, having started nothing, for an untrusted repository and for settings that could lead to a real provider.
  */
 export async function probeHost(options: ProbeOptions): Promise<ProbeReport> {
-  const { prompt = DEFAULT_PROMPT, timeoutMs = DEFAULT_TIMEOUT_MS, signal, confirmTrust } = options;
+  const { prompt = DEFAULT_PROMPT, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, signal, confirmTrust } = options;
   const { host, probe } = probeable(options.host);
   if (prompt.trim() === "") throw new UsageError("USAGE", "The prompt is empty", { hint: "Give some text, or none." });
   const workspace = openWorkspace(options);
@@ -56,14 +56,14 @@ export async function probeHost(options: ProbeOptions): Promise<ProbeReport> {
   if (expected.hooks.some(({ kind }) => kind === "own")) await refreshIndex(workspace);
 
   workspace.onProgress?.(`Running ${host.name} against the stand-in model`);
-  const timeout = AbortSignal.timeout(Math.min(timeoutMs, LONGEST_TIMER_MS));
+  const timeout = AbortSignal.timeout(Math.min(Math.ceil(timeoutSeconds * 1000), LONGEST_TIMER_MS));
   const stop = AbortSignal.any(signal ? [signal, timeout] : [timeout]);
   const trials = serverTrials(workspace, expected.servers, signal);
   try {
     const answers = async (id: string): Promise<boolean> => (await trials.of(id))?.status === "available";
     const servers = { ids: expected.servers.map(({ id }) => id), answers };
     const session = await runSession(subject, { program, prompt, servers, stop });
-    return await reportOf(subject, session, { library, prompt, prepared, expected, trials, timeoutMs, signal });
+    return await reportOf(subject, session, { library, prompt, prepared, expected, trials, timeoutSeconds, signal });
   } finally {
     await trials.end();
   }

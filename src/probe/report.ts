@@ -23,20 +23,20 @@ export interface Expectations {
   prepared: Record<Scope, Prepared>;
   expected: { skills: ExpectedSkill[]; hooks: ExpectedHook[]; servers: ExpectedServer[] };
   trials: Trials;
-  timeoutMs: number;
+  timeoutSeconds: number;
   signal?: AbortSignal;
 }
 
 export async function reportOf(subject: Subject, session: Session, expectations: Expectations): Promise<ProbeReport> {
   const { workspace, host } = subject;
-  const { library, prompt, prepared, expected, trials, timeoutMs, signal } = expectations;
+  const { library, prompt, prepared, expected, trials, timeoutSeconds, signal } = expectations;
   const scopes = Object.values(prepared);
   const { version, ending, transcript, firings, setAside } = session;
 
   const redact = redactor([...Object.entries(workspace.env), ...firings.flatMap(({ variables = [] }) => variables)]);
   const native = new Set(expected.skills.flatMap(({ name, path }) => [name, basename(path)]));
   const onDemand = library.skills.filter(({ id }) => !native.has(id)).length;
-  const notes: Diagnostic[] = sessionFaults(subject, session, { prepared: scopes, timeoutMs, signal, redact });
+  const notes: Diagnostic[] = sessionFaults(subject, session, { prepared: scopes, timeoutSeconds, signal, redact });
   if (!scopes.some(({ isForHost }) => isForHost)) {
     notes.push(
       warning("PROBE_NOTHING_PREPARED", `Nothing was prepared for ${host.name}`, {

@@ -1,7 +1,7 @@
 // Reads what a host sent, in any of the stand-in's protocols.
 import { isRecord, valueAt } from "../base/records.js";
 import type { Seen } from "../hosts/probe-support.js";
-import type { Arrival } from "./types.js";
+import type { ProbedArrival } from "./types.js";
 
 const ENTITIES: Readonly<Record<string, string>> = { lt: "<", gt: ">", amp: "&", quot: '"', apos: "'", "#39": "'" };
 /** How much of a text's start shows that it came: less could be there by chance, unless it is a whole line. */
@@ -52,7 +52,7 @@ function longestStart(line: string, sent: string): string {
 }
 
 /** How much of `text` is in `sent`, which is in comparable form. It goes by lines, as hosts put things between them. */
-export function arrivalOf(text: string, sent: string): { status: Arrival; bytes: number } {
+export function arrivalOf(text: string, sent: string): { status: ProbedArrival; bytes: number } {
   const lines = text.split(/(?<=\n)/);
   const isSent = (part: string): boolean => sent.includes(comparable(part));
   if (isSent(text) || lines.every(isSent)) return { status: "whole", bytes: Buffer.byteLength(text) };

@@ -11,14 +11,14 @@ const QUOTED_LINES = 6;
 
 export interface Circumstances {
   prepared: Prepared[];
-  timeoutMs: number;
+  timeoutSeconds: number;
   signal?: AbortSignal;
   redact(text: string): string;
 }
 
 /** What kept the session from running its course. Without a transcript, there is always an error. */
 export function sessionFaults({ host }: Subject, session: Session, circumstances: Circumstances): Diagnostic[] {
-  const { prepared, timeoutMs, signal, redact } = circumstances;
+  const { prepared, timeoutSeconds, signal, redact } = circumstances;
   const { version, versionOutput, ending, transcript, firings } = session;
   const { tested, leastNode } = HOST_VERSIONS[host.id] ?? {};
   const quoted = (output = ""): string => {
@@ -37,7 +37,7 @@ export function sessionFaults({ host }: Subject, session: Session, circumstances
     const stop = firings.find(({ event, denied }) => event === "Stop" && denied);
     const cause = stop ? `. Hook ${stop.id} kept sending it back` : "";
     return [
-      couldNotTell(`${host.name} had not ended after ${count(timeoutMs / 1000, "second")}${cause}`, "Raise --timeout."),
+      couldNotTell(`${host.name} had not ended after ${count(timeoutSeconds, "second")}${cause}`, "Raise --timeout."),
     ];
   }
 

@@ -6,8 +6,8 @@ export interface ProbeOptions extends WorkspaceOptions {
   host: string;
   /** What the user is taken to have typed. */
   prompt?: string;
-  /** How long the host has. Default: two minutes. */
-  timeoutMs?: number;
+  /** How long the host has. Default: 120. */
+  timeoutSeconds?: number;
   /** Ends the host and cleans up. The verdict is then `unknown`. A Ctrl-C does not reach the host by itself. */
   signal?: AbortSignal;
   /** Without it, a repository that is not trusted is refused. */
@@ -31,7 +31,7 @@ export interface ProbedSkill extends ProbedItem {
   path: string;
 }
 
-export type Arrival = "whole" | "cut" | "absent";
+export type ProbedArrival = "whole" | "cut" | "absent";
 
 export interface ProbedHook extends ProbedItem {
   /** Claude Code's name for it, but the host's own for a hook that is not kitbag's. Absent when nothing tells. */
@@ -41,7 +41,7 @@ export interface ProbedHook extends ProbedItem {
   /** Its text for the model, without credentials. */
   added?: string;
   /** How much of that text the model got. */
-  reached?: Arrival;
+  reached?: ProbedArrival;
   /** Its reason for refusing the prompt or the call, or for sending the agent back. */
   denied?: string;
 }
@@ -55,7 +55,7 @@ export interface ProbedServer extends ProbedItem {
 
 export interface ProbedContext {
   path: string;
-  status: Arrival;
+  status: ProbedArrival;
   /** What arrived of it. */
   bytes: number;
 }

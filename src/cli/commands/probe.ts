@@ -74,7 +74,7 @@ export const probe: Handler<{ prompt?: string; timeout?: number }> = async (invo
     ...workspace,
     host,
     prompt: flags.prompt,
-    timeoutMs: flags.timeout && flags.timeout * 1000,
+    timeoutSeconds: flags.timeout,
     signal: interruption(),
     confirmTrust: flags.json ? undefined : trustPrompt(invocation),
   });

@@ -4,7 +4,7 @@ import type { Environment } from "../../base/environment.js";
 import { count, shellWord } from "../../base/text.js";
 import { planLaunch } from "../../launch/plan.js";
 import { startHost } from "../../launch/start.js";
-import type { LaunchPlan, Role } from "../../launch/types.js";
+import type { LaunchPlan, LaunchRole } from "../../launch/types.js";
 import type { Handler, Outcome } from "../command.js";
 import { trustPrompt } from "../confirm.js";
 
@@ -33,7 +33,7 @@ function describePlan(plan: LaunchPlan, inherited: Environment): Outcome {
   return { json: { ...plan, env } as Outcome["json"], text, failed: hasErrors(diagnostics) };
 }
 
-export const run: Handler<{ role: Role; bare?: boolean; dryRun?: boolean }> = async (invocation) => {
+export const run: Handler<{ role: LaunchRole; bare?: boolean; dryRun?: boolean }> = async (invocation) => {
   const { workspace, flags, terminal } = invocation;
   const [host = "", ...args] = invocation.args;
   const { env = process.env } = workspace;
