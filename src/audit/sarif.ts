@@ -8,7 +8,7 @@ const LEVELS: Record<AuditSeverity, SarifLevel> = { high: "error", medium: "warn
  * A SARIF 2.1.0 log. The rules have no `security-severity`: GitHub would show that for each of a rule's findings, in
  * place of the finding's own level.
  */
-export function toSarif({ findings, root, diagnostics }: AuditResult): object {
+export async function auditSarif({ findings, root, diagnostics }: AuditResult): Promise<object> {
   return sarifLog({
     description: "A reviewer's aid: it finds known patterns, and cannot show that anything is safe.",
     root,

@@ -81,8 +81,8 @@ export interface CapabilityOptions {
   host?: string;
   /** Starts or contacts the configured servers, but none of an untrusted repository. */
   probe?: boolean;
-  /** How long each server has to answer. Default: 10,000. */
-  timeoutMs?: number;
+  /** How long each server has to answer. Default: 10. */
+  timeoutSeconds?: number;
   /** Cuts the probe short. What it started is still ended before the report arrives. */
   signal?: AbortSignal;
 }

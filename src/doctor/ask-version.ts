@@ -29,7 +29,7 @@ export async function askVersion(
   program: string,
   how: HostVersion,
   env: Environment,
-  { timeoutMs = 20_000, signal }: Pick<DoctorOptions, "timeoutMs" | "signal">,
+  { timeoutSeconds = 20, signal }: Pick<DoctorOptions, "timeoutSeconds" | "signal">,
 ): Promise<Answer> {
   if (signal?.aborted) return { failure: "was cancelled" };
   let scratch: string | undefined;
@@ -44,7 +44,7 @@ export async function askVersion(
       env: { ...passed, ...how.env, HOME: home, USERPROFILE: home, TMPDIR: cwd },
       cwd,
       stdin: "",
-      timeoutSeconds: timeoutMs / 1000,
+      timeoutSeconds,
       signal,
     });
     return answerOf(outcome);

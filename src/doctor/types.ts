@@ -7,7 +7,7 @@ export interface DoctorOptions extends WorkspaceOptions {
   /** Makes a warning count against `ok`. */
   strict?: boolean;
   /** How long a host has to print its version. Default: 20 seconds. */
-  timeoutMs?: number;
+  timeoutSeconds?: number;
   /** Ends the hosts that are being asked for their version. */
   signal?: AbortSignal;
 }

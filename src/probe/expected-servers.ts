@@ -10,7 +10,7 @@ import { withoutModelKeys } from "./model-keys.js";
 import type { Prepared } from "./prepared.js";
 import type { Subject } from "./session.js";
 
-const TRIAL_MS = 30_000;
+const TRIAL_SECONDS = 30;
 
 export interface ExpectedServer {
   id: string;
@@ -57,7 +57,7 @@ export function serverTrials(workspace: Workspace, expected: ExpectedServer[], s
   async function attempt(id: string): Promise<IntegrationStatus | undefined> {
     const entries = expected.find((server) => server.id === id)?.entries ?? [];
     const accepted = entries.map((entry) => ({ ...entry, accepted: true }));
-    return (await probeServers(asInSession, accepted, { signal, timeoutMs: TRIAL_MS }))(id);
+    return (await probeServers(asInSession, accepted, { signal, timeoutSeconds: TRIAL_SECONDS }))(id);
   }
   return {
     of(id) {

@@ -10,7 +10,7 @@ import { readTree } from "../support/tree.js";
 test("each real host gives its tested version, and the home folder stays empty", async () => {
   const box = sandbox();
   const PATH = [...[join(PINNED, ".node/bin")].filter(existsSync), PINNED_BIN, box.bin].join(delimiter);
-  const { hosts } = await doctor({ cwd: box.project, env: { ...box.env, PATH }, timeoutMs: 90_000 });
+  const { hosts } = await doctor({ cwd: box.project, env: { ...box.env, PATH }, timeoutSeconds: 90 });
   expect(hosts.map(({ host }) => host)).toEqual(HOST_DRIVERS.map(({ id }) => id));
   for (const { host, version, testedVersion } of hosts) expect(version, host).toBe(testedVersion);
   expect([readTree(box.home), readTree(box.project)]).toEqual([{}, {}]);

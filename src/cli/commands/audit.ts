@@ -1,4 +1,4 @@
-import { toSarif } from "../../audit/sarif.js";
+import { auditSarif } from "../../audit/sarif.js";
 import { isAtLeast } from "../../audit/severity.js";
 import type { AuditResult, AuditSeverity } from "../../audit/types.js";
 import { audit as runAudit } from "../../authoring/audit.js";
@@ -32,7 +32,7 @@ export const audit: Handler<AuditFlags> = async ({ workspace, args, flags }) => 
     json: result,
     text:
       format === "sarif"
-        ? [JSON.stringify(toSarif(result), null, 2)]
+        ? [JSON.stringify(await auditSarif(result), null, 2)]
         : describeAudit(result, workspace.cwd ?? ".", args.length === 0),
     failed: failOn !== "none" && result.findings.some(({ severity }) => isAtLeast(severity, failOn)),
   };

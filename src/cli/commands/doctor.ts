@@ -9,7 +9,7 @@ export const doctor: Handler<{ strict?: boolean; timeout?: number }> = async ({ 
   const controller = new AbortController();
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => controller.abort());
   const { signal } = controller;
-  const result = await examine({ ...workspace, hosts: args, strict, signal, timeoutMs: timeout && timeout * 1000 });
+  const result = await examine({ ...workspace, hosts: args, strict, signal, timeoutSeconds: timeout });
   if (signal.aborted) throw new UserError("INTERRUPTED", "The checks were interrupted");
   // The findings are this command's result, so they go to stdout with the rest.
   return { json: result, text: describeHealth(result, workspace.cwd), failed: !result.ok, printed: [] };

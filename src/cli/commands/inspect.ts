@@ -13,7 +13,7 @@ interface CapabilityFlags {
 }
 
 function optionsOf({ host, probe, timeout }: CapabilityFlags): CapabilityOptions {
-  return { host, probe, signal: probe ? interruption() : undefined, timeoutMs: timeout && timeout * 1000 };
+  return { host, probe, signal: probe ? interruption() : undefined, timeoutSeconds: timeout };
 }
 
 function describeCapabilities(report: CapabilityReport): Line[] {

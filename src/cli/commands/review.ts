@@ -1,10 +1,10 @@
 import type { WorkspaceOptions } from "../../config/workspace.js";
 import {
   addFinding,
+  buildReviewPackage,
   disposeFindings,
   listFindings,
   recordReview,
-  reviewPackage,
 } from "../../workflow/review/manage.js";
 import { MAX_ROUNDS } from "../../workflow/review/rounds.js";
 import { runReview } from "../../workflow/review/run.js";
@@ -20,7 +20,7 @@ async function nextAfter({ workflow: id }: ReviewReport, options: WorkspaceOptio
 }
 
 export const showPackage: Handler = async ({ workspace, args: [id] }) => {
-  const result = await reviewPackage({ ...workspace, id });
+  const result = await buildReviewPackage({ ...workspace, id });
   return { json: result, text: `${result.prompt}\n` };
 };
 

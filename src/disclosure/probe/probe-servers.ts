@@ -11,7 +11,7 @@ import { contact, httpStatusOf } from "./contact.js";
 import { type Endpoint, endpointOf } from "./endpoint.js";
 import { serverRequests } from "./repository-servers.js";
 
-const DEFAULT_TIMEOUT_MS = 10_000;
+const DEFAULT_TIMEOUT_SECONDS = 10;
 /** More would slow each other down past the timeout. */
 const AT_ONCE = 8;
 const BEST_FIRST = ["available", "unverified", "unavailable"] as const;
@@ -37,15 +37,15 @@ function whyFailed(error: unknown): string {
 }
 
 async function tryEndpoint(endpoint: Endpoint, options: CapabilityOptions): Promise<Finding> {
-  const { timeoutMs = DEFAULT_TIMEOUT_MS, signal } = options;
-  const timeout = AbortSignal.timeout(Math.min(timeoutMs, LONGEST_TIMER_MS));
+  const { timeoutSeconds = DEFAULT_TIMEOUT_SECONDS, signal } = options;
+  const timeout = AbortSignal.timeout(Math.min(Math.ceil(timeoutSeconds * 1000), LONGEST_TIMER_MS));
   try {
     signal?.throwIfAborted();
     await contact(endpoint, AbortSignal.any(signal ? [signal, timeout] : [timeout]));
     return { status: "available", reason: "answered" };
   } catch (error) {
     if (signal?.aborted) return skipped("the probe was cut short");
-    if (error === timeout.reason) return failed(`it gave no answer in ${count(timeoutMs / 1000, "second")}`);
+    if (error === timeout.reason) return failed(`it gave no answer in ${count(timeoutSeconds, "second")}`);
     const hasLogin = "headers" in endpoint && new Headers(endpoint.headers).has("authorization");
     if (httpStatusOf(error) !== 401 || hasLogin) return failed(whyFailed(error));
     return { status: "unverified", reason: "asks for a sign-in (HTTP 401), which only the host may hold" };

@@ -36,7 +36,7 @@ async function changeFindings(
 }
 
 /** What `runReview` would give its reviewer. It asks no model, and uses up no round. */
-export async function reviewPackage(options: WorkflowOptions = {}): Promise<ReviewPackage> {
+export async function buildReviewPackage(options: WorkflowOptions = {}): Promise<ReviewPackage> {
   const workspace = openWorkspace(options);
   const subject = await activeSubject(workspace, options.id);
   await refuseUnchanged(subject);

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { addPackage, audit, revokeTrust, toSarif } from "../../../src/index.js";
+import { addPackage, audit, auditSarif, revokeTrust } from "../../../src/index.js";
 import { accept, codes, sandbox } from "../../support/sandbox.js";
 import { executable, link, skill, writeTree } from "../../support/tree.js";
 import { brief, PIPED } from "./support.js";
@@ -135,7 +135,7 @@ test("SARIF has relative addresses, and fingerprints that outlast a move", async
   vi.stubGlobal("PACKAGE_VERSION", "1.0.0");
   const run = async (text) => {
     const { options } = sandbox({ project: { "my docs/a#1.md": text } });
-    return toSarif(await audit({ ...options, cwd: join(options.cwd, "my docs"), path: "." })).runs[0];
+    return (await auditSarif(await audit({ ...options, cwd: join(options.cwd, "my docs"), path: "." }))).runs[0];
   };
   const [{ results, tool }, moved] = [await run(`${PIPED}\n${PIPED}`), await run(`\n${PIPED}\n\n${PIPED}`)];
   expect(results[1]).toMatchObject({

@@ -28,7 +28,7 @@ describe("hosts", () => {
     ["HOST_OUTDATED", script("echo 0.74.2"), "Pi 0.74.2 is older than"],
     ["HOST_VERSION_UNKNOWN", script("echo at >&2; echo 'SyntaxError: no' >&2; exit 3"), "with 3: SyntaxError: no"],
     ["HOST_VERSION_UNKNOWN", script("echo hello"), "printed no version"],
-    ["HOST_VERSION_UNKNOWN", script("sleep 600"), "was stopped after 0.2 s", 200],
+    ["HOST_VERSION_UNKNOWN", script("sleep 600"), "was stopped after 0.2 s", 0.2],
   ];
 
   test("a program that is absent, old, failing, silent or hanging", async () => {
@@ -36,9 +36,9 @@ describe("hosts", () => {
       hosts: ["pi"],
       home: { ".pi/agent/settings.json": '{"defaultProjectTrust":"always"}' },
     });
-    for (const [code, program, words, timeoutMs] of PROGRAMS) {
+    for (const [code, program, words, timeoutSeconds] of PROGRAMS) {
       box.install({ pi: program });
-      const { message, hint } = await box.only(code, { timeoutMs });
+      const { message, hint } = await box.only(code, { timeoutSeconds });
       expect(message).toContain(words);
       expect(hint).toContain("npm install --global @earendil-works/pi-coding-agent@latest`, under Node 22.19");
     }

@@ -58,7 +58,7 @@ test.each([
   const box = patient({ hosts: [] });
   const { ok, diagnostics } = await box.examine();
   box.install({ node: script(text), python3: script(text) });
-  expect(await box.examine({ timeoutMs: 300 })).toMatchObject({
+  expect(await box.examine({ timeoutSeconds: 0.3 })).toMatchObject({
     ok,
     diagnostics,
     motion: [{ found: "node did not answer" }, { id: "ffmpeg" }, { found: "python3 did not answer" }],

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { verify } from "../../../src/verify/run-checks.js";
 import { approveWorkflow } from "../../../src/workflow/approve.js";
-import { addFinding, disposeFindings, recordReview, reviewPackage } from "../../../src/workflow/review/manage.js";
+import { addFinding, buildReviewPackage, disposeFindings, recordReview } from "../../../src/workflow/review/manage.js";
 import { ROOM } from "../../../src/workflow/review/package.js";
 import { startWorkflow } from "../../../src/workflow/start.js";
 import { CHECKS_FILE, checksToml } from "../../support/checks.js";
@@ -17,9 +17,9 @@ const dataOf = ({ prompt }) => FENCED.exec(prompt)[2];
 
 test("the reviewer of frontend work gets its design, which no diff shows", async () => {
   const box = await underReview({ task: "Fix the pay-later button" });
-  expect(dataOf(await reviewPackage(box.options))).not.toContain("design.md");
+  expect(dataOf(await buildReviewPackage(box.options))).not.toContain("design.md");
   box.write({ [`.kitbag/work/${box.id}/design.md`]: "An empty cart offers the last order.\r\n" });
-  expect(dataOf(await reviewPackage(box.options))).toContain(
+  expect(dataOf(await buildReviewPackage(box.options))).toContain(
     "design.md (the author's own, which needs no approval):\nAn empty cart offers the last order.\n",
   );
 });
@@ -33,7 +33,7 @@ test("the task, approved documents, checks, findings and diff are all inside one
   await verify({ ...box.options, trust: true });
   await addFinding({ ...box.options, severity: "minor", summary: "PLANTED finding", path: "cart.js", line: 1 });
 
-  const built = await reviewPackage(box.options);
+  const built = await buildReviewPackage(box.options);
   expect(built).toMatchObject({
     round: 1,
     sinceRound: null,
@@ -54,7 +54,7 @@ test("the task, approved documents, checks, findings and diff are all inside one
     expect(dataOf(built)).toContain(part);
 
   box.write({ [intent]: "Anything goes\n" });
-  const later = dataOf(await reviewPackage(box.options));
+  const later = dataOf(await buildReviewPackage(box.options));
   expect(later).toContain("no longer as it was approved");
   expect(later).not.toMatch(/Anything goes|PLANTED output/);
 });
@@ -68,7 +68,7 @@ test("a large change is cut to its limit, and each cut is named under its own fi
     "package-lock.json": "locked\n".repeat(1000),
     "z.js": "last and small\n",
   });
-  const built = await reviewPackage(box.options);
+  const built = await buildReviewPackage(box.options);
   expect(built.cut).toEqual([
     { part: "diff", name: "b huge.js", shownBytes: expect.any(Number), totalBytes: expect.any(Number) },
     { part: "diff", name: "logo.png", kind: "binary", shownBytes: 0, totalBytes: 0 },
@@ -86,7 +86,7 @@ test("a later round sees what changed since the last, with the earlier findings 
   await recordReview({ ...box.options, model: "opus", findings: ["F1"] });
   await disposeFindings({ ...box.options, findings: ["F1"], disposition: "dismissed", reason: "The caller guards it" });
   const shape = async () => {
-    const { round, sinceRound, files } = await reviewPackage(box.options);
+    const { round, sinceRound, files } = await buildReviewPackage(box.options);
     return [round, sinceRound, files];
   };
 
@@ -95,7 +95,7 @@ test("a later round sees what changed since the last, with the earlier findings 
 
   box.write({ "tax.js": "three\n" });
   expect(await shape()).toEqual([2, 1, ["tax.js"]]);
-  const data = dataOf(await reviewPackage(box.options));
+  const data = dataOf(await buildReviewPackage(box.options));
   expect(data).toContain("F1, major, dismissed: It throws\n  The author's reason: The caller guards it");
   expect(data).not.toContain("+two");
 
@@ -114,5 +114,5 @@ test("after a rebase the reviewer gets the whole change, and none of the trunk's
   await startWorkflow({ ...box.options, kind: "review", task: "Check the cart" });
   await recordReview({ ...box.options, model: "opus" });
   box.run("rebase", "--quiet", "main");
-  expect(await reviewPackage(box.options)).toMatchObject({ round: 2, sinceRound: null, files: ["cart.js"] });
+  expect(await buildReviewPackage(box.options)).toMatchObject({ round: 2, sinceRound: null, files: ["cart.js"] });
 });
