@@ -3,9 +3,9 @@ import { nameSome } from "../base/text.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
 import { filesChangedSince, treeFingerprint } from "../evidence/fingerprint.js";
 import { hashOfChecks, NO_CHECKS, readCheckSet } from "./check-set.js";
-import { judgeRuns, runHint, treeChanged } from "./judge.js";
+import { type EvidenceScope, judgeRuns, runHint, treeChanged } from "./judge.js";
 import { readRuns, type StoredRun } from "./store.js";
-import type { CheckEvidence, EvidenceResult, EvidenceScope } from "./types.js";
+import type { CheckEvidence, FreshEvidenceResult } from "./types.js";
 
 export const CODES: Record<Exclude<CheckEvidence["status"], "passed">, string> = {
   "no-checks": "NO_CHECKS",
@@ -51,7 +51,7 @@ export async function checkEvidence(
 }
 
 /** Whether every final check has passed on the present tree, and if not, why. Nothing is run. */
-export async function freshEvidence(options: WorkspaceOptions = {}): Promise<EvidenceResult> {
+export async function freshEvidence(options: WorkspaceOptions = {}): Promise<FreshEvidenceResult> {
   const workspace = openWorkspace(options);
   const evidence = await checkEvidence(workspace);
   const { status, reason, hint } = evidence;

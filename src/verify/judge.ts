@@ -1,6 +1,9 @@
 import { count, nameSome } from "../base/text.js";
 import type { StoredRun } from "./store.js";
-import type { CheckEvidence, CheckOutcome, CheckReport, EvidenceScope } from "./types.js";
+import type { CheckEvidence, CheckOutcome, CheckReport, CheckScope } from "./types.js";
+
+/** The least scope that a gate takes. */
+export type EvidenceScope = Exclude<CheckScope, "named">;
 
 export const hasFailed = ({ status }: CheckOutcome): boolean => status === "failed" || status === "timed-out";
 

@@ -37,9 +37,6 @@ export interface CheckOutcome extends Pick<Check, "id" | "kind" | "command"> {
  */
 export type CheckScope = "final" | "changed" | "named";
 
-/** The least scope that a gate takes. */
-export type EvidenceScope = Exclude<CheckScope, "named">;
-
 /** One run of the checks. */
 export interface CheckReport {
   status: "passed" | "failed" | "interrupted" | "tree-changed";
@@ -103,6 +100,6 @@ export interface VerifyResult {
   diagnostics: Diagnostic[];
 }
 
-export interface EvidenceResult extends CheckEvidence {
+export interface FreshEvidenceResult extends CheckEvidence {
   diagnostics: Diagnostic[];
 }

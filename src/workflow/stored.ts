@@ -18,9 +18,9 @@ export interface Workflow {
   /** What the change is measured from: an id from `changeBase`. */
   base: string;
   /** Whether the user named the base, which then stays where it is. */
-  baseIsFixed?: boolean;
+  baseIsFixed: boolean;
   /** Whether the user said that it is frontend work, which then needs screens whatever has changed. */
-  frontendIsFixed?: boolean;
+  frontendIsFixed: boolean;
   builtInOnly: boolean;
   classification: WorkflowClassification;
   /** By step id. A step that is absent does not apply. */
@@ -58,8 +58,8 @@ export const WORKFLOW_FORMAT: StoredFormat<Saved<Workflow>> = {
     task: z.string(),
     kind: z.object({ id: z.string(), steps: z.array(STEP) }),
     base: z.string(),
-    baseIsFixed: z.optional(z.boolean()),
-    frontendIsFixed: z.optional(z.boolean()),
+    baseIsFixed: z.boolean(),
+    frontendIsFixed: z.boolean(),
     builtInOnly: z.boolean(),
     classification: z.object({
       complexity: z.enum(COMPLEXITIES),

@@ -115,6 +115,7 @@ export interface WorkflowContextOptions extends WorkflowOptions {
 }
 
 export interface WorkflowContext extends WorkflowResult {
+  workflow: WorkflowReport;
   /** The step's skills and their dependencies, each once. */
   skills: StackedSkill[];
   /** All of it as a model should get it. */

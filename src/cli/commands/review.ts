@@ -8,7 +8,7 @@ import {
 } from "../../workflow/review/manage.js";
 import { MAX_ROUNDS } from "../../workflow/review/rounds.js";
 import { runReview } from "../../workflow/review/run.js";
-import type { Disposition, NewFinding, ReviewReport } from "../../workflow/review/types.js";
+import type { FindingDisposition, NewFinding, ReviewReport } from "../../workflow/review/types.js";
 import { workflowStatus } from "../../workflow/status.js";
 import type { Handler } from "../command.js";
 import { describeFinding, describeGate, describeReview, describeRound } from "../describe/review.js";
@@ -54,7 +54,7 @@ export const add: Handler<NewFinding> = async ({ workspace, args: [id], flags: {
   };
 };
 
-export const dispose: Handler<{ as: Disposition; reason?: string }> = async ({ workspace, args, flags }) => {
+export const dispose: Handler<{ as: FindingDisposition; reason?: string }> = async ({ workspace, args, flags }) => {
   const findings = collect(args.join(","));
   const result = await disposeFindings({ ...workspace, findings, disposition: flags.as, reason: flags.reason });
   return {

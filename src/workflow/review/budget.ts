@@ -12,7 +12,7 @@ const CUT_MARK = "\n[cut here]";
 const TIERS: { kinds: Piece["kind"][]; whole?: boolean }[] = [
   { kinds: [undefined, "binary"] },
   { kinds: ["deleted", "disposed"] },
-  { kinds: ["lock file", "generated"], whole: true },
+  { kinds: ["lock-file", "generated"], whole: true },
 ];
 
 /** Ends with a whole line, unless that would cost over half of the room. */

@@ -9,7 +9,7 @@ function describeCut({ part, name, kind, shownBytes, totalBytes }: ReviewCut): s
   const what = printableLine(`${part}${name ? `: ${name}` : ""}`);
   if (kind === "binary") return `${what} (binary, or too large to compare)`;
   const amount = shownBytes > 0 ? `only the first ${byteSize(shownBytes)} of` : "left out,";
-  return `${what} (${kind ? `${kind}, ` : ""}${amount} ${byteSize(totalBytes)})`;
+  return `${what} (${kind ? `${kind.replace("-", " ")}, ` : ""}${amount} ${byteSize(totalBytes)})`;
 }
 
 /** The changed source files that the reviewer has to read itself. */

@@ -27,7 +27,7 @@ function patchesIn(patch: string): string[] {
 
 function kindOf({ path, status, binary }: Change): Piece["kind"] {
   if (binary) return "binary";
-  if (roleOf(path) === "lock") return "lock file";
+  if (roleOf(path) === "lock") return "lock-file";
   if (roleOf(path) === "generated") return "generated";
   return status === "deleted" ? "deleted" : undefined;
 }

@@ -3,7 +3,7 @@ import { overLimit, UsageError, UserError } from "../../base/errors.js";
 import { isInside, portableRelative } from "../../base/paths.js";
 import { nameSome, slugify } from "../../base/text.js";
 import { SEVERITIES } from "./state.js";
-import type { Disposition, FiledFinding, NewFinding, ReviewFinding } from "./types.js";
+import type { FindingDisposition, FiledFinding, NewFinding, ReviewFinding } from "./types.js";
 
 export const MOST_FINDINGS = { run: 64, workflow: 256 };
 /** In characters. A reason has the limit of a summary. */
@@ -100,7 +100,7 @@ export function fileFindings(
 
 export function withDisposition(
   finding: ReviewFinding,
-  { disposition, reason }: { disposition: Disposition; reason?: string },
+  { disposition, reason }: { disposition: FindingDisposition; reason?: string },
   fingerprint: string,
 ): ReviewFinding {
   if (!reason && (disposition === "dismissed" || disposition === "residual")) {

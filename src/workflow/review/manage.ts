@@ -14,7 +14,7 @@ import { DISPOSITIONS } from "./state.js";
 import { activeSubject, refuseReviewed, refuseUnchanged, reportOn, type Subject, subjectOf } from "./subject.js";
 import type {
   AddFindingOptions,
-  DisposeOptions,
+  DisposeFindingsOptions,
   FiledFinding,
   RecordReviewOptions,
   ReviewFinding,
@@ -66,7 +66,7 @@ export async function addFinding(options: AddFindingOptions): Promise<ReviewRepo
 }
 
 /** Changes all of the named findings, or none. */
-export async function disposeFindings(options: DisposeOptions): Promise<ReviewReport & { disposed: string[] }> {
+export async function disposeFindings(options: DisposeFindingsOptions): Promise<ReviewReport & { disposed: string[] }> {
   const workspace = openWorkspace(options);
   if (options.findings.length === 0)
     throw new UsageError("USAGE", "No finding is named", { hint: "Give its id, such as F1." });

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import type { Disposition, FindingSeverity, ReviewState } from "./types.js";
+import type { FindingDisposition, FindingSeverity, ReviewState } from "./types.js";
 
 export type { ReviewState };
 
 /** From the least to the worst. */
 export const SEVERITIES = ["note", "minor", "major", "critical"] as const satisfies FindingSeverity[];
-export const DISPOSITIONS = ["open", "fixed", "dismissed", "residual"] as const satisfies Disposition[];
+export const DISPOSITIONS = ["open", "fixed", "dismissed", "residual"] as const satisfies FindingDisposition[];
 
 export const REVIEW_STATE: z.ZodMiniType<ReviewState> = z.object({
   runs: z.array(

@@ -4,7 +4,7 @@ import type { WorkflowOptions, WorkflowState } from "../types.js";
 export type FindingSeverity = "note" | "minor" | "major" | "critical";
 
 /** `dismissed` is no defect. `residual` is one that is knowingly left. */
-export type Disposition = "open" | "fixed" | "dismissed" | "residual";
+export type FindingDisposition = "open" | "fixed" | "dismissed" | "residual";
 
 export interface ReviewFinding {
   /** `F1`, `F2` and so on, within one workflow. */
@@ -16,7 +16,7 @@ export interface ReviewFinding {
   /** From the repository's root. */
   path?: string;
   line?: number;
-  disposition: Disposition;
+  disposition: FindingDisposition;
   /** Given with the disposition. */
   reason?: string;
   /** The fingerprint of each tree in which it was found, oldest first. */
@@ -50,7 +50,7 @@ export interface ReviewState {
 export interface ReviewVerdict {
   passed: boolean;
   code:
-    | "REVIEW_PASSED"
+    | "PASSED"
     | "REVIEW_MISSING"
     | "REVIEW_STALE"
     | "FINDINGS_OPEN"
@@ -75,7 +75,7 @@ export interface ReviewCut {
   /** The file, check or finding. */
   name?: string;
   /** Why this gave way before the rest of its part. */
-  kind?: "binary" | "lock file" | "generated" | "deleted" | "disposed";
+  kind?: "binary" | "lock-file" | "generated" | "deleted" | "disposed";
   /** From its start. Of a binary file nothing is shown, and both are 0. */
   shownBytes: number;
   totalBytes: number;
@@ -137,10 +137,10 @@ export interface AddFindingOptions extends WorkflowOptions, NewFinding {
   path?: string;
 }
 
-export interface DisposeOptions extends WorkflowOptions {
+export interface DisposeFindingsOptions extends WorkflowOptions {
   /** Their ids. */
   findings: string[];
-  disposition: Disposition;
+  disposition: FindingDisposition;
   /** Needed for `dismissed` and `residual`. */
   reason?: string;
 }

@@ -57,5 +57,5 @@ export function reviewVerdict(state: ReviewState, present: Present): ReviewVerdi
   const residual = having("residual");
   const left = residual.length > 0 ? `; left as residual: ${named(residual)}` : "";
   const reason = `Reviewed in round ${number} by ${reviewers}${weakerRounds(state, number)}${left}`;
-  return { passed: true, code: "REVIEW_PASSED", reason };
+  return { passed: true, code: "PASSED", reason };
 }

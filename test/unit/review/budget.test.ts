@@ -7,13 +7,13 @@ const piece = (name, lines, kind) => ({ name, kind, text: Array(lines).fill(`${n
 const shown = ({ cut }) => Object.fromEntries(cut.map(({ name, shownBytes }) => [name, shownBytes]));
 
 test("what fits is whole and in its order, lock files included", () => {
-  const pieces = [piece("lock", 5, "lock file"), piece("big", 20), piece("small", 1)];
+  const pieces = [piece("lock", 5, "lock-file"), piece("big", 20), piece("small", 1)];
   expect(fitInto("diff", pieces, 2600)).toEqual({ text: pieces.map(({ text }) => text).join("\n"), cut: [] });
 });
 
 test("lock and generated files give way first, then deleted ones, and never in favour of each other's scraps", () => {
   const pieces = [
-    piece("lock", 30, "lock file"),
+    piece("lock", 30, "lock-file"),
     piece("min", 9, "generated"),
     piece("old", 20, "deleted"),
     piece("a", 50),

@@ -72,7 +72,7 @@ test("a large change is cut to its limit, and each cut is named under its own fi
   expect(built.cut).toEqual([
     { part: "diff", name: "b huge.js", shownBytes: expect.any(Number), totalBytes: expect.any(Number) },
     { part: "diff", name: "logo.png", kind: "binary", shownBytes: 0, totalBytes: 0 },
-    { part: "diff", name: "package-lock.json", kind: "lock file", shownBytes: 0, totalBytes: expect.any(Number) },
+    { part: "diff", name: "package-lock.json", kind: "lock-file", shownBytes: 0, totalBytes: expect.any(Number) },
   ]);
   expect(codes(built.diagnostics)).toEqual(["REVIEW_PACKAGE_CUT"]);
   expect(dataOf(built)).toMatch(/-was a file.*\[cut here\].*\+two.*\+last and small/s);

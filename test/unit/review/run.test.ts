@@ -99,7 +99,7 @@ thoroughTest("critical risk takes two runs on one tree, and of three at once onl
   expect(results.map(({ value, reason }) => (value?.gate ?? reason).code).sort()).toEqual([
     "REVIEW_DONE",
     "REVIEW_MISSING",
-    "REVIEW_PASSED",
+    "PASSED",
   ]);
   expect(await listFindings(box.options)).toMatchObject({ runs: [{ round: 1 }, { round: 1 }], roundsLeft: 2 });
 });

@@ -17,17 +17,17 @@ const [OPEN, FIXED, DISMISSED, RESIDUAL] = ["open", "fixed", "dismissed", "resid
 
 test.each([
   [emptyReview(), "a", "low", "REVIEW_MISSING", "The change has not been reviewed"],
-  [reviewed("a"), "a", "high", "REVIEW_PASSED", "Reviewed in round 1 by codex"],
+  [reviewed("a"), "a", "high", "PASSED", "Reviewed in round 1 by codex"],
   [reviewed("a"), "b", "high", "REVIEW_STALE", "The tree has changed since round 1 of review"],
   [reviewed("ab"), "b", "critical", "REVIEW_MISSING", "Critical risk needs a second review, after that by codex"],
-  [reviewed("abb"), "b", "critical", "REVIEW_PASSED", "Reviewed in round 2 by codex and codex"],
+  [reviewed("abb"), "b", "critical", "PASSED", "Reviewed in round 2 by codex and codex"],
   [reviewed("a", DISMISSED, OPEN), "a", "low", "FINDINGS_OPEN", "1 open finding: F2 (major)"],
   [reviewed("ab", OPEN), "b", "low", "FINDINGS_OPEN", "1 open finding: F1 (major)"],
   [reviewed("a", FIXED), "a", "low", "FINDINGS_NOT_FIXED", "Marked fixed, but found in this very tree: F1 (major)"],
   [reviewed("ab", FIXED), "a", "low", "FINDINGS_NOT_FIXED", "Marked fixed, but found in this very tree: F1 (major)"],
-  [reviewed("ab", FIXED), "b", "low", "REVIEW_PASSED", "Reviewed in round 2 by codex"],
-  [reviewed("a", RESIDUAL), "a", "low", "REVIEW_PASSED", "Reviewed in round 1 by codex; left as residual: F1 (major)"],
-  [reviewed("abc"), "b", "low", "REVIEW_PASSED", "Reviewed in round 2 by codex"],
+  [reviewed("ab", FIXED), "b", "low", "PASSED", "Reviewed in round 2 by codex"],
+  [reviewed("a", RESIDUAL), "a", "low", "PASSED", "Reviewed in round 1 by codex; left as residual: F1 (major)"],
+  [reviewed("abc"), "b", "low", "PASSED", "Reviewed in round 2 by codex"],
   [
     reviewed("abc", OPEN),
     "d",
@@ -36,14 +36,14 @@ test.each([
     "All 3 rounds are used, and none saw the present tree; still open: F1 (major)",
   ],
 ])("case %$: the gate gives its reason", (state, fingerprint, risk, code, reason) => {
-  expect(reviewVerdict(state, { fingerprint, risk })).toMatchObject({ passed: code === "REVIEW_PASSED", code, reason });
+  expect(reviewVerdict(state, { fingerprint, risk })).toMatchObject({ passed: code === "PASSED", code, reason });
 });
 
 test("a recorded review counts, and is called self-reported", () => {
   const runs = [{ round: 1, fingerprint: "a", model: "opus", selfReported: true }];
   expect(reviewVerdict({ runs, findings: [] }, { fingerprint: "a", risk: "high" })).toEqual({
     passed: true,
-    code: "REVIEW_PASSED",
+    code: "PASSED",
     reason: "Reviewed in round 1 by opus (self-reported)",
   });
 });
