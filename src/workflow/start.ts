@@ -17,6 +17,7 @@ import { emptyReview } from "./review/state.js";
 import { isCalledFor } from "./steps.js";
 import { START_COMMAND, withWorkflows } from "./store.js";
 import type { Workflow } from "./stored.js";
+import { sweepWorkflows } from "./sweep.js";
 import type { StartWorkflowOptions, WorkflowClassification, WorkflowResult } from "./types.js";
 
 const MOST_TASK_BYTES = 16 * 1024;
@@ -101,6 +102,7 @@ export async function startWorkflow(options: StartWorkflowOptions): Promise<Work
     return { workflow: reportOf(workspace, workflow, "planned"), notes, next: START_COMMAND, diagnostics };
 
   const started = await withWorkflows(workspace, () => activate(workspace, workflow));
+  sweepWorkflows(workspace);
   return {
     ...(await survey(workspace, workflow)),
     notes: [...started.notes, ...notes],

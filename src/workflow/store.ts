@@ -89,7 +89,7 @@ export function saveWorkflow(place: Place, workflow: Workflow): void {
 
 /** Only within `withWorkflows`. */
 export function makeActive(place: Place, id: string): void {
-  write(place, ACTIVE_FORMAT, ACTIVE_FILE, { id });
+  write(place, ACTIVE_FORMAT, ACTIVE_FILE, { id, worktree: place.project.repositoryRoot });
 }
 
 /** Runs `work` while no other kitbag changes this worktree's workflows. Not re-entrant. */

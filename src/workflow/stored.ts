@@ -77,9 +77,10 @@ export const WORKFLOW_FORMAT: StoredFormat<Saved<Workflow>> = {
   hint: "Delete it, and start the workflow again. Its documents and your changes stay.",
 };
 
-export const ACTIVE_FORMAT: StoredFormat<Saved<{ id: string }>> = {
+/** `worktree` is its root, which the hash that names its state folder does not tell. */
+export const ACTIVE_FORMAT: StoredFormat<Saved<{ id: string; worktree: string }>> = {
   code: "WORKFLOW_FILE",
   version: 1,
-  schema: z.object({ id, savedAt: z.number() }),
+  schema: z.object({ id, worktree: z.string(), savedAt: z.number() }),
   hint: "Delete it, then run `kitbag workflow resume`.",
 };

@@ -3,7 +3,7 @@ import { overLimit, UsageError, UserError } from "../../base/errors.js";
 import { isInside, portableRelative } from "../../base/paths.js";
 import { nameSome, slugify } from "../../base/text.js";
 import { SEVERITIES } from "./state.js";
-import type { FindingDisposition, FiledFinding, NewFinding, ReviewFinding } from "./types.js";
+import type { FiledFinding, FindingDisposition, NewFinding, ReviewFinding } from "./types.js";
 
 export const MOST_FINDINGS = { run: 64, workflow: 256 };
 /** In characters. A reason has the limit of a summary. */

@@ -49,13 +49,7 @@ export interface ReviewState {
 
 export interface ReviewVerdict {
   passed: boolean;
-  code:
-    | "PASSED"
-    | "REVIEW_MISSING"
-    | "REVIEW_STALE"
-    | "FINDINGS_OPEN"
-    | "FINDINGS_NOT_FIXED"
-    | "REVIEW_ROUNDS_SPENT";
+  code: "PASSED" | "REVIEW_MISSING" | "REVIEW_STALE" | "FINDINGS_OPEN" | "FINDINGS_NOT_FIXED" | "REVIEW_ROUNDS_SPENT";
   reason: string;
   /** The command to run, unless it passed. */
   next?: string;

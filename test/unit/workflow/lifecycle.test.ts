@@ -1,5 +1,7 @@
+import { existsSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openWorkspace } from "../../../src/config/workspace.js";
 import { announceWorkflow } from "../../../src/evidence/announce-workflow.js";
 import { evidenceFolder } from "../../../src/evidence/folders.js";
 import { closeWorkflow, listWorkflows, planLaunch, resumeWorkflow } from "../../../src/index.js";
@@ -84,6 +86,23 @@ test("worktrees do not share a workflow, but the folders of one do", async () =>
   expect((await box.status({ cwd: other })).workflow).toBeNull();
   await box.start("Fix the tax", { cwd: other });
   expect((await box.status({ cwd: box.at("deep") })).workflow).toMatchObject({ id, state: "active" });
+});
+
+test("a worktree's workflows are deleted only once it is gone and they are long idle", async () => {
+  const box = workflowProject();
+  const cwd = join(box.root, "other");
+  box.run("worktree", "add", "--quiet", cwd);
+  await box.start(FIX, { cwd });
+  const folder = evidenceFolder(openWorkspace({ ...box.options, cwd }), "workflows");
+  const outlives = async (idleDays) => {
+    const then = new Date(Date.now() - idleDays * 24 * 60 * 60_000);
+    utimesSync(folder, then, then);
+    await box.start(FIX);
+    return existsSync(folder);
+  };
+  expect(await outlives(91)).toBe(true);
+  rmSync(cwd, { recursive: true });
+  expect([await outlives(89), await outlives(91)]).toEqual([true, false]);
 });
 
 test("a write outranks a copy that was saved under a clock that ran ahead", async () => {
