@@ -1,11 +1,10 @@
 import { UsageError, UserError } from "../../base/errors.js";
 import type { Workspace } from "../../config/workspace.js";
 import { changeBase } from "../../evidence/change-base.js";
-import { changesSince } from "../../evidence/changes.js";
+import { pathsChangedSince } from "../../evidence/changed-paths.js";
 import { emptyTree } from "../../evidence/objects.js";
 import { isInGit, openWorktree } from "../../evidence/repository.js";
 import { type FrontendFiles, findFrontendFiles } from "./files.js";
-import { canBeChecked } from "./kinds.js";
 import type { FrontendCheckResult, FrontendCheckScope } from "./types.js";
 
 interface FrontendChange {
@@ -27,10 +26,7 @@ async function changeSince(workspace: Workspace, ref: string | undefined): Promi
   // A workflow that began before the first commit has this base, which is no commit.
   const isEmptyTree = ref !== undefined && ref === emptyTree((await openWorktree(workspace)).format);
   const base = isEmptyTree ? ref : await changeBase(workspace, ref);
-  const changes = await changesSince(workspace, base, {
-    exclude: (path) => !canBeChecked(path),
-  });
-  return { base, paths: new Set(changes.map(({ path }) => path)) };
+  return { base, paths: new Set(await pathsChangedSince(workspace, base)) };
 }
 
 export async function selectFiles(workspace: Workspace, { all, paths, base }: FrontendCheckScope): Promise<Selection> {

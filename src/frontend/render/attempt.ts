@@ -4,7 +4,7 @@ import { UserError } from "../../base/errors.js";
 import { portableRelative } from "../../base/paths.js";
 import type { Workspace } from "../../config/workspace.js";
 import { changeBase } from "../../evidence/change-base.js";
-import { changesSince } from "../../evidence/changes.js";
+import { pathsChangedSince } from "../../evidence/changed-paths.js";
 import { type TreeWatch, treeFiles } from "../../evidence/fingerprint.js";
 import { isInGit } from "../../evidence/repository.js";
 import { findBrowserTools } from "../../preview/browser-tools.js";
@@ -54,8 +54,7 @@ async function routesOf({ workspace, base, asked, configured }: Attempt, app: Ap
       hint: "For a built site, set frontend.command to one that builds and serves it.",
     });
   }
-  const changes = isInGit(workspace) ? await changesSince(workspace, base ?? (await changeBase(workspace))) : [];
-  const changed = changes.map(({ path }) => path);
+  const changed = isInGit(workspace) ? await pathsChangedSince(workspace, base ?? (await changeBase(workspace))) : [];
   return planRoutes(findPages(app, files, inApp(workspace, app, changed)), { configured, asked });
 }
 

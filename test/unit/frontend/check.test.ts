@@ -151,3 +151,16 @@ test("a plain script is checked if it builds an interface, or is named", async (
   expect(result).toMatchObject({ checked: 3, findings: [{ path: "page.js", line: 2 }], diagnostics: [] });
   expect(await checkFrontend(box.place, { paths: ["server.ts"] })).toMatchObject({ unchecked: [{ line: 2 }] });
 });
+
+test("a partial clone that lacks the base's version of a file is checked all the same", async () => {
+  const box = worktree({ "edited.html": "<p>Old</p>", "moved.html": NO_ALT });
+  box.write({ "edited.html": `\n${NO_ALT}`, "moved.html": null, "here.html": NO_ALT });
+  box.commit();
+  box.run("config", "uploadpack.allowFilter", "true");
+  const clone = box.at("clone");
+  box.run("clone", "--quiet", "--filter=blob:none", `file://${box.project}`, clone);
+  expect(places(await checkFrontend(box.placeAt(clone), { base: box.base }))).toEqual([
+    ["edited.html:2", true],
+    ["here.html:1", true],
+  ]);
+});
