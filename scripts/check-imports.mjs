@@ -25,7 +25,7 @@ const FLOORS = [
     "frontend",
     "report",
   ],
-  ["cli", "mcp", "index.ts"],
+  ["cli", "mcp", "index.ts", "trust.ts"],
 ];
 
 /** The imports allowed within one floor, as [from, to]. */
@@ -53,6 +53,8 @@ const SAME_FLOOR = [
   ["workflow", "frontend"],
   ["cli", "index.ts"],
   ["cli", "mcp"],
+  ["cli", "trust.ts"],
+  ["index.ts", "trust.ts"],
 ];
 
 // Read from the text, because a bundler drops type-only imports. Comments and strings match first, to be skipped.

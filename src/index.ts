@@ -88,7 +88,6 @@ export type {
   ProfileEntry,
   UiLibrary,
 } from "./frontend/profile/types.js";
-export { trustWithCommands as trustRepository } from "./frontend/render/permission.js";
 export type { FrontendRenderOptions, FrontendRenderResult, PageProblem, Screenshot } from "./frontend/render/types.js";
 export type {
   VisualDimension,
@@ -194,6 +193,7 @@ export type {
   WorkflowStatsOptions,
 } from "./stats/types.js";
 export { clearWorkflowStats, workflowStats } from "./stats/workflow-stats.js";
+export { trustRepository } from "./trust.js";
 export { freshEvidence } from "./verify/evidence.js";
 export { verify } from "./verify/run-checks.js";
 export type {

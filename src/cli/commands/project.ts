@@ -28,9 +28,9 @@ export const trust: Handler<{ revoke?: boolean }> = async (invocation) => {
       text: [`${result.repository} is no longer trusted. \`kitbag clean\` removes what was delivered.`],
     };
   }
-  const { trustWithCommands } = await import("../../frontend/render/permission.js");
+  const { trustRepository } = await import("../../trust.js");
   let asked = false;
-  const result = await trustWithCommands({
+  const result = await trustRepository({
     ...invocation.workspace,
     confirm: (repository, requests) => {
       asked = true;

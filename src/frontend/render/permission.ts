@@ -2,12 +2,12 @@
 import { UserError, unlessBroken } from "../../base/errors.js";
 import { portableRelative } from "../../base/paths.js";
 import { printableLine } from "../../base/text.js";
-import type { Workspace, WorkspaceOptions } from "../../config/workspace.js";
-import { trustWithServers } from "../../disclosure/probe/trust-servers.js";
-import type { MoreRequests, TrustResult } from "../../library/review-trust.js";
+import type { Workspace } from "../../config/workspace.js";
+import type { MoreRequests } from "../../library/review-trust.js";
 import { TRUST_HINT, trustJudge } from "../../library/trust.js";
-import type { ConfirmTrust, TrustRequest } from "../../library/trust-request.js";
+import type { TrustRequest } from "../../library/trust-request.js";
 import { fingerprintOf } from "../../library/trust-rules.js";
+import { requireShellPolicy } from "../../verify/permission.js";
 import { askAboutCommands, discoveryRequest, requestsOfChecks } from "../../verify/trust.js";
 import { type App, lookForApp } from "./find-app.js";
 import type { FrontendRenderOptions } from "./types.js";
@@ -25,15 +25,11 @@ function serverRequests(workspace: Workspace, app: App | UserError | undefined):
   return [discoveryRequest(workspace, "render", summary)];
 }
 
-const requestsOfCommands: MoreRequests = (workspace) => {
-  const { requests, diagnostics } = requestsOfChecks(workspace);
-  const app = unlessBroken(() => lookForApp(workspace));
-  return { requests: [...requests, ...serverRequests(workspace, app)], diagnostics };
-};
-
-/** Has `confirm` accept what the repository asks for, unless all is accepted already, and records that outside it. */
-export function trustWithCommands(options: WorkspaceOptions & { confirm: ConfirmTrust }): Promise<TrustResult> {
-  return trustWithServers(options, requestsOfCommands);
+export function requestsOfRender(workspace: Workspace): TrustRequest[] {
+  return serverRequests(
+    workspace,
+    unlessBroken(() => lookForApp(workspace)),
+  );
 }
 
 /** Throws unless the repository is trusted and its server's command, if it has one, may run here and now. */
@@ -42,10 +38,14 @@ export async function requirePermission(
   app: App | UserError,
   { confirmTrust, confirm }: FrontendRenderOptions,
 ): Promise<void> {
-  const { cwd, env, settings, folders } = workspace;
+  const { cwd, env } = workspace;
   const unaccepted = (): TrustRequest[] => serverRequests(workspace, app).filter(({ accepted }) => !accepted);
-  if (confirmTrust)
-    await askAboutCommands(workspace, { cwd, env, confirm: confirmTrust }, { all: requestsOfCommands, unaccepted });
+  // The checks too, or a first yes here would be followed by another question from `verify`.
+  const all: MoreRequests = (asked) => {
+    const { requests, diagnostics } = requestsOfChecks(asked);
+    return { requests: [...requests, ...serverRequests(asked, app)], diagnostics };
+  };
+  if (confirmTrust) await askAboutCommands(workspace, { cwd, env, confirm: confirmTrust }, { all, unaccepted });
   if (!trustJudge(workspace).trusted) {
     throw new UserError("REPOSITORY_UNTRUSTED", "This repository is not trusted, so its app is not started", {
       hint: TRUST_HINT,
@@ -58,14 +58,5 @@ export async function requirePermission(
       hint: TRUST_HINT,
     });
   }
-  if (settings["policy.shell"] === "deny") {
-    throw new UserError("SERVER_DENIED", 'The server is a shell command, but policy.shell is "deny"', {
-      hint: `Policy is set in ${folders.settingsFile}, and narrowed in kitbag.json.`,
-    });
-  }
-  if (settings["policy.shell"] === "ask" && !(await confirm?.(command))) {
-    throw new UserError("NOT_CONFIRMED", 'policy.shell is "ask", and the server was not confirmed, so nothing ran', {
-      hint: "The user can confirm it on a terminal, or with --yes.",
-    });
-  }
+  await requireShellPolicy(workspace, { what: "The server", deniedCode: "SERVER_DENIED" }, () => confirm?.(command));
 }

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { openWorkspace } from "../../../src/config/workspace.js";
 import { evidenceFolder } from "../../../src/evidence/folders.js";
-import { trustWithCommands } from "../../../src/frontend/render/permission.js";
 import { init } from "../../../src/install/init.js";
 import { withPermit } from "../../../src/permits/with-permit.js";
 import { prepare } from "../../../src/prepare/prepare.js";
 import { readEvents } from "../../../src/stats/log.js";
+import { trustRepository } from "../../../src/trust.js";
 import { checkEvidence, freshEvidence } from "../../../src/verify/evidence.js";
 import { verify } from "../../../src/verify/run-checks.js";
 import { CHECKS_FILE, checksToml, withChecks } from "../../support/checks.js";
@@ -267,7 +267,7 @@ test("commands are accepted as they stand, and an unaccepted one does not hold u
   await expect(verify({ ...box.options, confirmTrust: answer(false) })).rejects.toMatchObject({
     code: "REPOSITORY_UNTRUSTED",
   });
-  expect((await trustWithCommands({ ...box.options, confirm: answer(true) })).trusted).toBe(true);
+  expect((await trustRepository({ ...box.options, confirm: answer(true) })).trusted).toBe(true);
   expect((await verify(box.options)).status).toBe("passed");
 
   box.write({ [CHECKS_FILE]: checksToml({ unit: "echo 2 >> ../log", lint: { command: "true", timeout_secs: 9 } }) });
@@ -276,7 +276,7 @@ test("commands are accepted as they stand, and an unaccepted one does not hold u
     message: expect.stringMatching(/of unit$/),
   });
   expect((await prepare(box.options)).diagnostics.filter(({ severity }) => severity === "error")).toEqual([]);
-  expect((await trustWithCommands({ ...box.options, confirm: async () => false })).trusted).toBe(false);
+  expect((await trustRepository({ ...box.options, confirm: async () => false })).trusted).toBe(false);
   expect([(await verify({ ...box.options, dryRun: true })).status, box.file("log")]).toEqual(["planned", "1\n"]);
   expect((await verify({ ...box.options, confirmTrust: answer(true) })).status).toBe("passed");
   expect((await verify(box.options)).status).toBe("passed");
@@ -291,14 +291,14 @@ test("the trust that init gives unasked covers discovered checks only where ther
   expect((await verify(box.options)).status).toBe("passed");
   box.git(box.project, "remote", "add", "origin", "../theirs");
   await expect(verify(box.options)).rejects.toMatchObject({ code: "CHECKS_UNTRUSTED" });
-  await trustWithCommands({ ...box.options, confirm: accept });
+  await trustRepository({ ...box.options, confirm: accept });
   writeTree(box.project, { "package.json": '{"scripts":{"lint":"eslint"}}' });
   expect((await verify(box.options)).checks.map(({ status }) => status)).toEqual(["passed", "passed", "passed"]);
 });
 
 test("a broken verify.toml is reported by trust, and what it later says is still asked about", async () => {
   const box = withChecks({ Bad: "true" });
-  expect(codes((await trustWithCommands({ ...box.options, confirm: accept })).diagnostics)).toEqual(["CHECKS_INVALID"]);
+  expect(codes((await trustRepository({ ...box.options, confirm: accept })).diagnostics)).toEqual(["CHECKS_INVALID"]);
   box.write({ [CHECKS_FILE]: checksToml({ good: "true" }) });
   await expect(verify(box.options)).rejects.toMatchObject({ code: "CHECKS_UNTRUSTED" });
 });

@@ -6,8 +6,8 @@ import { openWorkspace } from "../../../../src/config/workspace.js";
 import { evidenceFolder } from "../../../../src/evidence/folders.js";
 import { renderEvidence } from "../../../../src/frontend/render/evidence.js";
 import { lookForApp } from "../../../../src/frontend/render/find-app.js";
-import { trustWithCommands } from "../../../../src/frontend/render/permission.js";
 import { withServer } from "../../../../src/frontend/render/server.js";
+import { trustRepository } from "../../../../src/trust.js";
 import { renderFrontend } from "../../../../src/workflow/frontend/render.js";
 import { page, renderBox, serverBox, viteApp } from "../../../support/render.js";
 import { accept, codes } from "../../../support/sandbox.js";
@@ -80,7 +80,7 @@ test("a command is accepted as it stands, and nothing runs or is stored before",
   const untrusted = { trust: false };
   await expect(render(box, untrusted)).rejects.toMatchObject({ code: "REPOSITORY_UNTRUSTED" });
   expect([box.file("ran"), readTree(box.home)]).toEqual([undefined, {}]);
-  const { requests } = await trustWithCommands({ ...box.options, confirm: accept });
+  const { requests } = await trustRepository({ ...box.options, confirm: accept });
   expect(requests).toMatchObject([{ kind: "render", summary: "`kitbag frontend render` runs echo one > ../ran" }]);
   await render(box, untrusted);
   expect(box.file("ran")).toBe("one\n");
@@ -96,7 +96,7 @@ test("a command is accepted as it stands, and nothing runs or is stored before",
 test("a clone's earlier trust does not cover a dev server that it gains", async () => {
   const box = renderBox({});
   box.git(box.project, "remote", "add", "origin", box.root);
-  await trustWithCommands({ ...box.options, confirm: accept });
+  await trustRepository({ ...box.options, confirm: accept });
   box.write(viteApp());
   await expect(render(box, { trust: false })).rejects.toMatchObject({ code: "SERVER_UNTRUSTED" });
 });
