@@ -201,7 +201,7 @@ export type {
   CheckKind,
   CheckOutcome,
   CheckReport,
-  EvidenceResult,
+  FreshEvidenceResult,
   VerifyEvent,
   VerifyOptions,
   VerifyResult,
@@ -223,9 +223,9 @@ export {
 export { runReview } from "./workflow/review/run.js";
 export type {
   AddFindingOptions,
-  DisposeOptions as DisposeFindingsOptions,
-  Disposition as ReviewDisposition,
+  DisposeFindingsOptions,
   FiledFinding,
+  FindingDisposition as ReviewDisposition,
   FindingSeverity as ReviewSeverity,
   RecordReviewOptions,
   ReviewFinding,
