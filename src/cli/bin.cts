@@ -1,6 +1,16 @@
 #!/usr/bin/env node
 // What runs on every turn of a conversation has a small program of its own, and does not pay for the whole command line.
 
+const [command = "", argument] = process.argv.slice(2);
+
+// This file keeps to syntax that any Node can read, so that an old one gets as far as this.
+if (!("getBuiltinModule" in process) || /^20\.1[0-8]\./.test(process.versions.node)) {
+  console.error(`error: kitbag needs Node 20.19, or 22.3 or newer, and this is ${process.versions.node}`);
+  console.error("  Install a newer one from https://nodejs.org.");
+  // To a host, a hook's failure is a denial.
+  process.exit(command === "hook" ? 0 : 1);
+}
+
 const { readFileSync } = require("node:fs");
 const { Script } = require("node:vm");
 
@@ -19,7 +29,6 @@ function requireCompiled(name = "") {
   return loaded.get(name).exports;
 }
 
-const command = process.argv[2] ?? "";
-if (command === "hook") requireCompiled("./hook.cjs");
+if (command === "hook" && argument !== "--help" && argument !== "-h") requireCompiled("./hook.cjs");
 else if (!["match", "load", "read"].includes(command) || !requireCompiled("./quick.cjs").runQuickly())
   requireCompiled("./cli.cjs");

@@ -1,14 +1,16 @@
 import { type Command, CommanderError } from "commander";
 import type { AirAnswer } from "../air/answer.js";
-import { errorDiagnostic } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import type { CommonFlags, Invocation } from "./command.js";
+import { commandAt, nameOf } from "./command-tree.js";
 import type { RunAir } from "./groups/air.js";
 import { createProgram, type Dispatch } from "./program.js";
 import { EXIT, startSession } from "./session.js";
 import { nodeStream } from "./streams.js";
+import { wrongUsage } from "./wrong-usage.js";
 
-const { argv } = process;
+const typed = process.argv.slice(2);
+const words = typed[0] === "help" ? [...typed.slice(1), "--help"] : typed;
 const session = startSession({ stdout: nodeStream("stdout"), stderr: nodeStream("stderr") });
 
 function invocationOf(command: Command): Invocation<never> {
@@ -31,29 +33,20 @@ async function failAsAir(error: unknown): Promise<void> {
   else await printForAir({ diagnostics: [toDiagnostic(error)] });
 }
 
-/** Every command takes these, so one that is unknown stands before the command's name. */
-function misplacedOption({ message }: CommanderError): string | undefined {
-  const option = /^error: unknown option '(--json|--trust|--yes|-y)'/.exec(message)?.[1];
-  return option && `Put ${option} after the command's whole name, as in \`kitbag workflow status ${option}\`.`;
-}
-
 function fail(error: unknown): void {
-  const ownArguments = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
-  const wantsJson = ownArguments.includes("--json") || argv[2] === "resolve";
-  if (!(error instanceof CommanderError)) session.fail(error, wantsJson);
-  // Commander has printed its own message, or the help that was asked for.
-  else if (error.exitCode !== 0) {
-    const hint = misplacedOption(error);
-    const diagnostics = [errorDiagnostic("USAGE", error.message.replace(/^error: /, ""), { hint })];
-    if (wantsJson) session.printJson({ diagnostics });
-    if (hint) session.terminal.tell([`  ${hint}`]);
-    process.exitCode = EXIT.usage;
-  }
+  // The help or the version was asked for, and has been printed.
+  if (error instanceof CommanderError && error.exitCode === 0) return;
+  const { command } = commandAt(program, words);
+  const ownWords = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
+  const asJson = ownWords.includes("--json") || words[0] === "resolve";
+  if (!(error instanceof CommanderError)) session.fail(error, nameOf(command), asJson);
+  else if (error.code === "commander.help" && !asJson) process.exitCode = EXIT.usage;
+  else session.fail(wrongUsage(command, error), nameOf(command), asJson);
 }
 
 const program = createProgram(dispatch, runAir);
 // Parsed by itself, or kitbag's own --version would answer for it.
-const air = program.commands.find((command) => command.name() === "air" && argv[2] === "air");
-if (air) air.parseAsync(argv.slice(3), { from: "user" }).catch(failAsAir);
-else if (argv.length === 2) program.outputHelp();
-else program.parseAsync(argv).catch(fail);
+const air = program.commands.find((command) => command.name() === "air" && words[0] === "air");
+if (air) air.parseAsync(words.slice(1), { from: "user" }).catch(failAsAir);
+else if (words.length === 0) program.outputHelp();
+else program.parseAsync(words, { from: "user" }).catch(fail);

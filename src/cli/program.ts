@@ -1,9 +1,11 @@
 import { Command, Option } from "commander";
 import type { Handler } from "./command.js";
+import { nameOf } from "./command-tree.js";
 import type { Group } from "./declare.js";
+import { examplesOf } from "./examples.js";
 import { addCatalogOptions, declareAir, declareResolve, type RunAir } from "./groups/air.js";
 import { declareBringIn } from "./groups/bring-in.js";
-import { declareDeliver } from "./groups/deliver.js";
+import { declareDeliver, declareHook } from "./groups/deliver.js";
 import { declareGates } from "./groups/gates.js";
 import { declareInspect } from "./groups/inspect.js";
 import { declareUse } from "./groups/use.js";
@@ -11,6 +13,17 @@ import { declareWrite } from "./groups/write.js";
 
 /** Runs a handler with the parsed arguments and flags of its command. */
 export type Dispatch = (handler: Handler<never>, command: Command) => Promise<void>;
+
+const FIRST_STEPS = `
+Examples:
+  kitbag add obra/superpowers --host claude  Bring in skills, and deliver them
+  kitbag match "debug a failing test"        Find the right one for a task
+  kitbag add --help                          Any command's options and examples`;
+
+function describeExamples(command: Command): string {
+  const examples = examplesOf(nameOf(command));
+  return [`\nExample${examples.length > 1 ? "s" : ""}:`, ...examples].join("\n  ");
+}
 
 function groupOf(parent: Command, dispatch: Dispatch): Group {
   return {
@@ -24,7 +37,8 @@ function groupOf(parent: Command, dispatch: Dispatch): Group {
         .action(async function () {
           await dispatch(await load(), this);
         }),
-    group: (name, summary) => groupOf(parent.command(name).description(summary).usage("<command>"), dispatch),
+    group: (name, summary) =>
+      groupOf(parent.command(name).description(summary).usage("<command>").helpCommand(false), dispatch),
   };
 }
 
@@ -32,13 +46,14 @@ function groupOf(parent: Command, dispatch: Dispatch): Group {
 export function createProgram(dispatch: Dispatch, runAir: RunAir): Command {
   const program = new Command("kitbag")
     .description("One kit of skills, hooks and MCP servers for every coding agent.")
-    .version(PACKAGE_VERSION)
-
+    .usage("<command> [options]")
+    .version(PACKAGE_VERSION, "-V, --version", "print kitbag's version")
+    .helpOption("-h, --help", "show this help")
     .exitOverride()
-    .configureHelp({
-      subcommandTerm: (command) => `${command.name()} ${command.usage().replace("[options]", "").trim()}`,
-    })
-    .addHelpText("after", "\nStart with:\n  kitbag add <git url> --host claude --host codex");
+    // A refusal is printed by main.ts, which makes what was typed printable.
+    .configureOutput({ outputError: () => undefined })
+    .configureHelp({ subcommandTerm: (command) => command.name(), minWidthToWrap: 20 })
+    .addHelpText("afterAll", ({ command }) => (command.parent ? describeExamples(command) : FIRST_STEPS));
 
   const root = groupOf(program, dispatch);
   const { command } = root;
@@ -49,6 +64,7 @@ export function createProgram(dispatch: Dispatch, runAir: RunAir): Command {
   addCatalogOptions(program);
   program.commandsGroup("Deliver:");
   declareDeliver(command);
+  declareHook(program);
   declareResolve(command);
   declareAir(program, runAir);
   program.commandsGroup("Write:");
@@ -57,6 +73,7 @@ export function createProgram(dispatch: Dispatch, runAir: RunAir): Command {
   declareInspect(command);
   program.commandsGroup("Gates:");
   declareGates(root);
-  program.helpCommand("help [command]", "Show a command's options");
+  program.commandsGroup("Help:");
+  program.helpCommand("help [command]", "Show a command's options and examples");
   return program;
 }

@@ -42,6 +42,6 @@ export function runQuickly(): boolean {
   const session = startSession({ stdout: directOutput("stdout"), stderr: directOutput("stderr") });
   const run = async (): Promise<void> =>
     session.finish(await command.handler(session.invocation(positionals, flags)), asJson);
-  run().catch((error) => session.fail(error, asJson));
+  run().catch((error) => session.fail(error, name, asJson));
   return true;
 }

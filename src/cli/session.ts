@@ -1,4 +1,3 @@
-import type { Diagnostic } from "../base/diagnostics.js";
 import { isSystemError, toDiagnostic, UsageError, UserError } from "../base/errors.js";
 import type { CommonFlags, Invocation, Outcome } from "./command.js";
 import { createTerminal, type Streams, type Terminal } from "./terminal.js";
@@ -9,9 +8,9 @@ export const EXIT = { failure: 1, usage: 2 };
 export interface Session {
   terminal: Terminal;
   invocation(args: string[], flags: CommonFlags): Invocation<never>;
-  printJson(value: { diagnostics: Diagnostic[] }): void;
   finish(outcome: Outcome, asJson: boolean | undefined): void;
-  fail(error: unknown, asJson: boolean | undefined): void;
+  /** `name` is the command's words after `kitbag`. */
+  fail(error: unknown, name: string, asJson: boolean | undefined): void;
 }
 
 /** Undefined once the folder has been deleted. */
@@ -29,11 +28,10 @@ export function startSession(streams: Streams): Session {
   const cwd = workingDirectory();
   const terminal = createTerminal(cwd, env, streams);
   // Printing spells unprintable characters as JSON itself would, so the text stays valid.
-  const printJson: Session["printJson"] = (value) => terminal.print([JSON.stringify(value, null, 2)]);
+  const printJson = (value: Outcome["json"]): void => terminal.print([JSON.stringify(value, null, 2)]);
 
   return {
     terminal,
-    printJson,
     invocation(args, flags) {
       if (!cwd)
         throw new UserError("FOLDER_MISSING", "The working directory has been deleted", { hint: "Change to another." });
@@ -52,11 +50,13 @@ export function startSession(streams: Streams): Session {
       terminal.report(asJson ? errors : (printed ?? json.diagnostics), { brief: !listsAll });
       if (failed) process.exitCode = EXIT.failure;
     },
-    fail(error, asJson) {
+    fail(error, name, asJson) {
       const diagnostics = [toDiagnostic(error)];
       if (asJson) printJson({ diagnostics });
       terminal.report(diagnostics);
       process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failure;
+      if (error instanceof UsageError)
+        void import("./examples.js").then(({ usageReminder }) => terminal.tell(usageReminder(name)));
     },
   };
 }

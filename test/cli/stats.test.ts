@@ -63,7 +63,7 @@ test("with no stats it does not advise a new workflow, which would park the acti
 test("an option before the command's name is told where it goes", async () => {
   const { status, stdout, stderr } = await sandbox().kitbag("workflow", "--json", "stats");
   const hint = "Put --json after the command's whole name, as in `kitbag workflow status --json`.";
-  expect([status, stderr]).toEqual([2, `error: unknown option '--json'\n  ${hint}\n`]);
+  expect([status, ...stderr.split("\n", 2)]).toEqual([2, "error: unknown option '--json'", `  ${hint}`]);
   expect(JSON.parse(stdout).diagnostics).toMatchObject([{ code: "USAGE", hint }]);
 });
 

@@ -249,16 +249,10 @@ const runsFor = (box) => ({
 async function declaredCommands() {
   vi.stubGlobal("PACKAGE_VERSION", "0");
   const { createProgram } = await import("../../src/cli/program.js");
-  const namesIn = (parent) =>
-    parent
-      .createHelp()
-      .visibleCommands(parent)
-      .filter((command) => parent.commands.includes(command))
-      .flatMap((command) => {
-        const inner = namesIn(command);
-        return inner.length > 0 ? inner.map((name) => `${command.name()} ${name}`) : [command.name()];
-      });
-  return namesIn(createProgram());
+  const { commandsBelow, nameOf } = await import("../../src/cli/command-tree.js");
+  return commandsBelow(createProgram())
+    .filter(({ commands }) => commands.length === 0)
+    .map(nameOf);
 }
 
 function fire(box, [program, ...args], payload) {

@@ -4,7 +4,7 @@ import { wholeNumber } from "../options.js";
 const commands = () => import("../commands/artifact.js");
 
 export function declareArtifact(root: Group): void {
-  const { command } = root.group("artifact", "Hand over an image, video, document or page by a stable reference");
+  const { command } = root.group("artifact", "Hand over an image, video, document or page by its id");
   command("render <path>", "Record a file's content under an id", async () => (await commands()).render);
   command("list", "List the rendered files, and which have changed", async () => (await commands()).list);
   command("show <id>", "Show one, by its id or path", async () => (await commands()).show);

@@ -65,6 +65,13 @@ export function declareDeliver(command: Declare): void {
     )
     .option("--bare", "add no project context")
     .option("--dry-run", "show the command, variables and files, and start nothing")
-    .option(...CONFIG)
-    .showHelpAfterError("The host's own arguments go after --, as in `kitbag run claude -- --continue`.");
+    .option(...CONFIG);
+}
+
+/** Only for its help: bin.cts gives the command itself to a program of its own. */
+export function declareHook(program: Command): void {
+  program
+    .command("hook [host]")
+    .description("Answer a host's event from stdin; prepare registers it")
+    .option("--context", "answer with the project's instruction files");
 }

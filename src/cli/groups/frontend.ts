@@ -4,7 +4,8 @@ import { wholeNumber, withFormats } from "../options.js";
 import { declareFrontendCapabilities } from "./inspect.js";
 
 const WAIVERS = `
-An advisory finding can be waived in .kitbag/frontend-waivers.toml, and a blocking one only by the operator:
+An advisory finding can be waived in .kitbag/frontend-waivers.toml, and a
+blocking one only by the operator:
 
   schema_version = 1
 
@@ -28,9 +29,14 @@ function declareCheck({ command }: Group): void {
 }
 
 const APPS = `
-It finds Vite, Next, Astro, Nuxt, SvelteKit and static sites. For anything else, or other routes, in kitbag.json:
+It finds Vite, Next, Astro, Nuxt, SvelteKit and static sites. For anything else,
+or other routes, in kitbag.json:
 
-  { "frontend": { "command": "npm run dev -- --port $PORT", "folder": "web", "routes": ["/", "/orders/1"] } }`;
+  "frontend": {
+    "command": "npm run dev -- --port $PORT",
+    "folder": "web",
+    "routes": ["/", "/orders/1"]
+  }`;
 
 function declareRender({ command }: Group): void {
   command(

@@ -9,9 +9,7 @@ Dispositions:
   fixed      the tree has been changed to mend it
   dismissed  it is no defect; needs --reason
   residual   it is a defect, and is left; needs --reason
-  open       takes an earlier answer back
-
-  kitbag workflow review dispose F1 F3 --as fixed`;
+  open       takes an earlier answer back`;
 
 export function declareReview(workflow: Group): void {
   const { command } = workflow.group("review", "Have the change reviewed, and answer the findings");

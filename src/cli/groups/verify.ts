@@ -2,8 +2,9 @@ import { Option } from "commander";
 import type { Group } from "../declare.js";
 import { collect } from "../options.js";
 
-const EXAMPLE = `
-The checks come from package.json, Cargo.toml, go.mod and pyproject.toml, or from .kitbag/verify.toml:
+const CHECKS = `
+The checks come from package.json, Cargo.toml, go.mod and pyproject.toml, or
+from .kitbag/verify.toml:
 
   schema_version = 1
 
@@ -24,5 +25,5 @@ export function declareVerify({ command }: Group): void {
     .option("--check <id>", "only this check, which is no evidence (repeatable)", collect)
     .addOption(fresh.conflicts(["changed", "check", "dryRun"]))
     .option("--dry-run", "show what would run")
-    .addHelpText("after", EXAMPLE);
+    .addHelpText("after", CHECKS);
 }

@@ -5,10 +5,8 @@ import { GATING_HOST } from "../options.js";
 const commands = () => import("../commands/workflow.js");
 
 const KINDS = `
-The kinds are feature, bugfix, refactor, spike and review, and any in .kitbag/workflows.toml.
-Without one, it is inferred from the task:
-
-  kitbag workflow start "Fix the total of an empty cart"`;
+The kinds are feature, bugfix, refactor, spike and review, and any in
+.kitbag/workflows.toml. Without one, it is inferred from the task.`;
 
 export function declareWorkflow({ command }: Group): void {
   command("start <words...>", "Classify a task, and start its workflow", async () => (await commands()).start)

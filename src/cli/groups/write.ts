@@ -85,8 +85,7 @@ export function declareWrite(command: Declare): void {
     .option("--resume", "redo only what failed or never ran")
     .option("--timeout <seconds>", "for each command and agent (default: the step's own, else 600)", wholeNumber(1))
     .option("--concurrency <n>", "how many agents run at once (default: 4)", wholeNumber(1))
-    .option(...CONFIG)
-    .showHelpAfterError("(Arguments for the script that start with - go after --.)");
+    .option(...CONFIG);
   command("eject <id>", "Copy a built-in skill to your own folder, to edit it", async () => (await customise()).eject);
   command(
     "disable <id...>",
