@@ -231,6 +231,15 @@ for (const [file, output] of Object.entries(runtime.metafile.outputs)) {
   appendFileSync(file, notices.join(""));
 }
 
+// `kitbag report` copies these into its page.
+await build({
+  absWorkingDir: process.cwd(),
+  entryPoints: ["src/report/browser/page.ts", "src/report/browser/page.css"],
+  outdir: "dist/report",
+  bundle: true,
+  minify: true,
+});
+
 for (const [path, text] of [
   ["dist/lib/bin.cjs", readFileSync("src/cli/bin.cts")],
   ["dist/lib/cli.js", '#!/usr/bin/env node\nimport "./bin.cjs";\n'],

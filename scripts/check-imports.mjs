@@ -48,6 +48,8 @@ const SAME_FLOOR = [
   ["learn", "authoring"],
   ["learn", "install"],
   ["probe", "doctor"],
+  ["report", "doctor"],
+  ["report", "authoring"],
   ["workflow", "verify"],
   ["frontend", "verify"],
   ["workflow", "frontend"],

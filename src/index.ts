@@ -182,6 +182,8 @@ export type {
 } from "./prepare/types.js";
 export { probeHost } from "./probe/probe-host.js";
 export type { ProbedContext, ProbedHook, ProbedServer, ProbedSkill, ProbeOptions, ProbeReport } from "./probe/types.js";
+export type { ReportCounts, ReportOptions, ReportResult } from "./report/types.js";
+export { writeReport } from "./report/write-report.js";
 export { runScript } from "./scripts/run-script.js";
 export type { ScriptEvent, ScriptOptions, ScriptResult, ScriptStep } from "./scripts/types.js";
 export type { Capability, Phase, Resource, ResourceKind } from "./skill/manifest.js";

@@ -223,6 +223,7 @@ const runsFor = (box) => ({
   enable: [[["gated"], 0, /@repo\/gated/]],
   capabilities: [[["--probe"], 0, /waits for `kitbag trust`/]],
   journal: [[["--by-skill"], 0, /^mine +1/m]],
+  report: [[["--json"], 0, /REPOSITORY_UNTRUSTED/]],
   probe: [[["claude"], 1, UNTRUSTED]],
   "workflow start": [
     [["theirs", "Fix it"], 1, UNTRUSTED],

@@ -1,4 +1,5 @@
 import { count } from "../../base/text.js";
+import { timeText } from "../../base/time-text.js";
 import { HOSTS } from "../../hosts/hosts.js";
 import { totalOf } from "../../hosts/tokens.js";
 import { USAGE } from "../../hosts/usage-table.js";
@@ -7,13 +8,6 @@ import { table } from "../table.js";
 import type { Line } from "../terminal.js";
 
 const HEADING = ["PHASE", "TIME", "WAITING", "REFUSED", "CHECKS", "TOKENS", "CACHED", "OUTPUT"];
-
-function timeText(milliseconds: number): string {
-  const seconds = Math.round(milliseconds / 1000);
-  const minutes = Math.floor(seconds / 60);
-  if (minutes === 0) return `${seconds}s`;
-  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
-}
 
 const compact = (amount: number): string =>
   amount.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });

@@ -41,4 +41,12 @@ export function declareInspect(command: Declare): void {
   command("journal", "Show which skills were loaded", async () => (await import("../commands/journal.js")).journal)
     .option("--by-skill", "each skill of the library, and whether it was used")
     .option("--limit <count>", "only the newest", wholeNumber(1));
+  command(
+    "report",
+    "Write a web page of the library, its cost and its use",
+    async () => (await import("../commands/report.js")).report,
+  )
+    .option("--open", "open it in your browser")
+    .option("--out <file>", "write it to this file (default: one in kitbag's state folder)")
+    .option(...CONFIG);
 }

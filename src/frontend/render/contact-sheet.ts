@@ -1,26 +1,7 @@
 import { readBytes } from "../../base/files.js";
-import { printable } from "../../base/text.js";
+import { type Html, html, type Piece } from "../../base/html.js";
 import { VIEWPORTS } from "./screenshots.js";
 import type { PageProblem, RenderReport, Screenshot } from "./types.js";
-
-/** Markup that is safe to use as it is. */
-interface Html {
-  markup: string;
-}
-
-type Piece = string | number | undefined | false | Html | Piece[];
-
-function markupOf(piece: Piece): string {
-  if (Array.isArray(piece)) return piece.map(markupOf).join("");
-  if (typeof piece === "object") return piece.markup;
-  if (piece === undefined || piece === false) return "";
-  return printable(String(piece)).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
-}
-
-/** Escapes every value, so that what a page or a server said stays text. */
-function html(parts: TemplateStringsArray, ...pieces: Piece[]): Html {
-  return { markup: parts.map((part, index) => part + markupOf(pieces[index])).join("") };
-}
 
 const STYLE = html`
 :root { color-scheme: light dark; --ground: #f6f6f4; --ink: #1c1d1f; --soft: #55585e; --line: #c9cac6; --bad: #a8231b; --good: #17663a }

@@ -1,0 +1,104 @@
+import { type Diagnostic, errorDiagnostic, info, warning } from "../base/diagnostics.js";
+import { byteSize, count, nameSome } from "../base/text.js";
+import { type Facts, neverUsed, type SectionId } from "./facts.js";
+import { isOverBudget, isOverLimit } from "./host-costs.js";
+import type { View } from "./skill-row.js";
+
+export interface Concern {
+  diagnostic: Diagnostic;
+  /** Where the page says more. */
+  section: SectionId;
+  view?: View;
+}
+
+const SEVERITIES = ["error", "warning", "info"];
+const SHRINK = { hint: "`kitbag doctor` says how to list fewer." };
+
+function unread({ gaps }: Facts): Concern[] {
+  const seen = new Set<string | undefined>();
+  return (Object.keys(gaps) as SectionId[]).flatMap((section) => {
+    const fault = gaps[section].find(({ severity }) => severity === "error");
+    return fault && !seen.has(fault.code) && seen.add(fault.code) ? [{ section, diagnostic: fault }] : [];
+  });
+}
+
+function ofAudit({ audit }: Facts): Concern[] {
+  const levels = [
+    ["high", errorDiagnostic],
+    ["medium", warning],
+  ] as const;
+  return levels.flatMap(([level, make]) => {
+    const found = audit?.findings.filter(({ severity }) => severity === level) ?? [];
+    if (found.length === 0) return [];
+    const rules = nameSome([...new Set(found.map(({ rule }) => rule))], 3);
+    const message = `The audit has ${count(found.length, `${level} finding`)}: ${rules}`;
+    const hint = "Read each before an agent does. `kitbag audit` lists them.";
+    return { section: "audit", diagnostic: make(`AUDIT_${level.toUpperCase()}`, message, { hint }) };
+  });
+}
+
+function ofCost({ hosts = [] }: Facts): Concern[] {
+  const diagnostics = hosts.filter(isOverLimit).map(({ host, skills }) => {
+    const message = `${host.name} has no room for its ${count(skills, "skill")}, so it ${host.skills.listing.limit?.effect}`;
+    return errorDiagnostic("LISTING_OVER_LIMIT", message, SHRINK);
+  });
+  const over = hosts.filter((cost) => isOverBudget(cost) && !isOverLimit(cost));
+  if (over[0]) {
+    const each = over.map(({ host, bytes }) => `${host.name} ${byteSize(bytes)}`).join(", ");
+    const message = `Every turn costs more than the budget of ${byteSize(over[0].budgetBytes)}: ${each}`;
+    diagnostics.push(warning("LISTING_OVER_BUDGET", message, SHRINK));
+  }
+  return diagnostics.map((diagnostic) => ({ section: "cost", diagnostic }));
+}
+
+function ofLibrary({ library }: Facts): Concern[] {
+  if (!library) return [];
+  const concerns: Concern[] = [];
+  const add = (diagnostic: Diagnostic, view?: View): number => concerns.push({ section: "library", diagnostic, view });
+  const said = (code: string): Diagnostic[] =>
+    library.diagnostics.filter((one) => one.code === code && one.severity !== "info");
+
+  const untrusted = library.all.filter(({ trusted }) => !trusted).length;
+  const [waiting] = said("REPOSITORY_UNTRUSTED");
+  if (waiting) add(waiting, untrusted > 0 ? "untrusted" : undefined);
+  else if (untrusted > 0) {
+    const message = `This repository is not trusted, and brings ${count(untrusted, "skill")}`;
+    add(warning("REPOSITORY_UNTRUSTED", message, { hint: "Review it with `kitbag trust`." }), "untrusted");
+  }
+  for (const unfetched of said("PACKAGE_NOT_FETCHED")) add(unfetched);
+
+  const refused = library.scans.flatMap((scan) => scan.refused.map(({ id }) => id));
+  if (refused.length > 0) {
+    const message = `${count(refused.length, "skill")} could not be read: ${nameSome(refused, 3)}`;
+    add(warning("SKILLS_UNREAD", message, { hint: "`kitbag validate` says why." }));
+  }
+  const shadowed = said("SKILL_SHADOWED").length;
+  if (shadowed > 0) {
+    const message = `A different skill of the same id shadows ${count(shadowed, "skill")}`;
+    add(warning("SKILL_SHADOWED", message, { hint: "`kitbag doctor` says how to keep both." }), "shadowed");
+  }
+  return concerns;
+}
+
+function ofAlike({ alike = [] }: Facts): Concern[] {
+  if (alike.length === 0) return [];
+  const message = `${count(alike.flat().length, "skill")} have a description that is easily taken for another's`;
+  const hint = "Say in each what only that skill is for, or merge them.";
+  return [{ section: "alike", diagnostic: warning("DESCRIPTIONS_ALIKE", message, { hint }) }];
+}
+
+function ofUse(facts: Facts): Concern[] {
+  const unused = neverUsed(facts).length;
+  if (unused === 0) return [];
+  const hint = "Turn off what you do not need with `kitbag disable <id>`.";
+  const diagnostic = info("SKILLS_UNUSED", `The journal has no load of ${count(unused, "skill")}`, { hint });
+  return [{ section: "library", view: "unused", diagnostic }];
+}
+
+/** The gravest first. */
+export function attentionOf(facts: Facts): Concern[] {
+  const gravity = ({ diagnostic }: Concern): number => SEVERITIES.indexOf(diagnostic.severity);
+  return [unread, ofAudit, ofCost, ofLibrary, ofAlike, ofUse]
+    .flatMap((find) => find(facts))
+    .sort((a, b) => gravity(a) - gravity(b));
+}
