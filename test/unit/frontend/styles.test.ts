@@ -1,9 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { hitsOf } from "../../../src/frontend/rules.js";
+import { hitsOf, RULES } from "../../../src/frontend/rules.js";
 import { colourOf } from "../../../src/frontend/styles/colour.js";
 import { styleAttributeBlocks, styleObjectBlocks } from "../../../src/frontend/styles/inline.js";
-import { STYLE_RULES } from "../../../src/frontend/styles/rules.js";
 import { parseStyles } from "../../../src/frontend/styles/sheet.js";
 import { classBlocks } from "../../../src/frontend/styles/tailwind/classes.js";
 
@@ -88,13 +87,13 @@ describe("style sheets", () => {
     );
     const words = fc.array(word, { maxLength: 8 }).map((parts) => parts.join(""));
     const property = fc.constantFrom("background", "box-shadow", "transition", "font", "filter", "overflow-x");
-    const script = { calls: [], reads: [], strings: [], imports: [] };
+    const script = { calls: [], reads: [], strings: [], imports: [], ternaries: [], listeners: [] };
     fc.assert(
       fc.property(fc.constantFrom("css", "scss", "less"), words, property, words, (language, head, name, value) => {
         for (const text of [`a{${name}:${value}}`, `${head}{${name}:hidden}`]) {
           const { blocks, failure } = parseStyles(text, language);
-          const file = { path: "a.css", styles: blocks ?? [], elements: [], script };
-          const lines = failure ? [failure] : STYLE_RULES.flatMap((rule) => hitsOf(rule, file));
+          const file = { path: "a.css", styles: blocks ?? [], roots: [], elements: [], texts: [], unread: [], script };
+          const lines = failure ? [failure] : RULES.flatMap((rule) => hitsOf(rule, file));
           expect(lines.filter(({ line }) => !(line >= 1 && line <= text.split("\n").length))).toEqual([]);
         }
       }),
