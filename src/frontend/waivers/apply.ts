@@ -3,16 +3,14 @@ import { type Diagnostic, warning } from "../../base/diagnostics.js";
 import { statIfExists } from "../../base/files.js";
 import { isInside } from "../../base/paths.js";
 import { groupBy } from "../../base/records.js";
-import type { Project } from "../../config/project.js";
-import { mainRepositoryRoot } from "../../config/project.js";
+import { mainRepositoryRoot, type Project } from "../../config/project.js";
 import type { Place } from "../../evidence/folders.js";
 import type { AppliedWaiver } from "../check/types.js";
 import { RULES } from "../rules.js";
-import { UNCHECKED, type Waiver } from "./waiver.js";
-import { operatorWaiversFile, readWaivers } from "./waivers-file.js";
+import { operatorWaiversFile, readWaivers, UNCHECKED, type Waiver } from "./waivers-file.js";
 
 /** What a scan saw. Paths are as in findings. */
-export interface Coverage {
+interface Coverage {
   /** The absolute folders of which it listed every file. */
   folders: string[];
   checked: string[];
@@ -35,7 +33,9 @@ function checkoutsOf(project: Project): string[] {
 /** Composed, since macOS may store a name's accents apart from their letters. */
 const comparable = (path: string): string => path.split(sep).join("/").normalize();
 
-function pathTest({ target }: Waiver, checkouts: string[]): (path: string) => boolean {
+type PathTest = (path: string) => boolean;
+
+function pathTest({ target }: Waiver, checkouts: string[]): PathTest {
   const wanted = comparable(target.path);
   const prefix = wanted === "" || wanted.endsWith("/") ? wanted : `${wanted}/`;
   const fits = (path: string): boolean => (target.isFolder ? path.startsWith(prefix) : path === wanted);
@@ -48,6 +48,45 @@ function isRejected({ rule, origin }: Waiver): boolean {
   return blocks && origin.source === "repository";
 }
 
+function rejection(place: Place, { rule, origin }: Waiver): Diagnostic {
+  return warning("WAIVER_REJECTED", `Not applied: only the operator can waive ${rule}`, {
+    path: origin.file,
+    line: origin.line,
+    hint: `Fix what it covers and delete it, or ask the operator to move it to ${operatorWaiversFile(place)}.`,
+  });
+}
+
+/** Whether the scan saw all that the waiver could apply to, so that one which met nothing is unused. */
+function isCovered(
+  root: string,
+  { rule, target, origin, fits }: Waiver & { fits: PathTest },
+  coverage: Coverage,
+): boolean {
+  if (rule !== UNCHECKED && coverage.unchecked.some(fits)) return false;
+  const wasRead = coverage.checked.some(fits);
+  const isListed = coverage.folders.some((folder) => isInside(folder, resolve(root, target.path)));
+  if (!target.isFolder && wasRead) return true;
+  // The operator's relative path may be meant for another repository.
+  if (origin.source === "operator" && !target.isAbsolute) return isListed && wasRead && target.path !== "";
+  return isListed && (wasRead || !coverage.skipped.some(fits));
+}
+
+function disuse(root: string, { rule, target, value, origin }: Waiver): Diagnostic {
+  const stats = statIfExists(target.isAbsolute ? target.path : join(root, target.path));
+  const isShared = origin.source === "operator" && !target.isAbsolute;
+  const remove = isShared ? "Delete it, unless another repository needs it" : "Delete it";
+  const [cause, hint] = !stats
+    ? ["its path does not exist", "Correct the path, or delete the waiver."]
+    : stats.isDirectory() && !target.isFolder
+      ? ["its path is a folder", "End the path with /**."]
+      : ["nothing at its path fits it", value ? `${remove}, or copy its value from the evidence.` : `${remove}.`];
+  return warning("WAIVER_UNUSED", `This waiver of ${rule} is unused: ${cause}`, {
+    path: origin.file,
+    line: origin.line,
+    hint,
+  });
+}
+
 export function openWaivers(place: Place): Waivers {
   const root = place.project.repositoryRoot;
   const checkouts = checkoutsOf(place.project);
@@ -55,40 +94,6 @@ export function openWaivers(place: Place): Waivers {
   const inForce = all.filter((waiver) => !isRejected(waiver));
   const byRule = groupBy(inForce, ({ rule }) => rule);
   const used = new Set<Waiver>();
-
-  function rejection({ rule, origin }: Waiver): Diagnostic {
-    return warning("WAIVER_REJECTED", `Not applied: only the operator can waive ${rule}`, {
-      path: origin.file,
-      line: origin.line,
-      hint: `Fix what it covers and delete it, or ask the operator to move it to ${operatorWaiversFile(place)}.`,
-    });
-  }
-
-  function isCovered({ rule, target, origin, fits }: (typeof all)[number], coverage: Coverage): boolean {
-    if (rule !== UNCHECKED && coverage.unchecked.some(fits)) return false;
-    const wasRead = coverage.checked.some(fits);
-    const isListed = coverage.folders.some((folder) => isInside(folder, resolve(root, target.path)));
-    if (!target.isFolder && wasRead) return true;
-    // The operator's relative path may be meant for another repository.
-    if (origin.source === "operator" && !target.isAbsolute) return isListed && wasRead && target.path !== "";
-    return isListed && (wasRead || !coverage.skipped.some(fits));
-  }
-
-  function disuse({ rule, target, value, origin }: Waiver): Diagnostic {
-    const stats = statIfExists(target.isAbsolute ? target.path : join(root, target.path));
-    const isShared = origin.source === "operator" && !target.isAbsolute;
-    const remove = isShared ? "Delete it, unless another repository needs it" : "Delete it";
-    const [cause, hint] = !stats
-      ? ["its path does not exist", "Correct the path, or delete the waiver."]
-      : stats.isDirectory() && !target.isFolder
-        ? ["its path is a folder", "End the path with /**."]
-        : ["nothing at its path fits it", value ? `${remove}, or copy its value from the evidence.` : `${remove}.`];
-    return warning("WAIVER_UNUSED", `This waiver of ${rule} is unused: ${cause}`, {
-      path: origin.file,
-      line: origin.line,
-      hint,
-    });
-  }
 
   return {
     find(rule, path, text) {
@@ -98,8 +103,10 @@ export function openWaivers(place: Place): Waivers {
       return fitting[0]?.origin;
     },
     report: (coverage) => [
-      ...all.filter(isRejected).map(rejection),
-      ...inForce.filter((waiver) => !used.has(waiver) && isCovered(waiver, coverage)).map(disuse),
+      ...all.filter(isRejected).map((waiver) => rejection(place, waiver)),
+      ...inForce
+        .filter((waiver) => !used.has(waiver) && isCovered(root, waiver, coverage))
+        .map((waiver) => disuse(root, waiver)),
     ],
   };
 }

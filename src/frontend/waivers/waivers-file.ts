@@ -8,10 +8,20 @@ import type { Place } from "../../evidence/folders.js";
 import { type Field, openTomlFile, readEntries, type TomlFile } from "../../verify/toml-file.js";
 import type { AppliedWaiver } from "../check/types.js";
 import { RULES } from "../rules.js";
-import { UNCHECKED, type Waiver } from "./waiver.js";
 
 const NAME = "frontend-waivers.toml";
 const MOST = { waivers: 1000, reasonCharacters: 512 };
+
+/** Stands for a rule's id in a waiver of a file that cannot be read or parsed. */
+export const UNCHECKED = "scan/unchecked";
+
+export interface Waiver {
+  rule: string;
+  /** With forward slashes, and none at the end. Unless absolute, it starts from the root, which itself is "". */
+  target: { path: string; isFolder: boolean; isAbsolute: boolean };
+  value?: string;
+  origin: AppliedWaiver;
+}
 
 interface Entry {
   rule_id: string;
@@ -59,14 +69,10 @@ function readTarget(place: Place, file: TomlFile, typed: string, index: number, 
   if (!isFolder && /(^|\/)\.?$/.test(path))
     refuse("path names a folder", `To waive all in it: path = "${shorten(posix.join(path, "**"), 80)}"`);
   const fromHome = path.startsWith("~/") && join(place.folders.home, path.slice(2));
-  if (folder === undefined && (fromHome || isAbsolute(path)) && !path.includes("\0"))
-    return {
-      path: realLocation(join(fromHome || path, "."))
-        .split(sep)
-        .join("/"),
-      isFolder,
-      isAbsolute: true,
-    };
+  if (folder === undefined && (fromHome || isAbsolute(path)) && !path.includes("\0")) {
+    const real = realLocation(join(fromHome || path, "."));
+    return { path: real.replaceAll(sep, "/"), isFolder, isAbsolute: true };
+  }
   if (fromHome || !staysBelow(path))
     refuse("path must stay within the project", 'Start from the project\'s root, as in path = "src/App.tsx".');
   const root = place.project.repositoryRoot;
@@ -93,20 +99,15 @@ function readFile(place: Place, path: string, source: AppliedWaiver["source"], f
 /** The operator's first. Every file that exists is read, and one that is damaged throws. */
 export function readWaivers(place: Place): Waiver[] {
   const { root, repositoryRoot } = place.project;
-  const seen = new Set<string>();
-  // In the home folder, the operator's file would be read again as the project's.
-  const isNew = (path: string): boolean => lstatIfExists(path) !== undefined && seen.size < seen.add(path).size;
-  const operators = [operatorWaiversFile(place), join(place.folders.home, ".zirv", NAME)].filter(isNew);
-  return [
-    ...operators.flatMap((path) => readFile(place, path, "operator")),
-    ...[root, repositoryRoot].flatMap((folder) =>
-      [".kitbag", ".zirv"]
-        .map((name) => join(folder, name, NAME))
-        .filter(isNew)
-        .flatMap((path) => {
-          refuseLinkOutside(repositoryRoot, path);
-          return readFile(place, path, "repository", folder);
-        }),
-    ),
-  ];
+  const operators = new Set([operatorWaiversFile(place), join(place.folders.home, ".zirv", NAME)]);
+  const waivers = [...operators].filter(lstatIfExists).flatMap((path) => readFile(place, path, "operator"));
+  for (const folder of new Set([root, repositoryRoot])) {
+    for (const path of [".kitbag", ".zirv"].map((name) => join(folder, name, NAME))) {
+      // In the home folder, the operator's file would be read again as the project's.
+      if (operators.has(path) || !lstatIfExists(path)) continue;
+      refuseLinkOutside(repositoryRoot, path);
+      waivers.push(...readFile(place, path, "repository", folder));
+    }
+  }
+  return waivers;
 }
