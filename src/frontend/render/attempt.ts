@@ -7,7 +7,7 @@ import { changeBase } from "../../evidence/change-base.js";
 import { pathsChangedSince } from "../../evidence/changed-paths.js";
 import { type TreeWatch, treeFiles } from "../../evidence/fingerprint.js";
 import { isInGit } from "../../evidence/repository.js";
-import { findBrowserTools } from "../../preview/browser-tools.js";
+import { type BrowserTools, findBrowserTools } from "../../preview/browser-tools.js";
 import { withBrowser } from "./browser.js";
 import { type Captured, type Capturing, capture } from "./capture.js";
 import type { App } from "./find-app.js";
@@ -18,7 +18,7 @@ import { gistOf, requireInstalled, withServer } from "./server.js";
 import type { RenderReport } from "./types.js";
 import { isBreakage, judgeRender } from "./verdict.js";
 
-export interface Attempt {
+interface Attempt {
   workspace: Workspace;
   /** Or why there is none. */
   app: App | UserError;
@@ -32,6 +32,7 @@ export interface Attempt {
 }
 
 type Outcome = Omit<RenderReport, "id" | "fingerprint" | "startedAt" | "finishedAt">;
+type Steady = Captured & Pick<Outcome, "touched">;
 
 /** These errors are results, so that a gate can give their reason. Any other is a refusal, and leaves no evidence. */
 const STATUS_OF: Record<string, RenderReport["status"]> = {
@@ -62,11 +63,7 @@ async function routesOf({ workspace, base, asked, configured }: Attempt, app: Ap
  * A file that was written but ends with the same bytes may be a generator's, or an edit that was shown and put back.
  * So the pages are captured again, and only a file that is written both times is taken for the server's own.
  */
-async function captureSteadily(
-  browser: Browser,
-  capturing: Capturing,
-  watch: TreeWatch,
-): Promise<Captured & Pick<Outcome, "touched">> {
+async function captureSteadily(browser: Browser, capturing: Capturing, watch: TreeWatch): Promise<Steady> {
   // What the server rewrote as it started, no page has shown.
   await watch.touched();
   const first = await capture(browser, capturing);
@@ -77,16 +74,50 @@ async function captureSteadily(
   return { ...second, touched: [...again.changed, ...again.restored.filter((path) => !restored.includes(path))] };
 }
 
+interface Session {
+  app: App;
+  tools: BrowserTools;
+  routes: string[];
+  /** The last that the server printed, once it has ended. It is kept here since a failure needs it too. */
+  printed: { text: string };
+}
+
+async function serveAndCapture(attempt: Attempt, { app, tools, routes, printed }: Session): Promise<Steady> {
+  const { workspace, signal, watch, folder, diagnostics } = attempt;
+  const onEnded = (text: string): void => {
+    printed.text = text;
+  };
+  const once = (): Promise<Steady> =>
+    withServer({ workspace, app, firstRoute: routes[0] ?? "/", signal, onEnded }, (server) =>
+      withBrowser({ tools, env: workspace.env, server, diagnostics }, (browser) =>
+        captureSteadily(browser, { workspace, server, routes, folder, axe: tools.axe }, watch),
+      ),
+    );
+
+  if (app.command) workspace.onProgress?.(`Starting ${app.command}`);
+  let captured = await once();
+  if (
+    captured.problems.some((one) => isBreakage(one) && DEPENDENCIES_REBUILT.test(`${printed.text}\n${one.message}`))
+  ) {
+    workspace.onProgress?.("Vite may have served an outdated dependency, so it is started again");
+    captured = await once();
+  }
+  // A server may write its caches as it ends.
+  return { ...captured, touched: [...new Set([...captured.touched, ...(await watch.touched()).changed])] };
+}
+
+function withServerOutput(outcome: Outcome, output: string): Outcome {
+  if (!outcome.server || !output || !["failed", "unavailable"].includes(outcome.status)) return outcome;
+  return { ...outcome, server: { ...outcome.server, output: gistOf(output) } };
+}
+
 export async function attemptRender(attempt: Attempt): Promise<Outcome> {
-  const { workspace, app, signal, watch, folder, diagnostics } = attempt;
+  const { workspace, app } = attempt;
   const { env, project, settings } = workspace;
-  const pages = { screenshots: [], problems: [], blockedHosts: [], touched: [] };
-  const known: Omit<Outcome, "status" | "reason"> = { routes: [], omittedRoutes: [], dynamicRoutes: [], ...pages };
-  let output = "";
-  const explained = (outcome: Outcome): Outcome =>
-    outcome.server && ["failed", "unavailable"].includes(outcome.status) && output
-      ? { ...outcome, server: { ...outcome.server, output: gistOf(output) } }
-      : outcome;
+  const noPages = { screenshots: [], problems: [], blockedHosts: [], touched: [] };
+  // Filled step by step, so that a failure reports all that was learned before it.
+  const known: Omit<Outcome, "status" | "reason"> = { routes: [], omittedRoutes: [], dynamicRoutes: [], ...noPages };
+  const printed = { text: "" };
   try {
     if (app instanceof UserError) throw app;
     const { name, command } = app;
@@ -97,28 +128,11 @@ export async function attemptRender(attempt: Attempt): Promise<Outcome> {
     const plan = await routesOf(attempt, app);
     const { routes, omittedRoutes, dynamicRoutes } = plan;
     Object.assign(known, { routes, omittedRoutes, dynamicRoutes });
-
-    if (command) workspace.onProgress?.(`Starting ${command}`);
-    const onEnded = (printed: string): void => {
-      output = printed;
-    };
-    const serveAndCapture = (): ReturnType<typeof captureSteadily> =>
-      withServer({ workspace, app, firstRoute: routes[0] ?? "/", signal, onEnded }, (server) =>
-        withBrowser({ tools, env, server, diagnostics }, (browser) =>
-          captureSteadily(browser, { workspace, server, routes, folder, axe: tools.axe }, watch),
-        ),
-      );
-    let captured = await serveAndCapture();
-    if (captured.problems.some((one) => isBreakage(one) && DEPENDENCIES_REBUILT.test(`${output}\n${one.message}`))) {
-      workspace.onProgress?.("Vite may have served an outdated dependency, so it is started again");
-      captured = await serveAndCapture();
-    }
-    // A server may write its caches as it ends.
-    const touched = [...new Set([...captured.touched, ...(await watch.touched()).changed])];
-    return explained({ ...judgeRender(plan, { ...captured, touched }), ...known, ...captured, touched });
+    const captured = await serveAndCapture(attempt, { app, tools, routes, printed });
+    return withServerOutput({ ...judgeRender(plan, captured), ...known, ...captured }, printed.text);
   } catch (error) {
     const status = error instanceof UserError && STATUS_OF[error.code];
     if (!status) throw error;
-    return explained({ status, reason: error.message, hint: error.hint, ...known });
+    return withServerOutput({ status, reason: error.message, hint: error.hint, ...known }, printed.text);
   }
 }
