@@ -23,7 +23,7 @@ export interface Fault {
 
 type Findings = Omit<FrontendFinding, "waived">[];
 
-export type FileResult =
+type FileResult =
   | { kind: "checked"; findings: Findings }
   | { kind: "skipped"; reason: SkippedFile["reason"] }
   | { kind: "not-frontend" }

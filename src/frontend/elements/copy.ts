@@ -10,7 +10,7 @@ const EVIDENCE_LENGTH = 120;
 
 const isVerbatim = selfOrAround(({ tag }) => VERBATIM.has(tag));
 
-export interface Copy extends Located {
+interface Copy extends Located {
   text: string;
 }
 

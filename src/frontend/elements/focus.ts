@@ -4,6 +4,7 @@ import { perObject } from "../remember.js";
 import { hasUnseen } from "../styles/declaration.js";
 import { type Target, targetOf } from "../styles/target.js";
 import { likelyTagOf, namesIn } from "./targets.js";
+import { utilitiesOf } from "./tree.js";
 
 const NOTHING = /^(none|0(px|r?em)?)$/i;
 const DRAWS =
@@ -15,8 +16,9 @@ const UTILITY_DRAWS_NOTHING =
 
 /** Not `transparent`: people write that to keep an outline in forced colours, beside a ring of their own. */
 function removesOutline({ property, value }: Declaration): boolean {
+  if (!/^outline(-style|-width)?$/.test(property)) return false;
   const parts = value.replace(/\(.*\)/, "").split(" ");
-  return /^outline(-style|-width)?$/.test(property) && parts.some((part) => NOTHING.test(part));
+  return parts.some((part) => NOTHING.test(part));
 }
 
 /** The declaration that leaves the block without an outline. */
@@ -90,8 +92,8 @@ export function hasFocusUtility(element: Element): boolean {
 }
 
 function drawsOn(element: Element, variant: RegExp): boolean {
-  // UnoCSS lets utilities be written as attributes. A class such as `focus-ring` has no variant, and counts whole.
-  return [...element.classes, ...element.attributes].some(({ name }) => {
+  // A class such as `focus-ring` has no variant, and counts whole.
+  return utilitiesOf(element).some((name) => {
     const colon = name.lastIndexOf(":");
     if (colon === -1) return name !== "autofocus" && variant.test(name);
     return variant.test(name.slice(0, colon)) && !UTILITY_DRAWS_NOTHING.test(name.slice(colon + 1));

@@ -1,12 +1,6 @@
 import { groupBy } from "../../base/records.js";
 import { attributeOf, type Element, type Node, type SourceFile, type StyleBlock } from "../model.js";
 import { perObject, perText } from "../remember.js";
-import { withAncestors } from "../styles/subjects.js";
-
-/** Nearest first. */
-export function ancestorsOf(node: Node): Element[] {
-  return withAncestors(node.parent);
-}
 
 /** The nodes and all that they hold, in source order. */
 export function* walk(nodes: readonly Node[]): Generator<Node> {
@@ -59,6 +53,11 @@ export function isNamed(element: Element, pattern: RegExp): boolean {
     fits(attributeOf(element, "id").attribute?.text) ||
     element.classes.some(({ name }) => fits(name))
   );
+}
+
+/** The names that may be utility classes. UnoCSS lets them be written as attributes too. */
+export function utilitiesOf({ classes, attributes }: Element): string[] {
+  return [...classes, ...attributes].map(({ name }) => name);
 }
 
 const stylesByElement = perObject(({ styles }: SourceFile) => groupBy(styles, ({ element }) => element));

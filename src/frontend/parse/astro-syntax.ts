@@ -21,7 +21,7 @@ export interface AstroAttribute extends Span {
   value?: Snippet & { kind: "text" | "code" };
 }
 
-export interface AstroMarkup {
+interface AstroMarkup {
   nodes: AstroNode[];
   /** The markup inside expressions, by the offset of the `_` that stands for it in their text. */
   islands: Map<number, AstroNode[]>;

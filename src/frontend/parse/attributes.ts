@@ -79,7 +79,7 @@ export function addAttribute(reading: Reading, element: Element, spot: Spot, nam
   }
 }
 
-export interface WrittenValue {
+interface WrittenValue {
   pieces: Piece[];
   /** Of the whole attribute. */
   span: Span;

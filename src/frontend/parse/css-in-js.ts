@@ -1,6 +1,6 @@
 import type { Node as Code, TaggedTemplateExpression } from "@babel/types";
 import type { Branch, Element } from "../model.js";
-import { UNKNOWN_VALUE } from "../styles/declaration.js";
+import { lineBreaksIn, UNKNOWN_VALUE } from "../styles/declaration.js";
 import { type StyleEntry, styleAttributeBlocks, styleObjectBlocks } from "../styles/inline.js";
 import { parseStyles } from "../styles/sheet.js";
 import { definitionOf } from "./bindings.js";
@@ -21,6 +21,9 @@ import {
 } from "./code.js";
 import { fork, type Reading } from "./reading.js";
 
+/** How much of a sheet is read to tell what a hole stands for. All of it, for each hole, would take quadratic time. */
+const AROUND_HOLE = { before: 200, after: 400, pieces: 12 };
+
 /** `css`, `styled.a`, `styled(Link).attrs({})` and their like. */
 function isCssTag(tag: Code): boolean {
   const node = bare(tag);
@@ -39,19 +42,13 @@ function joinPieces({ source }: Reading, pieces: Piece[], fill: (before: string,
   let [text, line] = ["", firstLine];
   for (const [index, piece] of pieces.entries()) {
     if (piece.text === undefined) {
-      text += fill(
-        text.slice(-200),
-        pieces
-          .slice(index + 1, index + 12)
-          .map((next) => next.text ?? "x")
-          .join("")
-          .slice(0, 400),
-      );
+      const after = pieces.slice(index + 1, index + AROUND_HOLE.pieces).map((next) => next.text ?? "x");
+      text += fill(text.slice(-AROUND_HOLE.before), after.join("").slice(0, AROUND_HOLE.after));
       continue;
     }
     const missing = Math.max(source.lineAt(piece.start) - line, 0);
     text += "\n".repeat(missing) + piece.text;
-    line += missing + piece.text.split("\n").length - 1;
+    line += missing + lineBreaksIn(piece.text);
   }
   return { text, firstLine };
 }

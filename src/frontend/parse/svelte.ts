@@ -71,11 +71,10 @@ function readHandler(reading: Reading, element: Element | undefined, prop: Prop)
     // A bare `on:click` passes the event on to the parent's handler.
     if (!prop.expression && modifiers.length === 0) {
       element?.handlers.push({ event: handler.event, modifiers, effect: "acts", ...reading.source.locate(prop) });
-    } else
-      addHandler(reading, element, {
-        ...handler,
-        code: prop.expression ? codeOf(reading, prop.expression) : undefined,
-      });
+    } else {
+      const code = prop.expression ? codeOf(reading, prop.expression) : undefined;
+      addHandler(reading, element, { ...handler, code });
+    }
     return true;
   }
   const event = prop.type === "Attribute" && eventOf(prop.name);

@@ -97,14 +97,10 @@ function readProps(reading: Reading, element: Element, spot: Spot, { props }: El
     const text = decodeEntities(prop.value?.loc.source.slice(quote, -quote || undefined) ?? "");
     const value = { text, start: (prop.value?.loc.start.offset ?? span.end) + quote };
     const event = !element.isComponent && eventOf(prop.name);
-    if (!event) addAttribute(reading, element, spot, prop.name, { pieces: [value], span });
-    else
-      addHandler(reading, element, {
-        event,
-        code: parseInlineHandler(reading.source, value),
-        falseCancels: true,
-        span,
-      });
+    if (event) {
+      const code = parseInlineHandler(reading.source, value);
+      addHandler(reading, element, { event, code, falseCancels: true, span });
+    } else addAttribute(reading, element, spot, prop.name, { pieces: [value], span });
   }
 }
 

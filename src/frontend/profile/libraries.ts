@@ -97,18 +97,17 @@ function knownLibraries(): (Pick<UiLibrary, "name" | "role"> & { owns(module: st
 /** Adds to `declared` the libraries that a `package.json` depends on, or that a `components.json` is for. */
 export function readManifest(path: string, text: string, declared: Map<string, Spot>): void {
   const data = parseJsonc(text, path);
-  const add = (name: string, keys: string[] | undefined): void => {
-    if (keys && !declared.has(name)) declared.set(name, { path, line: lineOfJsonPath(text, keys) ?? 1 });
+  const add = (name: string, keys: string[]): void => {
+    if (!declared.has(name)) declared.set(name, { path, line: lineOfJsonPath(text, keys) ?? 1 });
   };
   if (textAt(data, "$schema")?.includes("shadcn")) add(SHADCN, ["$schema"]);
   const dependencies = ["dependencies", "devDependencies", "peerDependencies"].flatMap((section) =>
     entriesAt(data, [section]).map(([name]): [string, string] => [section, name]),
   );
-  for (const { name, owns } of knownLibraries())
-    add(
-      name,
-      dependencies.find(([, module]) => owns(module)),
-    );
+  for (const { name, owns } of knownLibraries()) {
+    const keys = dependencies.find(([, module]) => owns(module));
+    if (keys) add(name, keys);
+  }
 }
 
 /** `imports` is by module. */

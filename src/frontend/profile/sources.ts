@@ -33,7 +33,8 @@ const ASIDE =
   /^(?:(?!(?:src|app|pages|routes)\/)[^/]+\/)*?(?:examples?|samples?|demos?|tutorials?|playgrounds?|(?:dev-)?docs)\//;
 
 const rankOf = (path: string): number => KINDS.findIndex(([, pattern]) => pattern.test(path));
-const isSettings = (path: string): boolean => rankOf(path) < 2 && !skipReason(path);
+const kindOf = (path: string): Source["kind"] => KINDS[rankOf(path)]?.[0] ?? "script";
+const isSettings = (path: string): boolean => ["manifest", "theme"].includes(kindOf(path)) && !skipReason(path);
 const depthOf = (path: string): number => path.split("/").length;
 
 async function candidates(workspace: Workspace): Promise<{ paths: string[]; diagnostics: Diagnostic[] }> {
@@ -66,7 +67,7 @@ export async function readSources(workspace: Workspace): Promise<{ sources: Sour
     try {
       const stats = lstatIfExists(location);
       if (!stats?.isFile()) continue;
-      const kind = KINDS[rankOf(path)]?.[0] ?? "script";
+      const kind = kindOf(path);
       if (stats.size > MOST.fileBytes) {
         if (kind !== "script") tooLarge.push(path);
         continue;

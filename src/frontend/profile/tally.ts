@@ -1,7 +1,7 @@
 import { compareText, shorten } from "../../base/text.js";
 import type { ProfileEntry } from "./types.js";
 
-export const MOST_LISTED = 100;
+const MOST_LISTED = 100;
 export const MOST_CHARACTERS = 200;
 
 export type Spot = Pick<ProfileEntry, "path" | "line">;

@@ -80,7 +80,7 @@ const FAMILIES: Family[] = [
   ),
 ];
 
-export type UtilityUse = { token: string } | { aspect: DesignAspect; label: string };
+type UtilityUse = { token: string } | { aspect: DesignAspect; label: string };
 
 function tokenName(namespace: string, key: string): string {
   return key ? `${namespace}${namespace.startsWith("--") ? "-" : "."}${key}` : namespace;

@@ -32,7 +32,7 @@ const isLiteral = (text: string): boolean => !KEYWORD.test(text) && !/var\(|[$@]
 const isZero = (text: string): boolean => Number.parseFloat(text) === 0;
 
 /** The same for every spelling of one colour, and undefined for what is none. */
-export function colourKey(text: string): string | undefined {
+function colourKey(text: string): string | undefined {
   const colour = isLiteral(text) ? colourOf(text.toLowerCase()) : undefined;
   return colour && [colour.lightness, colour.chroma, colour.hue, colour.alpha].map((part) => part.toFixed(3)).join();
 }

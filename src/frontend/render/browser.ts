@@ -65,7 +65,7 @@ async function launch({ tools, env, server, diagnostics }: Browsing): Promise<Br
     .catch((error: Error) => Promise.reject(notStarted(tools.browser, error)));
 }
 
-export interface Browsing {
+interface Browsing {
   tools: BrowserTools;
   env: Environment;
   server: Pick<Server, "origin" | "signal">;

@@ -1,7 +1,7 @@
 // The part of the DOM that in-page.ts uses. TypeScript's own DOM library cannot be had for one file only: it would
 // declare `document` and `Element` throughout a Node program.
 
-export interface Box {
+interface Box {
   left: number;
   right: number;
   width: number;

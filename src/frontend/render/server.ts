@@ -27,7 +27,7 @@ export interface Server {
   signal: AbortSignal;
 }
 
-export interface Serving {
+interface Serving {
   workspace: Workspace;
   app: App;
   /** The route that is asked for until the server answers. */

@@ -18,7 +18,7 @@ const FOLDER = "render";
 const RECORD = "render.json";
 const KEPT = { renders: 3, days: 30, unfinishedDays: 1 };
 
-export interface StoredRender {
+interface StoredRender {
   report: RenderReport;
   settingsHash: string;
 }

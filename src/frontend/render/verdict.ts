@@ -4,7 +4,7 @@ import { MOST_ROUTES, type RoutePlan } from "./routes.js";
 import { VIEWPORTS } from "./screenshots.js";
 import type { PageProblem, RenderReport } from "./types.js";
 
-export type Verdict = Pick<RenderReport, "status" | "reason" | "hint">;
+type Verdict = Pick<RenderReport, "status" | "reason" | "hint">;
 
 /** Such as `.next/`, whose hundred files would hide every other. */
 const cacheOrFile = (path: string): string => /^(.*?\/)??(\.[^/]+|node_modules)\//.exec(path)?.[0] ?? path;

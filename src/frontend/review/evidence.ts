@@ -36,11 +36,7 @@ function failed({ review, subject }: StoredReview, fingerprint: string, isLastRo
 }
 
 /** Undefined if a review could still be made, or a pass carried over. */
-export function settledEvidence(
-  reviews: StoredReview[],
-  present: Subject,
-  workflow?: string,
-): VisualEvidence | undefined {
+function settledEvidence(reviews: StoredReview[], present: Subject, workflow?: string): VisualEvidence | undefined {
   const standing = standingOf(reviews, present, workflow);
   if (standing.is === "spent") return { ...ROUNDS_SPENT, review: reviews.at(-1)?.review };
   if (standing.is === "failed") {

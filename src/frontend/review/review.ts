@@ -46,6 +46,7 @@ export async function reviewFrontend(
   }
   if (brief) refuseLongBrief(brief);
   const agent = openAgent(workspace, { host: options.host });
+  // A folder that cannot be made is better found out now than after the model has replied.
   reviewsFolder(workspace);
   const report = await passingRender(workspace, options, base);
   const { fingerprint, routes, contactSheet } = report;

@@ -4,7 +4,7 @@ import { hasFurtherProblem, type Subject } from "./subject.js";
 export const MAX_VISUAL_ROUNDS = 3;
 
 /** What the earlier reviews mean for one subject. */
-export type Standing =
+type Standing =
   /** `carries`: another tree passed with these screenshots, this brief and this brand guide. */
   | { is: "failed" | "passed" | "carries"; by: StoredReview }
   /** `round` is set in a workflow. */

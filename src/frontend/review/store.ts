@@ -66,7 +66,7 @@ export function readReviews(place: Place): StoredReview[] {
   return reviewFiles(place).flatMap((path) => readStored(FORMAT, path) ?? []);
 }
 
-/** Makes the folder. Called before a model is asked, it throws what would otherwise lose the reply. */
+/** Makes the folder, or throws. */
 export function reviewsFolder(place: Place): string {
   return evidenceFolder(place, FOLDER);
 }

@@ -7,7 +7,7 @@ import { declaration, UNSEEN } from "./declaration.js";
 import { resolveNesting } from "./nesting.js";
 import { classBlocks } from "./tailwind/classes.js";
 
-export type ParsedStyles = { blocks: StyleBlock[]; failure?: never } | { blocks?: never; failure: ParseFailure };
+type ParsedStyles = { blocks: StyleBlock[]; failure?: never } | { blocks?: never; failure: ParseFailure };
 
 const PARSERS: Record<StyleLanguage, (text: string, options: { map: false }) => Container> = {
   // Old pages and mail wrap a sheet in an HTML comment, whose marks CSS ignores.

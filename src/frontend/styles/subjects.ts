@@ -31,6 +31,8 @@ const STATE = /:(hover|active|focus(-visible|-within)?)(?![\w-])/g;
 const STATE_VARIANT = /\b(hover|active|focus)\b/;
 /** Tailwind variants that style something other than the element that bears the class. */
 const ELSEWHERE = /^(before|after|backdrop|placeholder|marker|file|selection|\*+|\[&(.*[_>+~]|::).*|prose-.*)$/;
+/** So many styles that never show together can only be the arms of one long conditional. */
+const MOST_COMPARED = 100;
 
 /** In source order. `@keyframes` and `@font-face` style nothing themselves, and are left out. */
 export const subjectsOf = perObject((file: SourceFile): readonly Subject[] => gather(file.styles));
@@ -105,10 +107,9 @@ export function namesOf(element: Element): string {
   return [element.tag, ...element.classes.map(({ name }) => name), ...attributes].join(" ");
 }
 
-export function withAncestors(element: Element | undefined): Element[] {
-  const line: Element[] = [];
-  for (let next = element; next; next = next.parent) line.push(next);
-  return line;
+/** What the author calls a subject: its element's names, or else its selector. */
+export function nameOf({ element, selector }: Subject): string {
+  return element ? namesOf(element) : selector;
 }
 
 function branchOf({ block }: Style): Branch {
@@ -118,8 +119,7 @@ function branchOf({ block }: Style): Branch {
 /** For a rule that counts: the first of at least `least` styles that can show together, each written once. */
 export function firstOfMany(picked: readonly (Style | undefined)[], least: number): Style[] {
   const styles = [...new Map(picked.flatMap((style) => (style ? [[style.block, style]] : []))).values()];
-  // So many that never show together can only be the arms of one long conditional.
-  styles.splice(100);
+  styles.splice(MOST_COMPARED);
   for (const [index, first] of styles.entries()) {
     const together = [first];
     for (const next of styles.slice(index + 1)) {

@@ -1,4 +1,5 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { describeFrontendCheck } from "../../../src/cli/describe/frontend-check.js";
 import { emptyTree } from "../../../src/evidence/objects.js";
@@ -157,7 +158,7 @@ test("a partial clone that lacks the base's version of a file is checked all the
   box.write({ "edited.html": `\n${NO_ALT}`, "moved.html": null, "here.html": NO_ALT });
   box.commit();
   box.run("config", "uploadpack.allowFilter", "true");
-  const clone = box.at("clone");
+  const clone = join(box.root, "clone");
   box.run("clone", "--quiet", "--filter=blob:none", `file://${box.project}`, clone);
   expect(places(await checkFrontend(box.placeAt(clone), { base: box.base }))).toEqual([
     ["edited.html:2", true],

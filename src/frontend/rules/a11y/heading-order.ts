@@ -1,9 +1,8 @@
 import { hasUnknown, isPicture, isPresentational, looksLikeMarkup, roleOf } from "../../elements/semantics.js";
-import { ancestorsOf, keywordOf, mayBeOn, walk, wordsOf } from "../../elements/tree.js";
+import { keywordOf, mayBeOn, walk, wordsOf } from "../../elements/tree.js";
 import { selfOrAround } from "../../kin.js";
 import { canShowTogether, type Element, implies, type Node } from "../../model.js";
 import type { Rule } from "../../rule.js";
-import { withAncestors } from "../../styles/subjects.js";
 
 const HOLDS_NO_HEADING = /^(h[1-6]|p|span|button|label|code|pre|em|strong|small|time|select|textarea|svg|title)$/;
 /** Past so many conditional headings in a row, what comes before counts as unknown. */
@@ -60,10 +59,14 @@ function isPlainControl({ tag, children }: Element): boolean {
 
 /** Headings follow each other only within one piece of markup, one dialog or one component's children. */
 function scopeOf(node: Node): Element | undefined {
-  const around = node.kind === "element" ? withAncestors(node) : ancestorsOf(node);
-  return around.find(
-    (one) => one.isDetached || (one !== node && (one.isComponent || one.tag === "dialog" || roleOf(one) === "dialog")),
-  );
+  if (node.kind === "element" && node.isDetached) return node;
+  let around = node.parent;
+  while (around && !startsOutline(around)) around = around.parent;
+  return around;
+}
+
+function startsOutline(element: Element): boolean {
+  return element.isDetached || element.isComponent || element.tag === "dialog" || roleOf(element) === "dialog";
 }
 
 /** True only when no heading that may come just before it would make it right. */

@@ -1,5 +1,5 @@
 import { hasUnknown, isNativeControl, mayHoldControl, roleOf } from "../../elements/semantics.js";
-import { isNamed, keywordOf, mayBeOn, mayHave, wordsOf } from "../../elements/tree.js";
+import { isNamed, keywordOf, mayBeOn, mayHave, utilitiesOf, wordsOf } from "../../elements/tree.js";
 import { anyInside, selfOrAround } from "../../kin.js";
 import { type Branch, canShowTogether, type Element, type Handler, type SourceFile } from "../../model.js";
 import type { Rule } from "../../rule.js";
@@ -66,8 +66,7 @@ function isActionRole(role: string, element: Element): boolean {
 
 /** Clicking it dismisses something, which Escape or a close button also does. */
 function isBackdrop(element: Element): boolean {
-  // UnoCSS lets utilities be written as attributes.
-  const utilities = [...element.classes, ...element.attributes].map(({ name }) => name);
+  const utilities = utilitiesOf(element);
   const fills = FILLING_UTILITIES.some((needed) => needed.every((name) => utilities.includes(name)));
   return isNamed(element, BACKDROP) || (fills && roleOf(element) === undefined);
 }

@@ -3,7 +3,7 @@ import { isFullRadius } from "../../styles/paint.js";
 import {
   firstOfMany,
   isSquare,
-  namesOf,
+  nameOf,
   type Style,
   type Subject,
   stylesOf,
@@ -19,7 +19,7 @@ function pillOf(subject: Subject): Style | undefined {
   const radius = stylesOf(subject, /^border-radius$/).find(({ value }) => isFullRadius(value));
   if (!radius || isSquare(subject) || stylesOf(subject, /^(height|width)$/).some(({ value }) => pixels(value) <= 12))
     return undefined;
-  return ROUND_BY_NATURE.test(subject.element ? namesOf(subject.element) : subject.selector) ? undefined : radius;
+  return ROUND_BY_NATURE.test(nameOf(subject)) ? undefined : radius;
 }
 
 export const pillOveruse: Rule = {

@@ -2,7 +2,7 @@ import type { Rule } from "../../rule.js";
 import { distance } from "../../styles/colour.js";
 import { UNKNOWN_VALUE } from "../../styles/declaration.js";
 import { gradientsOf, type Stop } from "../../styles/paint.js";
-import { earliest, namesOf, stylesOf, subjectsOf } from "../../styles/subjects.js";
+import { earliest, nameOf, stylesOf, subjectsOf } from "../../styles/subjects.js";
 
 const BLEND = /^(-\w+-)?(linear|radial)-gradient$/;
 const GREY_UP_TO = 0.05;
@@ -32,9 +32,7 @@ export const unjustifiedGradient: Rule = {
     earliest(
       subjectsOf(file).flatMap((subject) =>
         stylesOf(subject, /^(background|border-image)/).filter(
-          (style) =>
-            gradientsOf(style, BLEND).some(blendsColours) &&
-            !HAS_A_JOB.test(subject.element ? namesOf(subject.element) : subject.selector),
+          (style) => gradientsOf(style, BLEND).some(blendsColours) && !HAS_A_JOB.test(nameOf(subject)),
         ),
       ),
     ),

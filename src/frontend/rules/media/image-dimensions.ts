@@ -1,5 +1,5 @@
 import { hasUnknown, isUndisplayed } from "../../elements/semantics.js";
-import { mayHave, ownStylesOf } from "../../elements/tree.js";
+import { mayHave, ownStylesOf, utilitiesOf } from "../../elements/tree.js";
 import type { Element, SourceFile, StyleBlock } from "../../model.js";
 import type { Rule } from "../../rule.js";
 import { hasUnseen } from "../../styles/declaration.js";
@@ -31,8 +31,7 @@ function mayBeSized(image: Element, file: SourceFile): boolean {
     isUndisplayed(image, file) ||
     hasUnknown(image, "class") ||
     (hasUnknown(image, "style") && styles.length === 0) ||
-    // UnoCSS lets utilities be written as attributes.
-    [...image.classes, ...image.attributes].some(({ name }) => /^(h|size|aspect)-(?!auto)/.test(name))
+    utilitiesOf(image).some((name) => /^(h|size|aspect)-(?!auto)/.test(name))
   );
 }
 

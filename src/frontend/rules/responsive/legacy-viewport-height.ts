@@ -1,6 +1,6 @@
 import type { Rule } from "../../rule.js";
 import { mentions, reachesPhones } from "../../styles/conditions.js";
-import { hasStyle, namesOf, type Style, type Subject, stylesOf, subjectsOf } from "../../styles/subjects.js";
+import { hasStyle, nameOf, type Style, type Subject, stylesOf, subjectsOf } from "../../styles/subjects.js";
 
 const HEIGHT = /^(min-|max-)?(height|block-size)$/;
 const LEGACY = /(?<![\w.])100vh\b/i;
@@ -8,10 +8,9 @@ const MODERN = /\d[dsl]v[hb]\b|fill-available|stretch|var\(--[\w-]*vh\b/i;
 
 /** A layer that only covers the screen may as well reach under the toolbars. */
 function isCover(subject: Subject): boolean {
-  const name = subject.element ? namesOf(subject.element) : subject.selector;
   return (
     hasStyle(subject, /^position$/, /fixed/) &&
-    (hasStyle(subject, /^pointer-events$/, /none/) || /overlay|backdrop|scrim/i.test(name))
+    (hasStyle(subject, /^pointer-events$/, /none/) || /overlay|backdrop|scrim/i.test(nameOf(subject)))
   );
 }
 

@@ -44,7 +44,7 @@ export function classBlocks(classes: readonly ClassName[], element?: Element): S
 }
 
 /** Whether the conditions and choices of `wider` are all met whenever those of `block` are. */
-export function holdsWhenever(wider: StyleBlock, block: StyleBlock): boolean {
+function holdsWhenever(wider: StyleBlock, block: StyleBlock): boolean {
   return (
     implies(block.branch ?? [], wider.branch ?? []) &&
     wider.conditions.every((needed) => block.conditions.some(({ text }) => text === needed.text))

@@ -13,7 +13,7 @@ import {
 } from "./values.js";
 
 /** The properties that a utility sets, and how its value is read. The first reading that fits is taken. */
-export type Reading = [properties: string, read: Reader];
+type Reading = [properties: string, read: Reader];
 
 const viewport = (axis: "w" | "h"): Reader =>
   named({
