@@ -2,7 +2,7 @@
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { staysBelow } from "../base/paths.js";
 import { LIMITS } from "./limits.js";
-import { type Field, openTomlFile, readEntries } from "./toml-file.js";
+import { type Field, openTomlFile, readEntries, refuseRepeats } from "./toml-file.js";
 import type { Check, CheckKind } from "./types.js";
 
 export const CHECK_KINDS = [
@@ -64,12 +64,11 @@ export function readChecksFile(path: string): { checks: Check[]; diagnostics: Di
     most: LIMITS.checks,
     ifTooMany: "Join some commands with &&.",
   });
+  refuseRepeats(file, entries, ["checks"], "id");
   const diagnostics: Diagnostic[] = [];
   const checks = entries.map((entry, index): Check => {
     const { id, kind, command, paths = [], changed = true, final_check: final = true } = entry;
     const { timeout_secs: timeoutSeconds = LIMITS.defaultSeconds } = entry;
-    if (entries.findIndex((other) => other.id === id) < index)
-      file.refuse(["checks", index, "id"], `Two checks have the id "${id}"`, "Rename one of them.");
     if (command.includes("\u00a0")) {
       const message = `The command of ${id} has a no-break space, which the shell takes for part of a word`;
       const hint = "If it was pasted from a page, type its spaces again.";

@@ -16,6 +16,8 @@ export interface TomlFile {
 }
 
 export interface Field {
+  /** Evens out how people type the value, before it is checked. */
+  tidy?(value: unknown): unknown;
   isValid(value: unknown): boolean;
   /** Completes "It must be". */
   expected: string;
@@ -23,10 +25,13 @@ export interface Field {
   required?: true;
 }
 
-interface EntryList<Entry> {
-  /** The list's key is its plural. */
+interface Table<Entry> {
   noun: string;
   fields: Record<keyof Entry, Field>;
+}
+
+/** The list's key is the plural of `noun`. */
+interface EntryList<Entry> extends Table<Entry> {
   most: number;
   ifTooMany: string;
 }
@@ -50,12 +55,44 @@ export function openTomlFile(path: string, { code, mostBytes }: { code: string; 
   return file;
 }
 
-export function refuseUnknownKeys(file: TomlFile, table: object, known: string[], at: Keys): void {
+function refuseUnknownKeys(file: TomlFile, table: object, known: string[], at: Keys): void {
   const key = Object.keys(table).find((one) => !known.includes(one));
   if (key === undefined) return;
   const shown = shorten(key, 40);
   const hint = didYouMean(shown, known) ?? `The keys here are ${known.join(", ")}.`;
   file.refuse([...at, key], `Unknown key "${shown}"`, hint);
+}
+
+export function readTable<Entry>(
+  file: TomlFile,
+  table: Record<string, unknown>,
+  at: Keys,
+  { noun, fields }: Table<Entry>,
+): Entry {
+  refuseUnknownKeys(file, table, Object.keys(fields), at);
+  const entry: Record<string, unknown> = {};
+  for (const [key, { tidy, isValid, expected, example, required }] of Object.entries<Field>(fields)) {
+    if (table[key] === undefined) {
+      if (required) file.refuse(at, `This ${noun} has no ${key}`, `Add ${key} = ${example}.`);
+      continue;
+    }
+    entry[key] = tidy ? tidy(table[key]) : table[key];
+    if (!isValid(entry[key]))
+      file.refuse([...at, key], `${key} must be ${expected}`, `For example: ${key} = ${example}`);
+  }
+  return entry as Entry;
+}
+
+/** `at` leads to the list, and ends with its name. */
+export function refuseRepeats<Entry>(file: TomlFile, entries: Entry[], at: Keys, key: keyof Entry & string): void {
+  for (const [index, { [key]: value }] of entries.entries()) {
+    if (value !== undefined && entries.findIndex((other) => other[key] === value) < index)
+      file.refuse(
+        [...at, index, key],
+        `Two ${at.at(-1)} have the ${key} "${value}"`,
+        key === "id" ? "Rename one of them." : "Change one of them.",
+      );
+  }
 }
 
 /** For a file that holds its version and one list of tables. */
@@ -68,15 +105,5 @@ export function readEntries<Entry>(file: TomlFile, { noun, fields, most, ifTooMa
   if (!Array.isArray(tables) || !tables.every(isRecord))
     file.refuse([list], `${list} must be a list of tables`, `Start each ${noun} with the line [[${list}]].`);
   if (tables.length > most) file.refuse([list, most], `There are more than ${count(most, noun)}`, ifTooMany);
-  return tables.map((table, index) => {
-    const at = [list, index];
-    refuseUnknownKeys(file, table, Object.keys(fields), at);
-    for (const [key, { isValid, expected, example, required }] of Object.entries<Field>(fields)) {
-      if (table[key] === undefined && required)
-        file.refuse(at, `This ${noun} has no ${key}`, `Add ${key} = ${example}.`);
-      if (table[key] !== undefined && !isValid(table[key]))
-        file.refuse([...at, key], `${key} must be ${expected}`, `For example: ${key} = ${example}`);
-    }
-    return table as Entry;
-  });
+  return tables.map((table, index) => readTable(file, table, [list, index], { noun, fields }));
 }
