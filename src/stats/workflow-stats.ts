@@ -2,6 +2,7 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import { UsageError, UserError, unlessBroken } from "../base/errors.js";
 import { nameSome } from "../base/text.js";
 import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
+import { idStarting } from "../evidence/workflow-files.js";
 import { readRequests } from "../transcripts/usage.js";
 import { deleteEvents, KEPT, readEvents, recordEvent } from "./log.js";
 import { type Stay, timelineOf } from "./stays.js";
@@ -10,15 +11,8 @@ import type { WorkflowStats, WorkflowStatsOptions } from "./types.js";
 
 function workflowNamed(id: string, stays: Stay[]): string {
   const recorded = [...new Set(stays.map(({ workflow }) => workflow).reverse())];
-  const start = id.trim().toLowerCase();
-  const fitting = recorded.filter((workflow) => start !== "" && workflow.startsWith(start));
-  const [only, another] = fitting;
-  if (only && !another) return only;
-  if (another) {
-    throw new UserError("WORKFLOW_AMBIGUOUS", `"${id}" starts more than one id: ${nameSome(fitting)}`, {
-      hint: "Give more of it.",
-    });
-  }
+  const found = idStarting(id, recorded);
+  if (found) return found;
   const kept = `Stats are kept for ${KEPT.days} days, for each worktree apart.`;
   throw new UserError("STATS_NONE", `There are no stats of a workflow "${id}"`, {
     hint: recorded.length > 0 ? `On record: ${nameSome(recorded)}. ${kept}` : kept,

@@ -5,7 +5,7 @@ import type { StepDefinition } from "./kinds.js";
 import { leaveStep, stepUnderWay } from "./leave-step.js";
 import { survey } from "./report.js";
 import { stepsOf } from "./steps.js";
-import { findWorkflow, latestWorkflow, withWorkflows } from "./store.js";
+import { withWorkflows, workflowToMove } from "./store.js";
 import type { Workflow } from "./stored.js";
 import type { AdvanceWorkflowOptions, WorkflowResult } from "./types.js";
 
@@ -25,15 +25,11 @@ function refuseOtherStep(workflow: Workflow, step: StepDefinition, from: string)
 /** Moves on by one step if this gate and all earlier ones are open. It runs no check and no model. */
 export async function advanceWorkflow(options: AdvanceWorkflowOptions = {}): Promise<WorkflowResult> {
   const workspace = openWorkspace(options);
-  const { id, from } = options;
+  const from = options.from?.trim().toLowerCase();
   return withWorkflows(workspace, async () => {
-    // The repeat of the last advance finds its workflow completed, and so no longer active.
-    const latest = id === undefined ? latestWorkflow(workspace) : undefined;
-    const workflow = latest ?? findWorkflow(workspace, id);
-    if (from !== undefined && workflow.progress[from] === "done") {
-      const notes = [`${from} was passed already, so nothing was done.`];
-      return { ...(await survey(workspace, workflow)), notes, diagnostics: workspace.diagnostics };
-    }
+    const workflow = workflowToMove(workspace, options.id);
+    if (from !== undefined && workflow.progress[from] === "done")
+      return { ...(await survey(workspace, workflow)), notes: [`${from} was passed already, so nothing was done.`] };
     const step = stepUnderWay(workspace, workflow);
     if (from !== undefined) refuseOtherStep(workflow, step, from);
     return leaveStep(workspace, workflow, step);

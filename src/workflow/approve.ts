@@ -8,7 +8,7 @@ import type { StepDefinition } from "./kinds.js";
 import { leaveStep, refuse, stepUnderWay } from "./leave-step.js";
 import { survey } from "./report.js";
 import { stepsUpTo } from "./steps.js";
-import { findWorkflow, saveWorkflow, withWorkflows } from "./store.js";
+import { saveWorkflow, withWorkflows, workflowToMove } from "./store.js";
 import type { Workflow } from "./stored.js";
 import type { ApproveWorkflowOptions, WorkflowDocument, WorkflowResult } from "./types.js";
 
@@ -17,12 +17,19 @@ interface Reached {
   document: DocumentEvidence;
 }
 
+/** Undefined unless the named document is still as it was approved. */
+function approvedPath(workspace: Workspace, { id, approved }: Workflow, name?: WorkflowDocument): string | undefined {
+  if (!name || !Object.hasOwn(approved, name)) return undefined;
+  const { path, hash } = examineDocument(workspace, id, name);
+  return hash === approved[name] ? path : undefined;
+}
+
 /** One at a time, so that no document is approved unseen. */
 function choose(workspace: Workspace, workflow: Workflow, at: StepDefinition, named?: WorkflowDocument): Reached {
   for (const step of stepsUpTo(workflow, at)) {
     if (!step.document || (named && named !== step.document)) continue;
     const document = examineDocument(workspace, workflow.id, step.document);
-    if (named || document.hash !== workflow.approved[document.name]) return { step, document };
+    if (document.hash !== workflow.approved[document.name]) return { step, document };
   }
   throw new UserError("NOTHING_TO_APPROVE", `No ${named ?? "document"} awaits approval at ${at.id}`, {
     hint: "`kitbag workflow status` says what comes next.",
@@ -38,27 +45,26 @@ function recordApproval(workspace: Workspace, id: string, { step, document }: Re
 /** Pins a document by its hash. If it is the current step's, the workflow advances too. */
 export async function approveWorkflow(options: ApproveWorkflowOptions = {}): Promise<WorkflowResult> {
   const workspace = openWorkspace(options);
-  const staying = async (workflow: Workflow, notes: string[] = []): Promise<WorkflowResult> => ({
-    ...(await survey(workspace, workflow)),
-    notes,
-    diagnostics: workspace.diagnostics,
-  });
   return withWorkflows(workspace, async () => {
-    const stored = findWorkflow(workspace, options.id);
+    const stored = workflowToMove(workspace, options.id);
+    const approved = approvedPath(workspace, stored, options.document);
+    if (approved)
+      return {
+        ...(await survey(workspace, stored)),
+        notes: [`${approved} was approved already, so nothing was done.`],
+      };
     const current = stepUnderWay(workspace, stored);
     const { step, document } = choose(workspace, stored, current, options.document);
-    if (document.hash === stored.approved[document.name])
-      return staying(stored, [`${document.path} was approved already, so nothing was done.`]);
     if (document.state !== "written") {
-      const result = await staying(stored);
-      const own = result.workflow?.gates.filter((gate) => gate.step === step.id && gate.gate === "approval") ?? [];
+      const result = await survey(workspace, stored);
+      const own = result.workflow.gates.filter((gate) => gate.step === step.id && gate.gate === "approval");
       return { ...result, diagnostics: [...result.diagnostics, ...(await refuse(workspace, stored, own))] };
     }
 
     const workflow = { ...stored, approved: { ...stored.approved, [document.name]: document.hash } };
     saveWorkflow(workspace, workflow);
     const recorded = await recordApproval(workspace, workflow.id, { step, document });
-    const result = await (step === current ? leaveStep(workspace, workflow, step) : staying(workflow));
+    const result = await (step === current ? leaveStep(workspace, workflow, step) : survey(workspace, workflow));
     const notes = [`Approved ${document.path}.`, ...result.notes];
     return { ...result, notes, diagnostics: [...result.diagnostics, ...recorded] };
   });

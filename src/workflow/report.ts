@@ -6,7 +6,14 @@ import { judgeUpTo } from "./judge.js";
 import { currentStep, documentsOf, skillsOf, stepsOf, whyLeftOut } from "./steps.js";
 import { START_COMMAND, standingOf } from "./store.js";
 import type { Workflow } from "./stored.js";
-import type { WorkflowGate, WorkflowReport, WorkflowState, WorkflowStep, WorkflowSummary } from "./types.js";
+import type {
+  WorkflowGate,
+  WorkflowReport,
+  WorkflowResult,
+  WorkflowState,
+  WorkflowStep,
+  WorkflowSummary,
+} from "./types.js";
 
 export function summaryOf(workflow: Workflow, state: WorkflowState): WorkflowSummary {
   const { id, kind, task, startedAt } = workflow;
@@ -52,9 +59,9 @@ export async function survey(
   workspace: Workspace,
   workflow: Workflow,
   gather: Gather = gatherer(workspace, workflow),
-): Promise<{ workflow: WorkflowReport; next: string }> {
+): Promise<WorkflowResult & { workflow: WorkflowReport }> {
   const [state, step] = [standingOf(workspace, workflow), currentStep(workflow)];
   const gates = state === "active" && step ? await judgeUpTo(workflow, step, gather) : [];
   const report = reportOf(workspace, workflow, state, gates);
-  return { workflow: report, next: nextCommand(report) };
+  return { workflow: report, notes: [], next: nextCommand(report), diagnostics: workspace.diagnostics };
 }

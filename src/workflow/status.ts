@@ -42,8 +42,7 @@ export function whenNoneIsActive(workspace: Workspace): Pick<WorkflowResult, "ne
 export async function workflowStatus(options: WorkflowOptions = {}): Promise<WorkflowResult> {
   const workspace = openWorkspace(options);
   const workflow = options.id === undefined ? latestWorkflow(workspace) : findWorkflow(workspace, options.id);
-  if (workflow && (options.id !== undefined || !workflow.ended))
-    return { ...(await survey(workspace, workflow)), notes: [], diagnostics: workspace.diagnostics };
+  if (workflow && (options.id !== undefined || !workflow.ended)) return survey(workspace, workflow);
   const last = workflow ? [`The last one, ${workflow.id}, is ${workflow.ended}.`] : [];
   return {
     workflow: null,

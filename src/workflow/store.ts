@@ -5,11 +5,10 @@ import { listFolder } from "../base/files.js";
 import { withLock } from "../base/lock.js";
 import { didYouMean } from "../base/nearest.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
-import { nameSome } from "../base/text.js";
 import { removeDrafts, writeAtomically } from "../base/write.js";
 import type { Workspace } from "../config/workspace.js";
 import { evidenceFolder, evidenceFolders, type Place } from "../evidence/folders.js";
-import { ACTIVE_FILE, newestCopy, WORKFLOW_ID, WORKFLOWS } from "../evidence/workflow-files.js";
+import { ACTIVE_FILE, idStarting, newestCopy, WORKFLOW_ID, WORKFLOWS } from "../evidence/workflow-files.js";
 import { ACTIVE_FORMAT, type Saved, WORKFLOW_FORMAT, type Workflow } from "./stored.js";
 import type { WorkflowState } from "./types.js";
 
@@ -31,17 +30,17 @@ export function workflowIds(place: Place): string[] {
   return [...new Set(names.map((name) => name.replace(/\.json$/, "")).filter((id) => WORKFLOW_ID.test(id)))];
 }
 
-export function readWorkflow(place: Place, id: string): Workflow | undefined {
-  return WORKFLOW_ID.test(id) ? read(place, WORKFLOW_FORMAT, `${id}.json`) : undefined;
+export function readWorkflow(place: Place, id: string | undefined): Workflow | undefined {
+  return id === undefined ? undefined : read(place, WORKFLOW_FORMAT, `${id}.json`);
 }
 
 /** Of the workflow that was last started or resumed. That one is active until it ends. */
-export function latestId(place: Place): string | undefined {
+function latestId(place: Place): string | undefined {
   return read(place, ACTIVE_FORMAT, ACTIVE_FILE)?.id;
 }
 
 export function latestWorkflow(place: Place): Workflow | undefined {
-  return readWorkflow(place, latestId(place) ?? "");
+  return readWorkflow(place, latestId(place));
 }
 
 export function activeWorkflow(place: Place): Workflow | undefined {
@@ -53,17 +52,9 @@ export function standingOf(place: Place, { id, ended }: Workflow): WorkflowState
   return ended ?? (latestId(place) === id ? "active" : "parked");
 }
 
-function withIdStarting(place: Place, start: string): Workflow | undefined {
-  const [id = "", ...others] = workflowIds(place).filter((id) => start !== "" && id.startsWith(start));
-  if (others.length === 0) return readWorkflow(place, id);
-  throw new UserError("WORKFLOW_AMBIGUOUS", `"${start}" starts more than one id: ${nameSome([id, ...others])}`, {
-    hint: "Give more of it.",
-  });
-}
-
 /** The workflow whose id starts so, in any state, or else the active one. Throws if there is none. */
 export function findWorkflow(place: Place, id?: string): Workflow {
-  const workflow = id === undefined ? activeWorkflow(place) : withIdStarting(place, id);
+  const workflow = id === undefined ? activeWorkflow(place) : readWorkflow(place, idStarting(id, workflowIds(place)));
   if (workflow) return workflow;
   if (id === undefined) {
     throw new UserError("NO_WORKFLOW", "No workflow is active in this worktree", {
@@ -73,6 +64,11 @@ export function findWorkflow(place: Place, id?: string): Workflow {
   throw new UserError("WORKFLOW_NOT_FOUND", `This worktree has no workflow "${id}"`, {
     hint: didYouMean(id, workflowIds(place)) ?? "`kitbag workflow list` shows those that it has.",
   });
+}
+
+/** For a command that may be repeated: the repeat of the last move finds its workflow completed, and no longer active. */
+export function workflowToMove(place: Place, id: string | undefined): Workflow {
+  return (id === undefined && latestWorkflow(place)) || findWorkflow(place, id);
 }
 
 export function refuseEnded({ id, ended }: Workflow): void {
@@ -109,12 +105,12 @@ export function withWorkflows<T>(workspace: Workspace, work: () => T | Promise<T
 export function updateWorkflow(
   workspace: Workspace,
   id: string | undefined,
-  change: (workflow: Workflow) => Workflow | Promise<Workflow>,
+  change: (workflow: Workflow) => Workflow,
 ): Promise<Workflow> {
-  return withWorkflows(workspace, async () => {
+  return withWorkflows(workspace, () => {
     const workflow = findWorkflow(workspace, id);
     refuseEnded(workflow);
-    const changed = await change(workflow);
+    const changed = change(workflow);
     saveWorkflow(workspace, changed);
     return changed;
   });

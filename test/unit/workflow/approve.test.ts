@@ -31,6 +31,16 @@ test("a template appears when its step is reached, and never replaces what is th
   expect(readEvents(box.place).records.filter(({ event }) => event.type === "approved")).toHaveLength(1);
 });
 
+test("an approval that completes the workflow can be repeated too", async () => {
+  const kinds = 'schema_version = 1\n[[kinds]]\nid = "own"\nsteps = [{ id = "plan" }]';
+  const box = workflowProject({ ".kitbag/workflows.toml": kinds });
+  const plan = `.kitbag/work/${(await box.start("Add coupons", { kind: "own" })).workflow.id}/plan.md`;
+  box.write({ [plan]: "Do it.\n" });
+  const approve = () => approveWorkflow({ ...box.options, document: "plan" });
+  expect((await approve()).workflow.state).toBe("completed");
+  expect(await approve()).toMatchObject({ notes: [`${plan} was approved already, so nothing was done.`] });
+});
+
 test("a document that is missing, empty or still its template is not approved", async () => {
   const box = await feature();
   const resaved = `\uFEFF${TEMPLATES.intent.replaceAll("\n", " \r\n")}`;

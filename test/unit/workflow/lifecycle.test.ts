@@ -25,6 +25,7 @@ test("start parks the active workflow, resume brings one back, and status always
   expect(second.notes).toEqual([expect.stringContaining(`Parked workflow ${id}`)]);
   expect(await states()).toEqual(["active", "parked"]);
   expect(await box.status({ id: id.slice(0, 7) })).toMatchObject({ next: `kitbag workflow resume ${id}` });
+  expect((await box.status({ id: ` ${id.toUpperCase()}` })).workflow.id).toBe(id);
   await expect(box.advance({ id })).rejects.toMatchObject({ code: "WORKFLOW_PARKED" });
   await expect(box.status({ id: "../x" })).rejects.toMatchObject({ code: "WORKFLOW_NOT_FOUND" });
 
@@ -44,7 +45,7 @@ test("a guarded advance can be repeated, also the last one, and a completed work
   await expect(box.advance({ from: "constructor" })).rejects.toMatchObject({ code: "STEP_UNKNOWN" });
   await box.reviewed();
   for (const note of ["Passed review.", "review was passed already, so nothing was done."])
-    expect(await box.advance({ from: "review" })).toMatchObject({ notes: [note], next: START, diagnostics: [] });
+    expect(await box.advance({ from: "Review" })).toMatchObject({ notes: [note], next: START, diagnostics: [] });
   await expect(resumeWorkflow({ ...box.options, id })).rejects.toMatchObject({ code: "WORKFLOW_ENDED" });
 });
 
