@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -36,6 +37,10 @@ test("start explains its steps, and a refusal gives its reason, the next command
     stdout: "Held at deploy.\nNext: kitbag verify\n",
     stderr: "error: test: The tree has changed since the checks passed: cart.txt\n  Run `kitbag verify`.\n",
   });
+  const inOneStream = ["-c", '"$@" workflow advance 2>&1', "sh", process.execPath, CLI];
+  expect(spawnSync("/bin/sh", inOneStream, { ...box.options, encoding: "utf8" }).stdout).toMatch(
+    /^Held at deploy\.\nerror: .*\nNext: kitbag verify\n$/s,
+  );
   expect((await workflow("status")).stdout).toMatch(/^test +reopened +checks$/m);
   expect((await workflow("list")).stdout).toMatch(/^[0-9a-f]{8} +active +bugfix +deploy .*empty cart$/m);
 });

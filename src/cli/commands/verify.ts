@@ -32,7 +32,10 @@ export const verify: Handler<VerifyFlags> = async (invocation) => {
   }).finally(stop);
   return {
     json: result,
-    text: [...describeChecks(result), ...(result.status === "passed" ? await nextInWorkflow(workspace) : [])],
+    text: [
+      ...describeChecks(result),
+      ...(result.status === "passed" && !flags.json ? await nextInWorkflow(workspace) : []),
+    ],
     failed: result.status !== "passed" && result.status !== "planned",
   };
 };

@@ -8,7 +8,7 @@ import { resumeWorkflow } from "../../workflow/resume.js";
 import { startWorkflow } from "../../workflow/start.js";
 import { listWorkflows, workflowStatus } from "../../workflow/status.js";
 import type { StartWorkflowOptions, WorkflowDocument, WorkflowResult } from "../../workflow/types.js";
-import type { Handler, Outcome } from "../command.js";
+import type { Handler, Invocation, Outcome } from "../command.js";
 import { describeList, describeMove, describePreview, describeStatus } from "../describe/workflow.js";
 import type { Line } from "../terminal.js";
 
@@ -16,6 +16,15 @@ type StartFlags = Pick<StartWorkflowOptions, "base" | "risk" | "complexity" | "f
 
 function outcome(json: WorkflowResult, describe: (result: WorkflowResult) => Line[]): Outcome {
   return { json, text: describe(json), failed: hasErrors(json.diagnostics) };
+}
+
+/** A refusal's reasons are printed early, so that the next command stays the last line. */
+function moveOutcome({ flags, terminal }: Invocation, json: WorkflowResult): Outcome {
+  if (flags.json || !hasErrors(json.diagnostics)) return outcome(json, describeMove);
+  const lines = describeMove(json);
+  terminal.print(lines.slice(0, -1));
+  terminal.report(json.diagnostics, { brief: true });
+  return { json, text: lines.slice(-1), printed: [], failed: true };
 }
 
 function kindAndTask([first = "", second, ...rest]: string[]): { kind?: string; task: string } {
@@ -41,11 +50,15 @@ export const context: Handler<{ host?: string }> = async ({ args: [id], flags, w
   return { json, text: json.text, failed: hasErrors(json.diagnostics) };
 };
 
-export const approve: Handler<{ document?: WorkflowDocument }> = async ({ args: [id], flags, workspace }) =>
-  outcome(await approveWorkflow({ ...workspace, id, document: flags.document }), describeMove);
+export const approve: Handler<{ document?: WorkflowDocument }> = async (invocation) => {
+  const { args, flags, workspace } = invocation;
+  return moveOutcome(invocation, await approveWorkflow({ ...workspace, id: args[0], document: flags.document }));
+};
 
-export const advance: Handler<{ from?: string }> = async ({ args: [id], flags, workspace }) =>
-  outcome(await advanceWorkflow({ ...workspace, id, from: flags.from }), describeMove);
+export const advance: Handler<{ from?: string }> = async (invocation) => {
+  const { args, flags, workspace } = invocation;
+  return moveOutcome(invocation, await advanceWorkflow({ ...workspace, id: args[0], from: flags.from }));
+};
 
 export const resume: Handler = async ({ args: [id], workspace }) =>
   outcome(await resumeWorkflow({ ...workspace, id }), describeStatus);
