@@ -22,6 +22,13 @@ async function trunks({ options }: Repository): Promise<{ refs: string[]; isOnTr
   return { refs: left.map(({ ref }) => ref), isOnTrunk: current !== undefined };
 }
 
+/** The latest commit that `head` shares with any of `others`. */
+async function forkPoint({ options }: Repository, head: string, others: string[]): Promise<string | undefined> {
+  if (others.length === 0) return undefined;
+  const { ok, stdout } = await tryGit(["merge-base", head, ...others], options);
+  return ok ? stdout : undefined;
+}
+
 /**
  * The id to measure the change from: the commit where HEAD left `ref` or, by default, the nearest trunk. Where there is
  * none it is HEAD, and before the first commit the empty tree.
@@ -37,8 +44,7 @@ export async function changeBase(place: Place, ref?: string): Promise<string> {
   const head = await findCommit(repository, "HEAD");
   if (!head) return named ?? emptyTree(repository.format);
   const others = named ? [named] : (await trunks(repository)).refs;
-  const fork = others.length > 0 ? await tryGit(["merge-base", head, ...others], repository.options) : undefined;
-  return fork?.ok ? fork.stdout : (named ?? head);
+  return (await forkPoint(repository, head, others)) ?? named ?? head;
 }
 
 /**
@@ -47,10 +53,10 @@ export async function changeBase(place: Place, ref?: string): Promise<string> {
  */
 export async function baseAfterRebase(place: Place, base: string): Promise<string> {
   const repository = await openWorktree(place);
-  if ((await trunks(repository)).isOnTrunk) return base;
+  const { refs, isOnTrunk } = await trunks(repository);
+  const fork = isOnTrunk ? undefined : await forkPoint(repository, "HEAD", refs);
+  if (!fork || fork === base || fork === (await findCommit(repository, "HEAD"))) return base;
   const { options } = repository;
-  const fork = await changeBase(place);
-  if (fork === base || fork === (await findCommit(repository, "HEAD"))) return base;
   if (!(await tryGit(["merge-base", "--is-ancestor", base, fork], options)).ok) return base;
   // Work that was committed on the trunk before it got a branch is still the change.
   const madeHere = await tryGit(["rev-list", "--walk-reflogs", "--grep-reflog=^commit", "HEAD", "--"], options);

@@ -16,7 +16,7 @@ interface ScratchOptions {
   borrow?: Repository[];
 }
 
-export interface ScratchRepository {
+interface ScratchRepository {
   git(args: string[], options?: ScratchOptions): Promise<Buffer>;
   addBlob(id: string, content: Uint8Array): void;
   replaceIndex(entries: [RawPath, Entry][]): Promise<void>;

@@ -4,7 +4,7 @@ import { isSystemError } from "../base/errors.js";
 import { isRunning } from "../base/lock.js";
 
 /** An id may be used again, but not with the same start. `start` is absent where the system does not tell. */
-export interface ProcessIdentity {
+interface ProcessIdentity {
   pid: number;
   start?: string;
 }

@@ -14,7 +14,7 @@ import { liveTickets, saveTicket, type Ticket } from "./tickets.js";
 
 const POLL_MS = 200;
 
-export interface PermitOptions {
+interface PermitOptions {
   /** Ends the wait, which then rejects with the signal's reason. */
   signal?: AbortSignal;
   /** Called once, if the command has to wait, with a line that names the holders. */

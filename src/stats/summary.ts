@@ -12,7 +12,7 @@ interface Use {
 }
 
 /** Of the workflows to be counted. */
-export interface History {
+interface History {
   stays: Stay[];
   events: PlacedEvent[];
   requests: Request[];

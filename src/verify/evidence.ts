@@ -3,11 +3,11 @@ import { nameSome } from "../base/text.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
 import { filesChangedSince, treeFingerprint } from "../evidence/fingerprint.js";
 import { hashOfChecks, NO_CHECKS, readCheckSet } from "./check-set.js";
-import { type EvidenceScope, judgeRuns, runHint, treeChanged } from "./judge.js";
+import { type EvidenceScope, judgeRuns, RUN_HINT, treeChanged } from "./judge.js";
 import { readRuns, type StoredRun } from "./store.js";
 import type { CheckEvidence, FreshEvidenceResult } from "./types.js";
 
-export const CODES: Record<Exclude<CheckEvidence["status"], "passed">, string> = {
+export const EVIDENCE_CODES: Record<Exclude<CheckEvidence["status"], "passed">, string> = {
   "no-checks": "NO_CHECKS",
   missing: "EVIDENCE_MISSING",
   stale: "EVIDENCE_STALE",
@@ -37,7 +37,7 @@ export async function checkEvidence(
   if (set.checks.length === 0) return { passed: false, status: "no-checks", ...NO_CHECKS };
   const runs = readRuns(workspace);
   const latest = runs.at(-1);
-  const refusal = { passed: false, hint: runHint(need) };
+  const refusal = { passed: false, hint: RUN_HINT };
   if (!latest) return { ...refusal, status: "missing", reason: "The checks have not run in this worktree" };
 
   const fingerprint = options.fingerprint ?? (await treeFingerprint(workspace));
@@ -55,6 +55,6 @@ export async function freshEvidence(options: WorkspaceOptions = {}): Promise<Fre
   const workspace = openWorkspace(options);
   const evidence = await checkEvidence(workspace);
   const { status, reason, hint } = evidence;
-  const refusal: Diagnostic[] = status === "passed" ? [] : [errorDiagnostic(CODES[status], reason, { hint })];
+  const refusal: Diagnostic[] = status === "passed" ? [] : [errorDiagnostic(EVIDENCE_CODES[status], reason, { hint })];
   return { ...evidence, diagnostics: [...workspace.diagnostics, ...refusal] };
 }

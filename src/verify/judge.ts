@@ -7,9 +7,8 @@ export type EvidenceScope = Exclude<CheckScope, "named">;
 
 export const hasFailed = ({ status }: CheckOutcome): boolean => status === "failed" || status === "timed-out";
 
-export function runHint(need: EvidenceScope): string {
-  return `Run \`kitbag verify${need === "changed" ? " --changed" : ""}\`.`;
-}
+/** A full run opens every gate, so it is the command whatever scope is needed. */
+export const RUN_HINT = "Run `kitbag verify`.";
 
 export function treeChanged(touched: string): { reason: string; hint: string } {
   return {
@@ -36,8 +35,8 @@ function replay(runs: StoredRun[]): { pass?: CheckReport; failures: Map<CheckOut
 }
 
 /** Why a run in which no check failed is still not enough. */
-function shortfall({ report, touched }: StoredRun, need: EvidenceScope): CheckEvidence {
-  const refusal = { passed: false, hint: runHint(need), report };
+function shortfall({ report, touched }: StoredRun): CheckEvidence {
+  const refusal = { passed: false, hint: RUN_HINT, report };
   if (report.status === "tree-changed") return { ...refusal, status: report.status, ...treeChanged(touched) };
   if (report.status === "interrupted")
     return { ...refusal, status: report.status, reason: "The checks were interrupted" };
@@ -60,5 +59,5 @@ export function judgeRuns(runs: StoredRun[], need: EvidenceScope): CheckEvidence
     return { passed: true, status: "passed", reason, report: pass };
   }
   const latest = runs.at(-1);
-  return latest && shortfall(latest, need);
+  return latest && shortfall(latest);
 }

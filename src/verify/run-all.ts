@@ -6,7 +6,7 @@ import { keep, readKept } from "../evidence/kept.js";
 import { notRun, type Run, runOne } from "./run-one.js";
 import type { Check, CheckOutcome } from "./types.js";
 
-export interface Outcomes {
+interface Outcomes {
   checks: CheckOutcome[];
   /** The files that spoil the run: they differ at its end, or were put back and are no check's own writing. */
   touched: string[];

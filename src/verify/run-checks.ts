@@ -11,7 +11,7 @@ import { requireGit } from "../evidence/repository.js";
 import { recordEvent } from "../stats/log.js";
 import { type CheckSet, hashOfChecks, NO_CHECKS, readCheckSet } from "./check-set.js";
 import { type Choice, changedChecks, covers, finalChecks, namedChecks, unmatchedPaths } from "./choose.js";
-import { CODES, checkEvidence } from "./evidence.js";
+import { checkEvidence, EVIDENCE_CODES } from "./evidence.js";
 import { hasFailed, treeChanged } from "./judge.js";
 import { RUNNING_VARIABLE, requirePermission } from "./permission.js";
 import { runAll } from "./run-all.js";
@@ -51,7 +51,7 @@ async function requireFiles(workspace: Workspace, set: CheckSet): Promise<string
 }
 
 function noChecks({ path, checks }: CheckSet, { changed }: VerifyOptions): Diagnostic {
-  const code = CODES["no-checks"];
+  const code = EVIDENCE_CODES["no-checks"];
   if (checks.length === 0) return errorDiagnostic(code, NO_CHECKS.reason, { path, hint: NO_CHECKS.hint });
   const message = `Every check has ${changed ? "changed" : "final_check"} = false, so none ran`;
   return errorDiagnostic(code, message, { path, hint: "Take that line out of one of them." });
@@ -71,12 +71,12 @@ function faultsOf({ report: { status, checks }, touched }: StoredRun): Diagnosti
     const again = `Fix it, try it alone with \`kitbag verify --check ${failed[0]?.id}\`, then run \`kitbag verify\`.`;
     const slow = "If it is only slow, give it a larger timeout_secs in .kitbag/verify.toml.";
     const hint = failed.every(({ status }) => status === "timed-out") ? slow : again;
-    faults.push(errorDiagnostic(CODES.failed, `${count(failed.length, "check")} failed: ${named}`, { hint }));
+    faults.push(errorDiagnostic(EVIDENCE_CODES.failed, `${count(failed.length, "check")} failed: ${named}`, { hint }));
   }
-  if (status === "interrupted") faults.push(errorDiagnostic(CODES.interrupted, "The checks were interrupted"));
+  if (status === "interrupted") faults.push(errorDiagnostic(EVIDENCE_CODES.interrupted, "The checks were interrupted"));
   if (touched) {
     const { reason, hint } = treeChanged(touched);
-    faults.push(errorDiagnostic(CODES["tree-changed"], reason, { hint }));
+    faults.push(errorDiagnostic(EVIDENCE_CODES["tree-changed"], reason, { hint }));
   }
   return faults;
 }
@@ -120,8 +120,12 @@ async function runAndRecord(
   return { status, checks, touched, diagnostics };
 }
 
-/** `verify`, in a workspace that is already open. */
-export async function runChecks(workspace: Workspace, options: VerifyOptions = {}): Promise<VerifyResult> {
+/**
+ * Runs the project's checks and stores the result as evidence. A refusal rejects, before any check runs. A failed
+ * check, an interruption and a tree that changed are in the result's `status` and `diagnostics`.
+ */
+export async function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
+  const workspace = openWorkspace(options);
   const set = readCheckSet(workspace.project);
   const choice = await choose(workspace, set, options);
   const { chosen, scope } = choice;
@@ -141,12 +145,4 @@ export async function runChecks(workspace: Workspace, options: VerifyOptions = {
   await requirePermission(workspace, { ...set, checks: chosen }, options);
   const { status, diagnostics, ...outcome } = await runAndRecord(workspace, set, choice, options);
   return { status, ...about, ...outcome, diagnostics: [...notes, ...diagnostics] };
-}
-
-/**
- * Runs the project's checks and stores the result as evidence. A refusal rejects, before any check runs. A failed
- * check, an interruption and a tree that changed are in the result's `status` and `diagnostics`.
- */
-export async function verify(options: VerifyOptions = {}): Promise<VerifyResult> {
-  return runChecks(openWorkspace(options), options);
 }

@@ -5,7 +5,7 @@ import { openWorkspace, type Workspace } from "../config/workspace.js";
 import { recordEvent } from "../stats/log.js";
 import { type DocumentEvidence, documentPath, examineDocument } from "./documents.js";
 import type { StepDefinition } from "./kinds.js";
-import { leaveStep, refuse, stepUnderWay } from "./leave-step.js";
+import { leaveStep, recordRefusal, stepUnderWay } from "./leave-step.js";
 import { survey } from "./report.js";
 import { stepsUpTo } from "./steps.js";
 import { saveWorkflow, withWorkflows, workflowToMove } from "./store.js";
@@ -58,7 +58,7 @@ export async function approveWorkflow(options: ApproveWorkflowOptions = {}): Pro
     if (document.state !== "written") {
       const result = await survey(workspace, stored);
       const own = result.workflow.gates.filter((gate) => gate.step === step.id && gate.gate === "approval");
-      return { ...result, diagnostics: [...result.diagnostics, ...(await refuse(workspace, stored, own))] };
+      return { ...result, diagnostics: [...result.diagnostics, ...(await recordRefusal(workspace, stored, own))] };
     }
 
     const workflow = { ...stored, approved: { ...stored.approved, [document.name]: document.hash } };

@@ -8,9 +8,6 @@ import type { Place } from "../evidence/folders.js";
 import { type DocumentName, TEMPLATES } from "./templates.js";
 import type { WorkflowDocument } from "./types.js";
 
-/** From the repository's root. What lies in it is not part of the change that is classified or reviewed. */
-export const WORK_FOLDER = ".kitbag/work";
-
 export interface DocumentEvidence {
   name: WorkflowDocument;
   /** From the repository's root. */
@@ -19,7 +16,7 @@ export interface DocumentEvidence {
   hash: string;
 }
 
-export const inRepository = (id: string, document: DocumentName): string => `${WORK_FOLDER}/${id}/${document}.md`;
+export const inRepository = (id: string, document: DocumentName): string => `.kitbag/work/${id}/${document}.md`;
 
 export function documentPath({ project }: Place, id: string, document: DocumentName): string {
   return join(project.repositoryRoot, inRepository(id, document));

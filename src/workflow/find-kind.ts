@@ -7,8 +7,7 @@ import { shorten } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
 import { TRUST_HINT, trustJudge } from "../library/trust.js";
 import { INFERRED_KINDS } from "./classify/levels.js";
-import type { WorkflowKind } from "./kinds.js";
-import { BUILT_IN_KINDS } from "./kinds.js";
+import { BUILT_IN_KINDS, type WorkflowKind } from "./kinds.js";
 
 function kindsFile({ project }: Workspace): string | undefined {
   return [project.root, project.repositoryRoot].map((root) => join(root, ".kitbag/workflows.toml")).find(lstatIfExists);

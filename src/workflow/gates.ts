@@ -1,6 +1,5 @@
 import { count, shortCommit } from "../base/text.js";
-import { CODES } from "../verify/evidence.js";
-import { runHint } from "../verify/judge.js";
+import { EVIDENCE_CODES } from "../verify/evidence.js";
 import type { CheckEvidence } from "../verify/types.js";
 import { design, detector, render, visualReview } from "./frontend/gates.js";
 import { closed, type Gate, open } from "./gate.js";
@@ -43,11 +42,10 @@ const changes: Gate<"changes"> = {
   },
 };
 
-/** A full run opens both gates, so it is the command for either. */
 function checksVerdict({ status, reason, hint }: CheckEvidence): GateVerdict {
   if (status === "passed") return open(reason);
   const next = status === "no-checks" ? "kitbag verify --help" : "kitbag verify";
-  return closed(CODES[status], reason, hint === runHint("changed") ? runHint("final") : hint, next);
+  return closed(EVIDENCE_CODES[status], reason, hint, next);
 }
 
 const checks: Gate<"checks"> = {

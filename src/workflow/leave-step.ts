@@ -9,7 +9,7 @@ import type { StepDefinition } from "./kinds.js";
 import { measureAgain } from "./measure.js";
 import { survey } from "./report.js";
 import { currentStep, documentsOf, stepsUpTo, withProgress } from "./steps.js";
-import { refuseEnded, saveWorkflow, standingOf } from "./store.js";
+import { refuseEnded, saveWorkflow, stateOf } from "./store.js";
 import type { Workflow } from "./stored.js";
 import type { WorkflowGate, WorkflowResult } from "./types.js";
 
@@ -17,14 +17,18 @@ import type { WorkflowGate, WorkflowResult } from "./types.js";
 export function stepUnderWay(workspace: Workspace, workflow: Workflow): StepDefinition {
   refuseEnded(workflow);
   const step = currentStep(workflow);
-  if (step && standingOf(workspace, workflow) === "active") return step;
+  if (step && stateOf(workspace, workflow) === "active") return step;
   throw new UserError("WORKFLOW_PARKED", `Workflow ${workflow.id} is parked`, {
     hint: `\`kitbag workflow resume ${workflow.id}\` brings it back.`,
   });
 }
 
 /** An error for each reason, and one event for the earliest step that refuses. */
-export async function refuse(workspace: Workspace, workflow: Workflow, gates: WorkflowGate[]): Promise<Diagnostic[]> {
+export async function recordRefusal(
+  workspace: Workspace,
+  workflow: Workflow,
+  gates: WorkflowGate[],
+): Promise<Diagnostic[]> {
   const refusals = refusalsIn(gates);
   const phase = workflow.kind.steps.find(({ id }) => id === refusals[0]?.step)?.phase;
   return [
@@ -51,7 +55,7 @@ export async function leaveStep(workspace: Workspace, stored: Workflow, step: St
   const diagnostics = [
     ...workspace.diagnostics,
     ...waivers(gates),
-    ...(await refuse(workspace, workflow, gates)),
+    ...(await recordRefusal(workspace, workflow, gates)),
     ...(now === step ? [] : await arrive(workspace, workflow)),
   ];
   if (isOpen) notes.push(`Passed ${step.id}.`);

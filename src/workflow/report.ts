@@ -4,7 +4,7 @@ import { type Gather, gatherer } from "./evidence.js";
 import { gatesOf } from "./gates.js";
 import { judgeUpTo } from "./judge.js";
 import { currentStep, documentsOf, skillsOf, stepsOf, whyLeftOut } from "./steps.js";
-import { START_COMMAND, standingOf } from "./store.js";
+import { START_COMMAND, stateOf } from "./store.js";
 import type { Workflow } from "./stored.js";
 import type {
   WorkflowGate,
@@ -60,7 +60,7 @@ export async function survey(
   workflow: Workflow,
   gather: Gather = gatherer(workspace, workflow),
 ): Promise<WorkflowResult & { workflow: WorkflowReport }> {
-  const [state, step] = [standingOf(workspace, workflow), currentStep(workflow)];
+  const [state, step] = [stateOf(workspace, workflow), currentStep(workflow)];
   const gates = state === "active" && step ? await judgeUpTo(workflow, step, gather) : [];
   const report = reportOf(workspace, workflow, state, gates);
   return { workflow: report, notes: [], next: nextCommand(report), diagnostics: workspace.diagnostics };

@@ -3,7 +3,7 @@ import { openWorkspace, type Workspace } from "../config/workspace.js";
 import { activate } from "./arrive.js";
 import { survey } from "./report.js";
 import { allWorkflows } from "./status.js";
-import { activeWorkflow, findWorkflow, refuseEnded, START_COMMAND, standingOf, withWorkflows } from "./store.js";
+import { activeWorkflow, findWorkflow, refuseEnded, START_COMMAND, stateOf, withWorkflows } from "./store.js";
 import type { WorkflowOptions, WorkflowResult } from "./types.js";
 
 function newestParked(workspace: Workspace): string {
@@ -19,7 +19,7 @@ export async function resumeWorkflow(options: WorkflowOptions = {}): Promise<Wor
   const workspace = openWorkspace(options);
   return withWorkflows(workspace, async () => {
     const stored = findWorkflow(workspace, options.id ?? activeWorkflow(workspace)?.id ?? newestParked(workspace));
-    const state = standingOf(workspace, stored);
+    const state = stateOf(workspace, stored);
     if (state === "completed") refuseEnded(stored);
     const workflow = { ...stored, ended: undefined };
     const { notes, diagnostics } =

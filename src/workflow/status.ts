@@ -4,7 +4,7 @@ import { toDiagnostic } from "../base/errors.js";
 import { compareText } from "../base/text.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
 import { summaryOf, survey } from "./report.js";
-import { findWorkflow, latestWorkflow, readWorkflow, START_COMMAND, standingOf, workflowIds } from "./store.js";
+import { findWorkflow, latestWorkflow, readWorkflow, START_COMMAND, stateOf, workflowIds } from "./store.js";
 import type { WorkflowList, WorkflowOptions, WorkflowResult } from "./types.js";
 
 /** A damaged workflow is named, and costs no other its line. */
@@ -18,7 +18,7 @@ export function allWorkflows(workspace: Workspace): WorkflowList {
       return [];
     }
   });
-  const workflows = stored.map((workflow) => summaryOf(workflow, standingOf(workspace, workflow)));
+  const workflows = stored.map((workflow) => summaryOf(workflow, stateOf(workspace, workflow)));
   workflows.sort((a, b) => compareText(b.startedAt, a.startedAt));
   return { workflows, diagnostics: [...workspace.diagnostics, ...diagnostics] };
 }

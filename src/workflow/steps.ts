@@ -1,8 +1,7 @@
 // Which steps apply, and where a workflow stands. All pure.
 import { atLeast, COMPLEXITIES, RISKS } from "./classify/levels.js";
 import { isDesignStep } from "./frontend/steps.js";
-import type { StepDefinition } from "./kinds.js";
-import { FRONTEND_SKILLS } from "./kinds.js";
+import { FRONTEND_SKILLS, type StepDefinition } from "./kinds.js";
 import type { Workflow } from "./stored.js";
 import type { DocumentName } from "./templates.js";
 import type { WorkflowClassification } from "./types.js";

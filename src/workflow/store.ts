@@ -48,7 +48,7 @@ export function activeWorkflow(place: Place): Workflow | undefined {
   return workflow?.ended ? undefined : workflow;
 }
 
-export function standingOf(place: Place, { id, ended }: Workflow): WorkflowState {
+export function stateOf(place: Place, { id, ended }: Workflow): WorkflowState {
   return ended ?? (latestId(place) === id ? "active" : "parked");
 }
 

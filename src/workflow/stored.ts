@@ -4,7 +4,8 @@ import { WORKFLOW_ID } from "../evidence/workflow-files.js";
 import { PHASES } from "../skill/manifest.js";
 import { COMPLEXITIES, RISKS } from "./classify/levels.js";
 import type { GateName, WorkflowKind } from "./kinds.js";
-import { REVIEW_STATE, type ReviewState } from "./review/state.js";
+import { REVIEW_STATE } from "./review/state.js";
+import type { ReviewState } from "./review/types.js";
 import type { WorkflowClassification, WorkflowDocument } from "./types.js";
 
 export const DOCUMENTS = ["intent", "spec", "plan"] as const satisfies WorkflowDocument[];

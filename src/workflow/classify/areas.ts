@@ -1,7 +1,7 @@
 import { anyOf, type Finder } from "./words.js";
 
 /** A part of a system in which a mistake costs more. */
-export interface Area {
+interface Area {
   name: string;
   points: number;
   /** Whether it makes the risk high by itself. */

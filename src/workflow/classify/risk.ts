@@ -55,17 +55,13 @@ function shapeSignals(changes: readonly ChangedFile[]): Signal[] {
   const roots = new Set(code.flatMap(({ path }) => (path.includes("/") ? path.split("/", 1) : [])));
   const isUntested = code.length > 0 && !changes.some(({ path, added }) => roleOf(path) === "test" && added > 0);
   // Deleting a test is the shortest way to passing checks.
-  const cut = changes.filter(({ path, added, removed }) => roleOf(path) === "test" && removed > added);
+  const cut = changes
+    .filter(({ path, added, removed }) => roleOf(path) === "test" && removed > added)
+    .map(({ path }) => path);
   return [
     { points: roots.size > 2 ? 10 : 0, reason: `code changed in ${count(roots.size, "top-level folder")}` },
     { points: isUntested ? 10 : 0, reason: "code changed and no test was written" },
-    {
-      points: cut.length > 0 ? 20 : 0,
-      reason: `tests were cut from ${nameSome(
-        cut.map(({ path }) => path),
-        2,
-      )}`,
-    },
+    { points: cut.length > 0 ? 20 : 0, reason: `tests were cut from ${nameSome(cut, 2)}` },
   ];
 }
 

@@ -6,7 +6,7 @@ import type { Piece } from "./budget.js";
 import { lastSettled } from "./rounds.js";
 import type { Subject } from "./subject.js";
 
-export interface ReviewDiff {
+interface ReviewDiff {
   sinceRound: number | null;
   changes: Change[];
   /** The patch of each change, in the same order. */

@@ -26,13 +26,9 @@ function refuseTooLarge(cut: ReviewCut[]): void {
 async function refuseTouched(watch: TreeWatch): Promise<void> {
   const touched = Object.values(await watch.touched()).flat();
   if (touched.length === 0) return;
-  throw new UserError(
-    "TREE_CHANGED",
-    `The tree changed during the review, so it does not count: ${nameSome(touched)}`,
-    {
-      hint: "Run it again once nothing is editing the tree. If a tool writes such files, add them to .gitignore.",
-    },
-  );
+  const hint = "Run it again once nothing is editing the tree. If a tool writes such files, add them to .gitignore.";
+  const message = `The tree changed during the review, so it does not count: ${nameSome(touched)}`;
+  throw new UserError("TREE_CHANGED", message, { hint });
 }
 
 function reportsIn({ text }: AgentReply, root: string): Report[] {

@@ -1,8 +1,6 @@
 import * as z from "zod/mini";
 import type { FindingDisposition, FindingSeverity, ReviewState } from "./types.js";
 
-export type { ReviewState };
-
 /** From the least to the worst. */
 export const SEVERITIES = ["note", "minor", "major", "critical"] as const satisfies FindingSeverity[];
 export const DISPOSITIONS = ["open", "fixed", "dismissed", "residual"] as const satisfies FindingDisposition[];

@@ -6,7 +6,7 @@ import { gatherer } from "../evidence.js";
 import { stepUnderWay } from "../leave-step.js";
 import { measureAgain } from "../measure.js";
 import { currentStep } from "../steps.js";
-import { findWorkflow, standingOf } from "../store.js";
+import { findWorkflow, stateOf } from "../store.js";
 import type { Workflow } from "../stored.js";
 import { MAX_ROUNDS, type Present, type Round, roundOf, roundsUsed } from "./rounds.js";
 import type { ReviewReport, ReviewState } from "./types.js";
@@ -78,7 +78,7 @@ export async function refuseUnchanged({ workflow, isUnchanged }: Subject): Promi
 export function reportOn(workspace: Workspace, subject: Subject, review: ReviewState): ReviewReport {
   return {
     workflow: subject.workflow.id,
-    state: standingOf(workspace, subject.workflow),
+    state: stateOf(workspace, subject.workflow),
     runs: review.runs,
     findings: review.findings,
     roundsLeft: MAX_ROUNDS - roundsUsed(review),

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { classify } from "../../../src/workflow/classify/classify.js";
 import { RISKS, raiseRisk } from "../../../src/workflow/classify/levels.js";
-import { classify } from "../../../src/workflow/classify.js";
 
 const MEASURES = ["kind", "complexity", "risk", "frontend"];
 

@@ -1,9 +1,9 @@
-import { complexityBySize, complexityByWording } from "./classify/complexity.js";
-import { type ChangedFile, roleOf } from "./classify/files.js";
-import { inferFrontend } from "./classify/frontend.js";
-import { inferKind } from "./classify/kind.js";
-import { atLeast, type Classification, COMPLEXITIES, INFERRED_KINDS } from "./classify/levels.js";
-import { inferRisk } from "./classify/risk.js";
+import { complexityBySize, complexityByWording } from "./complexity.js";
+import { type ChangedFile, roleOf } from "./files.js";
+import { inferFrontend } from "./frontend.js";
+import { inferKind } from "./kind.js";
+import { atLeast, type Classification, COMPLEXITIES, INFERRED_KINDS } from "./levels.js";
+import { inferRisk } from "./risk.js";
 
 interface Work {
   task: string;
