@@ -5,7 +5,7 @@ import { portableRelative } from "../base/paths.js";
 import { count, nameSome } from "../base/text.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
 import { changeBase } from "../evidence/change-base.js";
-import { changesSince } from "../evidence/changes.js";
+import { pathsChangedSince } from "../evidence/changed-paths.js";
 import { treeFiles, watchTree } from "../evidence/fingerprint.js";
 import { requireGit } from "../evidence/repository.js";
 import { recordEvent } from "../stats/log.js";
@@ -34,8 +34,7 @@ async function choose(workspace: Workspace, set: CheckSet, options: VerifyOption
   if (options.checks) return namedChecks(checks, options.checks);
   if (!options.changed) return finalChecks(checks);
   const needsPaths = checks.some(({ paths }) => paths.length > 0);
-  const changes = needsPaths ? await changesSince(workspace, options.base ?? (await changeBase(workspace))) : [];
-  const paths = changes.flatMap(({ path, from }) => (from ? [path, from] : [path]));
+  const paths = needsPaths ? await pathsChangedSince(workspace, options.base ?? (await changeBase(workspace))) : [];
   return changedChecks(checks, paths.map(fromFolder(workspace, set)));
 }
 
