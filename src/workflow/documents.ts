@@ -4,6 +4,7 @@ import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { isSystemError, toDiagnostic } from "../base/errors.js";
 import { MOST_BYTES, readTextIfExists, refuseLinkOutside } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
+import { tidied } from "../base/tidied.js";
 import type { Place } from "../evidence/folders.js";
 import { type DocumentName, TEMPLATES } from "./templates.js";
 import type { WorkflowDocument } from "./types.js";
@@ -28,14 +29,7 @@ export function readDocument(place: Place, id: string, document: DocumentName): 
   return readTextIfExists(path, MOST_BYTES.handWritten);
 }
 
-/** Without what a checkout or an editor changes unasked: a byte-order mark, line endings and trailing space. */
-function linesOf(text: string): string[] {
-  return text
-    .replace(/^\uFEFF/, "")
-    .trimEnd()
-    .split(/\r\n?|\n/)
-    .map((line) => line.trimEnd());
-}
+const linesOf = (text: string): string[] => tidied(text).split("\n");
 
 export function examineDocument(place: Place, id: string, name: WorkflowDocument): DocumentEvidence {
   const text = readDocument(place, id, name);

@@ -2,12 +2,12 @@ import { UserError } from "../../base/errors.js";
 import { readBytes, unlessMissing } from "../../base/files.js";
 import { sha256 } from "../../base/hash.js";
 import { nameSome, oneLine, printableLine, shorten } from "../../base/text.js";
+import { tidied } from "../../base/tidied.js";
 import { imageName } from "../../launch/agent-images.js";
 import type { AgentImage } from "../../launch/agent-types.js";
 import type { PageProblem, RenderReport, Screenshot } from "../render/types.js";
 import type { DesignBrief } from "./brief.js";
 import { visualPrompt } from "./prompt.js";
-import { tidied } from "./subject.js";
 
 const MOST = { problems: 100, problemCharacters: 500, brandCharacters: 32_000 };
 

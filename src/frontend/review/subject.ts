@@ -1,4 +1,5 @@
 import { sha256 } from "../../base/hash.js";
+import { tidied } from "../../base/tidied.js";
 import type { RenderReport } from "../render/types.js";
 import type { DesignBrief } from "./brief.js";
 
@@ -11,15 +12,6 @@ export interface Subject {
   /** Absent if there was no brief. */
   brief?: string;
   brandGuide?: string;
-}
-
-/** Without what a checkout or an editor changes unasked. */
-export function tidied(text: string): string {
-  return text
-    .trim()
-    .split(/\r\n?|\n/)
-    .map((line) => line.trimEnd())
-    .join("\n");
 }
 
 /** A render counts by what it shows and not by its id, so that rendering again takes no pass away. */
