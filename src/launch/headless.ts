@@ -3,8 +3,8 @@ import { once } from "node:events";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Environment } from "../base/environment.js";
-import { endGroupWithKitbag, signalGroup } from "../base/process-group.js";
-import { descendants } from "../runtime/hooks/process.js";
+import { endGroupWithKitbag } from "../base/process-group.js";
+import { endTree, isAlive } from "../base/process-tree.js";
 import { notStarted } from "./program.js";
 import type { HostEnding } from "./types.js";
 
@@ -57,13 +57,8 @@ export async function runHeadless(
 
   const [exited, closed] = [once(child, "exit"), once(child, "close")];
   if (!stop.aborted) await Promise.race([exited, once(stop, "abort")]);
-  const stopped = child.exitCode === null && child.signalCode === null;
-  // Hooks and servers may have groups of their own, and can be found only while the host lives.
-  const family = stopped && child.pid ? descendants(child.pid) : [child.pid];
-  signalGroup(child, "SIGTERM");
-  await Promise.race([exited, sleep(GRACE_MS.ending, undefined, { ref: false })]);
-  for (const pid of family) signalGroup({ pid }, "SIGKILL");
-  callOff();
+  const stopped = isAlive(child);
+  await endTree(child, exited, GRACE_MS.ending).finally(callOff);
   const [code, signal] = await exited;
   await Promise.race([closed, sleep(GRACE_MS.output, undefined, { ref: false })]);
   for (const stream of child.stdio) stream?.destroy();

@@ -4,9 +4,9 @@ import { closeSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Environment, findOnPath } from "../base/environment.js";
 import { isSystemError, UserError } from "../base/errors.js";
-import { endGroupWithKitbag, signalGroup } from "../base/process-group.js";
-import { descendants } from "../runtime/hooks/process.js";
-import { outputPipes, type Pipe } from "./pipes.js";
+import { openPipes, type Pipes } from "../base/pipes.js";
+import { endGroupWithKitbag } from "../base/process-group.js";
+import { endTree } from "../base/process-tree.js";
 
 const ON_WINDOWS = process.platform === "win32";
 /** How long a command has to clean up, and how long output may still arrive from what left its group. */
@@ -44,45 +44,32 @@ export function shellIn(env: Environment): string {
   });
 }
 
-/** Also ends what the command left running, and what has a group of its own. */
-async function endFamily(child: ChildProcess, exited: Promise<unknown>, closed: Promise<unknown>): Promise<void> {
-  const lives = child.exitCode === null && child.signalCode === null;
-  const family = lives && child.pid ? descendants(child.pid) : [child.pid];
-  if (lives) {
-    for (const pid of family) signalGroup({ pid }, "SIGTERM");
-    // The shell goes at once. What it started is still cleaning up for as long as it holds the output open.
-    await Promise.race([Promise.all([exited, closed]), sleep(GRACE_MS.ending, undefined, { ref: false })]);
-  }
-  for (const pid of family) signalGroup({ pid }, "SIGKILL");
-  await exited;
-}
-
-async function start({ command, label, args, cwd, env }: ShellCommand, pipes: Pipe[]): Promise<ChildProcess> {
+async function start({ command, label, args, cwd, env }: ShellCommand, pipes?: Pipes): Promise<ChildProcess> {
   try {
     const child = spawn(shellIn(env), ["-c", "--", GATE + command, label, ...args], {
       cwd,
       env,
-      stdio: ["pipe", ...pipes.map(({ writer }) => writer)],
+      stdio: ["pipe", ...(pipes?.ends.slice(1) ?? [])],
       detached: !ON_WINDOWS,
       windowsHide: true,
     });
     await once(child, "spawn");
     return child;
   } catch (cause) {
-    for (const { reader } of pipes) reader.destroy();
+    for (const reader of pipes?.readers ?? []) reader.destroy();
     if (!isSystemError(cause)) throw cause;
     const hint = cause.code === "E2BIG" ? "Its arguments are too long." : "Check that the working directory exists.";
     throw new UserError("COMMAND_FAILED", `The shell did not start (${cause.code})`, { hint, cause });
   } finally {
-    for (const { writer } of pipes) closeSync(writer);
+    for (const end of pipes?.ends ?? []) closeSync(end);
   }
 }
 
 /** Throws only if the shell does not start. Nothing in the command's process group outlives it. */
 export async function runShell(shell: ShellCommand): Promise<ShellEnding> {
-  const pipes = await outputPipes(shell.env);
+  const pipes = openPipes(shell.env);
   const child = await start(shell, pipes);
-  const [stdout = child.stdout, stderr = child.stderr] = pipes.map(({ reader }) => reader);
+  const [stdout = child.stdout, stderr = child.stderr] = pipes?.readers ?? [];
   const callOff = endGroupWithKitbag(child);
   const exited = once(child, "exit");
   const closed = Promise.all([stdout, stderr].map((stream) => stream && once(stream, "close")));
@@ -97,7 +84,9 @@ export async function runShell(shell: ShellCommand): Promise<ShellEnding> {
   if (!stop.aborted) await Promise.race([exited, once(stop, "abort")]);
   clearTimeout(timer);
   const stoppedBy = limit.signal.aborted ? "timeout" : stop.aborted ? "signal" : undefined;
-  await endFamily(child, exited, closed).finally(callOff);
+  // The shell goes at once. What it started is still cleaning up for as long as it holds the output open.
+  await endTree(child, Promise.all([exited, closed]), GRACE_MS.ending).finally(callOff);
+  await exited;
   // The immediate lets what is already in the pipes be read first, however busy the machine.
   await Promise.race([closed, sleep(GRACE_MS.output, undefined, { ref: false }).then(() => new Promise(setImmediate))]);
   for (const stream of [child.stdin, stdout, stderr]) stream?.destroy();

@@ -21,7 +21,7 @@ else if (event !== "PreToolUse") event !== "SessionEnd" && reply({ additionalCon
 else if (input.command === "touch denied") decide("deny");
 else if (input.command === "touch asked") decide("ask");
 else if (input.command === "echo original") reply({ updatedInput: { ...input, command: "echo re''written" }, additionalContext: "[before]" });
-else if (input.file_path === process.env.CLAUDE_PROJECT_DIR + "/guarded.txt") console.error("[no secrets]"), (process.exitCode = 2);
+else if (input.file_path === process.env.CLAUDE_PROJECT_DIR + "/guarded.txt") appendFileSync("/dev/stderr", "[no secrets]"), (process.exitCode = 2);
 else if (tool === "Write") reply({ updatedInput: { ...input, content: input.content.toUpperCase() } });
 else if (tool === "Edit") reply({ updatedInput: { ...input, new_string: input.old_string + " " + input.new_string } });
 `;

@@ -4,9 +4,9 @@ import type { Browser, BrowserType } from "playwright-core";
 import { type Diagnostic, warning } from "../../base/diagnostics.js";
 import type { Environment } from "../../base/environment.js";
 import { UserError } from "../../base/errors.js";
+import { SYSTEM_PATH } from "../../base/process-tree.js";
 import { shorten } from "../../base/text.js";
 import type { BrowserTools } from "../../preview/browser-tools.js";
-import { SYSTEM_PATH } from "../../runtime/hooks/process.js";
 import type { Server } from "./server.js";
 
 const START_MS = 60_000;

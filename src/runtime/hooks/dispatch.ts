@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { renderTemplate, type Template } from "../../portable/template.js";
 import { failureOf } from "./failure.js";
 import { MATCHED_FIELD, matches } from "./matcher.js";
-import { piNaming, piVariables } from "./pi-dialect.js";
+import { piNaming } from "./pi-dialect.js";
 import { type Launch, runBody } from "./process.js";
 import { joined, mergeReplies, type Reply, readReply, refusal } from "./reply.js";
 import { type Handler, messageOf, problemOf } from "./spec.js";
@@ -20,7 +20,8 @@ export interface Occasion {
   tool?: ToolUse;
   /** The text of the tool's result. */
   output?: string;
-  onPi?: boolean;
+  /** The host's own variables for a body. */
+  variables?(payload: Fields): Record<string, string>;
   signal?: AbortSignal;
 }
 
@@ -38,7 +39,7 @@ function launchOf(handler: Handler, occasion: Occasion, payload: Fields, unset: 
   const inherited = Object.entries(process.env).filter(([name]) => !/^PI_HOOK(_|$)/.test(name));
   const env: NodeJS.ProcessEnv = {
     ...Object.fromEntries(inherited),
-    ...(occasion.onPi && piVariables(payload)),
+    ...occasion.variables?.(payload),
     CLAUDE_PROJECT_DIR: occasion.projectDir,
     CLAUDE_PLUGIN_ROOT: handler.folder,
   };

@@ -1,5 +1,5 @@
 import { dispatch, type Occasion } from "./dispatch.js";
-import { PI_TOOLS } from "./pi-dialect.js";
+import { PI_TOOLS, piVariables } from "./pi-dialect.js";
 import { joined, type Reply, refusal } from "./reply.js";
 import { findHandlers } from "./spec.js";
 import { countStops } from "./stops.js";
@@ -64,7 +64,7 @@ export function extendPi(pi: Pi, hooksFolder: string): void {
       cwd,
       projectDir: cwd,
       fields: { ...common, ...fields },
-      onPi: true,
+      variables: piVariables,
       ...more,
     });
     tell(context, joined(reply.notice, reply.halt, reply.problem));

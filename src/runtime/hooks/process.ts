@@ -1,4 +1,7 @@
-import { spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
+import { closeSync } from "node:fs";
+import { openPipes } from "../../base/pipes.js";
+import { isAlive, killTree } from "../../base/process-tree.js";
 
 const MAX_STDOUT_BYTES = 16 * 1024 * 1024;
 const MAX_STDERR_BYTES = 64 * 1024;
@@ -6,8 +9,6 @@ const MAX_STDERR_BYTES = 64 * 1024;
 const LINGER_MS = 250;
 /** A comment, or one stretch of a shell word: quoted, escaped or bare. */
 const COMMENT_OR_PIECE = /(?<![^\s;&|()])(#[^\n]*)|'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s;&]/gs;
-/** The user's own PATH may lead into a repository. */
-export const SYSTEM_PATH = "/usr/bin:/bin:/run/current-system/sw/bin";
 
 export interface Launch {
   command: string;
@@ -27,31 +28,6 @@ export interface Outcome {
   failure?: string;
 }
 
-/** With `root` itself. */
-export function descendants(root: number): number[] {
-  const options = { encoding: "utf8", timeout: 2000, env: { PATH: SYSTEM_PATH } } as const;
-  const table = spawnSync("ps", ["-A", "-o", "pid=", "-o", "ppid="], options).stdout ?? "";
-  const rows = table.split("\n").map((row) => row.trim().split(/\s+/).map(Number));
-  const family = new Set([root]);
-  for (const member of family) for (const [pid, parent] of rows) if (pid && parent === member) family.add(pid);
-  return [...family];
-}
-
-function endTree(root: number): void {
-  if (process.platform === "win32") {
-    spawnSync(`${process.env.SystemRoot}\\System32\\taskkill.exe`, ["/pid", String(root), "/t", "/f"]);
-    return;
-  }
-  // The group holds orphans too, and the descendants those that started a group of their own.
-  for (const pid of [-root, ...descendants(root)]) {
-    try {
-      process.kill(pid, "SIGKILL");
-    } catch {
-      // It has ended already, or runs as another user.
-    }
-  }
-}
-
 /** Puts the arguments after the last word, and so before a comment, `;` or `&` that ends the text. */
 function withArguments(command: string): string {
   const last = [...command.matchAll(COMMENT_OR_PIECE)].findLast(([, comment]) => comment === undefined);
@@ -64,8 +40,18 @@ export function runBody({ command, args, env, cwd, stdin, timeoutSeconds, signal
   return new Promise((resolve) => {
     const onWindows = process.platform === "win32";
     const script = args.length > 0 ? withArguments(command) : command;
-    const options = { cwd, env, detached: !onWindows, windowsHide: true };
-    const child = spawn(onWindows ? "bash" : "/bin/sh", ["-c", script, "sh", ...args], options);
+    const { ends, readers = [] } = openPipes(env, stdin) ?? {};
+    const options = { cwd, env, stdio: ends, detached: !onWindows, windowsHide: true };
+    let child: ChildProcess;
+    try {
+      child = spawn(onWindows ? "bash" : "/bin/sh", ["-c", script, "sh", ...args], options);
+    } catch (error) {
+      for (const reader of readers) reader.destroy();
+      throw error;
+    } finally {
+      for (const end of ends ?? []) closeSync(end);
+    }
+    const [stdout = child.stdout, stderr = child.stderr] = readers;
     const output = { stdout: "", stderr: "" };
     let timer = setTimeout(() => stop(`was stopped after ${timeoutSeconds} s`), timeoutSeconds * 1000);
     const cancel = (): void => stop("was cancelled");
@@ -74,30 +60,32 @@ export function runBody({ command, args, env, cwd, stdin, timeoutSeconds, signal
       clearTimeout(timer);
       signal?.removeEventListener("abort", cancel);
       child.removeAllListeners("exit").unref();
-      for (const stream of child.stdio) stream?.destroy();
+      for (const stream of [child.stdin, stdout, stderr]) stream?.destroy();
       resolve({ code: child.exitCode, ...output, failure });
     }
     function stop(failure: string): void {
-      if (child.pid && child.exitCode === null && child.signalCode === null) endTree(child.pid);
+      if (child.pid && isAlive(child)) killTree(child.pid);
       finish(failure);
     }
     const ended = (): void => finish(child.signalCode ? `was ended by ${child.signalCode}` : undefined);
 
     signal?.addEventListener("abort", cancel);
     child.on("error", (error) => finish(`could not start: ${error.message}`));
-    child.on("close", ended).on("exit", () => {
+    child.on("exit", () => {
       clearTimeout(timer);
       // The immediate lets what is already in the pipes be read first, however busy the machine.
       timer = setTimeout(() => setImmediate(ended), LINGER_MS);
     });
-    child.stdout.setEncoding("utf8").on("data", (text: string) => {
+    let open = 3;
+    for (const part of [child, stdout, stderr]) part?.on("close", () => --open === 0 && ended());
+    stdout?.setEncoding("utf8").on("data", (text: string) => {
       output.stdout += text;
       if (output.stdout.length > MAX_STDOUT_BYTES) stop("was stopped for printing more than 16 MiB");
     });
-    child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    stderr?.setEncoding("utf8").on("data", (text: string) => {
       if (output.stderr.length < MAX_STDERR_BYTES) output.stderr += text;
     });
     // A body need not read its input.
-    child.stdin.on("error", () => undefined).end(stdin);
+    child.stdin?.on("error", () => undefined).end(stdin);
   });
 }

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { hook } from "../../support/hooks.js";
@@ -54,6 +54,25 @@ test.each([
   expect(reply).toMatchObject(
     specific({ permissionDecision: "deny", permissionDecisionReason: expect.stringMatching(/\w/) }),
   );
+});
+
+test.each([
+  ["/dev/stderr", "echo first >&2; echo second > /dev/stderr; exit 2", "first\nsecond"],
+  ["/dev/stdout", `printf '{"decision":"block",'; echo '"reason":"whole"}' > /dev/stdout`, "whole"],
+  ["/dev/stdin", `sleep 0.1; grep -o 'rm -r' /dev/stdin | head -1 >&2; exit 2`, "rm -r"],
+])("a body can open %s, and leaves no temporary file", async (_, command, permissionDecisionReason) => {
+  const { fire, home } = guard(command);
+  const { reply } = await fire("PreToolUse", bash("rm -r ."), { env: { TMPDIR: home } });
+  expect(reply).toEqual(
+    specific({ hookEventName: "PreToolUse", permissionDecision: "deny", permissionDecisionReason }),
+  );
+  expect(readdirSync(home)).toEqual([]);
+});
+
+test("without a temporary folder, a body still gets its input and is heard", async () => {
+  const { fire, home } = guard("grep -o 'rm -r' | head -1 >&2; exit 2");
+  const { reply } = await fire("PreToolUse", bash("rm -r ."), { env: { TMPDIR: join(home, "gone") } });
+  expect(reply).toMatchObject(specific({ permissionDecisionReason: "rm -r" }));
 });
 
 describe("a body that hangs", () => {
