@@ -1,5 +1,5 @@
 import type { Environment } from "../base/environment.js";
-import { valueAt } from "../base/records.js";
+import { registeredHooks } from "./hook-registry.js";
 import type { HostHook } from "./hook-support.js";
 import { isOwnCommand, OWN_HOOK_ID } from "./own-hook.js";
 import type { HostPlaces, SettingsReader } from "./places.js";
@@ -66,8 +66,5 @@ export function hookFiles({ files }: HostHook, folder: string): LaunchFiles {
 
 /** Whether the content of a host's registry starts kitbag's own hook with each session. */
 export function registersOwnHook(registry: unknown): boolean {
-  return [valueAt(registry, ["hooks", "SessionStart"])]
-    .flat()
-    .flatMap((group) => valueAt(group, ["hooks"]))
-    .some((item) => isOwnCommand(String(valueAt(item, ["command"]))));
+  return registeredHooks(registry).some(({ event, command = "" }) => event === "SessionStart" && isOwnCommand(command));
 }

@@ -2,10 +2,11 @@ import { join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
 import { listFolder, readTextIfExists } from "../base/files.js";
 import { realLocation } from "../base/paths.js";
-import { entriesAt, groupBy, listOf, valueAt } from "../base/records.js";
+import { groupBy } from "../base/records.js";
 import { nameSome } from "../base/text.js";
 import type { Registration } from "../doctor/registrations.js";
 import { isFile } from "../hosts/context-rules.js";
+import { registeredHooks } from "../hosts/hook-registry.js";
 import type { HookSupport } from "../hosts/hook-support.js";
 import { hostPlaces } from "../hosts/hosts.js";
 import { OWN_HOOK_ID } from "../hosts/own-hook.js";
@@ -39,15 +40,6 @@ export interface ExpectedHook {
   lacksScript?: boolean;
 }
 
-function registrationsIn({ workspace }: Subject, registry: NonNullable<HookSupport["registry"]>, file: string) {
-  return entriesAt(settingsReader(hostPlaces(workspace), [])(file), ["hooks"]).flatMap(([event, groups]) =>
-    listOf(groups)
-      .flatMap((group) => listOf(valueAt(group, ["hooks"])))
-      .map((item) => valueAt(item, ["command"]))
-      .map((command) => ({ event, command, id: registry.hookIdOf(String(command)) })),
-  );
-}
-
 function goneFrom(folder: string): string[] {
   const delivered = Object.keys(unlessBroken(() => readMarker(folder))?.files ?? {});
   return delivered.filter((file) => !NOT_RUN.test(file) && !isFile(join(folder, file)));
@@ -63,7 +55,9 @@ function hooksIn(subject: Subject, support: HookSupport, prepared: Prepared, com
   const { registry, program } = support;
   const [root, runnerFile] = [pathOf(support.folder), pathOf(program.file)];
   const registryFile = registry ? pathOf(registry.file) : "";
-  const registered = registry ? registrationsIn(subject, registry, registryFile) : [];
+  const read = settingsReader(hostPlaces(subject.workspace), []);
+  const registered = registry ? registeredHooks(read(registryFile)) : [];
+  const registeredIds = registered.flatMap(({ command = "" }) => registry?.hookIdOf(command) ?? []);
   const runner = unlessBroken(() => readTextIfExists(runnerFile));
   const handlers = groupBy(
     findHandlers(root, () => undefined),
@@ -75,11 +69,11 @@ function hooksIn(subject: Subject, support: HookSupport, prepared: Prepared, com
     ),
     ...foldersIn(support.folder),
     ...(registry ? entriesIn(registry.file, "hooks") : []),
-    ...registered.flatMap(({ id }) => id ?? []),
+    ...registeredIds,
   ]);
 
   function whyBroken(id: string): string | undefined {
-    if (registry && !registered.some((one) => one.id === id)) return `it is no longer registered in ${registryFile}`;
+    if (registry && !registeredIds.includes(id)) return `it is no longer registered in ${registryFile}`;
     if (registry && id === OWN_HOOK_ID) return undefined;
     if (!handlers.has(id)) return `its folder, or the ${HOOK_SPEC_FILE} in it, is gone or damaged`;
     if (runner === undefined) return `${runnerFile}, which starts it, is gone`;
@@ -99,7 +93,7 @@ function hooksIn(subject: Subject, support: HookSupport, prepared: Prepared, com
     if (byEvent.length === 0) return [{ ...hook, kind, matchers: [] }];
     return byEvent.map(([event, group]) => ({ ...hook, kind, event, matchers: group.map(({ matcher }) => matcher) }));
   });
-  const commandless = registered.filter(({ command }) => typeof command !== "string");
+  const commandless = registered.filter(({ command }) => command === undefined);
   return [...kitbags, ...commandless.map(({ event }) => foreignHook(registryFile, scope, event))];
 }
 

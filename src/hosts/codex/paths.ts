@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { realLocation } from "../../base/paths.js";
 import type { HostPath, HostPlaces } from "../places.js";
 
 export function configFolder({ env, home }: HostPlaces): string {
@@ -8,6 +9,11 @@ export function configFolder({ env, home }: HostPlaces): string {
 /** A path below the host's own folder, in a project or among the user's files. */
 export function ownPath(path: string): HostPath {
   return { project: `.codex/${path}`, user: (places) => join(configFolder(places), path) };
+}
+
+/** Its folder as it records it: Codex resolves the links in CODEX_HOME, but not those in HOME. */
+export function knownFolder(places: HostPlaces): string {
+  return places.env.CODEX_HOME ? realLocation(configFolder(places)) : configFolder(places);
 }
 
 export const CONFIG = ownPath("config.toml");

@@ -1,11 +1,8 @@
-import { join, relative, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { stringify } from "smol-toml";
-import { ancestors, realLocation } from "../../base/paths.js";
+import { ancestors } from "../../base/paths.js";
 import { entriesAt, valueAt } from "../../base/records.js";
-import { nameSome } from "../../base/text.js";
 import { isFile } from "../context-rules.js";
-import type { Step } from "../host.js";
-import type { HostPlaces, Scope, SettingsReader } from "../places.js";
 import { bulletListing } from "../probe-listings.js";
 import {
   amended,
@@ -21,8 +18,8 @@ import {
   unset,
   withoutKeys,
 } from "../probe-support.js";
-import { hooks } from "./hooks.js";
-import { CONFIG, configFolder } from "./paths.js";
+import { unapprovedHooks } from "./hook-trust.js";
+import { CONFIG, configFolder, knownFolder } from "./paths.js";
 
 const ROUTING_SETTING = /^(model_providers?|oss_provider|profiles?|forced_.*|.*base_url)$/;
 /** What would tell someone of the turn. Codex ignores these in a project. */
@@ -32,30 +29,6 @@ const PATH_SETTING = /^(.*_file|model_catalog_json)$/;
 /** These beat the command line. */
 const MANAGED_FILES = ["/etc/codex/managed_config.toml", "/etc/codex/requirements.toml"];
 const MANAGED_PROFILE = "/Library/Managed Preferences/com.openai.codex.plist";
-
-/** Codex resolves the links in CODEX_HOME, but not those in HOME. */
-function knownFolder(places: HostPlaces): string {
-  return places.env.CODEX_HOME ? realLocation(configFolder(places)) : configFolder(places);
-}
-
-/** Only those that were never answered for, since kitbag knows Codex's hash of its own registrations alone. */
-function unapprovedHooks(scope: Scope, places: HostPlaces, read: SettingsReader): Step[] {
-  // In a linked worktree, Codex reads the main working tree's file.
-  const root = join(places.mainRepositoryRoot, relative(places.repositoryRoot, places.projectRoot));
-  const file = join(scope === "global" ? knownFolder(places) : join(root, ".codex"), "hooks.json");
-  const answers = valueAt(read(CONFIG.user(places)), ["hooks", "state"]);
-  const waits = (event: string, groups: unknown): boolean =>
-    [groups].flat().some((group, groupIndex) =>
-      [valueAt(group, ["hooks"])].flat().some((item, index) => {
-        const command = valueAt(item, ["command"]);
-        const key = `${file}:${event.replace(/\B[A-Z]/g, "_$&").toLowerCase()}:${groupIndex}:${index}`;
-        return typeof command === "string" && !hooks.registry?.hookIdOf(command) && !valueAt(answers, [key]);
-      }),
-    );
-  const events = entriesAt(read(file), ["hooks"]).flatMap(([event, groups]) => (waits(event, groups) ? [event] : []));
-  const message = `Codex skips the ${nameSome(events)} hooks in ${file} until you trust each of them in Codex`;
-  return events.length > 0 ? [{ message, hint: "Start `codex` and trust them when it asks, or under /hooks." }] : [];
-}
 
 /** An approval is saved under the path of the hook's file, so those of the user's own files move with them. */
 function movedApprovals(config: unknown, { places, scratch }: Stage): Record<string, unknown> {
