@@ -18,7 +18,12 @@ export interface Shown {
   description: string;
 }
 
-function isHidden({ path }: FoundBundle, data: Record<string, unknown>, { skills }: Host, boundary?: string): boolean {
+export function isHidden(
+  { path }: FoundBundle,
+  data: Record<string, unknown>,
+  { skills }: Host,
+  boundary?: string,
+): boolean {
   const { canHide, hiddenBy } = skills;
   if (!hiddenBy) return canHide && data[HIDING_KEY] === true;
   const file = join(path, hiddenBy.file);
@@ -29,15 +34,19 @@ function isHidden({ path }: FoundBundle, data: Record<string, unknown>, { skills
 
 const textOf = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
 
+/** A skill's file as a host reads it. `name` and `description` are empty where it declares none. */
+export function readAsHost({ file }: FoundBundle, limits: Limits) {
+  refuseOverLimit(limits, "limits.skillFileBytes", "The file", statSync(file).size);
+  const text = readFileSync(file, "utf8");
+  const { data, body } = parseDocument(text, "typed");
+  return { text, data, body, name: textOf(data.name), description: textOf(data.description) };
+}
+
 /** Undefined for a skill that is hidden or unreadable. One that only some hosts would drop counts as shown. */
 export function readShown(bundle: FoundBundle, host: Host, limits: Limits, boundary?: string): Shown | undefined {
   return unlessBroken(() => {
-    refuseOverLimit(limits, "limits.skillFileBytes", "The file", statSync(bundle.file).size);
-    const { data, body } = parseDocument(readFileSync(bundle.file, "utf8"), "typed");
+    const { data, body, name, description } = readAsHost(bundle, limits);
     if (isHidden(bundle, data, host, boundary)) return undefined;
-    return {
-      name: textOf(data.name) || basename(bundle.path),
-      description: textOf(data.description) || firstParagraph(body),
-    };
+    return { name: name || basename(bundle.path), description: description || firstParagraph(body) };
   });
 }

@@ -141,7 +141,7 @@ export function xdgWithout(
 const TOOLS_MARK = "kitbag-probe-tools";
 
 /** JavaScript for a host whose model calls tools from a script. The mark is split, since the script is sent back too. */
-export const TOOL_NAMES = `["${TOOLS_MARK}" + ":", ...ALL_TOOLS.map((tool) => tool.name).filter((name) => /^mcp/.test(name))].join(" ")`;
+export const LIST_TOOLS_CODE = `["${TOOLS_MARK}" + ":", ...ALL_TOOLS.map((tool) => tool.name).filter((name) => /^mcp/.test(name))].join(" ")`;
 
 export function lookedUpTools({ texts }: Seen): string[] {
   return texts.flatMap((text) => new RegExp(`${TOOLS_MARK}: ([\\w -]+)`).exec(text)?.[1]?.split(" ") ?? []);

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
-import { listFolder, readTextIfExists } from "../base/files.js";
+import { listFolder } from "../base/files.js";
 import { realLocation } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
 import { nameSome } from "../base/text.js";
@@ -14,7 +14,6 @@ import type { Scope } from "../hosts/places.js";
 import { isRepositoryFile, settingsReader } from "../hosts/read-settings.js";
 import { readMarker } from "../ownership/marker.js";
 import { findHandlers, HOOK_SPEC_FILE } from "../runtime/hooks/spec.js";
-import { PROBE_VARIABLE } from "../runtime/hooks/trace.js";
 import { hookRegistrations, scriptFault } from "./hook-scripts.js";
 import type { Prepared } from "./prepared.js";
 import type { Subject } from "./session.js";
@@ -30,8 +29,8 @@ export interface ExpectedHook {
   scope: Scope;
   event?: string;
   matchers: (string | undefined)[];
-  /** `own` is `kitbag hook`. `outdated` has a runner from before probes, and `foreign` is not kitbag's at all. */
-  kind: "delivered" | "own" | "outdated" | "foreign";
+  /** `own` is `kitbag hook`, and `foreign` is not kitbag's at all. */
+  kind: "delivered" | "own" | "foreign";
   /** Its folder, or for a foreign one the file that registers it. */
   path: string;
   /** Why it cannot run, as a clause. */
@@ -58,7 +57,6 @@ function hooksIn(subject: Subject, support: HookSupport, prepared: Prepared, com
   const read = settingsReader(hostPlaces(subject.workspace), []);
   const registered = registry ? registeredHooks(read(registryFile)) : [];
   const registeredIds = registered.flatMap(({ command = "" }) => registry?.hookIdOf(command) ?? []);
-  const runner = unlessBroken(() => readTextIfExists(runnerFile));
   const handlers = groupBy(
     findHandlers(root, () => undefined),
     ({ id }) => id,
@@ -76,7 +74,7 @@ function hooksIn(subject: Subject, support: HookSupport, prepared: Prepared, com
     if (registry && !registeredIds.includes(id)) return `it is no longer registered in ${registryFile}`;
     if (registry && id === OWN_HOOK_ID) return undefined;
     if (!handlers.has(id)) return `its folder, or the ${HOOK_SPEC_FILE} in it, is gone or damaged`;
-    if (runner === undefined) return `${runnerFile}, which starts it, is gone`;
+    if (!isFile(runnerFile)) return `${runnerFile}, which starts it, is gone`;
     const gone = goneFrom(join(root, id));
     return gone.length > 0 ? `${nameSome(gone)} ${gone.length === 1 ? "is" : "are"} gone from its folder` : undefined;
   }
@@ -86,12 +84,18 @@ function hooksIn(subject: Subject, support: HookSupport, prepared: Prepared, com
     const damage = whyBroken(id);
     const own = damage ? [] : commands.filter((one) => realLocation(one.path) === realLocation(path));
     const lack = own.map(scriptFault).find(Boolean);
-    const hook = { id, scope, path, broken: damage ?? lack, lacksScript: lack !== undefined };
+    const hook = {
+      id,
+      scope,
+      kind: "delivered",
+      path,
+      broken: damage ?? lack,
+      lacksScript: lack !== undefined,
+    } as const;
     if (id === OWN_HOOK_ID) return OWN_EVENTS.map((event) => ({ ...hook, kind: "own", event, matchers: [undefined] }));
-    const kind = runner?.includes(PROBE_VARIABLE) ? "delivered" : "outdated";
     const byEvent = [...groupBy(handlers.get(id) ?? [], ({ event }) => event)];
-    if (byEvent.length === 0) return [{ ...hook, kind, matchers: [] }];
-    return byEvent.map(([event, group]) => ({ ...hook, kind, event, matchers: group.map(({ matcher }) => matcher) }));
+    if (byEvent.length === 0) return [{ ...hook, matchers: [] }];
+    return byEvent.map(([event, group]) => ({ ...hook, event, matchers: group.map(({ matcher }) => matcher) }));
   });
   const commandless = registered.filter(({ command }) => command === undefined);
   return [...kitbags, ...commandless.map(({ event }) => foreignHook(registryFile, scope, event))];

@@ -1,13 +1,10 @@
-import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
 import { ancestors } from "../base/paths.js";
-import { readShown } from "../disclosure/native-listing-read.js";
+import { isHidden, readAsHost } from "../disclosure/native-listing-read.js";
 import { bundlesIn, type FoundBundle } from "../disclosure/native-listing-walk.js";
 import { hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
 import type { Scope } from "../hosts/places.js";
-import { parseDocument } from "../skill/front-matter.js";
-import { refuseOverLimit } from "../skill/limits.js";
 import { HIDING_KEY } from "../skill/markdown-skill.js";
 import type { Prepared } from "./prepared.js";
 import type { Subject } from "./session.js";
@@ -31,25 +28,18 @@ export interface ExpectedSkill {
 
 const HIDES = /^(true|yes|on|1)$/i;
 
-const textOf = (value: unknown): string => (typeof value === "string" ? value.trim() : "");
-
 function describe({ workspace: { settings }, host, probe }: Subject, bundle: FoundBundle, scope: Scope): ExpectedSkill {
-  const { path, file, delivered } = bundle;
-  const read = unlessBroken(() => {
-    refuseOverLimit(settings, "limits.skillFileBytes", "The file", statSync(file).size);
-    const text = readFileSync(file, "utf8");
-    return { data: parseDocument(text, "typed").data, hasByteOrderMark: text.startsWith("\uFEFF") };
-  });
+  const { path, delivered } = bundle;
+  const read = unlessBroken(() => readAsHost(bundle, settings));
   const found = { name: basename(path), path, scope, prepared: delivered };
   if (!read) return { ...found, description: "", hidden: false, obstacle: "unreadable" };
-  const { data, hasByteOrderMark } = read;
-  const isHiddenByFile = host.skills.hiddenBy !== undefined && readShown(bundle, host, settings) === undefined;
+  const { text, data, name, description } = read;
   return {
     ...found,
-    name: (!host.skills.reach.namesByFolder && textOf(data.name)) || found.name,
-    description: textOf(data.description),
-    hasByteOrderMark,
-    hidden: HIDES.test(String(data[HIDING_KEY])) || isHiddenByFile,
+    name: (!host.skills.reach.namesByFolder && name) || found.name,
+    description,
+    hasByteOrderMark: text.startsWith("\uFEFF"),
+    hidden: HIDES.test(String(data[HIDING_KEY])) || unlessBroken(() => isHidden(bundle, data, host)) === true,
     postponed: probe.postponedBy !== undefined && data[probe.postponedBy] !== undefined,
   };
 }

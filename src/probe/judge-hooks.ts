@@ -68,7 +68,7 @@ function statusOf(hook: ExpectedHook, fired: Firing[], evidence: HookEvidence): 
   const due = isDue(hook, evidence);
   if (hook.broken) return "failed";
   if (due === false) return "not-exercised";
-  return due && hook.kind !== "outdated" ? "not-fired" : "unknown";
+  return due ? "not-fired" : "unknown";
 }
 
 function judgeHook(hook: ExpectedHook, evidence: HookEvidence): { item: ProbedHook; diagnostics: Diagnostic[] } {
@@ -139,19 +139,18 @@ export function judgeHooks(evidence: HookEvidence, expected: ExpectedHook[]): Fi
   ]
     .filter(({ message }) => !silent.some(({ step }) => step.message === message))
     .map(({ message, hint }) => errorDiagnostic("HOST_NEEDS_TRUST", message, { hint }));
-  const unknown = [...groupBy(withStatus("unknown"), ({ kind, scope }) => kind + scope).values()].map((hooks) =>
-    hooks[0].kind === "outdated"
-      ? couldNotTell(
-          `an older kitbag delivered these hooks, and they leave no trace: ${named(hooks)}`,
-          `Run ${prepared[hooks[0].scope].command}.`,
-        )
-      : couldNotTell(
-          `${host.name} ${call === "no-shell" ? "offered no shell" : "did not run the probe's `echo`"}, which these hooks wait for: ${named(hooks)}`,
-          "Check that its permissions and its sandbox let it run `echo`.",
-        ),
+  const inDoubt = withStatus("unknown");
+  const unknown = couldNotTell(
+    `${host.name} ${call === "no-shell" ? "offered no shell" : "did not run the probe's `echo`"}, which these hooks wait for: ${named(inDoubt)}`,
+    "Check that its permissions and its sandbox let it run `echo`.",
   );
   return {
     items: judged.map(({ item }) => item),
-    diagnostics: [...judged.flatMap(({ diagnostics }) => diagnostics), ...notFired, ...waiting, ...unknown],
+    diagnostics: [
+      ...judged.flatMap(({ diagnostics }) => diagnostics),
+      ...notFired,
+      ...waiting,
+      ...(inDoubt.length > 0 ? [unknown] : []),
+    ],
   };
 }

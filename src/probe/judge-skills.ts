@@ -65,22 +65,18 @@ function whyAbsent({ host, probe, prepared }: Evidence, skill: ExpectedSkill): O
 
 function explain(evidence: Evidence, skill: ExpectedSkill, status: Status, entries: ListedSkill[]): Explanation {
   const { host, probe, prepared } = evidence;
-  const isNeeded = skill.prepared || skill.scope === "project";
+  const severity = skill.prepared || skill.scope === "project" ? "error" : "warning";
   const clash = "Rename or remove one; `kitbag list` names both.";
   switch (status) {
     case "absent":
-      return { severity: isNeeded ? "error" : "warning", ...whyAbsent(evidence, skill) };
+      return { severity, ...whyAbsent(evidence, skill) };
     case "replaced":
-      return {
-        severity: isNeeded ? "error" : "warning",
-        cause: `${host.name} has another skill of that name`,
-        hint: clash,
-      };
+      return { severity, cause: `${host.name} has another skill of that name`, hint: clash };
     case "duplicated":
       return { severity: "warning", cause: `${host.name} lists every skill of one name`, hint: clash };
     case "exposed":
       return {
-        severity: isNeeded ? "error" : "warning",
+        severity,
         cause: `${host.name} ignores disable-model-invocation`,
         hint: "Keep it in .kitbag/skills, or `kitbag stow` your own, and let `kitbag prepare` place it.",
       };
@@ -88,7 +84,7 @@ function explain(evidence: Evidence, skill: ExpectedSkill, status: Status, entri
   const beforeComment = comparable(skill.description.replace(/\s#.*/s, ""));
   if (entries.some(({ description }) => comparable(description) === beforeComment)) {
     const cause = `${host.name} takes what follows a # for a comment`;
-    return { severity: isNeeded ? "error" : "warning", cause, hint: "Put the description in quotes." };
+    return { severity, cause, hint: "Put the description in quotes." };
   }
   const longest = host.skills.listing.longestDescription ?? Number.POSITIVE_INFINITY;
   // Less a few characters for the ellipsis.

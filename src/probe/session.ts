@@ -1,9 +1,8 @@
 // One run of a host against the stand-in.
 import { join } from "node:path";
 import type { Environment } from "../base/environment.js";
-import { unlessBroken } from "../base/errors.js";
 import { readTextIfExists } from "../base/files.js";
-import { parseJsonc } from "../base/jsonc.js";
+import { tryParseJson } from "../base/json.js";
 import { isRecord } from "../base/records.js";
 import { withScratch } from "../base/scratch.js";
 import type { Workspace } from "../config/workspace.js";
@@ -77,7 +76,7 @@ function movedFolders(own: Environment, changed: Environment): string {
 
 function readFirings(file: string): Firing[] {
   // A hook that was ended may have left half a line.
-  const lines = (readTextIfExists(file) ?? "").split("\n").map((line) => unlessBroken(() => parseJsonc(line, file)));
+  const lines = (readTextIfExists(file) ?? "").split("\n").map(tryParseJson);
   return lines.filter(isRecord) as unknown as Firing[];
 }
 

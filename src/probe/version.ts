@@ -8,7 +8,7 @@ import { valueAt } from "../base/records.js";
 import { versionIn } from "../hosts/versions.js";
 
 /** Within this many minor releases of the tested one, the shape of the requests decides. */
-export const MINOR_REACH = 20;
+const MINOR_REACH = 20;
 
 export function isUnderstood(version: string, tested: string): boolean {
   const [[major, minor = 0] = [], [testedMajor, testedMinor = 0] = []] = [version, tested].map((one) =>

@@ -8,13 +8,13 @@ import {
   amended,
   type HostProbe,
   keysMatching,
+  LIST_TOOLS_CODE,
   lookedUpTools,
   offers,
   type Rehearsal,
   refuseDetour,
   STAND_IN,
   type Stage,
-  TOOL_NAMES,
   unset,
   withoutKeys,
 } from "../probe-support.js";
@@ -106,7 +106,7 @@ export const probe: HostProbe = {
   },
   toolPrefix: (server) => `mcp__${server.replace(/\W/g, "_")}__`,
   lookUp(servers, seen) {
-    if (offers(seen, "exec")) return { tool: "exec", input: `text(${TOOL_NAMES})` };
+    if (offers(seen, "exec")) return { tool: "exec", input: `text(${LIST_TOOLS_CODE})` };
     const input = { query: servers.join(" "), limit: 1000 };
     return offers(seen, "tool_search") ? { tool: "tool_search", input } : undefined;
   },

@@ -4,12 +4,12 @@ import { xmlListing } from "../probe-listings.js";
 import {
   type HostProbe,
   keysMatching,
+  LIST_TOOLS_CODE,
   lookedUpTools,
   offers,
   type Rehearsal,
   STAND_IN,
   type Stage,
-  TOOL_NAMES,
   withoutKeys,
 } from "../probe-support.js";
 import { configFolder } from "./paths.js";
@@ -62,7 +62,7 @@ export const probe: HostProbe = {
   lookUp(servers, seen) {
     const namespaces = servers.map(namespaceOf);
     // Asking about a server waits until it has connected or failed.
-    const code = `for (const name of ${JSON.stringify(namespaces)}) try { await api(name); } catch {}\nreturn ${TOOL_NAMES};`;
+    const code = `for (const name of ${JSON.stringify(namespaces)}) try { await api(name); } catch {}\nreturn ${LIST_TOOLS_CODE};`;
     if (offers(seen, "codemode")) return { tool: "codemode", input: { code } };
     return offers(seen, "tool_search")
       ? { tool: "tool_search", input: { query: servers.join(" "), limit: 1000 } }

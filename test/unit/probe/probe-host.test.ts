@@ -164,13 +164,13 @@ test.each([
   expect(await box.probe()).toMatchObject({ verdict, hooks: [{ id: "guard", status }] });
 });
 
-test("hooks from before probes are not taken for silent, and the user's own are listed without their commands", async () => {
+test("a hook whose runner does nothing has not fired, and the user's own are listed without their commands", async () => {
   const mine = { hooks: { Stop: [{ hooks: [{ type: "command", command: "notify secret-word" }] }] } };
   const box = setUp({ home: { ".claude/settings.json": json(mine) } });
   writeHooks("claude", [hook("greet", {}, { event: "SessionStart", command: "true" })], box);
-  writeTree(box.project, { ".claude/hooks/kitbag-run.mjs": "// An older runner." });
+  writeTree(box.project, { ".claude/hooks/kitbag-run.mjs": "// Emptied." });
   const report = await box.probe();
-  expect(report).toMatchObject({ verdict: "unknown", hooks: [{ status: "unknown" }, { status: "not-traced" }] });
+  expect(report).toMatchObject({ verdict: "failed", hooks: [{ status: "not-fired" }, { status: "not-traced" }] });
   expect(json(report)).not.toContain("secret-word");
 });
 
