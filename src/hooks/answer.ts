@@ -20,6 +20,8 @@ export interface Door {
   announcers: Announcer[];
   /** Whether this is the start's second reply, which holds the project's instruction files. */
   isForContext: boolean;
+  /** Where to write in place of the state folder. */
+  scratch?: string;
 }
 
 const paragraphs = (texts: (string | undefined)[]): string => texts.filter(Boolean).join("\n\n");
@@ -80,13 +82,13 @@ async function dispatchSettings(place: Place): Promise<Settings> {
   return { ...openWorkspace({ cwd: place.cwd, env: place.env, global: true }).settings, "index.enabled": false };
 }
 
-export async function answer(event: HookEvent, { announcers, isForContext }: Door): Promise<HookAnswer> {
+export async function answer(event: HookEvent, { announcers, isForContext, scratch }: Door): Promise<HookAnswer> {
   const place = locate(event.cwd, event.env);
   const isDispatch = event.name === "PreToolUse" && /^(Agent|Task)$/.test(event.tool?.calls[0]?.name ?? "");
   const settings = await (isDispatch ? dispatchSettings : settingsAt)(place);
   if (!settings["hooks.enabled"]) return {};
-  const conversation = openConversation(event.conversation, place);
-  const seat = { event, place, settings, conversation };
+  const notes = scratch ? { ...place, folders: { ...place.folders, state: scratch } } : place;
+  const seat = { event, place, notes, settings, conversation: openConversation(event.conversation, notes) };
   switch (event.name) {
     case "SessionStart":
       return isForContext ? supplyInstructions(seat) : announce(seat, announcers);

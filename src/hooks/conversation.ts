@@ -100,8 +100,7 @@ function prune(folder: string): void {
 /** Without an id, or any folder to write in, each event is a conversation of its own. */
 export function openConversation(id: string | undefined, { folders, env }: Place): Conversation {
   const temporary = join(env.TMPDIR || env.TEMP || "/tmp", `kitbag-conversations-${process.getuid?.() ?? "user"}`);
-  const folder =
-    id && (usable(join(env.KITBAG_PROBE || folders.state, "conversations")) ?? usable(temporary, { isShared: true }));
+  const folder = id && (usable(join(folders.state, "conversations")) ?? usable(temporary, { isShared: true }));
   if (!id || !folder) return { read: () => ({}), update: async (decide) => decide({}).result, prune: () => undefined };
 
   const file = join(folder, `${id.replace(/[^\w-]/g, "_").slice(-200)}.json`);

@@ -82,8 +82,8 @@ export async function answerDispatch(seat: Seat): Promise<HookAnswer> {
 }
 
 /** A delegate whose brief was encrypted gets the pointer when it starts. */
-export async function greetDelegate({ event, place, settings, conversation }: Seat): Promise<HookAnswer> {
-  if (!settings["index.enabled"] || !openConversation(event.parent, place).read().sealsBriefs) return {};
+export async function greetDelegate({ event, notes, settings, conversation }: Seat): Promise<HookAnswer> {
+  if (!settings["index.enabled"] || !openConversation(event.parent, notes).read().sealsBriefs) return {};
   return conversation.update<HookAnswer>((memory) =>
     memory.announced
       ? { result: {} }

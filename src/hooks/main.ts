@@ -35,7 +35,8 @@ async function main(args: string[]): Promise<void> {
   const payload = fieldsOf(JSON.parse(readFileSync(0, "utf8").trim() || "{}"));
   const event = readEvent(payload, { host, dialect, cwd: process.cwd(), env: process.env });
   const isForContext = args.includes("--context");
-  const answered = await answer(event, { announcers: ANNOUNCERS, isForContext }).catch((error): HookAnswer => {
+  const door = { announcers: ANNOUNCERS, isForContext, scratch: probe };
+  const answered = await answer(event, door).catch((error): HookAnswer => {
     probed?.traceAnswer(event, {}, problemOf(error));
     // The person hears of it once, and not at every tool call.
     if (event.name !== "SessionStart" || isForContext) throw error;

@@ -37,7 +37,7 @@ function skillAt(file: string, index: LastIndex): SkillDigest | undefined {
 
 /** Journals the skills that the host has loaded by itself, and gives the ids of all that it has, stubs too. */
 export async function journalNativeUse(seat: Seat, { named, read }: Traces): Promise<string[]> {
-  const { event, place, settings, conversation } = seat;
+  const { event, place, notes, settings, conversation } = seat;
   const files = [...read, ...named.flatMap((name) => filesNamed(name, seat))];
   const index = files.length > 0 ? lastIndex(place) : undefined;
   const skills = files.flatMap((file) => (index && unlessBroken(() => skillAt(file, index))) ?? []);
@@ -49,9 +49,7 @@ export async function journalNativeUse(seat: Seat, { named, read }: Traces): Pro
         ? { result: false }
         : { change: { journalled: { ...journalled, [skill.id]: occasion } }, result: true },
     );
-    // A probe is no use of a skill.
-    if (isNew && !place.env.KITBAG_PROBE)
-      await recordLoad({ ...place, settings }, skill, { surface: "native", host: event.host });
+    if (isNew) await recordLoad({ ...notes, settings }, skill, { surface: "native", host: event.host });
   }
   return [...files.map((file) => basename(dirname(file))), ...skills.map(({ id }) => id)];
 }

@@ -10,6 +10,8 @@ const SAME_START_MS = 10_000;
 export interface Seat {
   event: HookEvent;
   place: Place;
+  /** `place`, but with the state folder that the hook writes its notes and the journal in. A probe has its own. */
+  notes: Place;
   settings: Settings;
   conversation: Conversation;
 }
