@@ -6,7 +6,6 @@ import { oneLine } from "../base/text.js";
 import type { CatalogItem } from "../catalog/catalog.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
-import { systemPromptArguments } from "../hosts/start-arguments.js";
 import type { PrepareOptions } from "../prepare/options.js";
 import { prepareCatalog } from "../prepare/prepare-catalog.js";
 import type { DeliveryResult } from "../prepare/types.js";
@@ -58,7 +57,7 @@ function sessionOf(host: Host, result: DeliveryResult, target: string, context: 
     hookPaths: delivery?.hooks.flatMap(({ folder }) => (folder ? [inTarget(folder)] : [])) ?? [],
     startCommand: {
       command: host.program,
-      args: context === undefined ? [] : systemPromptArguments(host, context),
+      args: context !== undefined && host.promptFlag ? [host.promptFlag, context] : [],
       env: {},
       cwd: target,
     },

@@ -38,6 +38,8 @@ export interface Host {
   program: string;
   /** Set in the commands that the host runs. */
   sessionVariable?: string;
+  /** The flag that adds text to its system prompt, if it has one. */
+  promptFlag?: string;
   configFolder(places: HostPlaces): string;
   skills: {
     folder: HostPath;

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import type { Environment } from "../base/environment.js";
 
 /** Where a host's settings are looked for. */
@@ -23,4 +24,9 @@ export interface HostPath {
   user(places: HostPlaces): string;
   /** Other names under which the host reads the same file. One that exists is used, rather than start a second. */
   alternatives?: string[];
+}
+
+/** Makes the paths below a host's own folder, which is `inProject` in a project and `configFolder` for the user. */
+export function pathsBelow(inProject: string, configFolder: HostPath["user"]): (path: string) => HostPath {
+  return (path) => ({ project: `${inProject}/${path}`, user: (places) => join(configFolder(places), path) });
 }

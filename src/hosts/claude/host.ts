@@ -12,6 +12,7 @@ export const claude: Host = {
   name: "Claude Code",
   program: "claude",
   sessionVariable: "CLAUDECODE",
+  promptFlag: "--append-system-prompt",
   configFolder,
   skills: {
     folder: ownPath("skills"),

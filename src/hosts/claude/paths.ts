@@ -1,11 +1,8 @@
 import { join } from "node:path";
-import type { HostPath, HostPlaces } from "../places.js";
+import { type HostPlaces, pathsBelow } from "../places.js";
 
 export function configFolder({ env, home }: HostPlaces): string {
   return env.CLAUDE_CONFIG_DIR || join(home, ".claude");
 }
 
-/** A path below the host's own folder, in a project or among the user's files. */
-export function ownPath(path: string): HostPath {
-  return { project: `.claude/${path}`, user: (places) => join(configFolder(places), path) };
-}
+export const ownPath = pathsBelow(".claude", configFolder);

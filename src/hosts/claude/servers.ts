@@ -1,12 +1,17 @@
 import { join } from "node:path";
 import { entriesAt, stringsAt, valueAt } from "../../base/records.js";
 import { variablesOf } from "../../portable/template.js";
-import type { HostPlaces, SettingsReader } from "../places.js";
+import type { HostPath, HostPlaces, SettingsReader } from "../places.js";
 import { compact, field, portOf, type ServerDialect, translateServer } from "../server-dialect.js";
 import { bracedOnly, type Connection, readConnection } from "../server-reading.js";
 import { braced, plainText, speller, spellRemote, spellStdio } from "../server-spelling.js";
 import type { McpServer, ServerSupport } from "../server-support.js";
 import { configFolder, ownPath } from "./paths.js";
+
+const FILE: HostPath = {
+  project: ".mcp.json",
+  user: ({ env, home }) => join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"),
+};
 
 const text = speller({ variable: braced, expands: /\$\{[A-Za-z_]\w*(?:\}|:-)/ });
 
@@ -43,8 +48,7 @@ const dialect: ServerDialect = {
 };
 
 function enabledServers(places: HostPlaces, read: SettingsReader): McpServer[] {
-  const userFile = join(places.env.CLAUDE_CONFIG_DIR || places.home, ".claude.json");
-  const projectFile = join(places.projectRoot, ".mcp.json");
+  const [userFile, projectFile] = [FILE.user(places), join(places.projectRoot, FILE.project)];
   const user = read(userFile);
   const local = valueAt(user, ["projects", places.repositoryRoot]);
   const settings = [
@@ -71,7 +75,7 @@ function connection(entry: unknown): Connection | undefined {
 }
 
 export const servers: ServerSupport = {
-  file: { project: ".mcp.json", user: (places) => join(places.env.CLAUDE_CONFIG_DIR || places.home, ".claude.json") },
+  file: FILE,
   key: "mcpServers",
   folder: dialect.folder,
   translate: (server, scope) => translateServer(server, dialect, scope),

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { HostPath, HostPlaces } from "../places.js";
+import { type HostPlaces, pathsBelow } from "../places.js";
 
 /** GEMINI_CLI_HOME stands for the whole home folder, so it moves ~/.agents too. */
 export function homeFolder({ env, home }: HostPlaces): string {
@@ -10,7 +10,4 @@ export function configFolder(places: HostPlaces): string {
   return join(homeFolder(places), ".gemini");
 }
 
-/** A path below the host's own folder, in a project or among the user's files. */
-export function ownPath(path: string): HostPath {
-  return { project: `.gemini/${path}`, user: (places) => join(configFolder(places), path) };
-}
+export const ownPath = pathsBelow(".gemini", configFolder);

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { HostPath, HostPlaces } from "../places.js";
+import { type HostPlaces, pathsBelow } from "../places.js";
 
 export function configFolder({ env, home }: HostPlaces): string {
   return join(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode");
@@ -11,7 +11,4 @@ export function ownFolders(places: HostPlaces): string[] {
   return [configFolder(places), join(places.home, ".opencode"), ...(added ? [added] : [])];
 }
 
-/** A path below the host's own folder, in a project or among the user's files. */
-export function ownPath(path: string): HostPath {
-  return { project: `.opencode/${path}`, user: (places) => join(configFolder(places), path) };
-}
+export const ownPath = pathsBelow(".opencode", configFolder);

@@ -14,6 +14,7 @@ export const pi: Host = {
   name: "Pi",
   program: "pi",
   sessionVariable: "PI_CODING_AGENT",
+  promptFlag: "--append-system-prompt",
   configFolder,
   skills: {
     folder: SHARED_SKILLS_FOLDER,
