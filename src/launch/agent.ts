@@ -18,7 +18,7 @@ import { withoutOuterHosts } from "./variables.js";
 
 export type { Access, Agent, AgentReply, AgentRequest } from "./agent-types.js";
 
-export const DEFAULT_TIMEOUT_SECONDS = 600;
+const DEFAULT_TIMEOUT_SECONDS = 600;
 export const MAX_PROMPT_BYTES = 1_000_000;
 /** Hosts look for a command, such as `/clear` or `!ls`, only at the very start. */
 export const PREAMBLE = "Your task:\n\n";

@@ -8,6 +8,7 @@ import { listFolder, lstatIfExists, readTextIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { ancestors } from "../base/paths.js";
 import { shellWord } from "../base/text.js";
+import { DAY_MS } from "../base/timers.js";
 import { writeAtomically } from "../base/write.js";
 import type { Workspace } from "../config/workspace.js";
 import type { LaunchFiles } from "../hosts/launch-support.js";
@@ -16,7 +17,7 @@ import type { LaunchFolder } from "./types.js";
 /** Goes first on the host's PATH, so that `kitbag` there is the one that started it, however that was found. */
 export const BIN = "bin";
 
-const UNUSED_MS = 30 * 24 * 60 * 60 * 1000;
+const UNUSED_MS = 30 * DAY_MS;
 
 function launchers(): LaunchFiles {
   // Source files and built files both lie two folders below the package's root.

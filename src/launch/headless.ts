@@ -1,11 +1,11 @@
-import { spawn } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Environment } from "../base/environment.js";
 import { endGroupWithKitbag } from "../base/process-group.js";
 import { endTree, isAlive } from "../base/process-tree.js";
-import { notStarted } from "./program.js";
+import { commandLine, notStarted } from "./program.js";
 import type { HostEnding } from "./types.js";
 
 const KEPT_CHARACTERS = 16 * 1024;
@@ -43,14 +43,23 @@ function keepEnd(stream: Readable, most: number): () => { text: string; cut: boo
   return () => ({ text: text.slice(-most), cut: length > most });
 }
 
+/** Node throws some refusals at once, and reports others later. */
+async function start({ program, args, cwd, env }: HeadlessRun): Promise<ChildProcessWithoutNullStreams> {
+  try {
+    const options = { cwd, env, detached: process.platform !== "win32", windowsHide: true };
+    const child = spawn(...commandLine(program, args), options);
+    await once(child, "spawn");
+    return child;
+  } catch (cause) {
+    throw notStarted(program, cause);
+  }
+}
+
 /** Runs the host with no terminal, in a process group of its own, which is ended with it. If it is stopped, so is all it started. */
-export async function runHeadless(
-  { program, args, cwd, env, input, keptCharacters = KEPT_CHARACTERS }: HeadlessRun,
-  stop: AbortSignal,
-): Promise<HeadlessEnding> {
-  const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
+export async function runHeadless(run: HeadlessRun, stop: AbortSignal): Promise<HeadlessEnding> {
+  const { input, keptCharacters = KEPT_CHARACTERS } = run;
+  const child = await start(run);
   const callOff = endGroupWithKitbag(child);
-  await once(child, "spawn").catch((cause) => Promise.reject(notStarted(program, cause)));
   const [stdout, stderr] = [keepEnd(child.stdout, keptCharacters), keepEnd(child.stderr, KEPT_CHARACTERS)];
   // A host that fails at once reads nothing.
   child.stdin.on("error", () => child.stdin.destroy()).end(input);

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { isatty } from "node:tty";
 import type { Environment } from "../base/environment.js";
 import { releaseFolder, writeFolder } from "./folder.js";
-import { notStarted } from "./program.js";
+import { commandLine, notStarted } from "./program.js";
 import type { HostEnding, LaunchPlan } from "./types.js";
 
 const FROM_KEYBOARD: readonly NodeJS.Signals[] = ["SIGINT", "SIGQUIT"];
@@ -19,7 +19,7 @@ async function spawnAndWait({ program, args, cwd, env }: LaunchPlan, inherited: 
   // Listening comes first, so that no signal ends kitbag alone.
   for (const signal of SIGNALS) process.on(signal, pass);
   try {
-    child = spawn(program, args, { cwd, env: { ...inherited, ...env }, stdio: "inherit" });
+    child = spawn(...commandLine(program, args), { cwd, env: { ...inherited, ...env }, stdio: "inherit" });
     const [code, signal] = await once(child, "exit");
     return { code, signal };
   } catch (cause) {
