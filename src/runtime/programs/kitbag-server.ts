@@ -29,7 +29,5 @@ async function standIn(): Promise<void> {
 
 await runCommand("kitbag", process.argv.slice(2), process.env as Record<string, string>).catch((error) => {
   if (error.code !== "ENOENT") throw error;
-  // runCommand left these behind to pass signals to a child that never started.
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.removeAllListeners(signal);
   return standIn();
 });

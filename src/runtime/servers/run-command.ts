@@ -15,8 +15,9 @@ export async function runCommand(command: string, args: string[], env: Record<st
   // Listening comes first, so that no signal ends the launcher alone.
   for (const signal of SIGNALS) process.on(signal, pass);
   const child = spawn(command, args, { env, stdio: "inherit", windowsHide: true });
-  const [code, signal] = (await once(child, "exit")) as [number | null, NodeJS.Signals | null];
-  for (const signal of SIGNALS) process.off(signal, pass);
+  const [code, signal] = await once(child, "exit").finally(() => {
+    for (const signal of SIGNALS) process.off(signal, pass);
+  });
   process.exitCode = code ?? 1;
   if (signal) process.kill(process.pid, signal);
 }
