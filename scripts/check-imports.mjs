@@ -24,6 +24,7 @@ const FLOORS = [
     "artifact",
     "frontend",
     "report",
+    "status",
   ],
   ["cli", "mcp", "index.ts", "trust.ts"],
 ];
@@ -48,6 +49,8 @@ const SAME_FLOOR = [
   ["learn", "authoring"],
   ["learn", "install"],
   ["probe", "doctor"],
+  ["status", "doctor"],
+  ["status", "workflow"],
   ["report", "doctor"],
   ["report", "authoring"],
   ["workflow", "verify"],

@@ -195,6 +195,8 @@ export type {
   WorkflowStatsOptions,
 } from "./stats/types.js";
 export { clearWorkflowStats, workflowStats } from "./stats/workflow-stats.js";
+export { projectStatus } from "./status/status.js";
+export type { DeliveryStatus, NextStep, ProjectStatus } from "./status/types.js";
 export { trustRepository } from "./trust.js";
 export { freshEvidence } from "./verify/evidence.js";
 export { verify } from "./verify/run-checks.js";

@@ -19,7 +19,7 @@ export async function confirm(
 ): Promise<boolean> {
   const asks = !flags.yes && terminal.interactive;
   // Nobody should be asked about something that went down a pipe.
-  const show = asks && (flags.json || terminal.width === undefined) ? terminal.tell : terminal.print;
+  const show = asks && (flags.json || terminal.isPiped) ? terminal.tell : terminal.print;
   if (asks || !flags.json) show(shown);
   if (asks || !flags.json) terminal.report(warnings);
   if (!asks) return flags.yes === true;

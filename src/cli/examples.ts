@@ -49,9 +49,11 @@ const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   disable: ["fafo", "'@builtin/*'"],
   enable: ["fafo"],
 
+  status: ["", "--json"],
   doctor: ["", "codex --strict"],
   probe: ["claude", 'codex --prompt "Cut a release"'],
   capabilities: ["--host claude --probe"],
+  report: ["--open", "--out kitbag-report.html"],
   journal: ["--limit 20", "--by-skill"],
 
   "workflow start": ['"Fix the total of an empty cart"', 'feature "Rate-limit logins" --risk high'],
@@ -79,6 +81,8 @@ const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   "artifact list": [""],
   "artifact show": ["docs/demo.gif"],
   "artifact present": ["docs/demo.gif", "site/index.html --interactive"],
+
+  completion: ["bash"],
 };
 
 /** `name` is a command's words after `kitbag`. One that only holds others has the first example of each. */

@@ -9,8 +9,12 @@ import { EXIT, startSession } from "./session.js";
 import { nodeStream } from "./streams.js";
 import { wrongUsage } from "./wrong-usage.js";
 
-const typed = process.argv.slice(2);
-const words = typed[0] === "help" ? [...typed.slice(1), "--help"] : typed;
+function spelledOut(typed: string[]): string[] {
+  if (typed[0] === "help") return [...typed.slice(1), "--help"];
+  return typed.every((word) => word === "--json" || word === "--trust") ? ["status", ...typed] : typed;
+}
+
+const words = spelledOut(process.argv.slice(2));
 const session = startSession({ stdout: nodeStream("stdout"), stderr: nodeStream("stderr") });
 
 function invocationOf(command: Command): Invocation<never> {
@@ -44,9 +48,15 @@ function fail(error: unknown): void {
   else session.fail(wrongUsage(command, error), nameOf(command), asJson);
 }
 
+/** For the scripts of `kitbag completion`. The words are a half-typed line, which the parser would refuse. */
+async function answerShell(): Promise<void> {
+  const { complete } = await import("./completion/complete.js");
+  session.terminal.print(await complete(program, words.slice(1), session.invocation([], {}).workspace));
+}
+
 const program = createProgram(dispatch, runAir);
 // Parsed by itself, or kitbag's own --version would answer for it.
 const air = program.commands.find((command) => command.name() === "air" && words[0] === "air");
 if (air) air.parseAsync(words.slice(1), { from: "user" }).catch(failAsAir);
-else if (words.length === 0) program.outputHelp();
+else if (words[0] === "__complete") answerShell().catch(fail);
 else program.parseAsync(words, { from: "user" }).catch(fail);

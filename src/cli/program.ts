@@ -1,4 +1,4 @@
-import { Command, Option } from "commander";
+import { Argument, Command, Option } from "commander";
 import type { Handler } from "./command.js";
 import { nameOf } from "./command-tree.js";
 import type { Group } from "./declare.js";
@@ -16,9 +16,15 @@ export type Dispatch = (handler: Handler<never>, command: Command) => Promise<vo
 
 const FIRST_STEPS = `
 Examples:
+  kitbag                                     Where things stand, and what's next
   kitbag add obra/superpowers --host claude  Bring in skills, and deliver them
   kitbag match "debug a failing test"        Find the right one for a task
   kitbag add --help                          Any command's options and examples`;
+
+const COMPLETION_SET_UP = `
+In ~/.bashrc:                 eval "$(kitbag completion bash)"
+In ~/.zshrc, after compinit:  eval "$(kitbag completion zsh)"
+In fish's config.fish:        kitbag completion fish | source`;
 
 function describeExamples(command: Command): string {
   const examples = examplesOf(nameOf(command));
@@ -46,7 +52,7 @@ function groupOf(parent: Command, dispatch: Dispatch): Group {
 export function createProgram(dispatch: Dispatch, runAir: RunAir): Command {
   const program = new Command("kitbag")
     .description("One kit of skills, hooks and MCP servers for every coding agent.")
-    .usage("<command> [options]")
+    .usage("[command] [options]")
     .version(PACKAGE_VERSION, "-V, --version", "print kitbag's version")
     .helpOption("-h, --help", "show this help")
     .exitOverride()
@@ -74,6 +80,13 @@ export function createProgram(dispatch: Dispatch, runAir: RunAir): Command {
   program.commandsGroup("Gates:");
   declareGates(root);
   program.commandsGroup("Help:");
+  command(
+    "completion",
+    "Print the script that completes commands in your shell",
+    async () => (await import("./commands/completion.js")).completion,
+  )
+    .addArgument(new Argument("<shell>", "whose script to print").choices(["bash", "zsh", "fish"]))
+    .addHelpText("after", COMPLETION_SET_UP);
   program.helpCommand("help [command]", "Show a command's options and examples");
   return program;
 }

@@ -17,7 +17,10 @@ export const SEVERITY: Record<Severity, { label: string; colour: Colour }> = {
 };
 
 /** Text, which may span lines, or the pieces of exactly one line, some coloured. All of it is made printable. */
-export type Line = string | (string | { colour: Colour; text: string })[];
+export type FixedLine = string | (string | { colour: Colour; text: string })[];
+
+/** That, or lines that are laid out for the width of the stream that gets them, which is undefined in a pipe. */
+export type Line = FixedLine | ((width: number | undefined) => FixedLine[]);
 
 export interface Output {
   isTTY?: boolean;
@@ -31,8 +34,8 @@ export type Streams = Record<"stdout" | "stderr", Output>;
 export interface Terminal {
   /** Whether there is someone to ask. */
   interactive: boolean;
-  /** The columns of stdout; undefined when it is no terminal. */
-  width?: number;
+  /** Whether stdout is something other than a terminal. */
+  isPiped: boolean;
   print(lines: Line[]): void;
   /** For what the user must see although stdout is taken. */
   tell(lines: Line[]): void;
@@ -41,6 +44,8 @@ export interface Terminal {
   /** Skips any that it has reported before. With `brief`, a long run of one kind is cut short. */
   report(diagnostics: Diagnostic[], options?: { brief?: boolean }): void;
   progress(message: string): void;
+  /** Takes the progress line away, for a prompt that draws itself. */
+  clearProgress(): void;
   /** The line that was typed, trimmed. */
   answerTo(question: string): Promise<string>;
 }
@@ -68,8 +73,10 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
     // Both streams often go to one place, and exact text or an abandoned question may not have ended its line.
     if (lineIsOpen) stderr.write("\n");
     lineIsOpen = false;
+    const width = (stream.isTTY && stream.columns) || undefined;
+    const fixed = lines.flatMap((line) => (typeof line === "function" ? line(width) : [line]));
     stream.write(
-      `${lines.map((line) => (typeof line === "string" ? printable(line) : line.map(render).join(""))).join("\n")}\n`,
+      `${fixed.map((line) => (typeof line === "string" ? printable(line) : line.map(render).join(""))).join("\n")}\n`,
     );
   }
 
@@ -85,7 +92,7 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
     get interactive() {
       return Boolean(stderr.isTTY && process.stdin.isTTY);
     },
-    width: stdout.isTTY ? stdout.columns || undefined : undefined,
+    isPiped: !stdout.isTTY,
     print: (lines) => send(stdout, lines),
     tell: (lines) => send(stderr, lines),
     write(text) {
@@ -115,6 +122,7 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
       else send(stderr, [oneLine(message)]);
       progressShown = redraws === true;
     },
+    clearProgress,
     async answerTo(question) {
       const { createInterface } = await import("node:readline");
       clearProgress();

@@ -28,7 +28,10 @@ export interface Survey extends Opened {
   registrations: Registration[];
 }
 
-export async function takeSurvey(options: DoctorOptions, cache: string | undefined): Promise<Survey> {
+/** The part that starts no host. */
+export type FileSurvey = Omit<Survey, "hosts" | "registrations">;
+
+export async function surveyFiles(options: DoctorOptions, cache: string | undefined): Promise<FileSurvey> {
   const named = hostsNamed(options.hosts ?? []);
   const broken: Diagnostic[] = [];
   const opened = openSafely(options, broken, cache);
@@ -53,20 +56,22 @@ export async function takeSurvey(options: DoctorOptions, cache: string | undefin
     if (delivery) deliveries.push(delivery);
   }
 
-  const env = options.env ?? process.env;
-  const hosts = await surveyHosts({ ...opened, env, options, deliveries }, named.length > 0 ? named : HOSTS);
-  const inUse = hosts.filter(({ isInUse }) => isInUse).map(({ host }) => host);
   return {
     ...opened,
     options,
-    env,
+    env: options.env ?? process.env,
     broken,
     library: here ?? (await readers.global()),
     isLibraryWhole: here !== undefined && isSound.project && isSound.global,
     deliveries,
-    hosts,
-    registrations: readRegistrations(workspace, inUse, deliveries, broken),
   };
+}
+
+export async function takeSurvey(options: DoctorOptions, cache: string | undefined): Promise<Survey> {
+  const files = await surveyFiles(options, cache);
+  const hosts = await surveyHosts(files, options.hosts?.length ? hostsNamed(options.hosts) : HOSTS);
+  const inUse = hosts.filter(({ isInUse }) => isInUse).map(({ host }) => host);
+  return { ...files, hosts, registrations: readRegistrations(files.workspace, inUse, files.deliveries, files.broken) };
 }
 
 export const lacksLibrary = ({ isLibraryWhole }: Survey): boolean => !isLibraryWhole;

@@ -6,7 +6,6 @@ import { isInside, realLocation } from "../base/paths.js";
 import { editSettings, type SettingEdit } from "../config/edit-settings.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
-import { hostsNamed } from "../hosts/hosts.js";
 import { trustIfEmpty } from "../library/ask-trust.js";
 import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
 import { packageRequest, recordTrust } from "../library/trust.js";
@@ -20,6 +19,7 @@ import { editPins } from "../packages/write-pins.js";
 import { checkHostFiles } from "../prepare/plan.js";
 import { withTargetLock } from "../prepare/run-plan.js";
 import { targetOf } from "../prepare/target.js";
+import { askForHosts, askForSkills, presumedHosts } from "./add-choice.js";
 import { withRequestedFiles } from "./add-files.js";
 import { previewPackage } from "./add-preview.js";
 import {
@@ -34,7 +34,7 @@ import {
 } from "./add-request.js";
 import { aliasEdits, joinAliases, listingRenames } from "./aliases.js";
 import { offerAliases } from "./clashes.js";
-import { defaultHosts, hostsEdit } from "./host-choice.js";
+import { hostsEdit } from "./host-choice.js";
 import { pinEdit, pinsFor } from "./listing-edits.js";
 import { hostsInUse, redeliver } from "./redeliver.js";
 import type { AddOptions, AddResult, PackagePreview } from "./types.js";
@@ -104,13 +104,6 @@ async function save(
   else await whilePinning(current, "project", () => saveToProject(current, joined, clone, edits));
 }
 
-/** The hosts to put in the settings. Nothing is written into a host's own home unless that host is named. */
-function chooseHosts(workspace: Workspace, options: AddOptions): Host[] {
-  const named = hostsNamed(options.hosts ?? []);
-  const mustGuess = named.length === 0 && !options.global && options.prepare !== false;
-  return mustGuess && hostsInUse(workspace, false).length === 0 ? defaultHosts(workspace) : named;
-}
-
 /** Delivery meets the package's faults again, under their paths in the store. */
 function wasPreviewed({ folders }: Workspace, preview: PackagePreview, { code, path }: Diagnostic): boolean {
   const folder = preview.global ? join(folders.packages, preview.name) : snapshotFolder(folders, preview.commit);
@@ -129,13 +122,21 @@ export async function addPackage(source: string, options: AddOptions): Promise<A
   const global = options.global === true;
   const workspace = openWorkspace(options);
   const target = targetOf(workspace, global);
-  const chosen = chooseHosts(workspace, options);
-  const hosts = options.prepare === false ? [] : hostsInUse(workspace, global, chosen);
-  checkHostFiles(target, hosts);
-  const request = await settleRequest(workspace, source, options);
+  const checkedHosts = (added: Host[]): Host[] => {
+    const hosts = options.prepare === false ? [] : hostsInUse(workspace, global, added);
+    checkHostFiles(target, hosts);
+    return hosts;
+  };
+  const presumed = presumedHosts(workspace, options);
+  // Before the fetch, which can be long.
+  checkedHosts(presumed);
+  const whole = await settleRequest(workspace, source, options);
   const library = await resolveLibrary(workspace, global ? "personal" : "everything");
 
-  const outcome = await withRequestedFiles(workspace, request, global, async (clone) => {
+  const outcome = await withRequestedFiles(workspace, whole, global, async (clone) => {
+    const request = await askForSkills(workspace, whole, clone, options);
+    const chosen = await askForHosts(workspace, options, presumed);
+    const hosts = checkedHosts(chosen);
     const look = (asked: AddRequest) =>
       previewPackage(library, asked, clone, { target, hosts, pins: pinsFor(asked, options.all) });
     const { preview, clashes } = await look(request);

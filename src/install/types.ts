@@ -124,6 +124,13 @@ export interface AddOptions extends PackageJobOptions, AliasOptions {
   all?: boolean;
   /** Added to the hosts in the settings. If a project has none, the installed ones are taken. */
   hosts?: string[];
+  /**
+   * Asked before `confirm`, when neither `skills` nor `all` is given and there is more than one skill still to take.
+   * The ids count as `skills` does, and none means the whole package.
+   */
+  chooseSkills?: (offer: { name: string; skills: { id: string; description: string }[] }) => Promise<string[]>;
+  /** Asked in place of taking the installed hosts. */
+  chooseHosts?: (hosts: { id: string; name: string; installed: boolean }[]) => Promise<string[]>;
 }
 
 export interface AddResult extends PackageJobResult {

@@ -1,21 +1,16 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findOnPath } from "../../src/base/environment.js";
-import { shellWord } from "../../src/base/text.js";
 import { withChecks } from "../support/checks.js";
-import { CLI, run, sandbox } from "../support/sandbox.js";
+import { sandbox } from "../support/sandbox.js";
+import { kitbagLine, runOnTerminal } from "../support/terminal.js";
 import { skill } from "../support/tree.js";
 
-/** Runs kitbag on a real pseudo-terminal, typing the next answer at each question. */
-async function onTerminal(box, args, answers = [], env = {}) {
-  const command = [process.execPath, CLI, ...args].map(shellWord).join(" ");
-  const scriptArgs =
-    process.platform === "darwin" ? ["-q", "/dev/null", "sh", "-c", command] : ["-qec", command, "/dev/null"];
+/** Types the next answer at each question. */
+function onTerminal(box, args, answers = [], env = {}) {
   const started = (child) =>
     child.stdout.on("data", (text) => text.includes("[y/N]") && child.stdin.write(answers.shift() ?? ""));
-  const options = { cwd: box.project, env: { ...box.env, TERM: "xterm", ...env }, stdio: "pipe", started };
-  return run(findOnPath("script", process.env), scriptArgs, options);
+  return runOnTerminal(box, kitbagLine(args), { env, started });
 }
 
 const delivered = (box, id) => existsSync(join(box.project, ".claude/skills", id, "SKILL.md"));

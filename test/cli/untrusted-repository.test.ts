@@ -156,6 +156,8 @@ const runsFor = (box) => ({
       /hook greet/,
     ],
   ],
+  status: [[[], 0, /not trusted/, /Next: kitbag trust/]],
+  completion: [[["bash"], 0]],
   show: [[["tool"], 0, /<untrusted-data-/]],
   "frontend capabilities": [[["--probe"], 0, /waits for `kitbag trust`/]],
   "frontend profile": [[[], 0]],

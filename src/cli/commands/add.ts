@@ -1,12 +1,14 @@
 import { hasErrors } from "../../base/diagnostics.js";
-import { UsageError } from "../../base/errors.js";
+import { UsageError, UserError } from "../../base/errors.js";
 import { shortCommit } from "../../base/text.js";
 import { addPackage } from "../../install/add.js";
-import type { Handler } from "../command.js";
+import type { AddOptions } from "../../install/types.js";
+import type { Handler, Invocation } from "../command.js";
 import { confirm, notConfirmed } from "../confirm.js";
 import { describeDelivery } from "../describe/delivery.js";
 import { describePackage } from "../describe/package.js";
 import { aliasPrompt, type JobFlags, jobOptions } from "../package-job.js";
+import type { Question } from "../picker.js";
 import { rulePrompt } from "../rule-prompt.js";
 
 type AddFlags = JobFlags & {
@@ -31,12 +33,42 @@ function parseAliases(pairs: string[] = []): Record<string, string> {
   return Object.fromEntries(aliases);
 }
 
+/** Only for a person at a terminal that can redraw. */
+function pickers({
+  flags,
+  terminal,
+  workspace,
+}: Invocation<AddFlags>): Pick<AddOptions, "chooseSkills" | "chooseHosts"> {
+  if (flags.yes || flags.skill || !terminal.interactive || workspace.env?.TERM === "dumb") return {};
+  async function ask(question: Question): Promise<string[]> {
+    terminal.clearProgress();
+    const picked = await (await import("../picker.js")).pick(question);
+    if (!picked) throw new UserError("NOT_CONFIRMED", "Nothing was added");
+    return picked;
+  }
+  return {
+    async chooseSkills({ skills }) {
+      const picked = await ask({ title: "Skills", choices: skills, ifNone: "takes the whole package" });
+      return picked.length < skills.length ? picked : [];
+    },
+    chooseHosts(hosts) {
+      const choices = hosts.map(({ id, name, installed }) => ({
+        id,
+        description: installed ? `${name}, installed` : name,
+        marked: installed,
+      }));
+      return ask({ title: "Hosts", choices, ifNone: "delivers to none for now" });
+    },
+  };
+}
+
 export const add: Handler<AddFlags> = async (invocation) => {
   const { name, ref, all, skill: skills, host: hosts } = invocation.flags;
   const result = await addPackage(invocation.args[0] ?? "", {
     ...jobOptions(invocation),
     ...rulePrompt(invocation),
     ...aliasPrompt(invocation),
+    ...pickers(invocation),
     aliases: parseAliases(invocation.flags.alias),
     name,
     ref,

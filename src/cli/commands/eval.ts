@@ -4,7 +4,7 @@ import { evaluate } from "../../authoring/evaluate.js";
 import { count, nameSome } from "../../base/text.js";
 import type { Handler } from "../command.js";
 import { table } from "../table.js";
-import type { Line, Terminal } from "../terminal.js";
+import type { Line } from "../terminal.js";
 
 const MOST_CONFUSIONS = 20;
 
@@ -14,7 +14,7 @@ function scoreRow(name: string, scores: EvalScores): string[] {
   return [name, String(positives), ...[hitAt1, mrrAt10, recallAt10].map(cell), String(negatives), cell(falseMatches)];
 }
 
-function describeConfusions({ confusions, misses }: EvalResult, terminal: Terminal): Line[] {
+function describeConfusions({ confusions, misses }: EvalResult): Line[] {
   if (confusions.length === 0) return [];
   const rows = confusions
     .slice(0, MOST_CONFUSIONS)
@@ -27,19 +27,19 @@ function describeConfusions({ confusions, misses }: EvalResult, terminal: Termin
   const rest = confusions.length - rows.length;
   return [
     "",
-    ...table(["EXPECTED", "GOT", "TIMES", "FIRST AT"], rows, terminal),
+    ...table(["EXPECTED", "GOT", "TIMES", "FIRST AT"], rows, { prose: true }),
     ...(rest > 0 ? [`--json has ${count(rest, "more confusion")}.`] : []),
   ];
 }
 
 export const evalTasks: Handler<EvalThresholds & { builtInOnly?: boolean }> = async (invocation) => {
-  const { workspace, args, flags, terminal } = invocation;
+  const { workspace, args, flags } = invocation;
   const result = await evaluate(args[0] ?? "", { ...flags, ...workspace });
   const heading = ["SOURCE", "TASKS", "HIT@1", "MRR@10", "RECALL@10", "NEGATIVES", "FALSE"];
   const rows = [...result.sources.map((scores) => scoreRow(scores.source, scores)), scoreRow("all", result)];
   return {
     json: result,
-    text: [...table(heading, rows), ...describeConfusions(result, terminal)],
+    text: [...table(heading, rows), ...describeConfusions(result)],
     failed: !result.passed,
     // Advice on length is for `validate` to give.
     printed: result.diagnostics.filter(({ code }) => code !== "INSTRUCTIONS_LONG"),

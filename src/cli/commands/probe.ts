@@ -38,12 +38,12 @@ function effectOf({ added = "", reached, denied }: ProbedHook): string {
   return reached === "cut" || reached === "absent" ? `(${reached}) ${added}` : added;
 }
 
-function describeProbe(report: ProbeReport, cwd: string, width?: number): Line[] {
+function describeProbe(report: ProbeReport, cwd: string): Line[] {
   const { host, version, verdict, request, skills, otherSkills, onDemand, hooks, servers, context } = report;
   if (!request) return [VERDICTS[verdict]];
   const shown = (path: string): string => (isAbsolute(path) && isInside(cwd, path) ? relative(cwd, path) : path);
   const section = (heading: string[], rows: string[][]): Line[] =>
-    rows.length > 0 ? ["", ...table(heading, rows, { width })] : [];
+    rows.length > 0 ? ["", ...table(heading, rows)] : [];
   const others = `${count(otherSkills.length, "more skill")} from elsewhere (${size(total(otherSkills))})`;
   return [
     `${host} ${version} sent ${byteSize(request.bytes)} in its first request${request.model ? ` to ${request.model}` : ""}.`,
@@ -68,7 +68,7 @@ function describeProbe(report: ProbeReport, cwd: string, width?: number): Line[]
 }
 
 export const probe: Handler<{ prompt?: string; timeout?: number }> = async (invocation) => {
-  const { workspace, flags, terminal } = invocation;
+  const { workspace, flags } = invocation;
   const [host = ""] = invocation.args;
   const report = await probeHost({
     ...workspace,
@@ -78,6 +78,6 @@ export const probe: Handler<{ prompt?: string; timeout?: number }> = async (invo
     signal: interruption(),
     confirmTrust: flags.json ? undefined : trustPrompt(invocation),
   });
-  const text = describeProbe(report, workspace.cwd ?? ".", terminal.width);
+  const text = describeProbe(report, workspace.cwd ?? ".");
   return { json: report, text, failed: report.verdict !== "passed" };
 };

@@ -7,7 +7,6 @@ import type { SkillDigest } from "../../library/digest.js";
 import { isReplacementNote, withoutReplacementNotes } from "../../library/shadows.js";
 import type { Phase } from "../../skill/manifest.js";
 import type { Handler, Invocation } from "../command.js";
-import { table } from "../table.js";
 import type { Line } from "../terminal.js";
 
 const MOST_DISABLED_NAMED = 10;
@@ -98,6 +97,8 @@ export const list: Handler<LibraryFlags & { full?: boolean }> = async (invocatio
     };
   }
   const skills = await library.list();
+  // Loaded here, since `match` and `load` share this file and print no table.
+  const { table } = await import("../table.js");
   // The built-ins fill a screen, so the user's own go where a terminal leaves them in sight.
   const rows = [...skills]
     .sort((a, b) => Number(b.layer === "builtin") - Number(a.layer === "builtin"))
@@ -106,7 +107,7 @@ export const list: Handler<LibraryFlags & { full?: boolean }> = async (invocatio
   const printed = withReplacementsCounted(diagnostics.filter(({ code }) => code !== "INSTRUCTIONS_LONG"));
   return {
     json: { skills, disabled, diagnostics },
-    text: [...table(["ID", "FROM", "DESCRIPTION"], rows, invocation.terminal), ...footer],
+    text: [...table(["ID", "FROM", "DESCRIPTION"], rows, { prose: true }), ...footer],
     printed,
   };
 };

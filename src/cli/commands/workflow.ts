@@ -66,7 +66,7 @@ export const resume: Handler = async ({ args: [id], workspace }) =>
 export const close: Handler = async ({ args: [id], workspace }) =>
   outcome(await closeWorkflow({ ...workspace, id }), describeMove);
 
-export const list: Handler = async ({ workspace, terminal }) => {
+export const list: Handler = async ({ workspace }) => {
   const json = await listWorkflows(workspace);
-  return { json, text: describeList(json, terminal.width), failed: hasErrors(json.diagnostics) };
+  return { json, text: describeList(json), failed: hasErrors(json.diagnostics) };
 };

@@ -76,7 +76,7 @@ export function describeMove({ workflow, notes, next, diagnostics }: WorkflowRes
   return [...lines(notes), ...standing, nextLine(next)];
 }
 
-export function describeList({ workflows }: WorkflowList, width: number | undefined): Line[] {
+export function describeList({ workflows }: WorkflowList): Line[] {
   if (workflows.length === 0) return ["This worktree has no workflows.", nextLine(START_COMMAND)];
   const rows = workflows.map(({ id, state, kind, step, startedAt, task }) => [
     id,
@@ -86,5 +86,5 @@ export function describeList({ workflows }: WorkflowList, width: number | undefi
     startedAt.slice(0, "yyyy-mm-dd".length),
     task,
   ]);
-  return table(["ID", "STATE", "KIND", "STEP", "STARTED", "TASK"], rows, { width });
+  return table(["ID", "STATE", "KIND", "STEP", "STARTED", "TASK"], rows, { prose: true });
 }

@@ -64,7 +64,7 @@ export function declareAir(program: Command, run: RunAir): void {
     return air
       .command(usage)
       .description(summary)
-      .option("--config <path>", "the catalog (default: AIR_CONFIG, else your own, else the repository's)")
+      .option("--config <file>", "the catalog (default: AIR_CONFIG, else your own, else the repository's)")
       .addOption(protocolOption())
       .addHelpText("after", "\nIt also takes --lenient and --trust: see `kitbag air --help`.")
       .action(async function () {
@@ -78,7 +78,7 @@ export function declareAir(program: Command, run: RunAir): void {
 
   const prepare = command("prepare <adapter>", "Deliver the catalog's selection to one host", "prepare")
     .option("--root <name>", "the root whose defaults to deliver (default: the one that fits the target)")
-    .option("--target <dir>", "the folder to prepare (default: the working directory)");
+    .option("--target <folder>", "the folder to prepare (default: the working directory)");
   for (const [flag, noun] of Object.entries(SELECTABLE)) {
     prepare.option(`--${flag} <id...>`, `add these ${noun}`);
     prepare.option(`--without-${flag} <id...>`, `leave out these ${noun}`);
@@ -87,7 +87,7 @@ export function declareAir(program: Command, run: RunAir): void {
     .option("--without-defaults", "start from nothing")
     .option("--no-subagent-merge", "leave out the defaults of subagent roots")
     .option("--skip-validation", "succeed although a variable is unset")
-    .option("--secrets-file <path>", "write the values in this JSON file into the host's files")
+    .option("--secrets-file <file>", "write the values in this JSON file into the host's files")
     .option("--force", "replace delivered files that were edited, after a backup")
     .option("--no-discover", "changes nothing");
 

@@ -19,6 +19,11 @@ export function declareFrontendCapabilities(command: Declare): void {
 
 export function declareInspect(command: Declare): void {
   command(
+    "status",
+    "Show the state and the next step, as a bare `kitbag` does",
+    async () => (await import("../commands/status.js")).status,
+  ).option(...CONFIG);
+  command(
     "doctor [host...]",
     "Find what is wrong here, and say how to fix it",
     async () => (await import("../commands/doctor.js")).doctor,

@@ -111,9 +111,9 @@ describe("a command to paste", () => {
 });
 
 describe("on a terminal", () => {
-  function shown(use) {
+  function shown(use, columns = 80) {
     let text = "";
-    const stream = { isTTY: true, columns: 80, write: (more) => (text += more) };
+    const stream = { isTTY: true, columns, write: (more) => (text += more) };
     use(createTerminal("/", { NO_COLOR: "1" }, { stdout: stream, stderr: stream }));
     expect(controlsIn(text)).toEqual([]);
     return linesOf(text).length - 1;
@@ -122,7 +122,7 @@ describe("on a terminal", () => {
   test("no text moves the cursor, or adds a line to a table, a row or a diagnostic", () => {
     holds(awkwardText, (text) => {
       const diagnostic = { code: "X", severity: "error", message: text, hint: text, path: text };
-      expect(shown((terminal) => terminal.print(table(["A", "B"], [[text, text]], terminal)))).toBe(2);
+      expect(shown((terminal) => terminal.print(table(["A", "B"], [[text, text]], { prose: true })), 10_000)).toBe(2);
       expect(shown((terminal) => terminal.print([[text, { colour: "bold", text }]]))).toBe(1);
       expect(shown((terminal) => terminal.report([diagnostic]))).toBe(2);
       expect(shown((terminal) => terminal.print([text]))).toBe(text.split("\n").length);

@@ -1,0 +1,86 @@
+import { hasErrors } from "../base/diagnostics.js";
+import { shellWord } from "../base/text.js";
+import type { CatalogPlaces } from "../catalog/locate.js";
+import { byPreparing } from "../doctor/prepare-fix.js";
+import type { FileSurvey } from "../doctor/survey.js";
+import { HOSTS } from "../hosts/hosts.js";
+import type { Scope } from "../hosts/places.js";
+import { readAirManifest } from "../ownership/air-manifest.js";
+import type { NextStep, ProjectStatus } from "./types.js";
+
+type Standing = Omit<ProjectStatus, "next">;
+
+const step = (command: string, reason: string): NextStep => ({ command, reason });
+const hostWords = (hosts: string[]): string => hosts.join(" ") || "<host>";
+
+function toDeliver({ deliveries }: Standing, survey: FileSurvey, scope: Scope): NextStep | undefined {
+  const state = deliveries.find((delivery) => delivery.scope === scope)?.state;
+  const delivery = survey.deliveries.find(({ target }) => target.scope === scope);
+  if (!delivery || state === undefined || state === "current") return undefined;
+  if (state === "edited") return step("kitbag doctor", "It names the edited files, and how to keep or drop the edits.");
+  // It has the flags that the last run seems to have had, so that it undoes none of them.
+  const command = state === "unknown" ? undefined : byPreparing(delivery, survey.options).command;
+  if (command) return step(command, "It brings the hosts' files in line. Add --dry-run to look first.");
+  return step("kitbag doctor", "It says why the hosts' files could not be compared.");
+}
+
+function toFetch({ packages, deliveries, installedHosts }: Standing): NextStep | undefined {
+  if (!packages.some(({ status }) => status === "not-fetched")) return undefined;
+  const hosts = deliveries.some(({ scope }) => scope === "project") ? "" : ` ${hostWords(installedHosts)}`;
+  return step(`kitbag prepare${hosts}`, "It fetches the pinned packages, and delivers them.");
+}
+
+/** For a project that has no host yet. */
+function toUseCatalog(
+  { installedHosts }: Standing,
+  { workspace }: FileSurvey,
+  catalogs?: CatalogPlaces,
+): NextStep | undefined {
+  const fromAir = readAirManifest(workspace);
+  const adapter = HOSTS.find(({ id }) => id === fromAir?.adapter)?.id;
+  const prepare = `kitbag prepare ${adapter ?? hostWords(installedHosts)}`;
+  const reason = fromAir ? "It takes over what AIR wrote here." : "It delivers what the catalog selects.";
+  if (catalogs?.project) return step(prepare, reason);
+  // A project's files never depend on the operator's catalog unless it is named.
+  const [own] = catalogs?.personal?.sources ?? [];
+  return fromAir && step(`${prepare} --config ${own ? shellWord(own) : "<air.json>"}`, reason);
+}
+
+function toStow({ ownListing }: Standing): NextStep | undefined {
+  if (!ownListing || ownListing.bytes <= ownListing.budgetBytes) return undefined;
+  return step("kitbag stow", "It shows what loading your own skills on demand would save, then asks.");
+}
+
+function toBegin({ project, deliveries, installedHosts }: Standing): NextStep | undefined {
+  if (project && !deliveries.some(({ scope }) => scope === "project")) {
+    const command = installedHosts.length > 0 ? "kitbag init" : "kitbag init --host <host>";
+    return step(command, "It writes kitbag.json, and leads your hosts to the skills.");
+  }
+  if (deliveries.length > 0) return undefined;
+  const reason = "It lets your hosts find the skills in every folder. For one project, run `kitbag init` in it.";
+  return step(`kitbag prepare --global ${hostWords(installedHosts)}`, reason);
+}
+
+function toUse({ project, packages, skills }: Standing): NextStep {
+  if (packages.length + skills.repository + skills.operator + skills.package > 0)
+    return step('kitbag match "<task>"', "All is in place. This shows which skills a task would bring up.");
+  return step(`kitbag add <git url>${project ? "" : " --global"}`, "It shows a repository's skills, then asks.");
+}
+
+/** What blocks the rest comes first, then work in hand, then set-up. */
+export function nextStep(standing: Standing, survey: FileSurvey, catalogs: CatalogPlaces | undefined): NextStep {
+  const { diagnostics, project, workflow, deliveries } = standing;
+  if (hasErrors(diagnostics)) return step("kitbag doctor", "Mend the error first. Then this checks the rest.");
+  if (project?.awaitsTrust) return step("kitbag trust", "It shows what the repository asks for, then asks you.");
+  const lacksHost = project && !deliveries.some(({ scope }) => scope === "project");
+  return (
+    toFetch(standing) ??
+    toDeliver(standing, survey, "project") ??
+    (workflow ? step("kitbag workflow status", "It shows the gates of the current step.") : undefined) ??
+    (lacksHost ? toUseCatalog(standing, survey, catalogs) : undefined) ??
+    toStow(standing) ??
+    toDeliver(standing, survey, "global") ??
+    toBegin(standing) ??
+    toUse(standing)
+  );
+}
