@@ -1,4 +1,5 @@
 import { type Diagnostic, errorDiagnostic, info, warning } from "../base/diagnostics.js";
+import { groupBy } from "../base/records.js";
 import { byteSize, count, nameSome } from "../base/text.js";
 import { type Facts, neverUsed, type SectionId } from "./facts.js";
 import { isOverBudget, isOverLimit } from "./host-costs.js";
@@ -23,23 +24,20 @@ function unread({ gaps }: Facts): Concern[] {
 }
 
 function ofAudit({ audit }: Facts): Concern[] {
-  const levels = [
-    ["high", errorDiagnostic],
-    ["medium", warning],
-  ] as const;
-  return levels.flatMap(([level, make]) => {
-    const found = audit?.findings.filter(({ severity }) => severity === level) ?? [];
-    if (found.length === 0) return [];
-    const rules = nameSome([...new Set(found.map(({ rule }) => rule))], 3);
-    const message = `The audit has ${count(found.length, `${level} finding`)}: ${rules}`;
-    const hint = "Read each before an agent does. `kitbag audit` lists them.";
-    return { section: "audit", diagnostic: make(`AUDIT_${level.toUpperCase()}`, message, { hint }) };
-  });
+  const grave = audit?.findings.filter(({ severity }) => severity !== "low") ?? [];
+  if (grave.length === 0) return [];
+  const levels = [...groupBy(grave, ({ severity }) => severity)].map(([level, { length }]) =>
+    count(length, `${level} finding`),
+  );
+  const rules = nameSome([...new Set(grave.map(({ rule }) => rule))], 3);
+  const make = grave[0]?.severity === "high" ? errorDiagnostic : warning;
+  const hint = `Read them before an agent does: ${rules}. \`kitbag audit\` lists them too.`;
+  return [{ section: "audit", diagnostic: make("AUDIT_FINDINGS", `The audit has ${levels.join(" and ")}`, { hint }) }];
 }
 
 function ofCost({ hosts = [] }: Facts): Concern[] {
   const diagnostics = hosts.filter(isOverLimit).map(({ host, skills }) => {
-    const message = `${host.name} has no room for its ${count(skills, "skill")}, so it ${host.skills.listing.limit?.effect}`;
+    const message = `${host.name} has no room for all its ${count(skills, "skill")}, so it ${host.skills.listing.limit?.effect}`;
     return errorDiagnostic("LISTING_OVER_LIMIT", message, SHRINK);
   });
   const over = hosts.filter((cost) => isOverBudget(cost) && !isOverLimit(cost));
@@ -74,7 +72,7 @@ function ofLibrary({ library }: Facts): Concern[] {
   }
   const shadowed = said("SKILL_SHADOWED").length;
   if (shadowed > 0) {
-    const message = `A different skill of the same id shadows ${count(shadowed, "skill")}`;
+    const message = `${count(shadowed, "skill")} ${shadowed === 1 ? "is" : "are"} shadowed by another of the same id`;
     add(warning("SKILL_SHADOWED", message, { hint: "`kitbag doctor` says how to keep both." }), "shadowed");
   }
   return concerns;
@@ -82,7 +80,7 @@ function ofLibrary({ library }: Facts): Concern[] {
 
 function ofAlike({ alike = [] }: Facts): Concern[] {
   if (alike.length === 0) return [];
-  const message = `${count(alike.flat().length, "skill")} have a description that is easily taken for another's`;
+  const message = `${count(alike.flat().length, "skill")} have descriptions that are easily confused`;
   const hint = "Say in each what only that skill is for, or merge them.";
   return [{ section: "alike", diagnostic: warning("DESCRIPTIONS_ALIKE", message, { hint }) }];
 }

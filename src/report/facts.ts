@@ -1,5 +1,4 @@
 import type { AuditResult } from "../audit/types.js";
-import { audit } from "../authoring/audit.js";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { groupBy } from "../base/records.js";
@@ -10,6 +9,7 @@ import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
 import { alikeGroups } from "../match/alike.js";
 import type { WorkflowStats } from "../stats/types.js";
 import { workflowStats } from "../stats/workflow-stats.js";
+import { auditCached } from "./audit-cached.js";
 import { type HostCost, hostCosts } from "./host-costs.js";
 import type { ReportCounts } from "./types.js";
 
@@ -24,7 +24,7 @@ export interface Facts {
   journal?: Journal;
   use?: SkillUse[];
   alike?: { id: string; description: string }[][];
-  audit?: AuditResult;
+  audit?: Omit<AuditResult, "root">;
   workflows?: WorkflowStats;
   /** What each section lacks, and why. */
   gaps: Record<SectionId, Diagnostic[]>;
@@ -54,22 +54,22 @@ export async function gatherFacts(
     reading.catch((error) => void gaps[section].push(toDiagnostic(error)));
 
   const library = await orGap("library", resolveLibrary(workspace));
-  if (!library) gaps.alike.push(...gaps.library);
+  if (!library) gaps.alike = gaps.audit = gaps.library;
   const hosts = await orGap("cost", hostCosts(workspace));
   const journal = await orGap("use", readJournal(options));
   const use = journal && (await orGap("use", skillUse(journal.events, options)));
-  const audited = await orGap("audit", audit(options));
+  const audit = library && (await orGap("audit", auditCached(library)));
   const workflows = await orGap("workflows", workflowStats({ ...options, all: true }));
 
   // What the library says of itself has a place of its own on the page.
   const told = new Set(library?.diagnostics.map(identityOf));
   const untold = (said: Diagnostic[] = []): Diagnostic[] => said.filter((one) => !told.has(identityOf(one)));
   gaps.use = gaps.use.concat(untold(journal?.diagnostics));
-  gaps.audit = gaps.audit.concat(untold(audited?.diagnostics));
+  gaps.audit = gaps.audit.concat(untold(audit?.diagnostics));
   gaps.workflows = gaps.workflows.concat(untold(workflows?.diagnostics));
 
   const alike = library && alikeIn(library);
-  return { workspace, now: new Date(), library, hosts, journal, use, alike, audit: audited, workflows, gaps };
+  return { workspace, now: new Date(), library, hosts, journal, use, alike, audit, workflows, gaps };
 }
 
 export function countsOf(facts: Facts): ReportCounts {

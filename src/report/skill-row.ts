@@ -1,5 +1,7 @@
 // What the page's script is told of a skill. It runs in the browser too, so it imports nothing of Node's.
 
+import type { AuditSeverity } from "../audit/types.js";
+
 /** Every text is fit to show as it is. */
 export interface SkillRow {
   id: string;
@@ -22,7 +24,8 @@ export interface SkillRow {
   shadowedBy?: [string, string];
   shadows?: string[];
   alike?: string[];
-  findings?: number;
+  /** How many, and the severity of the worst. */
+  findings?: { count: number; worst: AuditSeverity };
 }
 
 export const VIEWS = {
@@ -39,11 +42,14 @@ export const VIEWS = {
 
 export type View = keyof typeof VIEWS;
 
-/** Rows come sorted by id, and a stable sort keeps that among equals. */
+/** Rows come in the first of these orders, and a stable sort keeps that among equals. */
 export const ORDERS = {
-  id: { label: "Name", compare: () => 0 },
+  id: { label: "Name, yours first", compare: () => 0 },
   size: { label: "Largest first", compare: (a, b) => b.bytes - a.bytes },
   loads: { label: "Most loaded first", compare: (a, b) => (b.loads ?? -1) - (a.loads ?? -1) },
 } satisfies Record<string, { label: string; compare(a: SkillRow, b: SkillRow): number }>;
 
 export type Order = keyof typeof ORDERS;
+
+/** How the page marks each severity of the audit's. */
+export const LEVELS = { high: ["error", "High"], medium: ["warning", "Medium"], low: ["info", "Low"] } as const;

@@ -23,12 +23,16 @@ function sourceOf({ package: origin }: Source): string | undefined {
 }
 
 /** A finding names its skill by scope and id, which two skills can share. */
-function findingsBySkill({ audit }: Facts, skills: LibrarySkill[]): Map<LibrarySkill | undefined, unknown[]> {
+function findingsBySkill(
+  { audit }: Facts,
+  skills: LibrarySkill[],
+): Map<LibrarySkill | undefined, SkillRow["findings"]> {
   const named = groupBy(skills, scopedId);
-  return groupBy(audit?.findings ?? [], ({ artifact = "", path }) => {
+  const owned = groupBy(audit?.findings ?? [], ({ artifact = "", path }) => {
     const namesakes = named.get(artifact);
     return namesakes?.find((skill) => isInside(bundleFolder(skill) ?? skill.entry.file, path)) ?? namesakes?.[0];
   });
+  return new Map([...owned].map(([skill, found]) => [skill, { count: found.length, worst: found[0].severity }]));
 }
 
 function rivalsById({ alike = [] }: Facts): Map<string, string[]> {
@@ -40,7 +44,9 @@ function rivalsById({ alike = [] }: Facts): Map<string, string[]> {
   return rivals;
 }
 
-/** Every skill, by id; of one id, the winner first. */
+const isBuiltIn = ({ source }: LibrarySkill): number => Number(source.layer === "builtin");
+
+/** Every skill, by id and with the built-ins last, since nobody chose those. */
 export function skillRows(facts: Facts): SkillRow[] {
   const { workspace, library, journal, use = [] } = facts;
   if (!library) return [];
@@ -69,7 +75,7 @@ export function skillRows(facts: Facts): SkillRow[] {
   }
 
   return library.all
-    .toSorted((a, b) => compareText(a.id, b.id))
+    .toSorted((a, b) => isBuiltIn(a) - isBuiltIn(b) || compareText(a.id, b.id))
     .map((skill) => ({
       id: printable(skill.id),
       qualifiedId: printable(skill.qualifiedId),
@@ -81,7 +87,7 @@ export function skillRows(facts: Facts): SkillRow[] {
       bytes: skill.instructionBytes,
       resources: skill.resources.length,
       scripts: scriptsOf(skill.resources).length,
-      findings: findings.get(skill)?.length,
+      findings: findings.get(skill),
       ...standingOf(skill),
     }));
 }

@@ -1,5 +1,6 @@
-import { byteSize, count, shellWord } from "../../base/text.js";
-import type { SkillRow } from "../skill-row.js";
+import { byteSize, shellWord } from "../../base/text.js";
+import { LEVELS, type SkillRow } from "../skill-row.js";
+import { counted } from "./counted.js";
 
 type Child = Node | string | false | undefined;
 
@@ -20,7 +21,11 @@ function flagsOf({ shadowedBy, disabled, findings, alike }: SkillRow): Child[] {
   return [
     shadowedBy && badge("warning", `Shadowed by ${shadowedBy[0]}`),
     disabled && badge("info", "Disabled"),
-    findings !== undefined && badge("warning", count(findings, "finding")),
+    findings &&
+      badge(
+        LEVELS[findings.worst][0],
+        `${counted(findings.count, "finding")}, ${findings.count > 1 ? "worst " : ""}${findings.worst}`,
+      ),
     alike && badge("info", "Easily confused"),
   ];
 }
@@ -32,27 +37,30 @@ function detailsOf(row: SkillRow): Node {
     ["Path", row.path],
     [
       "Holds",
-      `${byteSize(row.bytes)} of instructions, ${count(row.resources, "resource")}, ${count(row.scripts, "script")}`,
+      `${byteSize(row.bytes)} of instructions, ${counted(row.resources, "resource")}, ${counted(row.scripts, "script")}`,
     ],
     ["Shadowed by", row.shadowedBy?.join(" at ")],
     ["Shadows", row.shadows?.join(", ")],
     ["Described like", row.alike?.join(", ")],
     ["Last loaded", row.lastLoad],
     ["Read it", element("code", {}, `kitbag show ${shellWord(row.qualifiedId)}`)],
-    ["Audit it", row.findings !== undefined && element("code", {}, `kitbag audit ${shellWord(row.id)}`)],
+    ["Audit it", row.findings && element("code", {}, `kitbag audit ${shellWord(row.id)}`)],
   ];
   const terms = facts.flatMap(([name, value]) => (value ? [element("dt", {}, name), element("dd", {}, value)] : []));
   return element("tr", { className: "details" }, element("td", { colSpan: 5 }, element("dl", {}, ...terms)));
 }
 
+/** The unit shows only on a phone, where the column has no heading. */
 function loadsOf({ loads, shadowedBy, disabled }: SkillRow): Child[] {
-  if (loads === undefined) return [element("span", { className: "aside" }, shadowedBy || disabled ? "–" : "unknown")];
-  const [amount, noun] = count(loads, "load").split(" ");
-  return [amount, element("span", { className: "unit" }, ` ${noun}`)];
+  const unit = (text: string): Node => element("span", { className: "unit" }, text);
+  if (shadowedBy || disabled) return [];
+  if (loads === undefined) return [element("span", { className: "aside" }, unit("use "), "unknown")];
+  const [amount, noun] = counted(loads, "load").split(" ");
+  return [amount, unit(` ${noun}`)];
 }
 
 /** The skill's row, whose button adds a row of details below it. */
-export function drawRow(row: SkillRow): Node {
+export function drawRow(row: SkillRow): HTMLElement {
   const toggle = element("button", { type: "button", className: "id", ariaExpanded: "false" }, row.id);
   const description = element("p", { className: "description", dir: "auto" }, row.description);
   const drawn = element(

@@ -1,11 +1,10 @@
-// The report's script. It draws one page of the library at a time, so its work does not grow with the library.
-import { count } from "../../base/text.js";
+// The report's script. It draws only the first rows of the library until asked for more, so its work does not grow with the library.
 import { searcher } from "../search.js";
 import type { Order, SkillRow, View } from "../skill-row.js";
+import { counted } from "./counted.js";
 import { drawRow } from "./draw-row.js";
 
-const PAGE_ROWS = 15;
-const MOST_PRINTED_ROWS = 1000;
+const ROWS = { first: 12, more: 50, printed: 1000 };
 
 const byId = <T extends HTMLElement>(id: string): T => document.getElementById(id) as T;
 
@@ -15,32 +14,29 @@ function runLibrary(skills: SkillRow[]): void {
   const origin = byId<HTMLSelectElement>("origin");
   const view = byId<HTMLSelectElement>("view");
   const order = byId<HTMLSelectElement>("order");
+  const rows = byId("rows");
   let found = skills;
-  let first = 0;
+  let shown = 0;
 
-  function draw(from: number, length = PAGE_ROWS): void {
-    const shown = found.slice(from, from + length);
-    const last = from + shown.length;
-    const range = shown.length < found.length ? `${from + 1} to ${last} of ` : "";
-    byId("rows").replaceChildren(...shown.map(drawRow));
-    byId("status").textContent = found.length > 0 ? range + count(found.length, "skill") : "No skill matches";
-    byId("clear").hidden = found.length === skills.length;
-    // A button that is disabled outright would drop the keyboard's focus.
-    byId("previous").ariaDisabled = String(from === 0);
-    byId("next").ariaDisabled = String(last === found.length);
+  /** Draws the rows that are missing, and gives them. */
+  function showUpTo(most: number): HTMLElement[] {
+    const added = found.slice(shown, most).map(drawRow);
+    rows.append(...added);
+    shown += added.length;
+    const left = found.length - shown;
+    const total = counted(found.length, "skill");
+    byId("status").textContent = found.length === 0 ? "No skill matches" : left > 0 ? `${shown} of ${total}` : total;
+    byId("more").textContent = `Show ${Math.min(left, ROWS.more)} more`;
+    byId("more").hidden = left === 0;
+    return added;
   }
 
   function update(): void {
     found = find({ text: search.value, origin: origin.value, view: view.value as View, order: order.value as Order });
-    first = 0;
-    draw(first);
-  }
-
-  function turn(pages: number): void {
-    const from = first + pages * PAGE_ROWS;
-    if (from < 0 || from >= found.length) return;
-    first = from;
-    draw(first);
+    byId("clear").hidden = search.value === "" && found.length === skills.length;
+    rows.replaceChildren();
+    shown = 0;
+    showUpTo(ROWS.first);
   }
 
   function showOnly(asked: DOMStringMap): void {
@@ -49,8 +45,11 @@ function runLibrary(skills: SkillRow[]): void {
   }
 
   byId("controls").addEventListener("input", update);
-  byId("previous").addEventListener("click", () => turn(-1));
-  byId("next").addEventListener("click", () => turn(1));
+  byId("more").addEventListener("click", () =>
+    showUpTo(shown + ROWS.more)[0]
+      ?.querySelector("button")
+      ?.focus(),
+  );
   byId("clear").addEventListener("click", () => {
     showOnly({});
     search.focus();
@@ -64,8 +63,8 @@ function runLibrary(skills: SkillRow[]): void {
     search.focus();
     search.select();
   });
-  addEventListener("beforeprint", () => draw(0, MOST_PRINTED_ROWS));
-  addEventListener("afterprint", () => draw(first));
+  addEventListener("beforeprint", () => showUpTo(ROWS.printed));
+  addEventListener("afterprint", update);
   byId("finder").hidden = false;
   update();
 }

@@ -4,16 +4,17 @@ import { groupBy } from "../../base/records.js";
 import { count } from "../../base/text.js";
 import type { Facts } from "../facts.js";
 import { shownMessage, shownPath } from "../shown-text.js";
+import { LEVELS } from "../skill-row.js";
+import { figure } from "./axis.js";
 import { badge, empty, prose, type Section, skillLink, someOf } from "./parts.js";
 
 const FINDINGS = { open: 3, most: 50 };
-const LEVELS = { high: ["error", "High"], medium: ["warning", "Medium"], low: ["info", "Low"] } as const;
 
 /** The audit has masked the secrets in an excerpt, and spelled out what is invisible. */
 function findingText({ workspace, library }: Facts, { artifact, path, line, reason, excerpt }: AuditFinding): Html {
   const owner =
     artifact && (library?.byName.has(artifact) ? skillLink(artifact) : html`<span class="id">${artifact}</span>`);
-  return html`<p>${owner} ${prose(shownMessage(workspace, reason))}</p><span class="place">${shownPath(workspace, path)}:${line}</span>
+  return html`${owner}<p>${prose(shownMessage(workspace, reason))}</p><span class="place">${shownPath(workspace, path)}:${line}</span>
 ${excerpt && html`<samp>${excerpt}</samp>`}`;
 }
 
@@ -21,7 +22,7 @@ function ruleGroup(facts: Facts, findings: [AuditFinding, ...AuditFinding[]]): H
   const [{ severity, rule }] = findings;
   const [level, word] = LEVELS[severity];
   const isOpen = severity === "high" && findings.length <= FINDINGS.open;
-  return html`<details class="rule"${isOpen && " open"}><summary>${badge(level, word)} <span class="id">${rule}</span> <span class="aside">${count(findings.length, "finding")}</span></summary>
+  return html`<details class="rule"${isOpen && " open"}><summary>${badge(level, word)} <span class="id">${rule}</span> <span class="aside">(${figure(findings.length)})</span></summary>
 ${someOf(findings, FINDINGS.most, (finding) => findingText(facts, finding), "kitbag audit --json")}</details>`;
 }
 
@@ -35,7 +36,7 @@ export const audit: Section = {
     if (findings.length === 0)
       return empty(`No finding in ${scope}, which is no proof of safety. \`kitbag audit <path>\` checks a clone.`);
     const groups = groupBy(findings, ({ severity, rule }) => `${severity} ${rule}`);
-    return html`<p class="lead">${count(findings.length, "finding")} in ${scope}. Each is a place that deserves a look, and no verdict. Secrets are masked.</p>
+    return html`<p class="lead">${count(findings.length, "finding")} in ${scope}. Each deserves a look, and none is a verdict. Secrets are masked.</p>
 <div>${[...groups.values()].map((group) => ruleGroup(facts, group))}</div>`;
   },
 };

@@ -28,7 +28,7 @@ export function axisTo(largest: number, units: Units): Axis {
   const [size, name] = units.findLast(([size], index) => index === 0 || largest >= 3 * size) ?? [1, ""];
   const reach = Math.max(largest / size, 1);
   const power = 10 ** Math.max(0, Math.floor(Math.log10(reach / MOST_STEPS)));
-  const step = power * ([1, 2, 5].find((factor) => reach <= MOST_STEPS * factor * power) ?? 10);
+  const step = power * ([1, 2, 3, 5].find((factor) => reach <= MOST_STEPS * factor * power) ?? 10);
   const steps = Math.ceil(reach / step);
   const ticks = Array.from({ length: steps + 1 }, (_, index) => (index === 0 ? "0" : figure(index * step) + name));
   return { end: steps * step * size, ticks };

@@ -13,13 +13,13 @@ function verdictOf(cost: HostCost): Html {
 function barOf(cost: HostCost): Bar {
   const { host, skills, bytes, budgetBytes, againstLimit: against } = cost;
   const room = against
-    ? `${figure(against.used)} of the ${figure(against.limit)} ${against.unit} that it has room for`
-    : "no limit is known";
+    ? `in ${figure(against.used)} ${against.unit}; it has room for ${figure(against.limit)}`
+    : "listed; it has no known limit";
   return {
     label: host.name,
     amount: bytes,
     value: byteSize(bytes),
-    note: html`${verdictOf(cost)} <span>${count(skills, "skill")}; ${room}</span>`,
+    note: html`${verdictOf(cost)} <span>${count(skills, "skill")} ${room}</span>`,
     // A limit in characters is drawn at this listing's own bytes per character.
     limit: against && against.limit * (against.used > 0 ? bytes / against.used : 1),
     budget: budgetBytes,
@@ -34,10 +34,10 @@ export const cost: Section = {
     if (hosts.length === 0)
       return empty("No host is installed or chosen here. `kitbag init --host <host>` chooses one.");
     const budget = byteSize(workspace.settings["listing.budgetBytes"]);
-    const keys: [string, string][] = [["budget", `Your budget, ${budget}`]];
+    const keys: [string, string][] = [["budget", `Your budget of ${budget}`]];
     if (hosts.some(({ againstLimit }) => againstLimit)) keys.push(["limit", "The host's limit"]);
     if (hosts.some(isOverLimit)) keys.push(["excess", "Does not fit"]);
-    return html`<p class="lead">A host sends its model the name and description of every skill that it lists, on every turn. Your budget for that is ${budget}. Skills that load on demand are not in it.</p>
+    return html`<p class="lead">A host sends its model the name and description of every skill that it lists, on every turn. Skills that load on demand are not in that listing.</p>
 ${barChart(html`Size of each host's listing ${legend(keys)}`, hosts.map(barOf), BYTES)}`;
   },
 };

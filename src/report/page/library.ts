@@ -59,8 +59,9 @@ export const library: Section = {
     return html`${onlyBuiltIns && empty(`These all come with kitbag. ${next}`)}
 <noscript>${empty("This table needs JavaScript. `kitbag list` prints the same skills.")}</noscript>
 <div id="finder" hidden>${controls(rows)}
-<div class="pager"><p id="status" role="status"></p><button id="clear" type="button">Clear filters</button><button id="previous" type="button">Previous<span class="unseen"> page</span></button><button id="next" type="button">Next<span class="unseen"> page</span></button></div>
-<table class="skills" aria-labelledby="library-title"><thead><tr><th scope="col">Skill</th><th scope="col">Origin</th><th scope="col">Trust</th><th scope="col">Size</th><th scope="col">Loads</th></tr></thead><tbody id="rows"></tbody></table></div>
+<div class="tally"><p id="status" role="status"></p><button id="clear" class="action" type="button">Clear filters</button></div>
+<table class="skills" aria-labelledby="library-title"><thead><tr><th scope="col">Skill</th><th scope="col">Origin</th><th scope="col">Trust</th><th scope="col">Size</th><th scope="col">Loads</th></tr></thead><tbody id="rows"></tbody></table>
+<button id="more" class="action" type="button">Show more skills</button></div>
 ${notesOf(facts)}${dataOf(rows)}`;
   },
 };

@@ -1,13 +1,16 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
-import { type Html, html } from "../../base/html.js";
+import { type Html, html, type Piece } from "../../base/html.js";
+import { groupBy } from "../../base/records.js";
 import { count } from "../../base/text.js";
+import type { Layer } from "../../library/digest.js";
 import type { Concern } from "../attention.js";
 import { builtText } from "../built-text.js";
 import { OPENING } from "../destination.js";
 import { distinct, type Facts } from "../facts.js";
 import { alike } from "./alike.js";
 import { audit } from "./audit.js";
+import { figure } from "./axis.js";
 import { cost } from "./cost.js";
 import { library } from "./library.js";
 import { diagnosticText, empty, type Section, someOf } from "./parts.js";
@@ -49,21 +52,32 @@ ${shown}${gaps.length > 0 && html`<h3>Left out of this section</h3>${notes}`}</s
 `;
 }
 
-function summaryOf({ library, hosts, now }: Facts): Html {
-  const parts = [library && count(library.all.length, "skill"), hosts?.length && count(hosts.length, "host")];
-  const time = now.toISOString();
-  return html`${parts.filter(Boolean).join(" and ") || "Nothing could be read"}, as of <time datetime="${time}">${time.slice(0, 16).replace("T", " ")} UTC</time>`;
+const LAYER_WORDS: Record<Layer, string> = {
+  repository: "from the repository",
+  operator: "of your own",
+  package: "from packages",
+  builtin: "built in",
+};
+
+function summaryOf({ library }: Facts): Piece {
+  if (!library?.all.length) return undefined;
+  const layers = [...groupBy(library.all, ({ source }) => source.layer)];
+  const shares = layers.map(
+    ([layer, { length }]) => `${layers.length > 1 ? figure(length) : "all"} ${LAYER_WORDS[layer]}`,
+  );
+  return html`<p>${count(library.all.length, "skill")}${layers.length > 1 ? ":" : ","} ${shares.join(", ")}.</p>`;
 }
 
 export function reportPage(facts: Facts, concerns: Concern[]): string {
   const { project, folders } = facts.workspace;
   const name = project.root === folders.home ? "your home folder" : basename(project.root);
+  const time = facts.now.toISOString();
   const script = builtText("page.js");
   return html`${{ markup: OPENING }}<html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policyFor(script)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>Skills in ${name}: kitbag report</title><style>${{ markup: builtText("page.css") }}</style></head>
-<body><header><p class="product">kitbag report</p><h1>Skills in <bdi>${name}</bdi></h1><p class="aside">${summaryOf(facts)}</p></header>
+<body><header><p class="aside"><span class="product">kitbag report</span> <time datetime="${time}">${time.slice(0, 16).replace("T", " ")} UTC</time></p><h1>Skills in <bdi>${name}</bdi></h1>${summaryOf(facts)}</header>
 <nav aria-label="Sections"><ul><li><a href="#attention">Needs attention</a></li>${SECTIONS.map(({ id, title }) => html`<li><a href="#${id}">${title}</a></li>`)}</ul></nav>
 <main><section id="attention" aria-labelledby="attention-title"><h2 id="attention-title">Needs attention</h2>
 ${attentionList(facts, concerns)}</section>

@@ -7,9 +7,9 @@ import { type Facts, neverUsed } from "../facts.js";
 import { loadPeriods } from "../load-periods.js";
 import { figure, PLAIN } from "./axis.js";
 import { barChart, columnChart, legend } from "./charts.js";
-import { empty, figureTable, prose, type Section, skillLink, viewLink } from "./parts.js";
+import { empty, figureTable, type Section, skillLink, viewLink } from "./parts.js";
 
-const MOST_LOADED = 6;
+const MOST_LOADED = 7;
 const MOST_UNUSED = 14;
 
 const dayText = (day: Date): string =>
@@ -51,17 +51,18 @@ function unusedList(facts: Facts): Piece {
   const unknown = facts.use.filter(({ use, layer }) => use === "unknown" && layer !== "builtin").length;
   const names = unused.slice(0, MOST_UNUSED).map(({ id }) => html`<li>${skillLink(id)}</li>`);
   return html`<div><h3>Never used</h3><p class="aside">${unused.length > 0 ? count(unused.length, "skill") : "None"}, not counting built-ins.${unknown > 0 && ` The journal cannot tell for ${figure(unknown)} more.`}</p>
-${unused.length > 0 && html`<ul class="names">${names}</ul><p>${viewLink("unused", "Show them in the library")}</p>`}</div>`;
+${unused.length > 0 && html`<ul class="names">${names}</ul><p>${viewLink("unused", "Show all of them in the library")}</p>`}</div>`;
 }
 
 /** A host that loads a skill by itself tells only kitbag's hook. */
 function blindSpots({ journal }: Facts): Piece {
   const unseen = journal?.nativeUse.filter(({ reason }) => reason) ?? [];
-  return [...groupBy(unseen, ({ reason }) => reason)].map(([reason, uses]) => {
+  const notes = [...groupBy(unseen, ({ reason }) => reason)].map(([reason, uses]) => {
     const names = HOSTS.filter(({ id }) => uses.some(({ host }) => host === id)).map(({ name }) => name);
-    const text = `Not counted: the skills that a host loads by itself, on ${names.join(", ")} (${reason}).`;
-    return html`<p class="aside">${prose(text)}</p>`;
+    const text = `Native use on ${names.join(", ")} is not counted: ${reason}.`;
+    return html`<p class="aside">${text}</p>`;
   });
+  return notes.length > 0 && html`<div>${notes}</div>`;
 }
 
 export const use: Section = {

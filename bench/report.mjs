@@ -1,0 +1,99 @@
+// Times `kitbag report` against `kitbag audit`, and then its page in Chromium, at 1,000 and 10,000 skills.
+// Usage: npm run build && node bench/report.mjs [corpus folder]
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import { corpusSkills, generatedSkills } from "./skills.mjs";
+
+const SIZES = [1000, 10_000];
+const RUNS = 5;
+const BROWSER = process.env.BROWSER_PATH ?? "/usr/bin/chromium";
+const CLI = fileURLToPath(new URL("../dist/lib/bin.cjs", import.meta.url));
+const [corpus] = process.argv.slice(2);
+
+async function median(measure) {
+  const times = [];
+  for (let run = 0; run < RUNS; run++) times.push(await measure());
+  return times.sort((a, b) => a - b)[RUNS >> 1];
+}
+
+async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Unlike the clock, this hardly depends on what else the machine is doing. */
+function processorMs(command, options) {
+  const said = execFileSync("sh", ["-c", '"$@" >/dev/null 2>&1 && times', "sh", ...command], options);
+  const ofChildren = [...String(said).matchAll(/(\d+)m([\d.]+)s/g)].slice(-2);
+  return ofChildren.reduce((sum, [, minutes, seconds]) => sum + minutes * 60_000 + seconds * 1000, 0);
+}
+
+/** Runs in the page: types a letter at a time, and gives the slowest key, with its layout. */
+function slowestKey() {
+  const search = document.querySelector("#search");
+  const times = [..."test data"].map((_, at, letters) => {
+    const start = performance.now();
+    search.value = letters.slice(0, at + 1).join("");
+    search.dispatchEvent(new Event("input", { bubbles: true }));
+    document.body.getBoundingClientRect();
+    return performance.now() - start;
+  });
+  return Math.max(...times);
+}
+
+async function measure(scratch, size) {
+  const [home, cwd, out] = ["home", "project", "report.html"].map((name) => join(scratch, name));
+  const env = { HOME: home, PATH: "/usr/bin:/bin" };
+  for (const { id, files } of corpus ? corpusSkills(corpus, size) : generatedSkills(size)) {
+    for (const [name, text] of Object.entries(files)) {
+      const path = join(home, ".claude/skills", id, name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, text);
+    }
+  }
+  execFileSync("git", ["init", "--quiet", cwd], { env });
+  const kitbag = (...args) => processorMs([process.execPath, CLI, ...args], { cwd, env });
+  // The index is there in any library that is in use.
+  kitbag("list");
+
+  const figures = {
+    "audit, CPU ms": kitbag("audit", "--fail-on", "none"),
+    "first report, CPU ms": kitbag("report", "--out", out),
+    "later report, CPU ms": kitbag("report", "--out", out),
+    "page, KiB": statSync(out).size / 1024,
+  };
+  const browser = await chromium.launch({
+    executablePath: BROWSER,
+    env,
+    args: ["--host-resolver-rules=MAP * ~NOTFOUND"],
+  });
+  try {
+    const page = await browser.newPage();
+    figures["opening, ms"] = await median(() => timed(() => page.goto(pathToFileURL(out).href)));
+    figures["slowest key, ms"] = await median(() => page.evaluate(slowestKey));
+  } finally {
+    await browser.close();
+  }
+  return figures;
+}
+
+const columns = [];
+for (const size of SIZES) {
+  const scratch = mkdtempSync(join(tmpdir(), "kitbag-bench-"));
+  try {
+    columns.push(await measure(scratch, size));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+const [small, large] = columns;
+console.log(`| Skills | ${SIZES.join(" | ")} | Ratio |\n|---|--:|--:|--:|`);
+for (const name of Object.keys(small)) {
+  const cells = [small[name].toFixed(0), large[name].toFixed(0), (large[name] / small[name]).toFixed(1)];
+  console.log(`| ${name} | ${cells.join(" | ")} |`);
+}
