@@ -1,7 +1,7 @@
 // Takes a fresh clone to a built one; with --hosts, also installs the coding agents and the browser that the tests run.
 // It starts with only Node's own modules, because nothing else may be installed yet.
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
@@ -47,11 +47,16 @@ function install(what, dir) {
 function provideNodeForPi(prefix) {
   const isNewEnough = process.versions.node.localeCompare(PI_NODE.oldest, "en", { numeric: true }) >= 0;
   if (isNewEnough || existsSync(join(prefix, "bin/node"))) return;
+  if (process.env.NODE_FOR_PI) {
+    mkdirSync(join(prefix, "bin"), { recursive: true });
+    symlinkSync(realpathSync(process.env.NODE_FOR_PI), join(prefix, "bin/node"));
+    return;
+  }
   if (spawnSync("micromamba", ["--version"]).error) {
     console.error(
       `The tests run Pi, which needs Node ${PI_NODE.oldest} or newer. This is Node ${process.versions.node}.`,
     );
-    console.error("Use a newer Node, or put micromamba on PATH and a Node is installed for Pi alone.");
+    console.error("Use a newer Node, name one in NODE_FOR_PI, or put micromamba on PATH to have one installed.");
     process.exit(1);
   }
   console.error(`Installing Node ${PI_NODE.pinned} for Pi...`);
