@@ -56,6 +56,7 @@ export default defineConfig(({ mode }) => {
         project("unit", ["test/unit/**/*.test.ts"], { exclude: MOCKING }),
         project("unit-isolated", MOCKING, { isolate: true }),
         project("cli", ["test/cli/**/*.test.ts"]),
+        project("docs", ["test/docs/*.test.ts"]),
         project("hosts", ["test/hosts/*.test.ts"]),
         project("release", ["test/release/*.test.ts"], { testTimeout: 400_000 }),
       ],

@@ -15,8 +15,10 @@ kitbag runs this skill's Markdown scripts. Run only the one that the instruction
 If it refuses, or kitbag is not installed, tell the user why.
 `;
 
-const README = readFileSync(join(CHECKOUT, "README.md"), "utf8");
-const readmeLine = (pattern) => README.split("\n").find((line) => pattern.test(line));
+const LINES = ["README.md", "docs/install.md"].flatMap((page) =>
+  readFileSync(join(CHECKOUT, page), "utf8").split("\n"),
+);
+const documented = (pattern) => LINES.find((line) => pattern.test(line));
 
 const CONSUMER = `import { openLibrary, type SkillMatch, UserError } from "kitbag";
 const library = await openLibrary();
@@ -57,10 +59,10 @@ const INSTALLS = [
 ];
 
 test.each(THOROUGH ? INSTALLS : INSTALLS.slice(0, 1))(
-  "installed from %s by the README's command, kitbag runs the main job",
+  "installed from %s by the documented command, kitbag runs the main job",
   async (_, pattern) => {
     const box = sandbox();
-    await shell(box, freshClone(box), readmeLine(pattern));
+    await shell(box, freshClone(box), documented(pattern));
     // Nothing that was installed may lean on the clone.
     await shell(box, box.root, "rm -rf clone");
     symlinkSync(join(box.root, "npm/bin/kitbag"), join(box.bin, "kitbag"));
@@ -70,7 +72,7 @@ test.each(THOROUGH ? INSTALLS : INSTALLS.slice(0, 1))(
     expect(own.reduce((bytes, { path }) => bytes + statSync(join(installed, path)).size, 0)).toBeLessThan(15e6);
 
     const kit = box.repository("kit", readTree(join(CHECKOUT, "examples")));
-    const add = readmeLine(/^kitbag add /).replace(/https:\S+/, kit.url);
+    const add = documented(/^kitbag add /).replace(/https:\S+/, kit.url);
     const job = await run("sh", ["-c", `${add} --yes && kitbag load kitbag-guide`], box.options);
     expect(job).toMatchObject({ status: 0, stdout: expect.stringContaining("# Skill kitbag-guide@1 (builtin") });
     const { "skills.json": _index, ...skills } = readTree(join(kit.path, "skills"));

@@ -1,38 +1,17 @@
 // Whatever a built-in tells a model to run or open must exist.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { splitWords } from "../../../src/authoring/shell-words.js";
-import { createProgram } from "../../../src/cli/program.js";
+import { expect, test } from "vitest";
 import { SETTING_KEYS } from "../../../src/config/schema.js";
 import { EXAMPLES_FILE } from "../../../src/skill/manifest.js";
 import { BUILT_IN_KINDS } from "../../../src/workflow/kinds.js";
+import { faultOf, INCOMPLETE } from "../../support/command-line.js";
 import { builtIns, DOCUMENTS, SKILLS } from "./support.js";
-
-/** A command may be named without what it needs. */
-const INCOMPLETE = "commander.missingArgument";
 
 const mentions = (pattern) =>
   DOCUMENTS.flatMap(({ id, text }) => [...text.matchAll(pattern)].map(([, ...found]) => ({ id, found })));
 
-const allCommands = (command) => [command, ...command.commands.flatMap(allCommands)];
-
-async function faultOf(line) {
-  const program = createProgram(vi.fn(), vi.fn());
-  for (const command of allCommands(program)) {
-    command.configureOutput({ writeErr: vi.fn() });
-    // A missing flag is reported first, and would hide a misspelt one.
-    for (const option of command.options) option.makeOptionMandatory(false);
-  }
-  return program.parseAsync(splitWords(line), { from: "user" }).then(
-    () => [],
-    ({ code, message }) => (code === INCOMPLETE ? [] : [`kitbag ${line}: ${message}`]),
-  );
-}
-
 test("every kitbag command and flag exists", async () => {
-  vi.stubGlobal("PACKAGE_VERSION", "0");
-  onTestFinished(() => vi.unstubAllGlobals());
   const inline = mentions(/`kitbag ([^`\n]+)`/g).map(({ found }) => found[0]);
   const fenced = mentions(/```(.*?)```/gs).flatMap(({ found: [code] }) =>
     [...code.matchAll(/(?<=^ *|&& )kitbag (.+?)(?= [>|&#]|$)/gm)].map(([, line]) => line),
@@ -40,9 +19,9 @@ test("every kitbag command and flag exists", async () => {
   expect(fenced).not.toEqual([]);
   const lines = new Set([...inline, ...fenced]);
   expect(lines.size).toBeGreaterThan(20);
-  expect((await Promise.all([...lines].map(faultOf))).flat()).toEqual([]);
+  expect((await Promise.all([...lines].map((line) => faultOf(line, INCOMPLETE)))).flat()).toEqual([]);
   const misspelt = ["lod review", "list --ful", "workflow review rum", "workflow review dispose F1 --az fixed"];
-  expect((await Promise.all(misspelt.map(faultOf))).flat()).toHaveLength(misspelt.length);
+  expect((await Promise.all(misspelt.map((line) => faultOf(line, INCOMPLETE)))).flat()).toHaveLength(misspelt.length);
 });
 
 test("the skill of each workflow step names the command that ends it, and leaves approval to a yes", () => {
