@@ -44,7 +44,7 @@ test("every kitbag command in a block parses, whole", async () => {
 test("every kitbag command and flag in the prose exists", async () => {
   const lines = PAGES.flatMap((page) => page.nodes("inlineCode"))
     .flatMap(({ value }) => /^kitbag (.+)/s.exec(value)?.[1] ?? [])
-    .map((line) => line.replace(/<[^>]+>/g, "x").replace(/ …$/, ""));
+    .map((line) => line.replace(/<[^>]+>/g, "x").replace(/ (…|\\?\| .*)$/, ""));
   expect(lines.length).toBeGreaterThan(100);
   // Prose also names a group with no command, and a flag with no value.
   expect(await faultsIn(lines, [...INCOMPLETE, "commander.help", "commander.optionMissingArgument"])).toEqual([]);
