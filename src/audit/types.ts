@@ -16,7 +16,7 @@ export interface AuditFinding {
   /** The qualified id of the skill, hook or server that the file belongs to. */
   artifact?: string;
   /** A hash of the rule and of what it found, which stays the same when the line moves. */
-  fingerprint?: string;
+  fingerprint: string;
 }
 
 export interface AuditResult {

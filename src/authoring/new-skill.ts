@@ -27,6 +27,7 @@ export interface NewSkillOptions extends WorkspaceOptions {
 }
 
 export interface NewSkillResult {
+  kind: "skill";
   id: string;
   /** The new SKILL.md. */
   path: string;
@@ -59,7 +60,7 @@ export async function newSkill(id: string, options: NewSkillOptions = {}): Promi
   refuseStrayOptions("skill", options);
   const { text } = skillOutline(id, options.description);
   const workspace = openWorkspace(options);
-  if (belongsInCatalog(workspace, options)) return newArtifact("skill", id, options);
+  if (belongsInCatalog(workspace, options)) return { ...(await newArtifact("skill", id, options)), kind: "skill" };
   const folder = join(skillsFolder(workspace, options), id);
   const obstacle = [folder, `${folder}.md`].find(lstatIfExists);
   if (obstacle)
@@ -77,5 +78,5 @@ export async function newSkill(id: string, options: NewSkillOptions = {}): Promi
 
   const diagnostics = [...workspace.diagnostics, ...namesakeWarnings(library, id)];
   if (isInProject) diagnostics.push(...(await acceptNew(library, await resolveLibrary(workspace), "skills", id)));
-  return { id, path, written: [path], diagnostics };
+  return { kind: "skill", id, path, written: [path], diagnostics };
 }

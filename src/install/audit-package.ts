@@ -37,8 +37,8 @@ export async function auditPackage(
 
 /** Those of `after` that `before` lacks. A line that only moved is not new; a second copy of it is. */
 export function newFindings(before: AuditFinding[], after: AuditFinding[]): AuditFinding[] {
-  const keyOf = ({ rule, severity, path, reason, excerpt, fingerprint }: AuditFinding): string =>
-    JSON.stringify([rule, severity, path, reason, fingerprint ?? excerpt]);
+  const keyOf = ({ rule, severity, path, reason, fingerprint }: AuditFinding): string =>
+    JSON.stringify([rule, severity, path, reason, fingerprint]);
   const known = groupBy(before, keyOf);
   return after.filter((finding) => !known.get(keyOf(finding))?.pop());
 }

@@ -31,7 +31,7 @@ export const create: Handler<NewFlags> = async ({ workspace, args, flags }) => {
     plugin: plugins,
   } = flags;
   const options = { ...flags, ...workspace, roots, references, skills, mcpServers, hooks, plugins };
-  const result = kind === "skill" ? { kind, ...(await newSkill(id, options)) } : await newArtifact(kind, id, options);
+  const result = kind === "skill" ? await newSkill(id, options) : await newArtifact(kind, id, options);
   const registered = result.index === undefined ? result.written.length : result.written.indexOf(result.index);
   const text = result.written.map((path, at) => {
     if (at < registered) return `Wrote ${path}`;

@@ -9,8 +9,8 @@ test.each([
   [{ dir: "skills" }, "project/skills", []],
 ])("with %j, a skill that passes --strict is written to %s", async (where, folder, warnings) => {
   const { root, options } = sandbox();
-  const { path, diagnostics } = await newSkill("ship", { ...options, ...where });
-  expect([path, codes(diagnostics)]).toEqual([`${root}/${folder}/ship/SKILL.md`, warnings]);
+  const { kind, path, diagnostics } = await newSkill("ship", { ...options, ...where });
+  expect([kind, path, codes(diagnostics)]).toEqual(["skill", `${root}/${folder}/ship/SKILL.md`, warnings]);
   expect(await validate({ ...options, path, strict: true })).toMatchObject({ valid: true, diagnostics: [] });
 });
 
