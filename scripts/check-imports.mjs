@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 
 /** From floor 0 upward. */
 const FLOORS = [
-  ["base", "config", "portable"],
+  ["base", "config", "portable", "secrets"],
   ["skill", "catalog", "packages", "hosts", "ownership", "runtime", "audit", "preview"],
   ["library", "plugins", "match", "permits", "shell", "history"],
   ["disclosure", "context", "evidence", "transcripts"],
@@ -33,6 +33,7 @@ const FLOORS = [
 const SAME_FLOOR = [
   ["config", "base"],
   ["portable", "base"],
+  ["secrets", "base"],
   ["skill", "ownership"],
   ["packages", "ownership"],
   ["packages", "catalog"],

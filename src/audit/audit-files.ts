@@ -1,6 +1,7 @@
 import { sha256 } from "../base/hash.js";
 import { pacer } from "../base/pacer.js";
 import { compareText, count } from "../base/text.js";
+import { maskSecrets } from "../secrets/mask.js";
 import { excerptOf } from "./excerpt.js";
 import type { KnownIds } from "./known-ids.js";
 import { indexLines, type LineIndex } from "./lines.js";
@@ -8,7 +9,6 @@ import { passagesOf } from "./passages.js";
 import { readTarget } from "./read-target.js";
 import type { AuditedFile, Hit, Passage, Rule, Target } from "./rule.js";
 import { RULES } from "./rules.js";
-import { maskSecrets } from "./secrets.js";
 import { bySeverity, isAtLeast } from "./severity.js";
 import type { AuditFinding } from "./types.js";
 
@@ -73,7 +73,7 @@ export function auditFile(file: AuditedFile, ids: KnownIds): AuditFinding[] {
       reason: others > 0 ? `${hit.reason} (and ${count(others, "more place")} in this file)` : hit.reason,
       ...(text && { excerpt: excerptOf(text, offset) }),
       ...(artifact && { artifact }),
-      // Masked, so that a weak password cannot be guessed from the hash.
+      // Masked, so that a guess at a reported secret cannot be checked against the hash.
       fingerprint: sha256(`${rule.id}\n${maskSecrets(found) || hit.reason}`).slice(0, 32),
     };
   }

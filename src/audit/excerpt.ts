@@ -1,5 +1,5 @@
 import { shorten } from "../base/text.js";
-import { maskGenerously } from "./secrets.js";
+import { maskGenerously } from "../secrets/mask.js";
 
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]/gu;
 const MOST_CHARACTERS = 160;

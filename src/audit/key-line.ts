@@ -1,5 +1,6 @@
+import type { Span } from "../base/span.js";
 import { indexLines } from "./lines.js";
-import type { AuditedFile, Span } from "./rule.js";
+import type { AuditedFile } from "./rule.js";
 
 /** The line of a front matter key; without one, the file as a whole. */
 export function keyLine({ text, document }: AuditedFile, key: string): Span {

@@ -1,4 +1,4 @@
-import type { Span } from "./rule.js";
+import type { Span } from "../base/span.js";
 
 export interface TextLine extends Span {
   text: string;

@@ -4,10 +4,11 @@ import { type Node, parseTree } from "jsonc-parser";
 import { unlessBroken } from "../base/errors.js";
 import { childOf, memberOf } from "../base/jsonc.js";
 import { isRecord } from "../base/records.js";
+import { type Span, spanOf } from "../base/span.js";
 import { parseToml } from "../base/toml.js";
 import { INLINE_COMMAND } from "../skill/read-skill.js";
 import { indexLines } from "./lines.js";
-import { type AuditedFile, type Passage, type Span, spanOf } from "./rule.js";
+import type { AuditedFile, Passage } from "./rule.js";
 
 const COMMAND_KEYS = ["command", "headersHelper", "apiKeyHelper"];
 

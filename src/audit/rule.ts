@@ -1,3 +1,4 @@
+import type { Span } from "../base/span.js";
 import type { MarkdownDocument } from "../skill/front-matter.js";
 import type { KnownIds } from "./known-ids.js";
 import type { AuditSeverity } from "./types.js";
@@ -41,11 +42,6 @@ export interface Passage {
   place?: Span;
 }
 
-export interface Span {
-  start: number;
-  end: number;
-}
-
 /** Offsets are into the passage or the file that the rule was given. */
 export interface Hit extends Span {
   severity: AuditSeverity;
@@ -60,8 +56,4 @@ export interface Rule {
   severity: AuditSeverity;
   inPassage?(passage: Passage, file: AuditedFile): Iterable<Hit>;
   inFile?(file: AuditedFile, ids: KnownIds): Iterable<Hit>;
-}
-
-export function spanOf(match: RegExpExecArray, base = 0): Span {
-  return { start: base + match.index, end: base + match.index + match[0].length };
 }

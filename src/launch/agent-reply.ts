@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from "node:util";
-import { redactor } from "../audit/redact.js";
 import { UserError } from "../base/errors.js";
 import { entriesAt } from "../base/records.js";
 import { byteSize, count, oneLine } from "../base/text.js";
 import type { Host } from "../hosts/host.js";
 import { settingsReader } from "../hosts/read-settings.js";
 import { totalOf } from "../hosts/tokens.js";
+import { redactor } from "../secrets/redactor.js";
 import type { AgentHost } from "./agent-host.js";
 import type { AgentReply } from "./agent-types.js";
 import type { HeadlessEnding } from "./headless.js";

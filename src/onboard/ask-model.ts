@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import { redactor } from "../audit/redact.js";
 import { UserError } from "../base/errors.js";
 import { fence } from "../base/fence.js";
 import { count } from "../base/text.js";
@@ -8,6 +7,7 @@ import type { Host } from "../hosts/host.js";
 import type { ToolNames } from "../hosts/tool-names.js";
 import { type Agent, openAgent } from "../launch/agent.js";
 import { askForJson } from "../launch/agent-json.js";
+import { redactor } from "../secrets/redactor.js";
 import type { DraftDocument } from "./draft.js";
 import { faultIn, type Passage, passageOf, restored, splitLine } from "./passages.js";
 import type { OnboardOptions } from "./types.js";

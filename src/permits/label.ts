@@ -1,7 +1,6 @@
-import { maskGenerously } from "../audit/secrets.js";
-import { withoutCredentials } from "../base/credentials.js";
 import type { Environment } from "../base/environment.js";
 import { oneLine, shorten } from "../base/text.js";
+import { withoutSecrets } from "../secrets/redactor.js";
 
 const SECRET_NAME = /token|secret|pass|pwd$|key|auth|credential|private|cookie/i;
 const VALUE = /(?:"[^"]*"?|'[^']*'?|\\.|[^\s"';&|\\])+/.source;
@@ -18,5 +17,5 @@ export function labelOf(command: string, env: Environment): string {
     const start = index + name.length;
     if (SECRET_NAME.test(name.slice(0, -1))) text = `${text.slice(0, start)}****${text.slice(start + value.length)}`;
   }
-  return shorten(maskGenerously(withoutCredentials(text)), 200);
+  return shorten(withoutSecrets(text), 200);
 }

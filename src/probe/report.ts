@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { redactor } from "../audit/redact.js";
 import { type Diagnostic, info, warning } from "../base/diagnostics.js";
 import type { Scope } from "../hosts/places.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
+import { redactor } from "../secrets/redactor.js";
 import type { ExpectedHook } from "./expected-hooks.js";
 import type { ExpectedServer, Trials } from "./expected-servers.js";
 import type { ExpectedSkill } from "./expected-skills.js";

@@ -1,9 +1,9 @@
 import { sep } from "node:path";
-import { maskSecrets } from "../audit/secrets.js";
 import { withoutCredentials } from "../base/credentials.js";
 import { isInside, portableRelative } from "../base/paths.js";
 import { oneLine, printable, printableLine } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
+import { maskSecrets } from "../secrets/mask.js";
 
 /** Someone else's words, on one line. A page gets passed around, so a key in them is masked as in an audit. */
 export function shownText(text: string): string {

@@ -1,5 +1,5 @@
-import type { Span } from "../audit/rule.js";
 import { overLimit } from "../base/errors.js";
+import type { Span } from "../base/span.js";
 
 const START = 4;
 const PIECE = 64;

@@ -1,10 +1,10 @@
-import { spellingsOf } from "../audit/redact.js";
-import type { Span } from "../audit/rule.js";
-import { looksRandom } from "../audit/secrets.js";
 import type { Environment } from "../base/environment.js";
+import { mergeSpans, replaceSpans, type Span } from "../base/span.js";
+import { secretSpans } from "../secrets/find.js";
+import { isDistinctive, isStandIn, secretNamed } from "../secrets/names.js";
+import { spellingsOf } from "../secrets/redactor.js";
+import { looksRandom } from "../secrets/shapes.js";
 import { knownValues } from "./known-values.js";
-import { isDistinctive, isStandIn, secretNamed } from "./secret-names.js";
-import { secretSpans } from "./secret-spans.js";
 import { detached } from "./shorten.js";
 import type { Redactor } from "./types.js";
 
@@ -19,16 +19,6 @@ export interface Surroundings {
 
 /** The parts of a key block, a cookie header or a file that could be repeated by themselves. */
 const randomPartsOf = (text: string): string[] => (text.match(/[\w+/-]{8,}/g) ?? []).filter(looksRandom);
-
-function merged(spans: Span[]): Span[] {
-  const apart: Span[] = [];
-  for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
-    const last = apart.at(-1);
-    if (last && start <= last.end) last.end = Math.max(last.end, end);
-    else apart.push({ start, end });
-  }
-  return apart;
-}
 
 function homePattern(home: string): RegExp | undefined {
   const literal = home.replace(/[^\w/]/g, "\\$&");
@@ -53,7 +43,7 @@ export function createRedactor({ env, folders }: Surroundings): Redactor {
     const spans = secretSpans(text);
     const valueAt = ({ start, end }: Span): string => detached(text.slice(start, end));
     for (const span of spans) if (!span.onlyHere) remember(valueAt(span));
-    return merged(spans).map((span) => ({ ...span, value: valueAt(span) }));
+    return mergeSpans(spans).map((span) => ({ ...span, value: valueAt(span) }));
   }
 
   function tally(value: string): void {
@@ -74,12 +64,7 @@ export function createRedactor({ env, folders }: Surroundings): Redactor {
         if (start >= reach && !value.includes(MASK)) tally(value);
         reach = Math.max(reach, end);
       }
-      let [redacted, done] = ["", 0];
-      for (const { start, end } of merged(found)) {
-        redacted += text.slice(done, start) + MASK;
-        done = end;
-      }
-      redacted += text.slice(done);
+      const redacted = replaceSpans(text, found, MASK);
       return home && redacted.includes(folders.home) ? redacted.replace(home, "~") : redacted;
     },
     learnFile(contents) {

@@ -1,7 +1,8 @@
+import { spanOf } from "../../base/span.js";
 import { quoted } from "../excerpt.js";
 import { actor, isRun } from "../intent.js";
 import { commandsWith, type TextLine } from "../lines.js";
-import { type Hit, type Passage, type Rule, spanOf } from "../rule.js";
+import type { Hit, Passage, Rule } from "../rule.js";
 
 /** A slash, or what stands between two parts of a path in code. */
 const SLASH = String.raw`(?:[/\\]{1,2}|["'] ?[,/] ?["'])`;

@@ -1,5 +1,5 @@
+import { findSecrets } from "../../secrets/shapes.js";
 import type { Rule } from "../rule.js";
-import { findSecrets } from "../secrets.js";
 
 export const embeddedSecret: Rule = {
   id: "embedded-secret",

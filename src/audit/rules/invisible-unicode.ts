@@ -1,7 +1,8 @@
+import { spanOf } from "../../base/span.js";
 import { count, nameSome } from "../../base/text.js";
 import { codePointName, quoted } from "../excerpt.js";
 import { linesWith, type TextLine } from "../lines.js";
-import { type Hit, type Passage, type Rule, spanOf } from "../rule.js";
+import type { Hit, Passage, Rule } from "../rule.js";
 
 const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\uFFF9-\uFFFB]/gu;
 const RUN = new RegExp(`${INVISIBLE.source}{1,4096}`, "gu");

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
+import { spanOf } from "../../base/span.js";
 import { quoted } from "../excerpt.js";
-import { type AuditedFile, type Hit, type Rule, spanOf } from "../rule.js";
+import type { AuditedFile, Hit, Rule } from "../rule.js";
 
 /** A fence, a link, a link's definition, an HTML attribute, or a file that a host attaches for an `@`. */
 const FENCE_OR_LINK =

@@ -1,7 +1,9 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are what this rule looks for
+
+import { spanOf } from "../../base/span.js";
 import { codePointName } from "../excerpt.js";
 import { linesWith } from "../lines.js";
-import { type Hit, type Rule, spanOf } from "../rule.js";
+import type { Hit, Rule } from "../rule.js";
 
 // A form feed is an old page break, and NUL is for the rule on unread files.
 const CONTROL = /\x1b(?:\[[\d;]{0,40}m)?|\r(?!\r?(?:\n|$))|[\x01-\x08\x0b\x0e-\x1a\x1c-\x1f\x7f-\x9f]/g;

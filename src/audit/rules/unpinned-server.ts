@@ -1,5 +1,6 @@
+import { spanOf } from "../../base/span.js";
 import { quoted } from "../excerpt.js";
-import { type Hit, type Rule, spanOf } from "../rule.js";
+import type { Hit, Rule } from "../rule.js";
 
 const RUNNER =
   /(?<![\w.-])(?:(?:npx|bunx|pnpx|uvx)(?:\.cmd|\.exe)?|(?:pnpm|yarn) dlx|npm (?:exec|x)|bun x|pipx run|uv tool run)["']?(?=\s)/g;

@@ -181,6 +181,7 @@ test.each([
   ["mvn -q deploy -Dsign.password=abc --token xy", "mvn -q deploy -Dsign.password=**** --token ****"],
   ["docker build --build-arg=NPM_TOKEN=abc .", "docker build --build-arg=NPM_TOKEN=**** ."],
   ["make URL=https://me:pw@example.invalid/a", "make URL=https://example.invalid/a"],
+  ["make && mysql -u root -pS3cr3t app", "make && mysql -u root -p**** app"],
   ["make\n  from-the-env", "make ****"],
 ])("the label of %j hides its secrets", (command, label) => {
   expect(labelOf(command, { MY_TOKEN: "from-the-env" })).toBe(label);

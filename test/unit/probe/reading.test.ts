@@ -1,10 +1,10 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { redactor } from "../../../src/audit/redact.js";
 import { PROBES } from "../../../src/hosts/probe-table.js";
 import { arrivalOf, comparable, readRequest } from "../../../src/probe/request.js";
 import { ownerOf } from "../../../src/probe/tool-owner.js";
 import { isUnderstood } from "../../../src/probe/version.js";
 import { trace } from "../../../src/runtime/hooks/trace.js";
+import { redactor } from "../../../src/secrets/redactor.js";
 import { readTree, tempTree } from "../../support/tree.js";
 
 const listed = (host, text) =>

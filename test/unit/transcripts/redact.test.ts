@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { withoutSecrets } from "../../../src/secrets/redactor.js";
 import { createRedactor } from "../../../src/transcripts/redact.js";
 
 const redactor = (env = {}) => createRedactor({ env, folders: { home: "/home/ann.b" } });
@@ -97,6 +98,13 @@ test.each(SECRETS)("hides the secret in %j, and nothing else", (marked) => {
   const redacted = redact(text);
   expect(redacted).toBe(marked.replace(/«.*?»/gs, "[redacted]"));
   expect([redact(redacted), redactor().redact(redacted)]).toEqual([redacted, redacted]);
+});
+
+test.each(SECRETS)("a host's output, a command's label and an onboarded line lose the secret in %j too", (marked) => {
+  const shown = withoutSecrets(marked.replace(/[«»]/g, ""));
+  const rest = marked.replace(/«.*?»/gs, "");
+  const words = marked.match(/(?<=«).*?(?=»)/gs).flatMap((secret) => secret.split(/\s+/));
+  expect(words.filter((word) => shown.includes(word) && !rest.includes(word))).toEqual([]);
 });
 
 test.each([

@@ -1,9 +1,9 @@
 // Finds secrets by their shape or by what stands before them. Every repeat that could fail late has a bound.
-import { type Span, spanOf } from "../audit/rule.js";
-import { findSecrets, looksRandom, PRIVATE_KEY_BLOCK } from "../audit/secrets.js";
+import { type Span, spanOf } from "../base/span.js";
 import { assignedSecrets, type SecretSpan, spanOfGroup } from "./assignments.js";
-import { isStandIn, MENTIONS } from "./secret-names.js";
-import { toldSecrets } from "./told-secrets.js";
+import { isStandIn, MENTIONS } from "./names.js";
+import { findSecrets, looksRandom, PRIVATE_KEY_BLOCK } from "./shapes.js";
+import { toldSecrets } from "./told.js";
 
 /** A quoted or bare word of a command. */
 const WORD = String.raw`(?:"([^"\n]{1,500})"|'([^'\n]{1,500})'|([^\s"'\x60;|&\\]{1,2000}))`;

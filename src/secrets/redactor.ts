@@ -1,7 +1,10 @@
 import { isAbsolute } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { withoutCredentials } from "../base/credentials.js";
-import { maskGenerously, PRIVATE_KEY_BLOCK } from "./secrets.js";
+import { replaceSpans } from "../base/span.js";
+import { secretSpans } from "./find.js";
+import { maskGenerously, maskSecrets, STARS } from "./mask.js";
+import { PRIVATE_KEY_BLOCK } from "./shapes.js";
 
 const SECRET_NAME = /TOKEN|SECRET|PASS|KEY|AUTH|CREDENTIAL|PRIVATE|COOKIE/i;
 /** Variables whose values are everyday words. */
@@ -15,8 +18,10 @@ export function spellingsOf(value: string): string[] {
   return [...new Set([value, JSON.stringify(value).slice(1, -1), inUrl, unescapeUrl(value)])];
 }
 
-function withoutTokens(text: string): string {
-  return maskGenerously(withoutCredentials(text).replace(PRIVATE_KEY_BLOCK, "****"));
+/** For what is shown or sent elsewhere, and not reviewed: a passphrase may take the rest of its line with it. */
+export function withoutSecrets(text: string): string {
+  const masked = maskSecrets(withoutCredentials(text).replace(PRIVATE_KEY_BLOCK, STARS));
+  return maskGenerously(replaceSpans(masked, secretSpans(masked), STARS));
 }
 
 /** Takes credentials out of what a hook or host printed. Any variable could be one, so a value gives way to its name. */
@@ -33,5 +38,5 @@ export function redactor(variables: [name: string, value: string | undefined][])
     values.reduce((rest, { name, form }) => rest.replaceAll(form, () => `\${${name}}`), text);
   // A short value may lie within a token, and would break it up.
   const long = hidden.filter(({ form }) => form.length >= LEAST_LENGTH.other);
-  return (text) => named(withoutTokens(named(text, long)), hidden.slice(long.length));
+  return (text) => named(withoutSecrets(named(text, long)), hidden.slice(long.length));
 }

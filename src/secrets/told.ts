@@ -1,6 +1,6 @@
 // People paste a secret into a sentence or a table, and code passes one as an argument. No sign ties it to its name.
-import type { Span } from "../audit/rule.js";
-import { looksRandom } from "../audit/secrets.js";
+import type { Span } from "../base/span.js";
+import { looksRandom } from "./shapes.js";
 
 const TELLING = /(passw(?:or[dt]|d)|passphrase|requirepass|creds|密码)|credential|secret|token|key(?![a-z])|webhook/gi;
 /** The rest of the line or, if a colon ends that, the next line that says something. */

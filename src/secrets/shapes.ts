@@ -1,6 +1,7 @@
-import { type Span, spanOf } from "./rule.js";
+// The secrets that their form alone gives away, which is what the audit reports.
+import { type Span, spanOf } from "../base/span.js";
 
-export interface Secret extends Span {
+interface Secret extends Span {
   kind: string;
   /** Whether its form is one that only a credential has. */
   certain: boolean;
@@ -74,26 +75,4 @@ export function findSecrets(text: string): Secret[] {
       };
   }
   return apart;
-}
-
-/** Keeps enough of each secret to tell its kind. */
-export function maskSecrets(text: string): string {
-  let [masked, end] = ["", 0];
-  for (const secret of findSecrets(text)) {
-    masked += `${text.slice(end, secret.start + (secret.certain ? 4 : 0))}****`;
-    end = secret.end;
-  }
-  return masked + text.slice(end);
-}
-
-/** For what is printed: also masks what only might be a secret, since a miss there costs more than a false alarm. */
-export function maskGenerously(text: string): string {
-  return maskSecrets(text)
-    .replace(/(:\/\/[^\s/:@]{0,64}:)[^\s/@$]{1,200}@/g, "$1****@")
-    .replace(/((?:\s-u|--user)[ =]["']?[^\s:]{1,64}:)[^\s"'$]+/g, "$1****")
-    .replace(
-      /((?:(?:key|secret|token|passw(?:or)?d)["']?(?:=|: ?)|\b(?:Bearer|Basic) )["']?)[^\s"'$&<~/]{6,}/gi,
-      "$1****",
-    )
-    .replace(/[\w+=-]{24,}/g, (word) => (looksRandom(word) ? `${word.slice(0, 4)}****` : word));
 }

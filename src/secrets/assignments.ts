@@ -1,6 +1,6 @@
 // Finds the value that follows a secret's name in a command, a settings file, code or prose.
-import type { Span } from "../audit/rule.js";
-import { isStandIn, secretNamed } from "./secret-names.js";
+import type { Span } from "../base/span.js";
+import { isStandIn, secretNamed } from "./names.js";
 
 export interface SecretSpan extends Span {
   /** It is hidden here, but its value is not looked for elsewhere. */
