@@ -14,6 +14,10 @@ const QUOTED =
   /\\"((?:[^\\\n]|\\[^"\n]){0,2000})\\"|"((?:[^"\\\n]|\\.){0,2000})"|'([^'\n]{0,2000})'|`([^`\n]{0,2000})`/dy;
 const BARE = /["']?((?:[^\s"'`&;\\]|[&;](?![\s&]|$|[\w.-]{1,40}=)|\\(?![n"\s])){1,20000})/dy;
 const REST_OF_LINE = /((?:[^\s#]|(?<! )#| (?=[^\s#])){1,20000})/dy;
+/** Plain words to the end of the line. */
+const MORE_WORDS = /((?: +[\p{L}\p{N}][\p{L}\p{N}'!?.,-]{0,60}){1,30})(?=[ \t]{0,20}(?:#|\\n|$))/dmuy;
+const ASSIGNMENT_ABOVE = /(?:^|\n)[A-Z_][A-Z_\d]*=.*\r?\n$/;
+const ASSIGNMENT_BELOW = /^.*\r?\n[A-Z_][A-Z_\d]*=/;
 const YAML_BLOCK = /[|>][+-]?\r?\n([ \t]{1,200})(\S.*(?:\r?\n\1.*){0,200})/dy;
 
 /** How much of a value tells its sort. */
@@ -80,6 +84,22 @@ function valueAfter(text: string, match: RegExpExecArray, name: string, isPasswo
   return bare && { ...bare, onlyHere: !isPassword && sign !== "=" && /^[a-z]{1,10}(\s|$)/i.test(next) };
 }
 
+/**
+ * `PASSPHRASE=two words` is a setting in a .env file, but in a shell `PGPASSWORD=x psql` starts a program. So the later
+ * words count only for a passphrase, after `export`, or among other settings.
+ */
+function withLaterWords(text: string, { 2: sign, index }: RegExpExecArray, name: string, first: Span): Span[] {
+  const more = sign === "=" && spanAt(MORE_WORDS, text, first.end);
+  if (!more) return [];
+  const before = text.slice(Math.max(0, index - GLANCE), index);
+  const isSetting =
+    /phrase/i.test(name) ||
+    /\bexport $/.test(before) ||
+    ASSIGNMENT_ABOVE.test(before) ||
+    (/(^|\n)$/.test(before) && ASSIGNMENT_BELOW.test(text.slice(more.end, more.end + GLANCE)));
+  return isSetting ? [{ start: first.start, end: more.end }] : [];
+}
+
 export function assignedSecrets(text: string): SecretSpan[] {
   const spans: SecretSpan[] = [];
   const names = new RegExp(NAME);
@@ -89,7 +109,7 @@ export function assignedSecrets(text: string): SecretSpan[] {
     const kind = secretNamed(name);
     const span = kind && valueAfter(text, match, name, kind === "password");
     if (!span) continue;
-    spans.push(span);
+    spans.push(span, ...(kind === "password" ? withLaterWords(text, match, name, span) : []));
     names.lastIndex = span.end;
   }
   return spans;

@@ -39,6 +39,13 @@ const SECRETS = [
   "password: «my.horse»",
   "password: «the quick brown fox»",
   "PASSPHRASE=«see spot run»\nPORT=1",
+  "PASSPHRASE=«two words»",
+  "GPG_PASSPHRASE=«correct horse battery» # old\r\nnext",
+  "PASSPHRASE=«tulip» gpg --decrypt a",
+  "export DB_PASSWORD=«two words»",
+  "HOST=db\nDB_PASSWORD=«two words»",
+  "DB_PASSWORD=«two words»\nPORT=1",
+  "cd db\nPGPASSWORD=«tulip» psql app\nls",
   "export DB_PASSWORD=«the quick brown fox» # old",
   "log in with this passphrase: «in the bleak midwinter»",
   "client_secret: «use the force»",
@@ -149,6 +156,8 @@ test("a value that was once a secret is hidden wherever it stands, however it is
   expect(hidden()).toBe(1);
   redact("Try password=swordfish.");
   expect(redact("swordfish it is")).toBe("[redacted] it is");
+  redact("PASSPHRASE=tul1p gpg");
+  expect(redact("it was tul1p")).toBe("it was [redacted]");
 });
 
 test("an everyday word is hidden only where it is the secret", () => {
