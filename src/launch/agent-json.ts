@@ -1,11 +1,10 @@
 import { en } from "zod/locales";
 import * as z from "zod/mini";
-import { UserError } from "../base/errors.js";
 import { tryParseJson } from "../base/json.js";
+import { askWithRetry, unusable } from "./agent-retry.js";
 import type { Agent, AgentRequest } from "./agent-types.js";
 
 const NAMED_FAULTS = 5;
-const REPEATED_CHARACTERS = 20_000;
 
 /** A bracket that JSON follows, unlike the one of `{name}` or `[0, 1)`. */
 const OPENING = /\{\s*["}]|\[[\w\s,.+-]*[[\]{"]/g;
@@ -37,32 +36,19 @@ export function valuesIn(text: string): unknown[] {
   return [[text], fenced, bracketed(text)].map(parsed).find(({ length }) => length) ?? [];
 }
 
-function judge<T>(text: string, schema: z.ZodMiniType<T>): { value: T } | { fault: string } {
+function fittingValue<T>(text: string, schema: z.ZodMiniType<T>): T {
   const results = valuesIn(text).map((value) => schema.safeParse(value, { error: en().localeError }));
   const fitting = results.filter(({ success }) => success).map(({ data }) => data as T);
-  if (new Set(fitting.map((value) => JSON.stringify(value))).size > 1) return { fault: "it holds several answers" };
-  if (fitting.length > 0) return { value: fitting[0] as T };
+  if (new Set(fitting.map((value) => JSON.stringify(value))).size > 1) throw unusable("it holds several answers");
+  if (fitting.length > 0) return fitting[0] as T;
   const issues = results.at(-1)?.error?.issues.slice(0, NAMED_FAULTS);
   const faults = issues?.map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message));
-  return { fault: faults?.join("; ") ?? "it holds no valid JSON" };
+  throw unusable(faults?.join("; ") ?? "it holds no valid JSON");
 }
 
-/**
- * Adds the schema to the prompt, and checks the reply against it. After an unusable reply it asks once more, saying
- * what was wrong, and then throws AGENT_REPLY_INVALID. Each attempt has the whole timeout.
- */
-export async function askForJson<T>(agent: Agent, request: AgentRequest, schema: z.ZodMiniType<T>): Promise<T> {
+/** Adds the schema to the prompt, and checks the reply against it, with one retry. */
+export function askForJson<T>(agent: Agent, request: AgentRequest, schema: z.ZodMiniType<T>): Promise<T> {
   const shape = JSON.stringify(z.toJSONSchema(schema, { io: "input", unrepresentable: "any" }));
   const prompt = `${request.prompt}\n\nReply with one JSON value that fits this JSON Schema, and nothing else:\n${shape}`;
-  const { text } = await agent.ask({ ...request, prompt });
-  const first = judge(text, schema);
-  if ("value" in first) return first.value;
-
-  const earlier = text.length > REPEATED_CHARACTERS ? "" : ` It was, as a JSON string:\n${JSON.stringify(text)}`;
-  const again = `${prompt}\n\nAn earlier reply could not be used (${first.fault}).${earlier}`;
-  const second = judge((await agent.ask({ ...request, prompt: again })).text, schema);
-  if ("value" in second) return second.value;
-  throw new UserError("AGENT_REPLY_INVALID", `The model's reply could not be used, twice: ${second.fault}`, {
-    hint: "Try again, or choose another host or model.",
-  });
+  return askWithRetry(agent, { ...request, prompt }, { read: (text) => fittingValue(text, schema) });
 }

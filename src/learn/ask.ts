@@ -1,6 +1,7 @@
 // The two questions that `learn` puts to a model.
-import { UserError } from "../base/errors.js";
+
 import { oneLine } from "../base/text.js";
+import { askWithRetry, unusable } from "../launch/agent-retry.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import type { SkillFile } from "../skill/skill-file.js";
 import { refuseInvalid } from "./check.js";
@@ -10,33 +11,20 @@ import { besideBuiltIns, libraryListing } from "./duplicate.js";
 import { foundEvidence } from "./evidence.js";
 import { editedFiles, newFiles } from "./files.js";
 import type { Job } from "./job.js";
-import { findingPrompt, mergingPrompt, withFault } from "./prompts.js";
-import { type Lesson, readFinding, readMerge, unusable } from "./reply.js";
+import { findingPrompt, mergingPrompt } from "./prompts.js";
+import { type Lesson, readFinding, readMerge } from "./reply.js";
 import { keepingLinesOf } from "./scrub.js";
 
-/** `read` throws for an unusable reply. The model is then told the fault, and gets one more try. */
-async function ask<T>(
+function ask<T>(
   { workspace, options }: Job,
   { agent, scrub }: Inquiry,
   prompt: string,
   read: (reply: string) => T,
 ): Promise<T> {
   const { timeoutSeconds, signal } = options;
-  let fault = "";
-  for (const isRetry of [false, true]) {
-    workspace.onProgress?.(`Asking ${agent.host}${isRetry ? " again" : ""}`);
-    const request = { prompt: isRetry ? withFault(prompt, fault) : prompt, timeoutSeconds, signal };
-    const { text } = await agent.ask({ ...request, access: "none" });
-    try {
-      return read(text);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      fault = scrub(error.message);
-    }
-  }
-  throw new UserError("AGENT_REPLY_INVALID", `The model's reply could not be used, twice. ${fault}`, {
-    hint: "Nothing was changed. Try again, with a hint or another host.",
-  });
+  workspace.onProgress?.(`Asking ${agent.host}`);
+  const onRetry = (): void => workspace.onProgress?.(`Asking ${agent.host} again`);
+  return askWithRetry(agent, { prompt, access: "none", timeoutSeconds, signal }, { read, redact: scrub, onRetry });
 }
 
 export function askToFind(job: Job, inquiry: Inquiry): Promise<Draft | { reason?: string }> {
@@ -49,9 +37,8 @@ export function askToFind(job: Job, inquiry: Inquiry): Promise<Draft | { reason?
     const { quotations, duplicates } = finding;
     const lesson = { ...finding.lesson, name: besideBuiltIns(job, finding.lesson.name) };
     // One quotation will do, if it occurs twice.
-    const evidence = foundEvidence(quotations.length === 1 ? [...quotations, ...quotations] : quotations, digest).map(
-      scrub,
-    );
+    const wanted = quotations.length === 1 ? [...quotations, ...quotations] : quotations;
+    const evidence = foundEvidence(wanted, digest).map(scrub);
     if (quotations.length > 0 && evidence.length < 2)
       throw unusable("Its evidence does not show two occurrences: fewer than two quotations are in the conversation");
     refuseInvalid(lesson.name, newFiles(folder, lesson.name, lesson, source)[0]);

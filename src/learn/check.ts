@@ -10,13 +10,13 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { count, printable } from "../base/text.js";
 import { STRICT_LIMITS } from "../config/settings.js";
+import { unusable } from "../launch/agent-retry.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import { parseDocument } from "../skill/front-matter.js";
 import { EXAMPLES_FILE } from "../skill/manifest.js";
 import { manifestFromMarkdown } from "../skill/markdown-skill.js";
 import { INLINE_COMMAND } from "../skill/read-skill.js";
 import type { Job } from "./job.js";
-import { unusable } from "./reply.js";
 import type { ProposedFile } from "./types.js";
 
 /** An edit may grow a skill by this much, and a new one may be this large. */

@@ -137,7 +137,3 @@ ${TEXT_RULES}`,
     ...(mayDiffer ? [MAY_DIFFER] : []),
   ].join("\n\n");
 }
-
-export function withFault(prompt: string, fault: string): string {
-  return `${prompt}\n\nAn earlier reply to this could not be used. Avoid its fault:\n\n${fence("fault", fault).block}`;
-}

@@ -1,9 +1,9 @@
 // What is taken from a reply.
 import * as z from "zod/mini";
-import { UserError } from "../base/errors.js";
 import { isRecord } from "../base/records.js";
 import { parseWith } from "../base/schema.js";
 import { oneLine, shorten, slugify } from "../base/text.js";
+import { unusable } from "../launch/agent-retry.js";
 import { normalizeText, parseDocument } from "../skill/front-matter.js";
 import type { Scrub } from "./scrub.js";
 import { answersIn, FRONT_MATTER_START } from "./unwrap.js";
@@ -27,8 +27,6 @@ export type Finding =
 const text = z.string().check(z.trim(), z.minLength(1));
 const TEXT = z.object({ description: text, body: text });
 const FOUND = z.extend(TEXT, { name: text });
-
-export const unusable = (fault: string): UserError => new UserError("AGENT_REPLY_INVALID", fault);
 
 function checked<T>(schema: z.ZodMiniType<T>, value: unknown): T {
   return parseWith(schema, value, { code: "AGENT_REPLY_INVALID", path: "", hint: "" });

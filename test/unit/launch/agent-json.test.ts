@@ -48,7 +48,8 @@ test.each([
 ])("after %j it asks once more, saying what was wrong", async (reply, fault) => {
   const { prompts, answer } = asking([reply, '{"name": "right"}']);
   expect(await answer).toEqual({ name: "right" });
-  expect(prompts[1]).toContain(`${prompts[0]}\n\nAn earlier reply could not be used (${fault})`);
+  expect(prompts[1]).toContain(`${prompts[0]}\n\nAn earlier reply could not be used.`);
+  expect(/<(fault-\w+)>\n(.*)\n<\/\1>/.exec(prompts[1])[2]).toBe(fault);
   expect(prompts[1]).toContain(JSON.stringify(reply));
 });
 
