@@ -1,8 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { constants } from "node:os";
+import { ENDING_SIGNALS } from "../base/signals.js";
 import type { Terminal } from "./terminal.js";
-
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /**
  * Hosts and servers run in process groups of their own, which a Ctrl-C does not reach, so kitbag stays to end them.
@@ -11,11 +10,11 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 export function interruption(controller = new AbortController()): AbortSignal {
   // Each of many agents listens.
   setMaxListeners(0, controller.signal);
-  for (const name of SIGNALS) process.on(name, () => controller.abort(name));
+  for (const name of ENDING_SIGNALS) process.on(name, () => controller.abort(name));
   return controller.signal;
 }
 
-const arrived = ({ reason }: AbortSignal): NodeJS.Signals | undefined => SIGNALS.find((name) => name === reason);
+const arrived = ({ reason }: AbortSignal): NodeJS.Signals | undefined => ENDING_SIGNALS.find((name) => name === reason);
 const exitCodeOf = (name: NodeJS.Signals): number => 128 + constants.signals[name];
 
 /** The same, but a command that then fails exits with the code that callers expect of that signal. */

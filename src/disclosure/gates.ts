@@ -1,5 +1,6 @@
 import { type Diagnostic, info, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
+import { policyHint } from "../config/policy-hint.js";
 import type { Host } from "../hosts/host.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import type { Manifest } from "../skill/manifest.js";
@@ -15,7 +16,7 @@ function checkCapabilities({ workspace }: ResolvedLibrary, manifest: Manifest, h
   const [missing] = unsupported(manifest.requiredCapabilities);
   if (missing) {
     throw new UserError("CAPABILITY_UNSUPPORTED", `${manifest.id} requires ${missing}`, {
-      hint: `Policy is set in ${workspace.folders.settingsFile}, and narrowed in kitbag.json. See \`kitbag capabilities\`.`,
+      hint: `${policyHint(workspace.folders)} See \`kitbag capabilities\`.`,
     });
   }
   return unsupported(manifest.optionalCapabilities).map((lack) =>

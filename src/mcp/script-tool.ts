@@ -1,6 +1,7 @@
 import { type CallToolResult, fromJsonSchema, type McpServer } from "@modelcontextprotocol/server";
 import { warning } from "../base/diagnostics.js";
 import { UserError, unlessBroken } from "../base/errors.js";
+import { untilSignalled } from "../base/signals.js";
 import { count, printable } from "../base/text.js";
 import type { Settings } from "../config/settings.js";
 import { openWorkspace } from "../config/workspace.js";
@@ -15,24 +16,9 @@ interface Arguments {
   resume?: boolean;
 }
 
-const SIGNALS = ["SIGHUP", "SIGINT", "SIGTERM"] as const;
-
 export function settingsIfEnabled({ library }: ServerOptions): Settings | undefined {
   const settings = unlessBroken(() => openWorkspace({ ...library, global: true }).settings);
   return settings?.["scripts.mcp"] ? settings : undefined;
-}
-
-/** A host ends its servers with a signal. That waits until the script's children have been ended. */
-async function untilSignalled<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const ending = new AbortController();
-  const end = (signal: NodeJS.Signals): void => ending.abort(signal);
-  for (const signal of SIGNALS) process.on(signal, end);
-  try {
-    return await work(ending.signal);
-  } finally {
-    for (const signal of SIGNALS) process.off(signal, end);
-    if (ending.signal.aborted) process.kill(process.pid, ending.signal.reason);
-  }
 }
 
 async function call(
@@ -87,6 +73,7 @@ export function registerScriptTool(server: McpServer, options: ServerOptions): v
         .notify({ method: "notifications/progress", params: { progressToken, progress: ++progress, message } })
         .catch(() => undefined);
     }
+    // A host ends its servers with a signal, which does not reach a script's children.
     return untilSignalled((ended) =>
       call(options, input, { signal: AbortSignal.any([ended, mcpReq.signal]), onEvent }),
     ).catch(refusal);

@@ -1,4 +1,5 @@
 import { UserError } from "../base/errors.js";
+import { policyHint } from "../config/policy-hint.js";
 import type { Workspace } from "../config/workspace.js";
 import type { OpenedScript } from "./open-script.js";
 import type { ScriptStep } from "./types.js";
@@ -16,12 +17,13 @@ function policyFor(step: ScriptStep): "policy.shell" | "policy.repoWrite" | unde
 export function stepsToConfirm({ settings, folders }: Workspace, { steps, path }: OpenedScript): ScriptStep[] {
   return steps.filter((step) => {
     const key = policyFor(step);
-    if (!key || settings[key] !== "deny") return key && settings[key] === "ask";
+    if (!key) return false;
+    if (settings[key] !== "deny") return settings[key] === "ask";
     const need = step.kind === "run" ? "runs a command" : "lets an agent write";
     throw new UserError("SCRIPT_DENIED", `This step ${need}, but ${key} is "deny"`, {
       path,
       line: step.line,
-      hint: `Policy is set in ${folders.settingsFile}, and narrowed in kitbag.json.`,
+      hint: policyHint(folders),
     });
   });
 }

@@ -8,12 +8,13 @@ import { sha256 } from "../base/hash.js";
 import { withLock } from "../base/lock.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
 import { nameSome, shellWord } from "../base/text.js";
+import { DAY_MS } from "../base/timers.js";
 import { writeAtomically } from "../base/write.js";
 import type { Workspace } from "../config/workspace.js";
 import { writableState } from "../config/writable-state.js";
 import type { OpenedScript } from "./open-script.js";
 
-const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
+const KEPT_MS = 30 * DAY_MS;
 const START_AFRESH = "Leave out --resume to run it from the start.";
 
 const RUN_FORMAT: StoredFormat<{ steps: string[]; args: string[] }> = {
@@ -73,7 +74,7 @@ function prune(runs: string): void {
   }
 }
 
-export interface RunPlace {
+interface RunPlace {
   runs: string;
   folder: string;
   /** Throws unless there is a run to resume. */

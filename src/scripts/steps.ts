@@ -22,8 +22,9 @@ export async function runSteps(run: Run): Promise<Buffer | undefined> {
   setMaxListeners(0, signal);
   const results = new Map<string, Buffer>();
   function give(name: string | undefined, value: Buffer): Buffer {
-    if (name) results.set(name, value);
-    if (name) saved.publish(name, value);
+    if (!name) return value;
+    results.set(name, value);
+    saved.publish(name, value);
     return value;
   }
 

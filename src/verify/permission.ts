@@ -1,4 +1,5 @@
 import { UserError } from "../base/errors.js";
+import { policyHint } from "../config/policy-hint.js";
 import type { Workspace } from "../config/workspace.js";
 import type { CheckSet } from "./check-set.js";
 import { requireTrust } from "./trust.js";
@@ -15,7 +16,7 @@ export async function requireShellPolicy(
 ): Promise<void> {
   if (settings["policy.shell"] === "deny") {
     throw new UserError(deniedCode, `${what} runs a command, but policy.shell is "deny"`, {
-      hint: `Policy is set in ${folders.settingsFile}, and narrowed in kitbag.json.`,
+      hint: policyHint(folders),
     });
   }
   if (settings["policy.shell"] === "ask" && !(await confirm())) {
