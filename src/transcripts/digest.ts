@@ -112,14 +112,12 @@ export function digestOf({ steps: held, redactor, skippedLines, lacksStart }: Co
   }
   const thin = sizeOf(texts) > room ? thinned(steps, texts, room) : undefined;
   const kept = texts.map((text, index) => (thin && !thin.kept.has(index) ? "" : text));
-  const cut = {
-    shortened: kept.filter((text, index) => text && (text !== whole?.[index] || wasCut(text))).length,
-    omitted: kept.filter((text) => !text).length,
-  };
+  const shortened = kept.filter((text, index) => text && (text !== whole?.[index] || wasCut(text))).length;
+  const omitted = kept.filter((text) => !text).length;
   const secretsHidden = redactor.hidden();
   const note = [
-    cut.shortened && `Shortened ${count(cut.shortened, "step")}, outputs first.`,
-    cut.omitted && `Left out ${count(cut.omitted, "step")} of ${steps.length}.`,
+    shortened && `Shortened ${count(shortened, "step")}, outputs first.`,
+    omitted && `Left out ${count(omitted, "step")} of ${steps.length}.`,
     lacksStart && "Its start is in a file that was not found.",
     skippedLines && `Skipped ${count(skippedLines, "unreadable line")}.`,
     secretsHidden && `Hid ${count(secretsHidden, "secret")}.`,
@@ -127,5 +125,5 @@ export function digestOf({ steps: held, redactor, skippedLines, lacksStart }: Co
     .filter(Boolean)
     .join(" ");
   const text = (thin?.text ?? texts.join("")) + (note && `[${note}]\n`);
-  return { text, bytes: sizeOf([text]), secretsHidden, cut, note };
+  return { text, note };
 }

@@ -9,7 +9,7 @@ const MOST_PIECES = 500_000;
 const DISTINCT = 8;
 const LETTER = /[\p{L}\p{N}]/u;
 
-export interface KnownValues {
+interface KnownValues {
   /** `form` is one spelling of `value`. */
   add(form: string, value: string): void;
   /** Where they occur. The spans may overlap. */

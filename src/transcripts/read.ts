@@ -86,9 +86,7 @@ export async function readConversation(path: string, surroundings: Surroundings)
     else skippedLines++;
     if (recording.size() > MOST_ENTRIES) throw tooLarge(count(MOST_ENTRIES, "message"));
   }
-  const steps = recording.liveSteps();
-  const skills = [...new Set(steps.flatMap((step) => (step.kind === "skill" ? step.name : [])))];
-  return { path, host, modified: stats.mtime.toISOString(), steps, skills, skippedLines, lacksStart, redactor };
+  return { path, host, steps: recording.liveSteps(), skippedLines, lacksStart, redactor };
 }
 
 /** Reads a host's transcript, or plain text or Markdown, whichever the content shows it to be. */

@@ -13,7 +13,7 @@ interface Node {
   steps: Step[];
 }
 
-export interface Recording {
+interface Recording {
   add(entry: TranscriptEntry): void;
   /** Entries held. */
   size(): number;

@@ -24,12 +24,8 @@ export interface Conversation {
   path: string;
   /** The id of the host that wrote it. Absent for plain text. */
   host?: string;
-  /** When the file was last written, in ISO form. */
-  modified: string;
   /** The live branch, in order. Send and show only a digest: a step may hold a value that a later one shows to be secret. */
   steps: Step[];
-  /** The skills that were loaded, each once. */
-  skills: string[];
   /** Lines that were not JSON, or too long to hold. */
   skippedLines: number;
   /** It goes on from another of the host's files, which was not found. */
@@ -41,10 +37,6 @@ export interface Conversation {
 export interface Digest {
   /** Within the budget. It ends with a note of what was cut and hidden, if anything was. */
   text: string;
-  bytes: number;
-  secretsHidden: number;
-  /** How many steps lost a part, and how many were left out whole. */
-  cut: { shortened: number; omitted: number };
   /** `Shortened 3 steps, outputs first. Hid 2 secrets.` Empty when the digest is whole. */
   note: string;
 }

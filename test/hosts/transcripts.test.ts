@@ -40,10 +40,10 @@ test.each(TRANSCRIPT_HOSTS.filter(({ id }) => THOROUGH || id !== "gemini"))(
     });
 
     const conversation = await latestTranscript(openWorkspace({ cwd: box.project, env: { ...box.env, ...env } }));
-    const { text, secretsHidden } = digestOf(conversation, 10_000);
+    const { text, note } = digestOf(conversation, 10_000);
     const { tool } = host.shell("");
     expect(conversation.host).toBe(host.id);
-    expect(secretsHidden).toBe(1);
+    expect(note).toContain("Hid 1 secret.");
     expect(text.split("\n").filter((line) => line.trim() && !line.startsWith("    "))).toEqual([
       "USER: Ship the release",
       `CALL ${tool}: echo logging in with [redacted]`,

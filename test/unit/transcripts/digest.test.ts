@@ -18,25 +18,25 @@ const round = (number) => [
 const rounds = (length) => Array.from({ length }, (_, number) => round(number)).flat();
 
 test("outputs are cut first, and every prompt, command and error stays in order", () => {
-  const { text, cut, note } = digest(rounds(20), 20_000);
+  const { text, note } = digest(rounds(20), 20_000);
   const expected = rounds(20).flatMap(({ kind, text, input, failed }) => {
     if (kind === "call") return failed ? [input, input.replace("push", "error: no tag")] : [input];
     return kind === "prompt" ? [text] : [];
   });
   expect(text.match(/Release \d+.*|error: no tag \d+|(?<=CALL sh: ).*/g)).toEqual(expected);
-  expect(cut.omitted).toBe(0);
   expect(text.endsWith(`[${note}]\n`)).toBe(true);
-  expect(note).toBe(`Shortened ${cut.shortened} steps, outputs first.`);
+  expect(note).toMatch(/^Shortened \d+ steps, outputs first\.$/);
 });
 
 test("when whole steps must go, every part of the conversation keeps prompts, and failures with their fixes", () => {
-  const { text, bytes, cut } = digest(rounds(500), 20_000);
+  const { text, note } = digest(rounds(500), 20_000);
   const fifths = (pattern) => new Set([...text.matchAll(pattern)].map(([, number]) => Math.floor(number / 100))).size;
   expect(fifths(/USER: Release (\d+)/g)).toBe(5);
   expect(fifths(/no tag (\d+)\nCALL sh: tag \1\n/g)).toBe(5);
   expect(text).toMatch(/^USER: Release 0,.*\[\d+ steps left out\].*Release 499,/s);
-  expect(cut.omitted).toBe(2500 - text.match(/^(USER|CALL|AGENT)/gm).length);
-  expect(bytes).toBeGreaterThan(19_000);
+  const omitted = 2500 - text.match(/^(USER|CALL|AGENT)/gm).length;
+  expect(note).toContain(`Left out ${omitted.toLocaleString("en-US")} steps of 2500.`);
+  expect(Buffer.byteLength(text)).toBeGreaterThan(19_000);
 });
 
 test("an output cannot pass for the person's words", () => {
@@ -51,7 +51,7 @@ test("a digest keeps to its budget, and no cut leaves a part of a secret", () =>
       const made = digest(Array.from({ length: times }, () => [prompt(text), call(text, text, true)]).flat(), budget);
       expect(Buffer.byteLength(made.text)).toBeLessThanOrEqual(budget);
       expect(made.text).not.toMatch(/QQ|\uFFFD/);
-      expect(made.secretsHidden).toBe(1);
+      expect(made.note).toContain("Hid 1 secret.");
     }),
     { numRuns: 25 },
   );

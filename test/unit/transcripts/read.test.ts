@@ -120,7 +120,8 @@ test("skills that were loaded by a command or read from their file are named, wi
       ["kitbag load absent", "No such skill", true],
     ),
   );
-  expect(conversation.skills).toEqual(["tdd", "ship", "lint", "review"]);
+  const skills = conversation.steps.filter(({ kind }) => kind === "skill");
+  expect(skills.map(({ name }) => name)).toEqual(["tdd", "ship", "lint", "review"]);
   expect(digestOf(conversation, 5000).text).not.toContain("Body");
 });
 
