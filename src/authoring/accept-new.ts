@@ -12,26 +12,16 @@ const REQUEST_KINDS: Partial<Record<ArtifactKind, TrustRequest["kind"]>> = {
   mcp: "server",
 };
 
-export function untrustedWarning(kind: ArtifactKind): Diagnostic {
-  const message = `No host gets the ${NOUNS[kind]} while this repository is not trusted`;
-  return warning("REPOSITORY_UNTRUSTED", message, { hint: "Run `kitbag trust`." });
-}
-
 /** For a new skill; `library` is as it was before. */
 export function namesakeWarnings({ skills }: ResolvedLibrary, id: string): Diagnostic[] {
   return skills
     .filter((skill) => skill.id === id)
-    .map(({ qualifiedId, entry, source }) =>
-      source.layer === "builtin"
-        ? info(
-            "SKILL_SHADOWED",
-            `The new skill has the id of ${qualifiedId}, and takes its place where it is trusted`,
-            {
-              hint: "To start from a built-in's text instead, use `kitbag eject`.",
-            },
-          )
-        : warning("SKILL_SHADOWED", `${qualifiedId} has the same id`, { path: entry.path }),
-    );
+    .map(({ qualifiedId, entry, source }) => {
+      if (source.layer !== "builtin")
+        return warning("SKILL_SHADOWED", `${qualifiedId} has the same id`, { path: entry.path });
+      const message = `The new skill has the id of ${qualifiedId}, and takes its place where it is trusted`;
+      return info("SKILL_SHADOWED", message, { hint: "To start from a built-in's text instead, use `kitbag eject`." });
+    });
 }
 
 /** In a trusted repository, what the operator has just made needs no second yes. Nothing else is accepted with it. */
@@ -41,7 +31,10 @@ export async function acceptNew(
   kind: ArtifactKind,
   id: string,
 ): Promise<Diagnostic[]> {
-  if (!after.repositoryTrusted) return [untrustedWarning(kind)];
+  if (!after.repositoryTrusted) {
+    const message = `No host gets the ${NOUNS[kind]} while this repository is not trusted`;
+    return [warning("REPOSITORY_UNTRUSTED", message, { hint: "Run `kitbag trust`." })];
+  }
   const isForIt = (request: TrustRequest): boolean => request.kind === REQUEST_KINDS[kind] && request.name === id;
   const earlier = before.requests.filter(isForIt).map(({ fingerprint }) => fingerprint);
   const requests = after.requests.filter((request) => isForIt(request) && !earlier.includes(request.fingerprint));

@@ -9,6 +9,7 @@ import type { Source } from "../library/sources.js";
 import { singleFileEntry } from "../skill/entry.js";
 import { declarationTargets, skillTargets } from "./audit-targets.js";
 import { type Gathered, walkFiles } from "./audit-walk.js";
+import { isInClone } from "./project-places.js";
 
 /** The git repository that a folder lies in. One that holds the home folder is the operator's, and no clone. */
 function repositoryOf(folder: string, home: string): string | undefined {
@@ -22,9 +23,7 @@ function refuseWayOut({ workspace, repositoryTrusted }: ResolvedLibrary, path: s
     if (!lstatIfExists(step)?.isSymbolicLink()) continue;
     const repository =
       repositoryOf(realLocation(dirname(step)), folders.home) ??
-      (isInside(project.repositoryRoot, step) && !isInside(project.repositoryRoot, folders.home)
-        ? project.repositoryRoot
-        : undefined);
+      (isInClone(workspace, step) ? project.repositoryRoot : undefined);
     const isTrusted = repositoryTrusted && repository === project.repositoryRoot;
     if (repository === undefined || isTrusted || !leadsOutside(repository, step)) continue;
     throw new UserError("LINK_OUTSIDE", "The link leads outside its repository, so it was not followed", {

@@ -12,7 +12,7 @@ import { hookProblems } from "./check-hook.js";
 import { entryViolations, manifestViolations, pluginBodyViolations } from "./schema-check.js";
 import type { CatalogScope } from "./validate-catalog-scope.js";
 
-export interface CheckedItem {
+interface CheckedItem {
   kind: ArtifactKind;
   item: CatalogItem;
   problems: Diagnostic[];

@@ -1,3 +1,4 @@
+import { groupBy } from "../base/records.js";
 import type { EvalMiss, EvalResult, EvalScores, EvalTask } from "./eval-types.js";
 
 export interface Answer extends EvalTask {
@@ -47,14 +48,12 @@ export function missesOf(answers: Answer[]): EvalMiss[] {
 }
 
 export function confusionsOf(misses: EvalMiss[]): EvalResult["confusions"] {
-  const confusions = new Map<string, EvalResult["confusions"][number]>();
-  for (const { expected, avoid, got, line } of misses) {
-    const key = JSON.stringify([expected, avoid, got]);
-    const confusion = confusions.get(key) ?? { expected, avoid, got, lines: [] };
-    confusion.lines.push(line);
-    confusions.set(key, confusion);
-  }
-  return [...confusions.values()].sort((a, b) => b.lines.length - a.lines.length);
+  return [...groupBy(misses, ({ expected, avoid, got }) => JSON.stringify([expected, avoid, got])).values()]
+    .map((same) => {
+      const [{ expected, avoid, got }] = same;
+      return { expected, avoid, got, lines: same.map(({ line }) => line) };
+    })
+    .sort((a, b) => b.lines.length - a.lines.length);
 }
 
 export function percent(share: number): string {

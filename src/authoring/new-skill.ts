@@ -2,16 +2,16 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
-import { lstatIfExists, refuseLinkOutside } from "../base/files.js";
+import { lstatIfExists } from "../base/files.js";
 import { catalogPlaces } from "../catalog/locate.js";
-import { openWorkspace, refuseHomeAsProject, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
+import { openWorkspace, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
 import { trustIfEmpty } from "../library/ask-trust.js";
 import { resolveLibrary } from "../library/resolve.js";
-import { OWN_SKILLS_FOLDER } from "../library/source-labels.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { acceptNew, namesakeWarnings } from "./accept-new.js";
 import { newArtifact } from "./new-artifact.js";
 import { refuseStrayOptions } from "./new-options.js";
+import { projectSkillsFolder } from "./project-places.js";
 import { skillOutline } from "./skill-outline.js";
 
 export interface NewSkillOptions extends WorkspaceOptions {
@@ -40,11 +40,7 @@ export interface NewSkillResult {
 
 function skillsFolder(workspace: Workspace, { global, dir }: NewSkillOptions): string {
   if (dir !== undefined) return resolve(workspace.cwd, dir);
-  if (global) return workspace.folders.skills;
-  refuseHomeAsProject(workspace);
-  const folder = join(workspace.project.root, OWN_SKILLS_FOLDER);
-  refuseLinkOutside(workspace.project.repositoryRoot, folder);
-  return folder;
+  return global ? workspace.folders.skills : projectSkillsFolder(workspace);
 }
 
 function belongsInCatalog(workspace: Workspace, { config, global, dir, roots, references }: NewSkillOptions): boolean {

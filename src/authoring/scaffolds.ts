@@ -20,7 +20,7 @@ export interface Scaffold {
   fields(place: { path: string; body: string; projectRoot: string }): Record<string, unknown>;
 }
 
-export interface Scaffolder {
+interface Scaffolder {
   kind: ArtifactKind;
   /** The options that only some kinds take. */
   takes: (keyof NewArtifactOptions)[];

@@ -13,6 +13,7 @@ import { type LibraryCatalog, readLibraryCatalog } from "../library/library-cata
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { withChecks } from "../library/source-index.js";
 import { findSkillFile } from "../skill/bundle.js";
+import { isInClone } from "./project-places.js";
 
 /** The part of a catalog that `validate` looks at. */
 export interface CatalogScope {
@@ -47,15 +48,11 @@ function scopeOf(library: ResolvedLibrary, opened: LibraryCatalog, { path, id, w
   return { opened, boundary, items, covers, withOtherSkills: withOtherSkills && !opened.broken };
 }
 
-/** Checking a file is not trusting it, so a path in the repository counts as the repository's. */
-function isRepositorys({ workspace: { project, folders } }: ResolvedLibrary, path: string): boolean {
-  return isInside(project.repositoryRoot, path) && !isInside(project.repositoryRoot, folders.home);
-}
-
 async function catalogAt(library: ResolvedLibrary, source: string): Promise<LibraryCatalog> {
   const { project, personal } = library.catalogs;
   const known = [project, personal].find((opened) => opened?.place.sources.includes(source));
-  const owner = isRepositorys(library, source) ? "repository" : "named";
+  // Checking a file is not trusting it, so a path in the repository counts as the repository's.
+  const owner = isInClone(library.workspace, source) ? "repository" : "named";
   const place = { owner, sources: [source] } satisfies CatalogPlace;
   return known ?? withChecks((check) => readLibraryCatalog(library.workspace, place, library.trust, {}, check));
 }
@@ -66,7 +63,7 @@ async function enclosingScope(library: ResolvedLibrary, path: string): Promise<C
   const { project } = library.catalogs;
   const inUse = project && scopeOf(library, project, part);
   if (inUse?.items.length) return inUse;
-  const top = isRepositorys(library, path) ? library.workspace.project.repositoryRoot : undefined;
+  const top = isInClone(library.workspace, path) ? library.workspace.project.repositoryRoot : undefined;
   const manifest = ancestors(dirname(path), top)
     .map((folder) => join(folder, MANIFEST_FILE))
     .find(lstatIfExists);
@@ -84,7 +81,7 @@ function withoutNeighbours(opened: LibraryCatalog): LibraryCatalog {
 }
 
 async function jsonScope(library: ResolvedLibrary, path: string): Promise<CatalogScope> {
-  if (isRepositorys(library, path) && !library.repositoryTrusted) {
+  if (isInClone(library.workspace, path) && !library.repositoryTrusted) {
     refuseLinkOutside(library.workspace.project.repositoryRoot, path);
   }
   const whole = { withOtherSkills: false };

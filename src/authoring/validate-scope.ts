@@ -2,7 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { UserError } from "../base/errors.js";
 import { listFolder, lstatIfExists, refuseLinkOutside, statIfExists } from "../base/files.js";
 import { didYouMean } from "../base/nearest.js";
-import { isInside, realLocation } from "../base/paths.js";
+import { realLocation } from "../base/paths.js";
 import { LOCAL_SCOPE } from "../catalog/ids.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import type { Scan } from "../library/scan.js";
@@ -10,19 +10,18 @@ import { scanEntries, scanSource } from "../library/scan-once.js";
 import { type Source, untrustedBoundary } from "../library/sources.js";
 import { findSkillFile } from "../skill/bundle.js";
 import { singleFileEntry } from "../skill/entry.js";
+import { isInClone } from "./project-places.js";
 import type { CatalogScope } from "./validate-catalog-scope.js";
 
 function sourceAt({ workspace, repositoryTrusted }: ResolvedLibrary, folder: string): Source {
-  const { repositoryRoot } = workspace.project;
-  const isUntrusted =
-    !repositoryTrusted && isInside(repositoryRoot, folder) && !isInside(repositoryRoot, workspace.folders.home);
+  const isUntrusted = !repositoryTrusted && isInClone(workspace, folder);
   return {
     layer: "repository",
     scope: "repo",
     folder,
     label: "",
     layout: "package",
-    boundary: isUntrusted ? untrustedBoundary(repositoryRoot) : undefined,
+    boundary: isUntrusted ? untrustedBoundary(workspace.project.repositoryRoot) : undefined,
     rootName: lstatIfExists(join(folder, ".git")) ? basename(realLocation(folder)) : undefined,
   };
 }

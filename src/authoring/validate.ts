@@ -87,8 +87,8 @@ function listingProblems(skills: LibrarySkill[]): Diagnostic[] {
 }
 
 /**
- * Checks that skills load, that their Markdown scripts parse and that their links and dependencies lead somewhere, and that a catalog resolves and its
- * hooks and servers could run. Rejects if it finds neither a skill nor a catalog.
+ * Checks that skills load, that their Markdown scripts parse and that their links and dependencies lead somewhere; and
+ * that a catalog resolves and its hooks and servers could run. Rejects if it finds neither a skill nor a catalog.
  */
 export async function validate(options: ValidateOptions = {}): Promise<ValidateResult> {
   const strict = options.strict === true;

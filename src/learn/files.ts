@@ -17,7 +17,7 @@ import { examplesText, newSkillText, revisedText, withMarkValue } from "./skill-
 import type { ProposedFile } from "./types.js";
 
 /** The skill's own file, and its example requests if they change. */
-export type SkillFiles = [ProposedFile, ...ProposedFile[]];
+type SkillFiles = [ProposedFile, ...ProposedFile[]];
 
 function examplesFile(folder: string, before: string | undefined, examples: string[]): ProposedFile[] {
   const text = examplesText(before, examples);

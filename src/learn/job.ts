@@ -1,9 +1,7 @@
-import { join } from "node:path";
+import { projectSkillsFolder } from "../authoring/project-places.js";
 import { UsageError } from "../base/errors.js";
-import { refuseLinkOutside } from "../base/files.js";
-import { openWorkspace, refuseHomeAsProject, type Workspace } from "../config/workspace.js";
+import { openWorkspace, type Workspace } from "../config/workspace.js";
 import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
-import { OWN_SKILLS_FOLDER } from "../library/source-labels.js";
 import { isSpecName, SPEC_NAME_RULE } from "../skill/ids.js";
 import type { LearnOptions, LearnScope } from "./types.js";
 
@@ -37,10 +35,6 @@ export async function openJob(options: LearnOptions): Promise<Job> {
   checkOptions(options);
   const { scope = "project" } = options;
   const workspace = openWorkspace(options);
-  const folder = scope === "global" ? workspace.folders.skills : join(workspace.project.root, OWN_SKILLS_FOLDER);
-  if (scope === "project") {
-    refuseHomeAsProject(workspace);
-    refuseLinkOutside(workspace.project.repositoryRoot, folder);
-  }
+  const folder = scope === "global" ? workspace.folders.skills : projectSkillsFolder(workspace);
   return { options, workspace, scope, folder, library: await resolveLibrary(workspace) };
 }

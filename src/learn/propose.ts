@@ -19,7 +19,7 @@ import type { LearnDuplicate, LearnProposal } from "./types.js";
 /** A model must write the whole of a merged body again. */
 const MOST_BYTES_MERGED = 32 * 1024;
 
-export interface Proposed {
+interface Proposed {
   /** With the merge, if one was needed. */
   draft: Draft;
   proposal: LearnProposal;

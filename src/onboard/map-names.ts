@@ -13,7 +13,7 @@ import {
 import { type Line, linesOf } from "./prose.js";
 
 /** A line that still speaks of Claude Code's tools. */
-export interface Remainder {
+interface Remainder {
   /** From 0. */
   index: number;
   names: string[];
