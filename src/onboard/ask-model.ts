@@ -53,13 +53,8 @@ export function agentFor(workspace: Workspace, target: Host): Agent {
 
 export function refuseTooManyCalls(calls: number): void {
   if (calls <= MOST.calls) return;
-  throw new UserError(
-    "LIMIT_EXCEEDED",
-    `This would take ${count(calls, "model call")}, and one run may make ${MOST.calls}`,
-    {
-      hint: "Name fewer skills at a time.",
-    },
-  );
+  const message = `This would take ${count(calls, "model call")}, and one run may make ${MOST.calls}`;
+  throw new UserError("LIMIT_EXCEEDED", message, { hint: "Name fewer skills at a time." });
 }
 
 function promptFor(passages: Passage[], { host, names }: Target): string {

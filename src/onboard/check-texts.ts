@@ -34,11 +34,6 @@ export async function refuseNewFindings(scratch: string, name: string, before: s
       !known.some((old) => old.rule === rule && old.severity === severity && old.line === line),
   );
   if (!fresh) return;
-  throw new UserError(
-    "AGENT_REPLY_INVALID",
-    `The model's text for line ${fresh.line} of ${name} fails the audit (${fresh.rule}): ${fresh.reason}`,
-    {
-      hint: "Try again, or choose another model.",
-    },
-  );
+  const message = `The model's text for line ${fresh.line} of ${name} fails the audit (${fresh.rule}): ${fresh.reason}`;
+  throw new UserError("AGENT_REPLY_INVALID", message, { hint: "Try again, or choose another model." });
 }

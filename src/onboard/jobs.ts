@@ -70,32 +70,24 @@ export function describeJob(job: Job, target: Target, changes: FileChange[]): On
   };
 }
 
+/** Where Claude Code's names stay. Without a `hint`, the prose that is left goes unmentioned. */
 export function leftNotes({ subject: { original }, documents }: Job, hint: string | undefined): Diagnostic[] {
-  const places = (indexes: (document: DraftDocument) => number[]): string[] =>
-    documents.flatMap((document) => indexes(document).map((index) => `${document.path}:${index + 1}`));
-  const [left, inCode] = [
-    places(({ remainder }) => remainder.map(({ index }) => index)),
-    places(({ inCode }) => inCode),
-  ];
-  const says = (where: string[]): string =>
-    `${original.id} keeps Claude Code's names on ${count(where.length, "line")}`;
-  const inDescription = mentionsIn(original.header.description, { speaksOfTools: false }).flatMap(({ names }) => names);
-  return [
-    ...(hint && left.length > 0 ? [warning("ONBOARD_LEFT", `${says(left)}: ${nameSome(left)}`, { hint })] : []),
-    ...(inCode.length > 0
-      ? [info("ONBOARD_CODE_LEFT", `${says(inCode)} of code, which is never rewritten: ${nameSome(inCode)}`)]
-      : []),
-    ...(inDescription.length > 0
-      ? [
-          info(
-            "ONBOARD_DESCRIPTION_LEFT",
-            `The description of ${original.id} keeps ${nameSome([...new Set(inDescription)])}, since all hosts share it`,
-            {
-              path: original.entry.file,
-              hint: "Reword it there so that it names no tool.",
-            },
-          ),
-        ]
-      : []),
-  ];
+  const { id, header, entry } = original;
+  const notes: Diagnostic[] = [];
+  const keeps = (places: string[]): string => `${id} keeps Claude Code's names on ${count(places.length, "line")}`;
+
+  const left = documents.flatMap(({ path, remainder }) => remainder.map(({ index }) => `${path}:${index + 1}`));
+  if (hint && left.length > 0) notes.push(warning("ONBOARD_LEFT", `${keeps(left)}: ${nameSome(left)}`, { hint }));
+
+  const code = documents.flatMap(({ path, inCode }) => inCode.map((index) => `${path}:${index + 1}`));
+  if (code.length > 0)
+    notes.push(info("ONBOARD_CODE_LEFT", `${keeps(code)} of code, which is never rewritten: ${nameSome(code)}`));
+
+  const names = new Set(mentionsIn(header.description, { speaksOfTools: false }).flatMap(({ names }) => names));
+  if (names.size > 0) {
+    const message = `The description of ${id} keeps ${nameSome([...names])}, since all hosts share it`;
+    const details = { path: entry.file, hint: "Reword it there so that it names no tool." };
+    notes.push(info("ONBOARD_DESCRIPTION_LEFT", message, details));
+  }
+  return notes;
 }

@@ -12,11 +12,18 @@ import type { ResolvedLibrary } from "../library/resolve.js";
 import { MOST } from "./ask-model.js";
 import { attempt, stopIfAborted } from "./attempt.js";
 import { findJobs } from "./find-jobs.js";
-import { changesOf, changesText, describeJob, type Job, leftNotes, type Run } from "./jobs.js";
+import { changesOf, changesText, describeJob, leftNotes, type Run } from "./jobs.js";
 import { reachNotes } from "./reach-notes.js";
 import { rewriteRest } from "./rewrite-rest.js";
-import { chooseSkills, refuseHostsFolder } from "./subjects.js";
+import { chooseSkills, refuseHostsFolder, type Subject } from "./subjects.js";
 import type { OnboardOptions, OnboardResult } from "./types.js";
+
+/** None in a dry run, where a model is still to restate those lines. */
+function hintForLeftLines({ mappedOnly, dryRun }: OnboardOptions): string | undefined {
+  if (mappedOnly) return "Run again without --mapped-only to have a model restate them.";
+  if (dryRun) return undefined;
+  return `A line of over ${count(MOST.charactersInPassage, "character")} goes to no model: split it in the original.`;
+}
 
 async function onboardFor(
   run: Run,
@@ -30,32 +37,21 @@ async function onboardFor(
   const jobs = await findJobs(library, run, options, result);
   result.model = await rewriteRest(jobs, workspace, run, options);
 
-  const tooLong = `A line of over ${count(MOST.charactersInPassage, "character")} goes to no model: split it in the original.`;
-  const hint = mappedOnly
-    ? "Run again without --mapped-only to have a model restate them."
-    : dryRun
-      ? undefined
-      : tooLong;
-  const planned: Job[] = [];
+  const hint = hintForLeftLines(options);
+  const awaitsModel = dryRun && !mappedOnly;
+  const planned: Subject[] = [];
   const changes: FileChange[] = [];
   for (const job of jobs) {
     attempt(job.subject.original.id, options, diagnostics, () => {
       diagnostics.push(...leftNotes(job, hint));
-      const awaitsModel = dryRun && !mappedOnly;
       if (!job.subject.present?.onboarding?.hosts[run.host.id] && !awaitsModel && !changesText(job, run)) return;
       const own = changesOf(job, run, !mappedOnly);
       changes.push(...own);
-      planned.push(job);
+      planned.push(job.subject);
       skills.push(describeJob(job, run, own));
     });
   }
-  diagnostics.push(
-    ...reachNotes(
-      workspace,
-      run.host,
-      planned.map(({ subject }) => subject),
-    ),
-  );
+  diagnostics.push(...reachNotes(workspace, run.host, planned));
   if (skills.length === 0 || dryRun) return result;
   const isConfirmed = await options.confirm?.(result);
   stopIfAborted(options);

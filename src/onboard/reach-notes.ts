@@ -13,17 +13,11 @@ export function reachNotes(workspace: Workspace, host: Host, subjects: Subject[]
   const originals = subjects.map(({ original }) => original);
   const finds = findsInPlace(host, userFoldersOf(host, hostPlaces(workspace)));
   const notes = originalInPlaceWarning(host, originals.filter(finds));
-  if (
-    hostsWithCopies(
-      workspace,
-      subjects.map(({ present, original }) => present ?? original),
-    ).length > 0
-  )
-    notes.push(
-      warning("ORIGINAL_DELIVERED", "Hosts' user folders may hold copies of the earlier texts", {
-        hint: "Run `kitbag prepare --global`.",
-      }),
-    );
+  const delivered = subjects.map(({ present, original }) => present ?? original);
+  if (hostsWithCopies(workspace, delivered).length > 0) {
+    const hint = "Run `kitbag prepare --global`.";
+    notes.push(warning("ORIGINAL_DELIVERED", "Hosts' user folders may hold copies of the earlier texts", { hint }));
+  }
   const ofProject = originals.filter(({ source }) => source.layer === "repository" || source.package?.global === false);
   if (ofProject.length > 0) {
     const message = `This project's own files stay as written, so ${host.name} may read the original of ${nameSome(ofProject.map(({ id }) => id))} there`;

@@ -13,12 +13,8 @@ export async function rewriteRest(
   run: Run,
   options: OnboardOptions,
 ): Promise<ModelWork> {
-  const calls = options.mappedOnly
-    ? []
-    : planCalls(
-        jobs.flatMap(({ documents }) => documents),
-        workspace,
-      );
+  const documents = jobs.flatMap((job) => job.documents);
+  const calls = options.mappedOnly ? [] : planCalls(documents, workspace);
   const work = { passages: calls.flat().length, calls: calls.length };
   if (calls.length === 0 || options.dryRun) return work;
   try {
