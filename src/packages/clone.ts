@@ -8,9 +8,9 @@ import { type GitOptions, type GitResult, git, tryGit } from "../base/git.js";
 import { didYouMean } from "../base/nearest.js";
 import type { Workspace } from "../config/workspace.js";
 import { FETCHED_REF, gitOptions, resolveCommit } from "./checkout.js";
+import { type Login, urlLogin } from "./login.js";
 import { checkRef, isLocalPath } from "./source.js";
 import { incomingFolder, scratchFolder } from "./store.js";
-import { secretsOf } from "./url-secrets.js";
 
 const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
 
@@ -34,7 +34,7 @@ export interface CloneRequest {
 
 /** A workspace whose fetches carry a login. */
 export interface Fetcher extends Workspace {
-  login?: Required<Pick<GitOptions, "settings" | "secrets">>;
+  login?: Login;
 }
 
 export function isCommitId(ref: string): boolean {
@@ -64,16 +64,10 @@ export function locationOf({ project }: Workspace, url: string): string {
   return isLocalPath(url) ? resolve(project.root, url) : url;
 }
 
-/** git saves the address that it is given, so it is given one without credentials, and a rule that puts them back. */
-function reach(workspace: Fetcher, typed: string, cwd: string): { address: string; options: GitOptions } {
-  const url = withoutQuery(typed);
-  const address = publicUrl(url);
-  const rule = address === url ? [] : [`url.${url.replaceAll("=", "%3D")}.insteadOf=${address}`];
-  const settings = [...rule, ...(workspace.login?.settings ?? [])];
-  const secrets = [...secretsOf(url), ...(workspace.login?.secrets ?? [])];
-  const options = gitOptions(workspace, cwd);
+function reach(workspace: Fetcher, url: string, cwd: string): { address: string; options: GitOptions } {
+  const options = { ...gitOptions(workspace, cwd), ...(workspace.login ?? urlLogin(withoutQuery(url))) };
   const env = { ...options.env, GIT_ATTR_NOSYSTEM: "1" };
-  return { address: locationOf(workspace, address), options: { ...options, env, settings, secrets } };
+  return { address: locationOf(workspace, publicUrl(url)), options: { ...options, env } };
 }
 
 /** Needs no folder of its own, so it writes nothing, and heeds the settings of no repository. */

@@ -2,20 +2,11 @@ import { UserError } from "../base/errors.js";
 import type { Workspace } from "../config/workspace.js";
 import { type Fetcher, lsRemote } from "./clone.js";
 import type { GithubSource } from "./github.js";
-
-const USER = "x-access-token";
-
-// The shell reads the token from its environment and prints it with a built-in, so no command line ever holds it.
-const HELPER = `!f() { test "$1" != get || printf 'username=${USER}\\npassword=%s\\n' "$AIR_GITHUB_TOKEN"; }; f`;
+import { inKey, passwordLogin } from "./login.js";
 
 // Traces can hold headers and the environment. Git's settings can turn these three on too, and the variables win.
 const TRACING = /^GIT_(TRACE|CURL_VERBOSE)/i;
 const TRACING_OFF = { GIT_TRACE2: "0", GIT_TRACE2_EVENT: "0", GIT_TRACE2_PERF: "0" };
-
-/** Where git really goes, after the user's `insteadOf` rules. */
-async function rewritten(workspace: Workspace, url: string): Promise<string> {
-  return (await lsRemote(workspace, url, ["--get-url"])).stdout;
-}
 
 /** Lets git answer the source's own server, and no other, with `AIR_GITHUB_TOKEN`. */
 async function logIn(outer: Workspace, { protocol, url }: GithubSource): Promise<Fetcher> {
@@ -27,21 +18,17 @@ async function logIn(outer: Workspace, { protocol, url }: GithubSource): Promise
     });
   }
   const untraced = Object.fromEntries(Object.entries(outer.env).filter(([name]) => !TRACING.test(name)));
-  const workspace = { ...outer, env: { ...untraced, ...TRACING_OFF, AIR_GITHUB_TOKEN: token } };
-  const address = await rewritten(workspace, url);
+  const workspace = { ...outer, env: { ...untraced, ...TRACING_OFF } };
+  // Where git really goes, after the user's `insteadOf` rules.
+  const { stdout: address } = await lsRemote(workspace, url, ["--get-url"]);
   if (!/^https?:/i.test(address) || !URL.canParse(address)) return workspace;
 
   const { origin, pathname } = new URL(address);
-  const settings = [
-    // The empty value drops the user's own helpers, which git would ask to store the token.
-    `credential.${origin}.helper=`,
-    `credential.${origin}.helper=${HELPER}`,
-    // So that where the token goes does not hang on the versions of git and curl. The longest URL's rule wins.
-    "http.followRedirects=false",
-    `http.${origin}${pathname.replaceAll("=", "%3D")}.followRedirects=false`,
-  ];
-  const encoded = Buffer.from(`${USER}:${token}`).toString("base64").replace(/=+$/, "");
-  return { ...workspace, login: { settings, secrets: [encoded, token, encodeURIComponent(token)] } };
+  const login = passwordLogin(origin, "x-access-token", token);
+  // So that where the token goes does not hang on the versions of git and curl. The longest URL's rule wins.
+  const noRedirects = ["http.followRedirects=false", `http.${inKey(origin + pathname)}.followRedirects=false`];
+  const settings = [...login.settings, ...noRedirects];
+  return { ...workspace, login: { ...login, settings, secrets: [...login.secrets, encodeURIComponent(token)] } };
 }
 
 function fetchHint({ protocol }: GithubSource, { login }: Fetcher, reason: string): string {

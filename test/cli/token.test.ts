@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { listFilesBelow } from "../../src/base/files.js";
+import { commandLines } from "../support/command-lines.js";
 import {
   answerWithGit,
   catalogOf,
@@ -32,18 +33,6 @@ async function privateCatalog(answer) {
   });
   rewriteGithub(box, origin);
   return { ...box, lib, origin, configure: (...pair) => box.git(box.home, "config", "--global", ...pair) };
-}
-
-/** The command lines of a process and all below it. */
-function commandLines(pid) {
-  try {
-    const tasks = readdirSync(`/proc/${pid}/task`);
-    const children = tasks.flatMap((task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").split(" "));
-    return [readFileSync(`/proc/${pid}/cmdline`, "utf8"), ...children.filter(Boolean).flatMap(commandLines)];
-  } catch (error) {
-    if (error.code === "ENOENT" || error.code === "ESRCH") return [];
-    throw error;
-  }
 }
 
 test("the token opens a mirror that demands it, and reaches no file, command line, trace or helper", async () => {

@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { withoutCredentials } from "../../../src/base/credentials.js";
 import { openLibrary } from "../../../src/disclosure/open-library.js";
 import { outdatedPackages } from "../../../src/install/outdated.js";
 import { prepare } from "../../../src/prepare/prepare.js";
-import { answerWithGit, passwordOf, serve } from "../../support/github.js";
+import { commandLines } from "../../support/command-lines.js";
+import { answerWithGit, demandLogin, passwordOf, serve } from "../../support/github.js";
 import { plainSettings } from "../../support/sandbox.js";
 import { readTree, writeTree } from "../../support/tree.js";
 import { packageBox, skills } from "./support.js";
@@ -45,6 +47,38 @@ test("a token in a query is neither sent, saved nor shown, whether typed or writ
   expect([box.delivered(), box.pins().kit.url]).toEqual([["a"], `${origin}/kit`]);
   expect(JSON.stringify([added, output, requests])).not.toContain("sesame");
   expect([filesWithSecret(box.home), filesWithSecret(box.project)]).toEqual([[], ["kitbag.json"]]);
+});
+
+async function guardedKit(authorization, onRequest) {
+  const box = packageBox({ env: { GIT_ALLOW_PROTOCOL: "http:file" } });
+  box.repository("github/kit", skills("a"));
+  box.configureGit("credential.helper", "store");
+  const origin = await serve((request, response) => {
+    onRequest?.();
+    if (request.headers.authorization === `Basic ${btoa(authorization)}`) answerWithGit(box, request, response);
+    else demandLogin(response);
+  });
+  return { ...box, withUser: (user) => origin.replace("//", `//${user}@`) };
+}
+
+test("a password in a URL reaches no command line and no credential helper", async () => {
+  const commands = [];
+  const box = await guardedKit("me:open $sesame@", () => commands.push(...commandLines(process.pid)));
+  await box.add(`${box.withUser("me:open%20$sesame%40")}/kit`, { hosts: ["claude"] });
+  expect(box.delivered()).toEqual(["a"]);
+  if (existsSync("/proc/self/task")) expect(commands.join()).toContain("remote-http");
+  expect(commands.filter((line) => line.includes("sesame"))).toEqual([]);
+  expect(filesWithSecret(box.home)).toEqual([]);
+});
+
+test.each([
+  ["a token", "token", "token:"],
+  ["a name whose password a helper has", "me", "me:kept"],
+])("a user alone in a URL works as %s", async (_, user, authorization) => {
+  const box = await guardedKit(authorization);
+  writeTree(box.home, { ".git-credentials": `${box.withUser("me:kept")}\n` });
+  await box.add(`${box.withUser(user)}/kit`, { hosts: ["claude"] });
+  expect(box.delivered()).toEqual(["a"]);
 });
 
 test("a server that repeats the password is not quoted with it", async () => {
