@@ -2,17 +2,21 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../base/environment.js";
 import { isSystemError } from "../base/errors.js";
+import { withScratch } from "../base/scratch.js";
 import { oneLine, shorten } from "../base/text.js";
 import { type HostVersion, versionIn } from "../hosts/versions.js";
 import { type Outcome, runBody } from "../runtime/hooks/process.js";
-import { makeScratch, removeScratch } from "./scratch.js";
 import type { DoctorOptions } from "./types.js";
 
 /** What a program needs to start, and version managers to find it. No credential is among them. */
 const PASSED_ON = /^(PATH|PATHEXT|SystemRoot|ComSpec|LANG|LC_ALL|LD_LIBRARY_PATH|NIX_LD\w*|VOLTA_HOME|ASDF_\w+)$/i;
 
-/** `failure` is a clause: "was stopped after 20 s". */
-export type Answer = { version: string; failure?: undefined } | { version?: undefined; failure: string };
+/** Either a version or a `failure`, which is a clause: "was stopped after 20 s". */
+export interface Answer {
+  version?: string;
+  failure?: string;
+  exitCode?: Outcome["code"];
+}
 
 function answerOf({ code, stdout, stderr, failure }: Outcome): Answer {
   if (failure) return { failure };
@@ -21,7 +25,7 @@ function answerOf({ code, stdout, stderr, failure }: Outcome): Answer {
   if (code === 0) return { failure: "printed no version" };
   const lines = stderr.split("\n").filter((line) => line.trim());
   const reason = lines.find((line) => /^\w*error\b/i.test(line)) ?? lines[0];
-  return { failure: `exited with ${code}${reason ? `: ${shorten(oneLine(reason), 160)}` : ""}` };
+  return { failure: `exited with ${code}${reason ? `: ${shorten(oneLine(reason), 160)}` : ""}`, exitCode: code };
 }
 
 /** Runs the program in a scratch home and an empty folder, both of which are gone afterwards. */
@@ -32,26 +36,24 @@ export async function askVersion(
   { timeoutSeconds = 20, signal }: Pick<DoctorOptions, "timeoutSeconds" | "signal">,
 ): Promise<Answer> {
   if (signal?.aborted) return { failure: "was cancelled" };
-  let scratch: string | undefined;
+  const passed = Object.fromEntries(Object.entries(env).filter(([name]) => PASSED_ON.test(name)));
   try {
-    scratch = makeScratch(env);
-    const [home, cwd] = [join(scratch, "home"), join(scratch, "tmp")];
-    for (const folder of [home, cwd]) mkdirSync(folder);
-    const passed = Object.fromEntries(Object.entries(env).filter(([name]) => PASSED_ON.test(name)));
-    const outcome = await runBody({
-      command: "exec",
-      args: [program, ...how.args],
-      env: { ...passed, ...how.env, HOME: home, USERPROFILE: home, TMPDIR: cwd },
-      cwd,
-      stdin: "",
-      timeoutSeconds,
-      signal,
+    const outcome = await withScratch(env, "doctor", (scratch) => {
+      const [home, cwd] = [join(scratch, "home"), join(scratch, "tmp")];
+      mkdirSync(home);
+      return runBody({
+        command: "exec",
+        args: [program, ...how.args],
+        env: { ...passed, ...how.env, HOME: home, USERPROFILE: home, TMPDIR: cwd },
+        cwd,
+        stdin: "",
+        timeoutSeconds,
+        signal,
+      });
     });
     return answerOf(outcome);
   } catch (error) {
     if (isSystemError(error)) return { failure: `could not be given a scratch home (${error.message})` };
     throw error;
-  } finally {
-    removeScratch(scratch);
   }
 }

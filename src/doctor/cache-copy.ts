@@ -2,17 +2,10 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { ifWritable } from "../base/cache-write.js";
-import type { Environment } from "../base/environment.js";
+import { unlessBroken } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
-
-/** Only the user can enter it. The caller removes it. */
-export function makeScratch(env: Environment): string {
-  return mkdtempSync(join(env.TMPDIR || tmpdir(), "kitbag-doctor-"));
-}
-
-export function removeScratch(folder: string | undefined): void {
-  if (folder) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-}
+import type { WorkspaceOptions } from "../config/workspace.js";
+import { realFolders } from "./open-safely.js";
 
 function copyFiles(from: string, to: string): void {
   mkdirSync(to);
@@ -21,13 +14,17 @@ function copyFiles(from: string, to: string): void {
 
 /**
  * Reading skills refreshes their cache, so it is done on a copy. With none, thousands of skills would be read several
- * times over. Undefined where there is no room for one.
+ * times over. Unlike `withScratch`, this goes on where there is no room for one.
  */
-export function copyCache(cache: string, env: Environment): string | undefined {
-  let copy: string | undefined;
-  ifWritable(() => {
-    copy = makeScratch(env);
-  });
-  for (const part of ["sources", "native"]) ifWritable(() => copy && copyFiles(join(cache, part), join(copy, part)));
-  return copy;
+export async function withCacheCopy<T>(options: WorkspaceOptions, use: (copy?: string) => Promise<T>): Promise<T> {
+  const { env = process.env } = options;
+  const { cache } = realFolders(options);
+  const copy = unlessBroken(() => mkdtempSync(join(env.TMPDIR || tmpdir(), "kitbag-doctor-")));
+  if (!copy) return use();
+  try {
+    for (const part of ["sources", "native"]) ifWritable(() => copyFiles(join(cache, part), join(copy, part)));
+    return await use(copy);
+  } finally {
+    rmSync(copy, { recursive: true, force: true, maxRetries: 3 });
+  }
 }

@@ -1,9 +1,8 @@
 import { toDiagnostic } from "../base/errors.js";
+import { withCacheCopy } from "./cache-copy.js";
 import { adopt, type Check, type Fault, identityOf } from "./check.js";
 import { CHECKS } from "./checks.js";
 import { surveyMotion } from "./motion.js";
-import { realFolders } from "./open-safely.js";
-import { copyCache, removeScratch } from "./scratch.js";
 import { type Survey, takeSurvey } from "./survey.js";
 import type { CheckResult, DoctorOptions, DoctorResult, Finding } from "./types.js";
 
@@ -45,10 +44,5 @@ async function runChecks(survey: Survey): Promise<DoctorResult> {
  * host's and Node's `--version`, and Python. A broken file is a finding; it rejects only for a wrong option.
  */
 export async function doctor(options: DoctorOptions = {}): Promise<DoctorResult> {
-  const cache = copyCache(realFolders(options).cache, options.env ?? process.env);
-  try {
-    return await runChecks(await takeSurvey(options, cache));
-  } finally {
-    removeScratch(cache);
-  }
+  return withCacheCopy(options, async (cache) => runChecks(await takeSurvey(options, cache)));
 }

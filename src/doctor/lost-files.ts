@@ -4,7 +4,7 @@ import { reachable } from "../prepare/places.js";
 import type { Delivered } from "./delivered.js";
 import type { Delivery } from "./delivery.js";
 
-export interface Loss {
+interface Loss {
   part: Delivered;
   /** The delivered folder or generated file, as a change names it. */
   place: string;

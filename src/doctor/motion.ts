@@ -84,9 +84,8 @@ async function narration(ground: Ground): Promise<State> {
   if (!path) return { found: "no narration", hint: PYTHON_INSTALL };
   const answer = await ask(ground, path, ["-B", "-c", FIND_KOKORO, ground.workspace.folders.home]);
   if (answer?.version) return { found: "narration" };
-  const code = Number(/^exited with (\d+)/.exec(answer?.failure ?? "")?.[1]);
-  if (code === EXIT.tooOld) return { found: "no narration", hint: PYTHON_INSTALL };
-  if (code === EXIT.noKokoro) return { found: "no narration", hint: PIP_INSTALL };
+  if (answer?.exitCode === EXIT.tooOld) return { found: "no narration", hint: PYTHON_INSTALL };
+  if (answer?.exitCode === EXIT.noKokoro) return { found: "no narration", hint: PIP_INSTALL };
   return unanswered("python3", answer, 'python3 -c "import kokoro_onnx"');
 }
 

@@ -3,10 +3,10 @@ import { lstatIfExists } from "../base/files.js";
 import { catalogPlaces } from "../catalog/locate.js";
 import type { Workspace, WorkspaceOptions } from "../config/workspace.js";
 import { nativeListing } from "../disclosure/native-listing.js";
+import { withCacheCopy } from "../doctor/cache-copy.js";
 import type { Delivery } from "../doctor/delivery.js";
 import { lostFiles } from "../doctor/lost-files.js";
-import { noting, realFolders } from "../doctor/open-safely.js";
-import { copyCache, removeScratch } from "../doctor/scratch.js";
+import { noting } from "../doctor/open-safely.js";
 import { type FileSurvey, surveyFiles } from "../doctor/survey.js";
 import type { Host } from "../hosts/host.js";
 import { installedHosts } from "../hosts/hosts.js";
@@ -101,10 +101,5 @@ async function statusOf(survey: FileSurvey): Promise<ProjectStatus> {
  * starts no host. A broken file is a diagnostic, beside what could still be read.
  */
 export async function projectStatus(options: WorkspaceOptions = {}): Promise<ProjectStatus> {
-  const cache = copyCache(realFolders(options).cache, options.env ?? process.env);
-  try {
-    return await statusOf(await surveyFiles(options, cache));
-  } finally {
-    removeScratch(cache);
-  }
+  return withCacheCopy(options, async (cache) => statusOf(await surveyFiles(options, cache)));
 }

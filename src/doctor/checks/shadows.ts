@@ -36,16 +36,17 @@ function shadowed(winner: LibrarySkill, loser: LibrarySkill): Fault[] {
   return said.map((found) => ({ ...found, severity, ...fixFor(winner, loser) }));
 }
 
+function shadowedIn(skills: LibrarySkill[]): Fault[] {
+  const rivals = skills.filter(({ disabled, original }) => !disabled && !original);
+  const byId = groupBy(rivals, ({ id }) => id);
+  return [...byId.values()].flatMap(([winner, ...losers]) => losers.flatMap((loser) => shadowed(winner, loser)));
+}
+
 export const shadows: Check = {
   id: "shadows",
   title: "Shadowed ids",
   run: ({ library, deliveries }) => [
-    ...[
-      ...groupBy(
-        library?.all.filter(({ disabled, original }) => !disabled && !original) ?? [],
-        ({ id }) => id,
-      ).values(),
-    ].flatMap(([winner, ...losers]) => losers.flatMap((loser) => shadowed(winner, loser))),
+    ...shadowedIn(library?.all ?? []),
     ...(library?.all.flatMap((skill) => driftNotes(library, skill)) ?? []).map((found) => adopt(found)),
     ...saidAbout("shadows", deliveries).map((found) =>
       // The hint that only says how to load yours leaves the clash as it is.
