@@ -12,7 +12,7 @@ import type { DeliveryResult } from "../prepare/types.js";
 import { type AirAnswer, answerWith, asJson } from "./answer.js";
 import { noCatalog } from "./resolve.js";
 
-export interface AirPrepareOptions extends PrepareOptions {
+interface AirPrepareOptions extends PrepareOptions {
   /** Lets a variable stay unset. */
   skipValidation?: boolean;
 }

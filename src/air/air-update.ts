@@ -3,8 +3,9 @@ import type { Workspace, WorkspaceOptions } from "../config/workspace.js";
 import { readCatalog } from "../library/catalogs.js";
 import { type CatalogRemote, findRemote, type Opening, openRemote } from "../library/catalogs-remote.js";
 import { trustJudge } from "../library/trust.js";
+import { namesCommit } from "../packages/clone.js";
 import type { GithubSource } from "../packages/github.js";
-import { fetchNewest, namesCommit, newestCommit } from "../packages/github-snapshots.js";
+import { fetchNewest, newestCommit } from "../packages/github-snapshots.js";
 import { editCatalogPins } from "../packages/write-pins.js";
 import { type AirAnswer, answerWith } from "./answer.js";
 
@@ -14,7 +15,7 @@ const NOTHING_TO_UPDATE = "No providers with cached data found.\n";
 async function refresh(workspace: Workspace, source: CatalogRemote): Promise<{ moved: boolean; outcome: string }> {
   const { pin, lock } = source;
   if (lock === "project") return { moved: false, outcome: "skipped (pinned in kitbag.lock)" };
-  if (pin && namesCommit(source, pin.commit)) return { moved: false, outcome: "skipped (immutable ref)" };
+  if (pin && namesCommit(source.remote.ref, pin.commit)) return { moved: false, outcome: "skipped (immutable ref)" };
   if (pin && pin.commit === (await newestCommit(workspace, source))) {
     return { moved: false, outcome: "already up-to-date" };
   }

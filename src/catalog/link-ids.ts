@@ -11,7 +11,7 @@ import type { Draft } from "./load-entries.js";
 /** Each suggestion compares one id with every other, so a catalog with thousands of faults gets only the first. */
 const MOST_SUGGESTIONS = 50;
 
-export interface LinkContext {
+interface LinkContext {
   items: Catalog["items"];
   excluded: Catalog["items"];
   mayBeUnread(kind: ArtifactKind, written: string): boolean;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
-import { UserError } from "../base/errors.js";
+import { overLimit, UserError } from "../base/errors.js";
 import { stringsAt } from "../base/records.js";
 import type { CatalogItem } from "./catalog.js";
 import { isStringList, readJsonFile } from "./json-file.js";
@@ -73,7 +73,7 @@ export function flattenPlugins(plugins: Draft[]): void {
       throw new UserError("PLUGIN_CYCLE", `Circular plugin dependency: ${cycle}`, { ...at("plugins"), hint });
     }
     const tooDeep = () =>
-      new UserError("LIMIT_EXCEEDED", `Plugins are nested more than ${DEEPEST_NESTING} deep`, {
+      overLimit(`Plugins are nested more than ${DEEPEST_NESTING} deep`, {
         ...at("plugins"),
         hint: "Name the inner plugins directly.",
       });

@@ -3,6 +3,7 @@ import { overLimit, UserError, unlessBroken } from "../base/errors.js";
 import { lstatIfExists, readBytes } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { ancestors, isInside } from "../base/paths.js";
+import { byteSize } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
 import { concerns, locate } from "./reach.js";
 import { fileChanged, planRevert, RUN_AGAIN, revert, type Write, writeAll } from "./revert.js";
@@ -32,7 +33,7 @@ export interface FileChange {
   mode?: number;
 }
 
-export interface RecordRequest {
+interface RecordRequest {
   /** Such as `learn`. */
   command: string;
   summary: string;
@@ -65,7 +66,7 @@ function checkSteps(steps: Step[]): void {
     taken.add(path);
   }
   if (steps.reduce((bytes, { current }) => bytes + (current?.length ?? 0), 0) > MOST.runBytes) {
-    throw overLimit("The files to replace hold more than the 64 MiB that one run may save", {
+    throw overLimit(`The files to replace hold more than the ${byteSize(MOST.runBytes)} that one run may save`, {
       hint: "Change fewer skills at a time.",
     });
   }

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
-import { listFilesBelow, listFolder, lstatIfExists, readBytes } from "../base/files.js";
+import { listFolder, lstatIfExists, readBytes } from "../base/files.js";
+import { folderSize } from "../base/folder-size.js";
 import { sha256 } from "../base/hash.js";
 import { withLock } from "../base/lock.js";
 import { isInside, realLocation } from "../base/paths.js";
@@ -56,7 +57,7 @@ export async function withHistory<T>(workspace: Workspace, work: (store: string)
 }
 
 export const runFolder = (store: string, id: number): string => join(store, String(id));
-const recordOf = (store: string, id: number): string => join(store, String(id), "run.json");
+const recordOf = (store: string, id: number): string => join(runFolder(store, id), "run.json");
 
 /** Newest first. */
 function runIds(store: string): number[] {
@@ -120,11 +121,10 @@ export function oldContent(store: string, id: number, hash: string): Buffer {
 export function prune(store: string, most = MOST): void {
   let [runs, bytes] = [0, 0];
   for (const id of runIds(store)) {
-    const folder = runFolder(store, id);
     const isWhole = lstatIfExists(recordOf(store, id)) !== undefined;
     if (isWhole) {
       runs++;
-      for (const { path } of listFilesBelow(folder)) bytes += lstatIfExists(join(folder, path))?.size ?? 0;
+      bytes += folderSize(runFolder(store, id));
     }
     if (!isWhole || runs > most.runs || bytes > most.storeBytes) dropRun(store, id);
   }

@@ -21,7 +21,7 @@ import type { PackagePreview } from "./types.js";
 import { uncommittedWarning } from "./uncommitted.js";
 
 function refuseUseless({ name, spec, chosen = [] }: AddRequest, inspection: Inspection): void {
-  const { skills, twins = [], hooks, servers, diagnostics } = inspection;
+  const { skills, twins, hooks, servers, diagnostics } = inspection;
   const missing = diagnostics.find(({ code }) => code === "PACKAGE_SKILL_MISSING");
   if (missing) throw new UserError(missing.code, missing.message, missing);
   const ids = [...skills, ...twins].map(ownId);
@@ -44,7 +44,7 @@ function refuseUseless({ name, spec, chosen = [] }: AddRequest, inspection: Insp
 
 function refuseBadAliases(
   { name, newAliases = {} }: AddRequest,
-  { skills, twins = [] }: Inspection,
+  { skills, twins }: Inspection,
   clashes: Clash[],
 ): void {
   const all = [...skills, ...twins];
@@ -104,7 +104,7 @@ export async function previewPackage(
     hooks: inspection.hooks.map(previewHook),
     servers: inspection.servers.map(previewServer),
     notCarried: inspection.notCarried,
-    findings: await auditPackage(library.workspace, origin, clone.folder, inspection),
+    findings: await auditPackage(library, inspection),
     diagnostics: diagnostics.filter(({ code }) => code !== NOT_CARRIED_CODE),
   };
   return { preview, clashes };

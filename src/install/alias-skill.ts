@@ -4,7 +4,7 @@ import { editSettings } from "../config/edit-settings.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
 import { resolveLibrary } from "../library/resolve.js";
 import { packageRequest, recordTrust, trustJudge } from "../library/trust.js";
-import { readProjectPackages } from "../packages/project-packages.js";
+import { readProjectPackage } from "../packages/project-packages.js";
 import { editCloneNotes } from "../packages/write-notes.js";
 import { checkHostFiles } from "../prepare/plan.js";
 import { withTargetLock } from "../prepare/run-plan.js";
@@ -19,14 +19,13 @@ import {
   noSuchSkill,
   ownId,
 } from "./aliases.js";
-import { isSourceOf } from "./clashes.js";
-import { findPackage, type PackageName } from "./find-package.js";
+import { findPackage, isSourceOf, type PackageName } from "./find-package.js";
 import { hostsInUse, redeliver } from "./redeliver.js";
 import type { AliasResult, PackageJobOptions } from "./types.js";
 
 /** The user's own change needs no second yes, but must not accept a package that was waiting for one. */
 async function carryTrust(workspace: Workspace, name: string, aliases: Aliases | undefined): Promise<void> {
-  const found = readProjectPackages(workspace).find((candidate) => candidate.name === name);
+  const found = readProjectPackage(workspace, name);
   if (found && trustJudge({ ...workspace, trustedForThisRun: false }).judge(packageRequest(found)).accepted)
     await recordTrust(workspace, [packageRequest({ ...found, spec: { ...found.spec, aliases } })]);
 }

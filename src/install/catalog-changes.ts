@@ -1,24 +1,21 @@
+import type { AuditFinding } from "../audit/types.js";
+import { itemHolding } from "../authoring/audit-library.js";
+import { mergeTargets, skillTargets } from "../authoring/audit-targets.js";
 import { asWarning, type Diagnostic, warning } from "../base/diagnostics.js";
-import { realLocation } from "../base/paths.js";
+import { isInside, realLocation } from "../base/paths.js";
 import { groupBy, stringsAt } from "../base/records.js";
-import type { Catalog } from "../catalog/catalog.js";
+import { type Catalog, KINDS } from "../catalog/catalog.js";
 import { ID_LISTS, NOUNS } from "../catalog/kinds.js";
 import { partReader } from "../library/catalog-parts.js";
 import { scanCatalog } from "../library/catalog-skills.js";
 import { readCatalog } from "../library/catalogs.js";
 import { type CatalogRemote, type Opening, openRemote } from "../library/catalogs-remote.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import type { ScannedSkill } from "../library/scan.js";
+import type { Source } from "../library/sources.js";
 import type { Hook, Server } from "../portable/artifact.js";
-import { auditRemote } from "./audit-remote.js";
+import { auditArrival } from "./audit-package.js";
 import type { Version } from "./updatable.js";
-
-export const EMPTY_VERSION: Version = {
-  skills: [],
-  hooks: [],
-  servers: [],
-  notCarried: [],
-  diagnostics: [],
-  audit: async () => [],
-};
 
 function membershipsOf({ items }: Catalog): Version["memberships"] {
   const pairs = (["roots", "plugins"] as const).flatMap((kind) =>
@@ -34,14 +31,31 @@ function membershipsOf({ items }: Catalog): Version["memberships"] {
   return new Map(pairs.map((pair) => [JSON.stringify(pair), pair]));
 }
 
+/** Audits what a catalog takes from the remote whose files are in `root`. */
+function auditRemote(
+  library: ResolvedLibrary,
+  { items }: Catalog,
+  { name, root, skills }: { name: string; root: string; skills: ScannedSkill[] },
+): Promise<AuditFinding[]> {
+  const targets = mergeTargets([
+    ...skills.flatMap((skill) => skillTargets(skill)),
+    ...KINDS.flatMap((kind) =>
+      [...items[kind].values()].flatMap((item) => itemHolding(kind, item).gather().targets ?? []),
+    ),
+  ]).filter(({ path }) => isInside(root, path));
+  const scopes = new Set(skills.map(({ source }) => source.scope));
+  const replaces = (source: Source): boolean => Boolean(source.catalog) && scopes.has(source.scope);
+  return auditArrival(library, { name, root, skills, replaces }, targets);
+}
+
 /**
  * A whole catalog as it is with one commit of one remote, with its ids qualified. All of it is read, because a local
  * skill can take a remote's reference, and a local root its hook.
  */
-export async function readVersion(opening: Opening, remote: CatalogRemote, checkout: string): Promise<Version> {
+export async function readCatalogVersion(opening: Opening, remote: CatalogRemote, checkout: string): Promise<Version> {
   const { workspace, place, trust } = opening;
   const folder = realLocation(checkout);
-  const byName = new Map([[remote.name, { ...remote, folder, diagnostics: [] } as CatalogRemote]]);
+  const byName = new Map<string, CatalogRemote>([[remote.name, { ...remote, folder, diagnostics: [] }]]);
   const catalog = await readCatalog(opening, (source) => openRemote(opening, source), byName);
   const remotes = [...byName.values()];
   const opened = { place, catalog, remotes, requests: [], complete: true, diagnostics: [] };
@@ -62,13 +76,8 @@ export async function readVersion(opening: Opening, remote: CatalogRemote, check
     servers: servers.flatMap(qualified),
     notCarried: [],
     memberships: membershipsOf(catalog),
-    audit: () =>
-      auditRemote(
-        workspace,
-        { name: remote.name, folder },
-        catalog,
-        scans.flatMap(({ skills }) => skills),
-      ),
+    audit: (library) =>
+      auditRemote(library, catalog, { name: remote.name, root: folder, skills: scans.flatMap(({ skills }) => skills) }),
     diagnostics: faults
       .flatMap(({ diagnostics }) => diagnostics)
       .map((fault) => ({ ...asWarning(fault), message: shown(fault.message), path: fault.path && shown(fault.path) })),

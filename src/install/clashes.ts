@@ -2,9 +2,8 @@ import { aliasCommand, suggestedAlias } from "../library/alias-offer.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import type { ScannedSkill } from "../library/scan.js";
-import type { Source } from "../library/sources.js";
 import { type Aliases, ownId } from "./aliases.js";
-import type { PackageName } from "./find-package.js";
+import { isSourceOf, type PackageName } from "./find-package.js";
 import type { AliasOffer, SkillNaming } from "./types.js";
 
 /** A skill of a package, and the skill from elsewhere that has its id now. */
@@ -15,10 +14,6 @@ export interface Clash {
   keepsId: boolean;
   /** A free id for the package's skill. Absent when the two are the same, so that nothing is lost. */
   alias?: string;
-}
-
-export function isSourceOf({ name, global }: PackageName, source: Source): boolean {
-  return source.package?.name === name && source.package.global === global;
 }
 
 /** `skills` are all that the package would bring. */

@@ -1,11 +1,16 @@
 import { UserError } from "../base/errors.js";
 import { didYouMean } from "../base/nearest.js";
 import type { Workspace } from "../config/workspace.js";
+import type { Source } from "../library/sources.js";
 import { globalPackageNames } from "../packages/global-packages.js";
 
 export interface PackageName {
   name: string;
   global: boolean;
+}
+
+export function isSourceOf({ name, global }: PackageName, source: Source): boolean {
+  return source.package?.name === name && source.package.global === global;
 }
 
 /** The project's packages, then the global ones; with `onlyGlobal`, just those. */
@@ -31,11 +36,8 @@ export function findPackage(workspace: Workspace, name: string, onlyGlobal = fal
       hint: "`kitbag packages` lists the names. To drop a remote catalog, take it out of the file that lists it.",
     });
   }
+  const names = packages.map((candidate) => candidate.name);
   throw new UserError("PACKAGE_NOT_FOUND", `There is no ${onlyGlobal ? "global " : ""}package "${name}"`, {
-    hint:
-      didYouMean(
-        name,
-        packages.map((candidate) => candidate.name),
-      ) ?? "`kitbag packages` lists them.",
+    hint: didYouMean(name, names) ?? "`kitbag packages` lists them.",
   });
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { asWarning, type Diagnostic, info, warning } from "../base/diagnostics.js";
-import { lstatIfExists, readTextIfExists } from "../base/files.js";
+import { lstatIfExists, readBytes } from "../base/files.js";
 import { isInside, portableRelative, realLocation } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
 import type { PackagePart } from "../config/settings.js";
@@ -13,12 +13,16 @@ import { type PluginParts, readPluginParts } from "../plugins/plugin-parts.js";
 import { unusedAliasWarnings } from "./aliases.js";
 
 export interface Inspection extends PluginParts {
+  /** The package's. */
+  name: string;
+  /** The real folder of its files. */
+  root: string;
   /** Its `folder` is the package's root, or the part of it that was asked for. */
   source: Source;
   /** One for each id. */
   skills: ScannedSkill[];
   /** Those that lose their id to another skill of the package. */
-  twins?: ScannedSkill[];
+  twins: ScannedSkill[];
   /** With paths that start at the package's name, since the folder may not last. */
   diagnostics: Diagnostic[];
 }
@@ -30,7 +34,7 @@ function unfetchedParts(root: string): Diagnostic[] {
     const hint = "Add a submodule that holds skills as a package of its own.";
     diagnostics.push(warning("SUBMODULES_SKIPPED", "Submodules are not fetched", { path: modules, hint }));
   }
-  if (lstatIfExists(attributes)?.isFile() && readTextIfExists(attributes)?.includes("filter=lfs")) {
+  if (lstatIfExists(attributes)?.isFile() && readBytes(attributes).includes("filter=lfs")) {
     diagnostics.push(warning("LFS_SKIPPED", "Files kept in Git LFS arrive as pointers", { path: attributes }));
   }
   return diagnostics;
@@ -77,6 +81,8 @@ export async function inspectPackage(
   const notes = [...unused, ...parts.diagnostics, ...unfetchedParts(root), ...catalogNote(source.folder)];
   return {
     ...parts,
+    name: origin.name,
+    root,
     source,
     skills: groups.map(([winner]) => winner),
     twins: groups.flatMap(([, ...losers]) => losers),

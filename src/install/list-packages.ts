@@ -3,6 +3,7 @@ import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
 import type { OpenCatalog } from "../library/catalogs.js";
 import { resolveLibrary } from "../library/resolve.js";
 import { remoteName } from "../packages/github.js";
+import { isSourceOf } from "./find-package.js";
 import type { InstalledPackage, PackageList } from "./types.js";
 
 const WAITING = ["PACKAGE_NOT_FETCHED", "CATALOG_NOT_FETCHED", "CATALOG_FALLBACK", "REPOSITORY_UNTRUSTED"];
@@ -25,7 +26,7 @@ export async function listPackages(options: WorkspaceOptions & { global?: boolea
   const workspace = openWorkspace(options);
   const library = await resolveLibrary(workspace, options.global ? "personal" : "everything");
   const idsOf = (name: string, global: boolean): string[] => {
-    const scan = library.scans.find(({ source }) => source.package?.name === name && source.package.global === global);
+    const scan = library.scans.find(({ source }) => isSourceOf({ name, global }, source));
     return [...new Set(scan?.skills.map(({ id }) => id))].sort();
   };
 

@@ -2,7 +2,8 @@ import { renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
-import { listFilesBelow, listFolder, lstatIfExists, statIfExists } from "../base/files.js";
+import { listFolder, statIfExists } from "../base/files.js";
+import { folderSize } from "../base/folder-size.js";
 import { nameSome } from "../base/text.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
 import { otherVersionsOf } from "../packages/branch-pins.js";
@@ -20,10 +21,6 @@ function pinnedBy(lockFile: string): string[] {
     const message = `Nothing was pruned, as this lock may pin any commit. ${cause.message}`;
     throw new UserError(cause.code, message, { path: lockFile, line: cause.line, hint: cause.hint, cause });
   }
-}
-
-function sizeOf(folder: string): number {
-  return listFilesBelow(folder).reduce((sum, { path }) => sum + (lstatIfExists(join(folder, path))?.size ?? 0), 0);
 }
 
 function goneWarnings(gone: StoreUser[]): Diagnostic[] {
@@ -68,7 +65,7 @@ export async function prunePackages(options: WorkspaceOptions & { dryRun?: boole
   const { folders } = workspace;
   if (options.dryRun) {
     const { unused, gone: _gone, ...found } = await findUnused(workspace);
-    const pruned = unused.map((commit) => ({ commit, bytes: sizeOf(snapshotFolder(folders, commit)) }));
+    const pruned = unused.map((commit) => ({ commit, bytes: folderSize(snapshotFolder(folders, commit)) }));
     return { dryRun: true, pruned, ...found };
   }
 
@@ -81,7 +78,7 @@ export async function prunePackages(options: WorkspaceOptions & { dryRun?: boole
       for (const { note } of gone) rmSync(note);
       return decided;
     });
-    const pruned = unused.map((commit) => ({ commit, bytes: sizeOf(join(bin, commit)) }));
+    const pruned = unused.map((commit) => ({ commit, bytes: folderSize(join(bin, commit)) }));
     return { dryRun: false, pruned, ...found };
   } finally {
     rmSync(bin, { recursive: true, force: true });

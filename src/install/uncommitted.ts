@@ -2,7 +2,6 @@ import { join, posix } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { statIfExists } from "../base/files.js";
 import { tryGit } from "../base/git.js";
-import { realLocation } from "../base/paths.js";
 import { nameSome } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
 import { gitOptions } from "../packages/checkout.js";
@@ -19,7 +18,7 @@ export async function uncommittedWarning(
   workspace: Workspace,
   { spec, fetchUrl, commit }: AddRequest,
   clone: Clone,
-  { skills, hooks, servers }: Inspection,
+  { root, skills, hooks, servers }: Inspection,
 ): Promise<Diagnostic | undefined> {
   const isNewestCommit = spec.ref === undefined && commit === undefined;
   if (!isNewestCommit || !isLocalPath(fetchUrl) || !statIfExists(join(fetchUrl, ".git"))) return undefined;
@@ -47,7 +46,6 @@ export async function uncommittedWarning(
       .flatMap((part) => [...filesOf(part).values()])
       .map((file) => ("copyOf" in file ? file.copyOf : "")),
   );
-  const root = realLocation(clone.folder);
   const isPartOfPlugin = (file: string): boolean =>
     (!spec.skills && PLUGIN_DECLARATION.test(file)) ||
     (servers.length > 0 && posix.basename(file) === ".mcp.json") ||

@@ -4,16 +4,16 @@ import { editSettings } from "../config/edit-settings.js";
 import type { PackageSpec } from "../config/settings.js";
 import type { Workspace } from "../config/workspace.js";
 import { packageRequest, recordTrust, TRUST_HINT, trustJudge } from "../library/trust.js";
-import { fetchClone, remoteRefs } from "../packages/clone.js";
+import { fetchClone, namesCommit, remoteRefs } from "../packages/clone.js";
 import type { Pin } from "../packages/lockfile.js";
-import { fetchUrlOf, readProjectPackages } from "../packages/project-packages.js";
+import { fetchUrlOf, readProjectPackage } from "../packages/project-packages.js";
 import { intactSnapshot, keepSnapshot } from "../packages/snapshots.js";
 import { whilePinning } from "../packages/store-users.js";
 import { editPins } from "../packages/write-pins.js";
 import { withTargetLock } from "../prepare/run-plan.js";
 import { targetOf } from "../prepare/target.js";
 import { aliasEdits, joinAliases } from "./aliases.js";
-import { changedMeanwhile, isOwnCommit, readPackageVersion, type Updatable } from "./updatable.js";
+import { changedMeanwhile, readPackageVersion, type Updatable } from "./updatable.js";
 
 interface State {
   spec: PackageSpec;
@@ -22,7 +22,7 @@ interface State {
 
 /** The pin moves last. An alias that is written before it names no skill yet, and does no harm. */
 async function move(workspace: Workspace, name: string, from: State, to: State): Promise<void> {
-  const now = readProjectPackages(workspace).find((candidate) => candidate.name === name);
+  const now = readProjectPackage(workspace, name);
   const isNow = ({ spec, pin }: State): boolean =>
     isDeepStrictEqual(now?.spec, spec) && now?.pin?.commit === pin.commit;
   if (!isNow(from) && !isNow(to)) throw changedMeanwhile(name);
@@ -36,7 +36,7 @@ async function move(workspace: Workspace, name: string, from: State, to: State):
 /** `open` reads the settings as they are when it is called. */
 export function updatableInProject(open: () => Workspace, name: string): Updatable {
   const workspace = open();
-  const found = readProjectPackages(workspace).find((candidate) => candidate.name === name);
+  const found = readProjectPackage(workspace, name);
   if (found && !trustJudge(workspace).judge(packageRequest(found)).accepted) {
     throw new UserError("HELD_BACK", `Package ${name} was not fetched: this version of it is not trusted`, {
       hint: TRUST_HINT,
@@ -55,7 +55,7 @@ export function updatableInProject(open: () => Workspace, name: string): Updatab
     ref: spec.ref,
     commit: pin.commit,
     part: spec,
-    isPinned: isOwnCommit(spec.ref, pin.commit),
+    isPinned: namesCommit(spec.ref, pin.commit),
     newest: async (fetcher) => (await remoteRefs(fetcher, url)).get(spec.ref ?? "HEAD"),
     has: async (upstream) => upstream === pin.commit,
     fetch: (fetcher) => fetchClone(fetcher, { url, ref: spec.ref, withHistory: true }),

@@ -5,16 +5,16 @@ import type { Workspace } from "../config/workspace.js";
 import { readWithRemotes } from "../library/catalogs.js";
 import { type CatalogRemote, type Opening, type OpenOptions, remoteRequest } from "../library/catalogs-remote.js";
 import { recordTrust, trustJudge } from "../library/trust.js";
-import { fetchClone } from "../packages/clone.js";
+import { fetchClone, namesCommit } from "../packages/clone.js";
 import { withGithub } from "../packages/github-login.js";
-import { keepClone, namesCommit, newestCommit } from "../packages/github-snapshots.js";
+import { keepClone, newestCommit } from "../packages/github-snapshots.js";
 import type { CatalogPin } from "../packages/lockfile.js";
 import { intactSnapshot } from "../packages/snapshots.js";
 import { whilePinning } from "../packages/store-users.js";
 import { editCatalogPins } from "../packages/write-pins.js";
 import { withTargetLock } from "../prepare/run-plan.js";
 import { targetOf } from "../prepare/target.js";
-import { readVersion } from "./catalog-changes.js";
+import { readCatalogVersion } from "./catalog-changes.js";
 import { type Candidate, changedMeanwhile, type Updatable } from "./updatable.js";
 
 /** A `github://` source of one of the catalogs in line. */
@@ -54,12 +54,12 @@ function updatableRemote(opening: Opening, remote: CatalogRemote, pin: CatalogPi
     url,
     ref,
     commit: pin.commit,
-    isPinned: namesCommit(remote, pin.commit),
+    isPinned: namesCommit(ref, pin.commit),
     newest: (fetcher) => newestCommit(fetcher, remote),
     has: async (upstream) => upstream === pin.commit,
     fetch: (outer) => withGithub(outer, remote, (fetcher) => fetchClone(fetcher, { url, ref, withHistory: true })),
     withOwnFiles: (use) => use(intactSnapshot(workspace, pin)),
-    read: (folder) => readVersion(opening, remote, folder),
+    read: (folder) => readCatalogVersion(opening, remote, folder),
     advance: (clone) =>
       locked(async () => {
         const next = keepClone(workspace, remote, clone);

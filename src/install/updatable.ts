@@ -4,7 +4,8 @@ import { UserError } from "../base/errors.js";
 import type { PackagePart } from "../config/settings.js";
 import type { Workspace } from "../config/workspace.js";
 import type { PackageOrigin } from "../library/digest.js";
-import { type Clone, isCommitId } from "../packages/clone.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import type { Clone } from "../packages/clone.js";
 import type { Aliases } from "./aliases.js";
 import { auditPackage } from "./audit-package.js";
 import type { PackageName } from "./find-package.js";
@@ -13,10 +14,10 @@ import { type Inspection, inspectPackage } from "./inspect.js";
 export type Undo = () => Promise<void>;
 
 /** What one commit brings. */
-export interface Version extends Omit<Inspection, "source"> {
+export interface Version extends Pick<Inspection, "skills" | "hooks" | "servers" | "notCarried" | "diagnostics"> {
   /** What each root and plugin of a catalog switches on. */
   memberships?: Map<string, { owner: string; member: string }>;
-  audit(): Promise<AuditFinding[]>;
+  audit(library: ResolvedLibrary): Promise<AuditFinding[]>;
 }
 
 /** What `update` and `--outdated` see, whether it is a project's pin, a global clone or a remote catalog. */
@@ -58,15 +59,11 @@ export async function readPackageVersion(
   part: PackagePart,
 ): Promise<Version> {
   const inspection = await inspectPackage(workspace, origin, folder, part);
-  return { ...inspection, audit: () => auditPackage(workspace, origin, folder, inspection) };
+  return { ...inspection, audit: (library) => auditPackage(library, inspection) };
 }
 
 export function changedMeanwhile(name: string): UserError {
   return new UserError("PACKAGE_CHANGED", `${name} was changed or removed while its update was being fetched`, {
     hint: "Run `kitbag update` again.",
   });
-}
-
-export function isOwnCommit(ref: string | undefined, commit: string): boolean {
-  return ref !== undefined && isCommitId(ref) && commit.startsWith(ref.toLowerCase());
 }

@@ -9,7 +9,7 @@ import { updatableGlobal } from "./updatable-global.js";
 import { updatableInProject } from "./updatable-project.js";
 import { type RemoteCandidate, remoteCandidates } from "./updatable-remote.js";
 
-export interface Candidates {
+interface Candidates {
   packages: Candidate[];
   remotes: RemoteCandidate[];
   diagnostics: Diagnostic[];

@@ -6,7 +6,7 @@ import type { Clone } from "../packages/clone.js";
 import { descendsFrom, historyRewritten, withEarlier } from "../packages/history.js";
 import type { Aliases } from "./aliases.js";
 import { newFindings } from "./audit-package.js";
-import { EMPTY_VERSION, membershipWarnings } from "./catalog-changes.js";
+import { membershipWarnings } from "./catalog-changes.js";
 import { aliasesFor, type Clash, findClashes } from "./clashes.js";
 import { partChanges } from "./part-changes.js";
 import { skillChanges } from "./skill-changes.js";
@@ -24,6 +24,15 @@ export interface Review {
   clashes: Clash[];
   diff(): string;
 }
+
+const EMPTY_VERSION: Version = {
+  skills: [],
+  hooks: [],
+  servers: [],
+  notCarried: [],
+  diagnostics: [],
+  audit: async () => [],
+};
 
 /** An old version that cannot be read may be what the update mends. Then all of the new one is shown as new. */
 async function readOld(updatable: Updatable, folder: string | undefined): Promise<Version> {
@@ -68,9 +77,9 @@ async function compare(
     ...after.diagnostics.filter((diagnostic) => !known.has(keyOf(diagnostic))),
     ...membershipWarnings(before, after),
   ];
-  const found = await after.audit();
+  const found = await after.audit(library);
   const changes = {
-    findings: found.length > 0 ? newFindings(await before.audit(), found) : [],
+    findings: found.length > 0 ? newFindings(await before.audit(library), found) : [],
     skills: skillChanges(before.skills, after.skills, [...settled, ...clashes]),
     ...partChanges(before, after),
   };

@@ -6,7 +6,7 @@ import { findProject } from "../config/project.js";
 import type { Workspace } from "../config/workspace.js";
 import { gitOptions } from "./checkout.js";
 
-export interface OtherVersions {
+interface OtherVersions {
   /** The same lock in each worktree, where it may not exist. */
   lockFiles: string[];
   /** What the lock pins at each local branch, each worktree's HEAD and the latest stash. */

@@ -3,16 +3,14 @@ import { devNull } from "node:os";
 import { join, parse, resolve } from "node:path";
 import { publicUrl, withoutQuery } from "../base/credentials.js";
 import { UserError } from "../base/errors.js";
-import { listFolder, statIfExists } from "../base/files.js";
+import { statIfExists } from "../base/files.js";
 import { type GitOptions, type GitResult, git, tryGit } from "../base/git.js";
 import { didYouMean } from "../base/nearest.js";
 import type { Workspace } from "../config/workspace.js";
 import { FETCHED_REF, gitOptions, resolveCommit } from "./checkout.js";
 import { type Login, urlLogin } from "./login.js";
 import { checkRef, isLocalPath } from "./source.js";
-import { incomingFolder, scratchFolder } from "./store.js";
-
-const ABANDONED_AFTER_MS = 24 * 60 * 60 * 1000;
+import { removeAbandoned, scratchFolder } from "./store.js";
 
 // One commit must give the same bytes on every machine. Saved in the clone, so that the user's own git agrees there.
 const CLONE_SETTINGS = ["core.autocrlf=false", "core.eol=lf", `core.attributesFile=${devNull}`];
@@ -23,7 +21,7 @@ export interface Clone {
   commit: string;
 }
 
-export interface CloneRequest {
+interface CloneRequest {
   /** A path is taken from the project's root. */
   url: string;
   /** A branch, tag or commit. */
@@ -37,8 +35,13 @@ export interface Fetcher extends Workspace {
   login?: Login;
 }
 
-export function isCommitId(ref: string): boolean {
+function isCommitId(ref: string): boolean {
   return /^[0-9a-f]{7,64}$/i.test(ref);
+}
+
+/** Whether the ref is that very commit, and so can never move. */
+export function namesCommit(ref: string | undefined, commit: string): boolean {
+  return ref !== undefined && isCommitId(ref) && commit.startsWith(ref.toLowerCase());
 }
 
 function fetchFailed(url: string, reason: string): UserError {
@@ -166,11 +169,7 @@ async function cloneInto(workspace: Fetcher, folder: string, request: CloneReque
 
 /** Clones into a scratch folder, which the caller must discard. Nothing in the clone runs. */
 export async function fetchClone(workspace: Fetcher, request: CloneRequest): Promise<Clone> {
-  const incoming = incomingFolder(workspace.folders);
-  for (const { name } of listFolder(incoming)) {
-    const age = Date.now() - (statIfExists(join(incoming, name))?.mtimeMs ?? Date.now());
-    if (age > ABANDONED_AFTER_MS) rmSync(join(incoming, name), { recursive: true, force: true });
-  }
+  removeAbandoned(workspace.folders);
   const folder = scratchFolder(workspace.folders, "clone");
   try {
     return { folder, commit: await cloneInto(workspace, folder, request) };

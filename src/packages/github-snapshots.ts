@@ -5,7 +5,7 @@ import { shortCommit } from "../base/text.js";
 import { writeAtomically } from "../base/write.js";
 import type { Workspace } from "../config/workspace.js";
 import { gitOptions, isAncestor } from "./checkout.js";
-import { type Clone, isCommitId, remoteRefs, withClone } from "./clone.js";
+import { type Clone, namesCommit, remoteRefs, withClone } from "./clone.js";
 import type { GithubSource } from "./github.js";
 import { withGithub } from "./github-login.js";
 import type { CatalogPin, LockOwner } from "./lockfile.js";
@@ -16,11 +16,6 @@ import { treeHash } from "./tree-hash.js";
 
 function noteSighting({ folders }: Workspace, { name }: GithubSource, commit: string): void {
   writeAtomically(sightingFile(folders, name, commit), "", { durable: false });
-}
-
-/** Whether the source's ref is that very commit, and so can never move. */
-export function namesCommit({ remote: { ref } }: GithubSource, commit: string): boolean {
-  return ref !== undefined && isCommitId(ref) && commit.startsWith(ref.toLowerCase());
 }
 
 /** Moves a clone of the source's ref into the store. */
@@ -82,7 +77,7 @@ export function checkPinInHistory(workspace: Workspace, source: GithubSource, pi
   return withNewest(workspace, source, { withHistory: true }, async (clone) => {
     const isNewest = clone.commit === pin.commit;
     const isEarlier =
-      !namesCommit(source, clone.commit) &&
+      !namesCommit(source.remote.ref, clone.commit) &&
       (await isAncestor(pin.commit, clone.commit, gitOptions(workspace, clone.folder)));
     if (!isNewest && !isEarlier) {
       const message = `${source.name} is pinned to ${shortCommit(pin.commit)}, which is not in the history of its ref`;

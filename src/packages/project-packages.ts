@@ -20,6 +20,10 @@ export function fetchUrlOf({ settings }: Workspace, { name, spec }: ProjectPacka
   return settings.packages[name]?.url ?? spec.url;
 }
 
+export function readProjectPackage(workspace: Workspace, name: string): ProjectPackage | undefined {
+  return readProjectPackages(workspace).find((candidate) => candidate.name === name);
+}
+
 /** The packages of kitbag.json, in its order. */
 export function readProjectPackages({ settings, project, folders }: Workspace): ProjectPackage[] {
   const pins = readPins(project);

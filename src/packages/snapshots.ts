@@ -12,20 +12,24 @@ import type { CatalogPin, Pin } from "./lockfile.js";
 import { alteredFolder, snapshotFolder } from "./store.js";
 import { treeHash } from "./tree-hash.js";
 
-/** Moves a clone's files into the store, and gives the pin that names them. */
-export function keepSnapshot({ folders }: Workspace, { url, ref }: PackageSpec, clone: Clone): Pin {
+function moveIntoStore({ folders }: Workspace, clone: Clone, pin: Pin): void {
   rmSync(join(clone.folder, ".git"), { recursive: true, force: true });
-  const hash = treeHash(clone.folder);
-  const target = snapshotFolder(folders, clone.commit);
+  const target = snapshotFolder(folders, pin.commit);
   mkdirSync(dirname(target), { recursive: true });
   try {
     renameSync(clone.folder, target);
   } catch (error) {
     if (!isSystemError(error, "ENOTEMPTY", "EEXIST", "EPERM")) throw error;
     // Another project has the commit already. What was accepted is this clone, so an altered copy must not stand in.
-    checkSnapshot(url, { url, commit: clone.commit, hash }, target);
+    if (treeHash(target) !== pin.hash) throw snapshotAltered(pin.url, pin, target);
   }
-  return { url, ref, commit: clone.commit, hash };
+}
+
+/** Moves a clone's files into the store, and gives the pin that names them. */
+export function keepSnapshot(workspace: Workspace, { url, ref }: PackageSpec, clone: Clone): Pin {
+  const pin = { url, ref, commit: clone.commit, hash: treeHash(clone.folder) };
+  moveIntoStore(workspace, clone, pin);
+  return pin;
 }
 
 /** The folder of a pinned commit, if the store has exactly its files. */
@@ -34,19 +38,13 @@ export function intactSnapshot({ folders }: Workspace, pin: CatalogPin): string 
   return statIfExists(folder) && treeHash(folder) === pin.hash ? folder : undefined;
 }
 
-function checkSnapshot(name: string, pin: Pin, folder: string): void {
-  if (treeHash(folder) === pin.hash) return;
-  throw new UserError(
-    "CONTENT_MISMATCH",
-    `The files of ${name} at ${shortCommit(pin.commit)} are not the pinned ones`,
-    {
-      path: folder,
-      hint: "If that folder was edited, delete it to fetch it again; otherwise restore kitbag.lock from git.",
-    },
-  );
+function snapshotAltered(name: string, pin: Pin, path: string): UserError {
+  const message = `The files of ${name} at ${shortCommit(pin.commit)} are not the pinned ones`;
+  const hint = "If that folder was edited, delete it to fetch it again; otherwise restore kitbag.lock from git.";
+  return new UserError("CONTENT_MISMATCH", message, { path, hint });
 }
 
-function lockedCommitGone(name: string, pin: Pin, cause?: unknown): UserError {
+function lockedCommitGone(name: string, pin: Pin, cause: unknown): UserError {
   return new UserError("REF_NOT_FOUND", `${name} is locked at ${shortCommit(pin.commit)}, which its source lacks`, {
     hint: `Its history may have been rewritten. To review what is there now, run \`${rewriteCommand(name)}\`.`,
     cause,
@@ -77,8 +75,8 @@ async function withLockedCommit<T>(
 }
 
 /** Fetches a locked commit into the store. Content that differs from the lock never gets there. */
-export function restoreSnapshot(workspace: Fetcher, name: string, pin: Pin, fetchUrl: string): Promise<Pin> {
-  return withLockedCommit(workspace, name, pin, fetchUrl, (clone) => keepSnapshot(workspace, pin, clone));
+export function restoreSnapshot(workspace: Fetcher, name: string, pin: Pin, fetchUrl: string): Promise<void> {
+  return withLockedCommit(workspace, name, pin, fetchUrl, (clone) => moveIntoStore(workspace, clone, pin));
 }
 
 /**
@@ -90,7 +88,7 @@ function repairSnapshot(workspace: Fetcher, name: string, pin: Pin, fetchUrl: st
     const aside = alteredFolder(workspace.folders, pin.commit);
     mkdirSync(dirname(aside), { recursive: true });
     renameSync(snapshotFolder(workspace.folders, pin.commit), aside);
-    keepSnapshot(workspace, pin, clone);
+    moveIntoStore(workspace, clone, pin);
     return aside;
   });
 }
@@ -103,12 +101,11 @@ export async function verifySnapshot(
   { fetchUrl, repair }: { fetchUrl: string; repair: boolean },
 ): Promise<Diagnostic[]> {
   const folder = snapshotFolder(workspace.folders, pin.commit);
-  if (!repair) checkSnapshot(name, pin, folder);
-  if (!repair || treeHash(folder) === pin.hash) return [];
+  if (treeHash(folder) === pin.hash) return [];
+  if (!repair) throw snapshotAltered(name, pin, folder);
   const path = await repairSnapshot(workspace, name, pin, fetchUrl).catch((error) => {
     // Offline, the altered files are the cause to name, not the fetch.
-    if (error.code === "FETCH_FAILED") checkSnapshot(name, pin, folder);
-    throw error;
+    throw error.code === "FETCH_FAILED" ? snapshotAltered(name, pin, folder) : error;
   });
   const message = `The stored files of ${name} had been changed, so they were moved here and fetched again`;
   return [

@@ -7,7 +7,7 @@ import { ancestors, portableRelative, realLocation, staysBelow } from "../base/p
 import { isGitLocation, isPackageName, isRef } from "../config/package-rules.js";
 
 /** What the user typed after `add`, understood. */
-export interface PackageSource {
+interface PackageSource {
   /** Safe to store and print. A local repository is an absolute path. */
   url: string;
   /** As typed, with any credentials, for this one fetch. */

@@ -1,7 +1,9 @@
-import { mkdirSync, mkdtempSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { listFolder, statIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { shortCommit } from "../base/text.js";
+import { DAY_MS } from "../base/timers.js";
 import type { OperatorFolders } from "../config/operator-folders.js";
 
 // Global packages are the folders beside these. No package name can start with a dot.
@@ -16,7 +18,7 @@ export function snapshotFolder(folders: OperatorFolders, commit: string): string
 }
 
 /** Where a clone waits until it is accepted. */
-export function incomingFolder(folders: OperatorFolders): string {
+function incomingFolder(folders: OperatorFolders): string {
   return join(folders.packages, ".incoming");
 }
 
@@ -24,6 +26,15 @@ export function incomingFolder(folders: OperatorFolders): string {
 export function scratchFolder(folders: OperatorFolders, purpose: string): string {
   mkdirSync(incomingFolder(folders), { recursive: true });
   return mkdtempSync(join(incomingFolder(folders), `${purpose}-`));
+}
+
+/** Deletes the scratch folders that are a day old. */
+export function removeAbandoned(folders: OperatorFolders): void {
+  for (const { name } of listFolder(incomingFolder(folders))) {
+    const folder = join(incomingFolder(folders), name);
+    const stats = statIfExists(folder);
+    if (stats && Date.now() - stats.mtimeMs > DAY_MS) rmSync(folder, { recursive: true, force: true });
+  }
 }
 
 /** Holds a note for each project that has used the store. */

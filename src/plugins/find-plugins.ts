@@ -94,6 +94,11 @@ export function findPlugins(name: string, top: string, boundary: string, finding
  */
 export function declarationsOf(plugin: Plugin, key: string, defaultFile: string, findings: Findings): Declaration[] {
   const { name, folder, boundary, manifests } = plugin;
+  const subject = `A part of plugin ${name}`;
+  const [standard] = attempt(findings, subject, () => {
+    const file = realInside(boundary, join(folder, defaultFile));
+    return lstatIfExists(file) ? [file] : [];
+  });
   const named = (item: Declaration): Declaration[] => {
     if (typeof item.value !== "string") return [item];
     if (/^https?:|\.(mcpb|dxt)$/i.test(item.value)) {
@@ -106,11 +111,6 @@ export function declarationsOf(plugin: Plugin, key: string, defaultFile: string,
     if (!declared) throw invalid(item, `There is no file ${item.value}`);
     return [declared];
   };
-  const subject = `A part of plugin ${name}`;
-  const [standard] = attempt(findings, subject, () => {
-    const file = realInside(boundary, join(folder, defaultFile));
-    return lstatIfExists(file) ? [file] : [];
-  });
   const all = [
     ...attempt(findings, subject, () => (standard ? [readDeclaration(boundary, standard) ?? []].flat() : [])),
     ...manifests

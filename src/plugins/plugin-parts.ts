@@ -13,7 +13,7 @@ import { readHandlers } from "./plugin-hooks.js";
 import { readServers } from "./plugin-servers.js";
 import { folderUses } from "./plugin-skills.js";
 
-export interface PluginSource {
+interface PluginSource {
   /** The package's name. */
   name: string;
   /** The package's folder, after its `path`. */

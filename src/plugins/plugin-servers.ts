@@ -8,7 +8,7 @@ import { declarationsOf, type Plugin, safeId } from "./find-plugins.js";
 import { attempt, type Findings } from "./findings.js";
 import { unfilledReason } from "./variables.js";
 
-export type PluginServer = { id: string } & (StdioServer | RemoteServer);
+type PluginServer = { id: string } & (StdioServer | RemoteServer);
 
 const TRANSPORTS = ["stdio", "http", "streamable-http", "sse"];
 const READ_FIELDS = ["type", "command", "args", "env", "url", "headers", "oauth"];
@@ -88,10 +88,8 @@ export function readServers(plugin: Plugin, files: () => WantedFiles, findings: 
       }
       const server =
         type === "stdio" ? readStdio(declared, files) : readRemote(type === "sse" ? "sse" : "http", declared);
-      for (const key of Object.keys(fields).filter(
-        (key) => fields[key] && !READ_FIELDS.includes(key) && !isRemark(key),
-      ))
-        findings.notCarried.push({ plugin: plugin.name, part: `"${key}" of server ${name}` });
+      const unread = Object.keys(fields).filter((key) => fields[key] && !READ_FIELDS.includes(key) && !isRemark(key));
+      for (const key of unread) findings.notCarried.push({ plugin: plugin.name, part: `"${key}" of server ${name}` });
       return [{ id: safeId(name, "server"), ...server }];
     }),
   );

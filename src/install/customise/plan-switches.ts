@@ -8,7 +8,7 @@ import { parseSkillReference } from "../../skill/ids.js";
 
 export type Direction = "disable" | "enable";
 
-export interface SwitchPlan {
+interface SwitchPlan {
   switches: Switches;
   /** The skills that the names stand for. */
   skills: LibrarySkill[];

@@ -17,7 +17,7 @@ export interface Piece {
 }
 
 /** `below` leads from the piece to the skill, and is empty when they are one. */
-export type Placed<Skill> = Skill & { below: string };
+type Placed<Skill> = Skill & { below: string };
 
 export interface Survey {
   pieces: Map<string, Piece>;

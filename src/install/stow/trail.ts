@@ -5,7 +5,7 @@ import { listFolder, lstatIfExists } from "../../base/files.js";
 
 const MOST_LINKS = 40;
 
-export interface Trail {
+interface Trail {
   /** Every place that the system passes on the way, links included. Moving any of them breaks the path. */
   passed: string[];
   end: string;

@@ -3,6 +3,7 @@ import { describeFindings } from "../../../src/cli/describe/findings.js";
 import { openWorkspace } from "../../../src/config/workspace.js";
 import { auditPackage, newFindings } from "../../../src/install/audit-package.js";
 import { inspectPackage } from "../../../src/install/inspect.js";
+import { resolveLibrary } from "../../../src/library/resolve.js";
 import { sandbox } from "../../support/sandbox.js";
 import { link, skill, tempTree } from "../../support/tree.js";
 import { brief, PIPED } from "./support.js";
@@ -10,7 +11,7 @@ import { brief, PIPED } from "./support.js";
 async function audited(files, part = {}) {
   const workspace = openWorkspace(sandbox({ home: { ".claude/skills/release/SKILL.md": skill("release") } }).options);
   const [origin, folder] = [{ name: "kit", global: false }, tempTree(files)];
-  return auditPackage(workspace, origin, folder, await inspectPackage(workspace, origin, folder, part));
+  return auditPackage(await resolveLibrary(workspace), await inspectPackage(workspace, origin, folder, part));
 }
 
 const PLUGIN = {

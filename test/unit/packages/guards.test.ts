@@ -227,3 +227,11 @@ describe("credentials", () => {
     expect((await box.add(url, claude)).diagnostics).toEqual([]);
   });
 });
+
+test("Git LFS is named, also by a .gitattributes that is not UTF-8", async () => {
+  const box = packageBox();
+  const attributes = Buffer.from("# Für Bilder\n*.png filter=lfs\n", "latin1");
+  const { url } = box.repository("kit", { ...skills("a"), ".gitattributes": attributes });
+  const { diagnostics } = await box.add(url, { hosts: ["claude"] });
+  expect([box.delivered(), diagnostics.map(({ code }) => code)]).toEqual([["a"], ["LFS_SKIPPED"]]);
+});
