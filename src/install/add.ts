@@ -140,18 +140,18 @@ export async function addPackage(source: string, options: AddOptions): Promise<A
     const look = (asked: AddRequest) =>
       previewPackage(library, asked, clone, { target, hosts, pins: pinsFor(asked, options.all) });
     const { preview, clashes } = await look(request);
-    if (!(await options.confirm(preview))) return { accepted: false, package: preview };
+    if (!(await options.confirm(preview))) return { declined: true, package: preview };
     const aliases = await offerAliases(clashes, options.confirmAliases);
     const accepted = aliases ? withAliases(request, aliases) : request;
     const added = aliases ? (await look(accepted)).preview : preview;
     await withTargetLock(workspace, target, () => save(library, accepted, clone, chosen, options));
-    return { accepted: true, package: added };
+    return { declined: false, package: added };
   });
 
-  const delivery = outcome.accepted ? await redeliver(options) : undefined;
+  const delivery = outcome.declined ? undefined : await redeliver(options);
   const later = (delivery ?? workspace).diagnostics.filter((found) => !wasPreviewed(workspace, outcome.package, found));
   const diagnostics = [...outcome.package.diagnostics, ...later];
-  if (outcome.accepted && !delivery && options.prepare !== false) {
+  if (!outcome.declined && !delivery && options.prepare !== false) {
     const hint = `Run \`kitbag prepare${global ? " --global" : ""} <host>\` to deliver it.`;
     diagnostics.push(info("NO_HOSTS", "The package is in your library, but no host is chosen", { hint }));
   }

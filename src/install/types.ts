@@ -134,7 +134,8 @@ export interface AddOptions extends PackageJobOptions, AliasOptions {
 }
 
 export interface AddResult extends PackageJobResult {
-  accepted: boolean;
+  /** Whether `confirm` said no, so that nothing was added. */
+  declined: boolean;
   package: PackagePreview;
 }
 

@@ -89,7 +89,7 @@ test("flags reach the package as typed", async () => {
   const kit = box.repository("kit", { "a/SKILL.md": skill("a"), "b/SKILL.md": skill("b"), "c/SKILL.md": skill("c") });
   box.git(kit.path, "tag", "1.10");
   const flags = ["--ref", "1.10", "--name", "team", "--skill", "a", "--skill", "c", "--host", "codex", "--no-prepare"];
-  expect(await box.json("add", kit.url, ...flags, "--yes")).toMatchObject({ status: 0, accepted: true });
+  expect(await box.json("add", kit.url, ...flags, "--yes")).toMatchObject({ status: 0, declined: false });
   const { "kitbag.json": settings, ...others } = readTree(box.project);
   expect(JSON.parse(settings)).toEqual({
     version: 1,

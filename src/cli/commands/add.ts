@@ -77,8 +77,8 @@ export const add: Handler<AddFlags> = async (invocation) => {
     hosts,
     confirm: (preview) => confirm(invocation, describePackage(preview), preview.diagnostics, `Add ${preview.name}?`),
   });
-  if (!result.accepted) result.diagnostics.push(notConfirmed(invocation, "Nothing was added"));
+  if (result.declined) result.diagnostics.push(notConfirmed(invocation, "Nothing was added"));
   const added = `Added package ${result.package.name} at ${shortCommit(result.package.commit)}.`;
-  const text = result.accepted ? ["", added, ...describeDelivery(result.delivery)] : [];
+  const text = result.declined ? [] : ["", added, ...describeDelivery(result.delivery)];
   return { json: result, text, failed: hasErrors(result.diagnostics) };
 };

@@ -14,7 +14,7 @@ test("nothing is usable while the preview is shown, nor after it is declined", a
   const during = [];
   const confirm = async () => during.push(await box.packages(), readTree(box.project)) && false;
   expect(await box.add(kit.url, { ...claude, confirm })).toEqual({
-    accepted: false,
+    declined: true,
     package: {
       name: "kit",
       url: kit.url,
@@ -304,7 +304,7 @@ describe("several packages", () => {
       await box.add(url, {
         global,
         skills: ["a"],
-        confirm: async () => (await box.add(url, { global, skills: ["b"] })).accepted,
+        confirm: async () => !(await box.add(url, { global, skills: ["b"] })).declined,
       });
       expect(await box.packages()).toMatchObject([{ name: "kit", skills: ["a", "b"] }]);
     },
@@ -313,7 +313,7 @@ describe("several packages", () => {
   test("a name taken while an add waits for its answer is not taken over", async () => {
     const box = packageBox();
     const [one, two] = [box.repository("a/kit", skills("a")), box.repository("b/KIT", skills("b"))];
-    const confirm = async () => (await box.add(two.url)).accepted;
+    const confirm = async () => !(await box.add(two.url)).declined;
     await expect(box.add(one.url, { confirm })).rejects.toMatchObject({ code: "NAME_TAKEN" });
     expect(box.settings().packages).toEqual({ KIT: { url: two.url } });
   });

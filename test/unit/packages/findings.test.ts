@@ -13,7 +13,7 @@ test("add has every finding and update only the new, before the question, and ne
   const kit = box.repository("kit", { "a/SKILL.md": skill("a"), "a/run.sh": `${piped("old")}\n` });
   const asked = [];
   const confirm = async (preview) => asked.push(places(preview)) > 0;
-  expect((await box.add(kit.url, { confirm })).accepted).toBe(true);
+  expect((await box.add(kit.url, { confirm })).declined).toBe(false);
   kit.commit({ "a/run.sh": `# Moved\n${piped("old")}\n${piped("new")}\n` });
   const [update] = (await box.update({ confirm })).packages;
   expect([asked, update.status, places(update)]).toEqual([
