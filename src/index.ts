@@ -113,7 +113,6 @@ export { disableSkills, enableSkills } from "./install/customise/switch-skills.j
 export type { EjectResult, SwitchResult } from "./install/customise/types.js";
 export { type InitOptions, type InitResult, init } from "./install/init.js";
 export { listPackages } from "./install/list-packages.js";
-export { outdatedPackages } from "./install/outdated.js";
 export { prunePackages } from "./install/prune.js";
 export { removePackage } from "./install/remove.js";
 export { stow } from "./install/stow/stow.js";
@@ -125,25 +124,28 @@ export type {
   AliasOffer,
   AliasResult,
   InstalledPackage,
-  OutdatedResult,
   PackageJobOptions,
   PackageList,
   PackagePreview,
-  PackageStanding,
-  PackageUpdate,
   PreviewHook,
   PreviewServer,
   PreviewSkill,
   PruneResult,
   RemoveOptions,
   RemoveResult,
+} from "./install/types.js";
+export { undo } from "./install/undo/undo.js";
+export { outdatedPackages } from "./install/update/outdated.js";
+export type {
+  OutdatedResult,
+  PackageStanding,
+  PackageUpdate,
   SkillChange,
   UpdateOptions,
   UpdatePreview,
   UpdateResult,
-} from "./install/types.js";
-export { undo } from "./install/undo/undo.js";
-export { updatePackages } from "./install/update.js";
+} from "./install/update/types.js";
+export { updatePackages } from "./install/update/update.js";
 export { planLaunch } from "./launch/plan.js";
 export { startHost } from "./launch/start.js";
 export type { HostEnding, LaunchOptions, LaunchPlan, LaunchRole } from "./launch/types.js";

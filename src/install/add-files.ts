@@ -3,14 +3,14 @@ import { join } from "node:path";
 import type { Workspace } from "../config/workspace.js";
 import { packageRequest, trustJudge } from "../library/trust.js";
 import { type Clone, discardClone, withClone } from "../packages/clone.js";
-import { readProjectPackages } from "../packages/project-packages.js";
+import { readProjectPackage } from "../packages/project-packages.js";
 import { intactSnapshot } from "../packages/snapshots.js";
 import { scratchFolder } from "../packages/store.js";
 import type { AddRequest } from "./add-request.js";
 
 /** A pin that nobody has accepted could name any commit in the store, whatever its URL. */
 function acceptedFiles(workspace: Workspace, name: string): string | undefined {
-  const found = readProjectPackages(workspace).find((candidate) => candidate.name === name);
+  const found = readProjectPackage(workspace, name);
   const isAccepted = found && trustJudge(workspace).judge(packageRequest(found)).accepted;
   return isAccepted && found.pin ? intactSnapshot(workspace, found.pin) : undefined;
 }

@@ -12,7 +12,7 @@ import { checkRef, defaultNames, isLocalPath, isSameRepository, parseSource } fr
 import { type Aliases, checkAliasForms, joinAliases } from "./aliases.js";
 import type { AddOptions } from "./types.js";
 
-export interface KnownPackage {
+interface KnownPackage {
   name: string;
   spec: Partial<PackageSpec>;
   commit?: string;

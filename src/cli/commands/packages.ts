@@ -34,7 +34,7 @@ const list: Handler<Flags> = async ({ workspace, flags }) => {
 };
 
 const outdated: Handler<Flags> = async ({ workspace, flags }) => {
-  const { outdatedPackages } = await import("../../install/outdated.js");
+  const { outdatedPackages } = await import("../../install/update/outdated.js");
   const result = await outdatedPackages({ ...workspace, global: flags.global });
   const rows = result.packages.map(({ name, global, commit, newest, status }) => [
     name,

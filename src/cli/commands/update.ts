@@ -1,6 +1,6 @@
 import { hasErrors } from "../../base/diagnostics.js";
-import type { UpdatePreview } from "../../install/types.js";
-import { updatePackages } from "../../install/update.js";
+import type { UpdatePreview } from "../../install/update/types.js";
+import { updatePackages } from "../../install/update/update.js";
 import type { Handler, Invocation } from "../command.js";
 import { confirm, notConfirmed } from "../confirm.js";
 import { describeDelivery } from "../describe/delivery.js";

@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/records.js";
 import { count, nameSome, oneLine } from "../../base/text.js";
-import type { PartChange, PartChanges, PreviewHook, PreviewServer } from "../../install/types.js";
+import type { PreviewHook, PreviewServer } from "../../install/types.js";
+import type { PartChange, PartChanges } from "../../install/update/types.js";
 import type { UncarriedPart } from "../../plugins/findings.js";
 import { describeUncarried } from "../../plugins/not-carried.js";
 import type { Line } from "../terminal.js";

@@ -1,5 +1,5 @@
 import { shellWord, shortCommit } from "../../base/text.js";
-import type { PackageUpdate, SkillChange, UpdateChanges } from "../../install/types.js";
+import type { PackageUpdate, SkillChange, UpdateChanges } from "../../install/update/types.js";
 import type { Line } from "../terminal.js";
 import { describeFindings } from "./findings.js";
 import { describeNaming, describeScripts, SOMEONE_ELSES } from "./package.js";

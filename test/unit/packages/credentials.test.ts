@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
 import { withoutCredentials } from "../../../src/base/credentials.js";
 import { openLibrary } from "../../../src/disclosure/open-library.js";
-import { outdatedPackages } from "../../../src/install/outdated.js";
+import { outdatedPackages } from "../../../src/install/update/outdated.js";
 import { prepare } from "../../../src/prepare/prepare.js";
 import { commandLines } from "../../support/command-lines.js";
 import { answerWithGit, demandLogin, passwordOf, serve } from "../../support/github.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { updatePackages } from "../../../src/install/update.js";
+import { updatePackages } from "../../../src/install/update/update.js";
 import { accept } from "../../support/sandbox.js";
 import { skill } from "../../support/tree.js";
 import { PREPARING, remoteBox } from "../remote/support.js";

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { outdatedPackages } from "../../../src/install/outdated.js";
+import { outdatedPackages } from "../../../src/install/update/outdated.js";
 import { codes } from "../../support/sandbox.js";
 import { readTree, writeTree } from "../../support/tree.js";
 import { LIB, PREPARING, remoteBox } from "../remote/support.js";

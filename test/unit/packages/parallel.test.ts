@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { outdatedPackages } from "../../../src/install/outdated.js";
+import { outdatedPackages } from "../../../src/install/update/outdated.js";
 import { fetchEach, MOST_FETCHES_AT_ONCE } from "../../../src/packages/fetch-each.js";
 import { prepare } from "../../../src/prepare/prepare.js";
 import { answerWithGit, catalogOf, demandLogin, passwordOf, rewriteGithub, serve } from "../../support/github.js";

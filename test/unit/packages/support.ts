@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { addPackage } from "../../../src/install/add.js";
 import { listPackages } from "../../../src/install/list-packages.js";
 import { removePackage } from "../../../src/install/remove.js";
-import { updatePackages } from "../../../src/install/update.js";
+import { updatePackages } from "../../../src/install/update/update.js";
 import { accept, sandbox, turnOwnPartsOff } from "../../support/sandbox.js";
 import { readTree, skill, writeTree } from "../../support/tree.js";
 

@@ -2,7 +2,7 @@ import fs, { readFileSync, rmSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { updatePackages } from "../../../src/install/update.js";
+import { updatePackages } from "../../../src/install/update/update.js";
 import { prepare } from "../../../src/prepare/prepare.js";
 import { catalogOf } from "../../support/github.js";
 import { accept, codes, plainSettings } from "../../support/sandbox.js";

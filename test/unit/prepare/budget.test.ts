@@ -6,7 +6,7 @@ import { openLibrary } from "../../../src/disclosure/open-library.js";
 import { skillIndex } from "../../../src/disclosure/skill-index.js";
 import { addPackage } from "../../../src/install/add.js";
 import { removePackage } from "../../../src/install/remove.js";
-import { updatePackages } from "../../../src/install/update.js";
+import { updatePackages } from "../../../src/install/update/update.js";
 import { INDEX_FRAME_BYTES } from "../../../src/prepare/select-native.js";
 import { costlyRuns } from "../../support/depth.js";
 import { accept, codes, sandbox } from "../../support/sandbox.js";

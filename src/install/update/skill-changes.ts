@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { compareText, oneLine } from "../base/text.js";
-import type { ScannedSkill } from "../library/scan.js";
-import { scriptsOf } from "../skill/skill.js";
-import { type Clash, namingOf } from "./clashes.js";
+import { compareText, oneLine } from "../../base/text.js";
+import type { ScannedSkill } from "../../library/scan.js";
+import { scriptsOf } from "../../skill/skill.js";
+import { type Clash, namingOf } from "../clashes.js";
 import type { SkillChange } from "./types.js";
 
 const PROSE_FILE = /\.(md|txt)$/i;

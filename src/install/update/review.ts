@@ -1,18 +1,18 @@
-import type { Diagnostic } from "../base/diagnostics.js";
-import { UserError } from "../base/errors.js";
-import { openWorkspace } from "../config/workspace.js";
-import { resolveLibrary } from "../library/resolve.js";
-import type { Clone } from "../packages/clone.js";
-import { descendsFrom, historyRewritten, withEarlier } from "../packages/history.js";
-import type { Aliases } from "./aliases.js";
-import { newFindings } from "./audit-package.js";
+import type { Diagnostic } from "../../base/diagnostics.js";
+import { UserError } from "../../base/errors.js";
+import { openWorkspace } from "../../config/workspace.js";
+import { resolveLibrary } from "../../library/resolve.js";
+import type { Clone } from "../../packages/clone.js";
+import { descendsFrom, historyRewritten, withEarlier } from "../../packages/history.js";
+import type { Aliases } from "../aliases.js";
+import { newFindings } from "../audit-package.js";
+import { aliasesFor, type Clash, findClashes } from "../clashes.js";
 import { membershipWarnings } from "./catalog-changes.js";
-import { aliasesFor, type Clash, findClashes } from "./clashes.js";
+import { versionDiff } from "./diff.js";
 import { partChanges } from "./part-changes.js";
 import { skillChanges } from "./skill-changes.js";
 import type { UpdateOptions, UpdatePreview } from "./types.js";
 import type { Updatable, Version } from "./updatable.js";
-import { versionDiff } from "./update-diff.js";
 
 export interface Review {
   preview: UpdatePreview;

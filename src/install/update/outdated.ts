@@ -1,10 +1,10 @@
-import type { Diagnostic } from "../base/diagnostics.js";
-import { toDiagnostic } from "../base/errors.js";
-import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
-import { refNotFound } from "../packages/clone.js";
-import { fetchEach } from "../packages/fetch-each.js";
+import type { Diagnostic } from "../../base/diagnostics.js";
+import { toDiagnostic } from "../../base/errors.js";
+import { openWorkspace, type WorkspaceOptions } from "../../config/workspace.js";
+import { refNotFound } from "../../packages/clone.js";
+import { fetchEach } from "../../packages/fetch-each.js";
+import { findCandidates } from "./candidates.js";
 import type { OutdatedResult, PackageStanding } from "./types.js";
-import { findCandidates } from "./update-candidates.js";
 
 /**
  * Asks each package's and remote catalog's server for the commit of its ref. Fetches and writes nothing. One that

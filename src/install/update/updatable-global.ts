@@ -1,16 +1,16 @@
 import { join } from "node:path";
-import { publicUrl } from "../base/credentials.js";
-import { UserError } from "../base/errors.js";
-import { statIfExists } from "../base/files.js";
-import { type GitOptions, git, tryGit } from "../base/git.js";
-import type { Workspace } from "../config/workspace.js";
-import { gitOptions, isAncestor, readOrigin, resolveCommit, withoutFilters } from "../packages/checkout.js";
-import { fetchClone, remoteRefs, withClone } from "../packages/clone.js";
-import { readGlobalPackages } from "../packages/global-packages.js";
-import { editCloneNotes } from "../packages/write-notes.js";
-import { withTargetLock } from "../prepare/run-plan.js";
-import { targetOf } from "../prepare/target.js";
-import { joinAliases } from "./aliases.js";
+import { publicUrl } from "../../base/credentials.js";
+import { UserError } from "../../base/errors.js";
+import { statIfExists } from "../../base/files.js";
+import { type GitOptions, git, tryGit } from "../../base/git.js";
+import type { Workspace } from "../../config/workspace.js";
+import { gitOptions, isAncestor, readOrigin, resolveCommit, withoutFilters } from "../../packages/checkout.js";
+import { fetchClone, remoteRefs, withClone } from "../../packages/clone.js";
+import { readGlobalPackages } from "../../packages/global-packages.js";
+import { editCloneNotes } from "../../packages/write-notes.js";
+import { withTargetLock } from "../../prepare/run-plan.js";
+import { targetOf } from "../../prepare/target.js";
+import { joinAliases } from "../aliases.js";
 import { changedMeanwhile, readPackageVersion, type Updatable } from "./updatable.js";
 
 /** The branch that the clone is on, and the origin's name for it. */

@@ -1,9 +1,9 @@
-import type { Diagnostic } from "../base/diagnostics.js";
-import { UserError } from "../base/errors.js";
-import { didYouMean } from "../base/nearest.js";
-import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
-import type { OpenOptions } from "../library/catalogs-remote.js";
-import { findPackage, isCatalogName, type PackageName, packageNames } from "./find-package.js";
+import type { Diagnostic } from "../../base/diagnostics.js";
+import { UserError } from "../../base/errors.js";
+import { didYouMean } from "../../base/nearest.js";
+import { openWorkspace, type WorkspaceOptions } from "../../config/workspace.js";
+import type { OpenOptions } from "../../library/catalogs-remote.js";
+import { findPackage, isCatalogName, type PackageName, packageNames } from "../find-package.js";
 import type { Candidate } from "./updatable.js";
 import { updatableGlobal } from "./updatable-global.js";
 import { updatableInProject } from "./updatable-project.js";

@@ -1,12 +1,12 @@
 import { realpathSync } from "node:fs";
 import { basename } from "node:path";
-import { oneLine } from "../base/text.js";
-import { resourceFile } from "../library/library-skill.js";
-import type { ScannedSkill } from "../library/scan.js";
-import type { Hook, Server } from "../portable/artifact.js";
-import { generated, type WantedFile } from "../portable/files.js";
-import { textOf, unifiedDiff } from "../prepare/changes.js";
-import { filesOf, previewHook, previewServer } from "./part-preview.js";
+import { oneLine } from "../../base/text.js";
+import { resourceFile } from "../../library/library-skill.js";
+import type { ScannedSkill } from "../../library/scan.js";
+import type { Hook, Server } from "../../portable/artifact.js";
+import { generated, type WantedFile } from "../../portable/files.js";
+import { textOf, unifiedDiff } from "../../prepare/changes.js";
+import { filesOf, previewHook, previewServer } from "../part-preview.js";
 import type { Version } from "./updatable.js";
 
 type NamedFile = [name: string, file: WantedFile];

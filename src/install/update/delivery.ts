@@ -1,10 +1,10 @@
-import { type Diagnostic, hasErrors, warning } from "../base/diagnostics.js";
-import { toDiagnostic } from "../base/errors.js";
-import { openWorkspace } from "../config/workspace.js";
-import { deliver } from "../prepare/deliver.js";
-import type { DeliveryResult } from "../prepare/types.js";
-import { hostsInUse, redeliver } from "./redeliver.js";
-import type { PackageJobOptions } from "./types.js";
+import { type Diagnostic, hasErrors, warning } from "../../base/diagnostics.js";
+import { toDiagnostic } from "../../base/errors.js";
+import { openWorkspace } from "../../config/workspace.js";
+import { deliver } from "../../prepare/deliver.js";
+import type { DeliveryResult } from "../../prepare/types.js";
+import { hostsInUse, redeliver } from "../redeliver.js";
+import type { PackageJobOptions } from "../types.js";
 
 /** As a plain `prepare` does, for the hosts that are in use. */
 async function prepareAgain(options: PackageJobOptions, dryRun = false): Promise<DeliveryResult | undefined> {

@@ -1,20 +1,20 @@
-import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
-import { toDiagnostic, UsageError } from "../base/errors.js";
-import { shortCommit } from "../base/text.js";
-import { openWorkspace, type Workspace } from "../config/workspace.js";
-import { type Clone, discardClone } from "../packages/clone.js";
-import { type Fetched, fetchEach, valueOrThrow } from "../packages/fetch-each.js";
-import { checkHostFiles } from "../prepare/plan.js";
-import { targetOf } from "../prepare/target.js";
-import type { DeliveryResult } from "../prepare/types.js";
-import { joinAliases } from "./aliases.js";
-import { offerAliases } from "./clashes.js";
-import { hostsInUse } from "./redeliver.js";
+import { type Diagnostic, errorDiagnostic } from "../../base/diagnostics.js";
+import { toDiagnostic, UsageError } from "../../base/errors.js";
+import { shortCommit } from "../../base/text.js";
+import { openWorkspace, type Workspace } from "../../config/workspace.js";
+import { type Clone, discardClone } from "../../packages/clone.js";
+import { type Fetched, fetchEach, valueOrThrow } from "../../packages/fetch-each.js";
+import { checkHostFiles } from "../../prepare/plan.js";
+import { targetOf } from "../../prepare/target.js";
+import type { DeliveryResult } from "../../prepare/types.js";
+import { joinAliases } from "../aliases.js";
+import { offerAliases } from "../clashes.js";
+import { hostsInUse } from "../redeliver.js";
+import { findCandidates } from "./candidates.js";
+import { deliverUpdates, isPlainlyPrepared, notDelivered } from "./delivery.js";
+import { withReview } from "./review.js";
 import type { PackageUpdate, UpdateChanges, UpdateOptions, UpdateResult } from "./types.js";
 import type { Candidate, Undo, Updatable } from "./updatable.js";
-import { findCandidates } from "./update-candidates.js";
-import { deliverUpdates, isPlainlyPrepared, notDelivered } from "./update-delivery.js";
-import { withReview } from "./update-review.js";
 
 /** There is no clone when there is nothing new. */
 type Look = { updatable: Updatable; clone?: Clone } | Diagnostic[];

@@ -1,20 +1,20 @@
-import type { AuditFinding } from "../audit/types.js";
-import { itemHolding } from "../authoring/audit-library.js";
-import { mergeTargets, skillTargets } from "../authoring/audit-targets.js";
-import { asWarning, type Diagnostic, warning } from "../base/diagnostics.js";
-import { isInside, realLocation } from "../base/paths.js";
-import { groupBy, stringsAt } from "../base/records.js";
-import { type Catalog, KINDS } from "../catalog/catalog.js";
-import { ID_LISTS, NOUNS } from "../catalog/kinds.js";
-import { partReader } from "../library/catalog-parts.js";
-import { scanCatalog } from "../library/catalog-skills.js";
-import { readCatalog } from "../library/catalogs.js";
-import { type CatalogRemote, type Opening, openRemote } from "../library/catalogs-remote.js";
-import type { ResolvedLibrary } from "../library/resolve.js";
-import type { ScannedSkill } from "../library/scan.js";
-import type { Source } from "../library/sources.js";
-import type { Hook, Server } from "../portable/artifact.js";
-import { auditArrival } from "./audit-package.js";
+import type { AuditFinding } from "../../audit/types.js";
+import { itemHolding } from "../../authoring/audit-library.js";
+import { mergeTargets, skillTargets } from "../../authoring/audit-targets.js";
+import { asWarning, type Diagnostic, warning } from "../../base/diagnostics.js";
+import { isInside, realLocation } from "../../base/paths.js";
+import { groupBy, stringsAt } from "../../base/records.js";
+import { type Catalog, KINDS } from "../../catalog/catalog.js";
+import { ID_LISTS, NOUNS } from "../../catalog/kinds.js";
+import { partReader } from "../../library/catalog-parts.js";
+import { scanCatalog } from "../../library/catalog-skills.js";
+import { readCatalog } from "../../library/catalogs.js";
+import { type CatalogRemote, type Opening, openRemote } from "../../library/catalogs-remote.js";
+import type { ResolvedLibrary } from "../../library/resolve.js";
+import type { ScannedSkill } from "../../library/scan.js";
+import type { Source } from "../../library/sources.js";
+import type { Hook, Server } from "../../portable/artifact.js";
+import { auditArrival } from "../audit-package.js";
 import type { Version } from "./updatable.js";
 
 function membershipsOf({ items }: Catalog): Version["memberships"] {

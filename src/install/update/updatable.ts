@@ -1,15 +1,15 @@
-import type { AuditFinding } from "../audit/types.js";
-import type { Diagnostic } from "../base/diagnostics.js";
-import { UserError } from "../base/errors.js";
-import type { PackagePart } from "../config/settings.js";
-import type { Workspace } from "../config/workspace.js";
-import type { PackageOrigin } from "../library/digest.js";
-import type { ResolvedLibrary } from "../library/resolve.js";
-import type { Clone } from "../packages/clone.js";
-import type { Aliases } from "./aliases.js";
-import { auditPackage } from "./audit-package.js";
-import type { PackageName } from "./find-package.js";
-import { type Inspection, inspectPackage } from "./inspect.js";
+import type { AuditFinding } from "../../audit/types.js";
+import type { Diagnostic } from "../../base/diagnostics.js";
+import { UserError } from "../../base/errors.js";
+import type { PackagePart } from "../../config/settings.js";
+import type { Workspace } from "../../config/workspace.js";
+import type { PackageOrigin } from "../../library/digest.js";
+import type { ResolvedLibrary } from "../../library/resolve.js";
+import type { Clone } from "../../packages/clone.js";
+import type { Aliases } from "../aliases.js";
+import { auditPackage } from "../audit-package.js";
+import type { PackageName } from "../find-package.js";
+import { type Inspection, inspectPackage } from "../inspect.js";
 
 export type Undo = () => Promise<void>;
 

@@ -1,18 +1,18 @@
 import { isDeepStrictEqual } from "node:util";
-import { UserError } from "../base/errors.js";
-import { editSettings } from "../config/edit-settings.js";
-import type { PackageSpec } from "../config/settings.js";
-import type { Workspace } from "../config/workspace.js";
-import { packageRequest, recordTrust, TRUST_HINT, trustJudge } from "../library/trust.js";
-import { fetchClone, namesCommit, remoteRefs } from "../packages/clone.js";
-import type { Pin } from "../packages/lockfile.js";
-import { fetchUrlOf, readProjectPackage } from "../packages/project-packages.js";
-import { intactSnapshot, keepSnapshot } from "../packages/snapshots.js";
-import { whilePinning } from "../packages/store-users.js";
-import { editPins } from "../packages/write-pins.js";
-import { withTargetLock } from "../prepare/run-plan.js";
-import { targetOf } from "../prepare/target.js";
-import { aliasEdits, joinAliases } from "./aliases.js";
+import { UserError } from "../../base/errors.js";
+import { editSettings } from "../../config/edit-settings.js";
+import type { PackageSpec } from "../../config/settings.js";
+import type { Workspace } from "../../config/workspace.js";
+import { packageRequest, recordTrust, TRUST_HINT, trustJudge } from "../../library/trust.js";
+import { fetchClone, namesCommit, remoteRefs } from "../../packages/clone.js";
+import type { Pin } from "../../packages/lockfile.js";
+import { fetchUrlOf, readProjectPackage } from "../../packages/project-packages.js";
+import { intactSnapshot, keepSnapshot } from "../../packages/snapshots.js";
+import { whilePinning } from "../../packages/store-users.js";
+import { editPins } from "../../packages/write-pins.js";
+import { withTargetLock } from "../../prepare/run-plan.js";
+import { targetOf } from "../../prepare/target.js";
+import { aliasEdits, joinAliases } from "../aliases.js";
 import { changedMeanwhile, readPackageVersion, type Updatable } from "./updatable.js";
 
 interface State {

@@ -1,8 +1,8 @@
-import { compareText } from "../base/text.js";
-import type { PluginParts } from "../plugins/plugin-parts.js";
-import type { Hook, Server } from "../portable/artifact.js";
-import type { WantedFiles } from "../portable/files.js";
-import { filesOf, previewHook, previewServer } from "./part-preview.js";
+import { compareText } from "../../base/text.js";
+import type { PluginParts } from "../../plugins/plugin-parts.js";
+import type { Hook, Server } from "../../portable/artifact.js";
+import type { WantedFiles } from "../../portable/files.js";
+import { filesOf, previewHook, previewServer } from "../part-preview.js";
 import type { PartChange, PartChanges } from "./types.js";
 
 function differingFiles(before: WantedFiles, after: WantedFiles): string[] {
