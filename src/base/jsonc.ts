@@ -21,7 +21,7 @@ const PROBLEMS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> 
 };
 
 /** Each costs a node or an error, and a file of nothing else would use up the memory. */
-const MOST_TOKENS = 2_000_000;
+export const MOST_TOKENS = 2_000_000;
 const MOST_KEYS_SEARCHED = 32;
 
 function refuseManyTokens(text: string, path: string): void {

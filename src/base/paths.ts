@@ -8,9 +8,14 @@ export function isInside(folder: string, path: string): boolean {
   return way !== ".." && !way.startsWith(`..${sep}`) && !isAbsolute(way);
 }
 
+/** An empty, `.` or `..` part, or a backslash. */
+const NOT_PLAIN = /(^|\/)\.{0,2}(\/|$)|\\/;
+
 /** A relative path with forward slashes, as stored files and messages spell it on every system. */
 export function portableRelative(from: string, to: string): string {
-  return relative(from, to).split(sep).join("/");
+  // `relative` takes both paths apart, which shows when there are thousands.
+  const rest = to.startsWith(`${from}/`) ? to.slice(from.length + 1) : "";
+  return from && !NOT_PLAIN.test(rest) ? rest : relative(from, to).split(sep).join("/");
 }
 
 /** Whether the way from `root` to `path` enters a folder named `.git`, in any letter case. */
@@ -23,6 +28,11 @@ export function staysBelow(path: string): boolean {
   return !/^([/\\]|[a-z]:)/i.test(path) && !path.split(/[/\\]/).includes("..") && !path.includes("\0");
 }
 
+/** `join` for a folder that is normalised and a portable path of plain names, without the cost of normalising again. */
+export function pathBelow(folder: string, path: string): string {
+  return sep === "/" && path && !folder.endsWith("/") ? `${folder}/${path}` : join(folder, path);
+}
+
 /** Where the path leads, or would lead if what is missing were made: a dangling link is followed too. */
 export function realLocation(path: string, linksLeft = 40): string {
   // Asked first, because most paths in a plan do not exist yet, and throwing costs far more than asking.
@@ -32,7 +42,7 @@ export function realLocation(path: string, linksLeft = 40): string {
   return isLink(last) ? realLocation(resolve(parent, readlinkSync(last)), linksLeft - 1) : last;
 }
 
-function isLink(path: string): boolean {
+export function isLink(path: string): boolean {
   try {
     return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
   } catch (error) {

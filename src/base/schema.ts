@@ -13,7 +13,7 @@ export interface Origin {
 
 /** Checks outside data where it enters, and names the first key that is wrong. */
 export function parseWith<T>(schema: z.ZodMiniType<T>, value: unknown, origin: Origin): T {
-  const result = schema.safeParse(value, { error: en().localeError });
+  const result = schema.safeParse(value, { error: (issue) => en().localeError(issue) });
   if (result.success) return result.data;
   const [first] = result.error.issues;
   const keys = [...(origin.at ?? []), ...(first?.path ?? [])];

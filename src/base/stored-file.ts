@@ -1,8 +1,9 @@
 import type * as z from "zod/mini";
 import { UserError } from "./errors.js";
 import { readTextIfExists } from "./files.js";
-import { lineOfJsonPath, parseJsonc } from "./jsonc.js";
-import { valueAt } from "./records.js";
+import { tryParseJson } from "./json.js";
+import { lineOfJsonPath, MOST_TOKENS, parseJsonc } from "./jsonc.js";
+import { MOST_LEVELS, nestsDeeperThan, valueAt } from "./records.js";
 import { parseWith } from "./schema.js";
 
 /** A JSON format that kitbag writes. */
@@ -24,6 +25,14 @@ export function refuseNewerVersion(data: unknown, format: { code: string; versio
   });
 }
 
+const spell = (data: unknown): string => `${JSON.stringify(data, null, 2)}\n`;
+
+/** Text that is just as kitbag spells it has no repeated key to look for, and the engine parses it ten times as fast. */
+function parseStored(text: string, path: string): unknown {
+  const data = text.length <= MOST_TOKENS ? tryParseJson(text) : undefined;
+  return data && !nestsDeeperThan(data, MOST_LEVELS) && spell(data) === text ? data : parseJsonc(text, path);
+}
+
 /** Undefined only when the file does not exist: a newer or damaged one is an error. */
 export function readStored<T>(format: StoredFormat<T>, path: string): T | undefined {
   const text = readTextIfExists(path);
@@ -31,7 +40,7 @@ export function readStored<T>(format: StoredFormat<T>, path: string): T | undefi
   const origin = { code: `${format.code}_INVALID`, path, hint: format.hint };
   let data: unknown;
   try {
-    data = parseJsonc(text, path);
+    data = parseStored(text, path);
   } catch (cause) {
     if (!(cause instanceof UserError)) throw cause;
     throw new UserError(origin.code, cause.message, { ...origin, line: cause.line, cause });
@@ -44,5 +53,5 @@ export function readStored<T>(format: StoredFormat<T>, path: string): T | undefi
 }
 
 export function storedText<T extends object>(format: StoredFormat<T>, value: T): string {
-  return `${JSON.stringify({ version: format.version, ...value }, null, 2)}\n`;
+  return spell({ version: format.version, ...value });
 }

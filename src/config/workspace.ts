@@ -34,6 +34,8 @@ export interface Workspace {
   env: Environment;
   trustedForThisRun: boolean;
   interactive: boolean;
+  /** The skills that it reads are indexed without their words, which the next run that may rank them adds. */
+  ranksNothing?: boolean;
   onProgress?: (message: string) => void;
   /** The manifests that `--config` and `AIR_CONFIG` name, as absolute paths. Neither need exist. */
   namedCatalog: { flag?: string; variable?: string };

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
-import { isInside } from "../base/paths.js";
+import { isInside, pathBelow } from "../base/paths.js";
 import type { Host } from "../hosts/host.js";
 import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
 import { SKILL_FILE, TOOL_FOLDERS } from "../skill/bundle.js";
@@ -27,6 +27,7 @@ export function bundlesIn(
   host: Host,
   boundary?: string,
   skipped: ReadonlySet<string> = TOOL_FOLDERS,
+  isKnownCopy: (real: string) => boolean = () => false,
 ): FoundBundle[] {
   const { depth, followsLinkedFile } = host.skills;
   const { entersBundles } = host.skills.reach;
@@ -41,6 +42,10 @@ export function bundlesIn(
   function visit(path: string, real: string | undefined, level: number): void {
     if (!real || seen.has(real) || seen.size >= MOST_FOLDERS) return;
     seen.add(real);
+    if (level > 0 && isKnownCopy(real)) {
+      found.push({ path, file: pathBelow(real, SKILL_FILE), delivered: true });
+      return;
+    }
     const entries = unlessBroken(() => listFolder(real)) ?? [];
     const skillFile = level > 0 ? entries.find(({ name }) => name === SKILL_FILE) : undefined;
     if (skillFile) {
@@ -53,7 +58,7 @@ export function bundlesIn(
     for (const entry of entries) {
       const { name } = entry;
       if (name.startsWith(".") || skipped.has(name)) continue;
-      if (entry.isDirectory()) visit(join(path, name), join(real, name), level + 1);
+      if (entry.isDirectory()) visit(pathBelow(path, name), pathBelow(real, name), level + 1);
       else if (entry.isSymbolicLink()) visit(join(path, name), follow(join(real, name), "isDirectory"), level + 1);
     }
   }

@@ -1,17 +1,18 @@
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { readCache, writeCache } from "../base/cache-file.js";
 import { unlessBroken } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
-import { ancestors } from "../base/paths.js";
+import { ancestors, pathBelow } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
+import { hasSettled } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
 import { entryBytes } from "../hosts/listing.js";
 import type { Scope } from "../hosts/places.js";
 import { trustJudge } from "../library/trust.js";
-import { SKILL_FILE } from "../skill/bundle.js";
+import { SKILL_FILE, TOOL_FOLDERS } from "../skill/bundle.js";
 import type { Shown } from "./native-listing-read.js";
 import { bundlesIn, type FoundBundle } from "./native-listing-walk.js";
 
@@ -31,26 +32,29 @@ export interface NativeListing {
   bytes: number;
 }
 
+/** Delivered copies by real path, with what a host shows of each, if anything. */
+export type KnownCopies = Map<string, Shown | undefined>;
+
 export interface NativeListingOptions {
   /** Default: both. */
   scope?: Scope;
   /** Gives the listing as it would be without these entries, so a skill that lost a clash to one takes its place. */
   without?: (entry: NativeEntry) => boolean;
+  /** These are not looked into. */
+  known?: KnownCopies;
 }
 
 /** By a bundle's path. */
 type Cache = Map<string, { stamp: string; shown: Shown | undefined }>;
 
-// A second edit within one tick of the file system's clock would leave the same stamp.
-const isSettled = (changedAt: number, now: number): boolean => now - changedAt > (changedAt % 1000 === 0 ? 2000 : 50);
-
 async function entriesIn(
   { folders, settings }: Workspace,
   host: Host,
   { folder, scope, boundary }: { folder: string; scope: Scope; boundary?: string },
+  known: KnownCopies,
 ): Promise<NativeEntry[]> {
   const now = Date.now();
-  const bundles = bundlesIn(folder, host, boundary);
+  const bundles = bundlesIn(folder, host, boundary, TOOL_FOLDERS, (real) => known.has(real));
   if (bundles.length === 0) return [];
   const { hiddenBy, listing } = host.skills;
   const { namesByFolder } = host.skills.reach;
@@ -60,26 +64,36 @@ async function entriesIn(
   const next: Cache = new Map();
   const entries: NativeEntry[] = [];
 
-  for (const bundle of bundles) {
+  async function shownOf(bundle: FoundBundle): Promise<Shown | undefined> {
     const { path, file } = bundle;
+    let reading = previous.get(path);
+    if (known.has(dirname(file))) {
+      if (reading) next.set(path, reading);
+      return known.get(dirname(file));
+    }
     const stats = [file, ...(hiddenBy ? [join(path, hiddenBy.file)] : [])].flatMap(
       (read) => unlessBroken(() => statIfExists(read)) ?? [],
     );
     const stamp = stats.map(({ size, ctimeMs, ino }) => `${size}:${ctimeMs}:${ino}`).join();
-    let reading = previous.get(path);
     if (reading?.stamp !== stamp) {
       reading = {
         stamp,
         shown: (await import("./native-listing-read.js")).readShown(bundle, host, settings, boundary),
       };
     }
-    if (stats.every(({ ctimeMs }) => isSettled(ctimeMs, now))) next.set(path, reading);
-    if (!reading.shown) continue;
-    const [id, { name: declared, description }] = [basename(path), reading.shown];
+    if (stats.every((one) => hasSettled(one, now))) next.set(path, reading);
+    return reading.shown;
+  }
+
+  for (const bundle of bundles) {
+    const shown = await shownOf(bundle);
+    if (!shown) continue;
+    const { path, file, delivered } = bundle;
+    const [id, { name: declared, description }] = [basename(path), shown];
     const name = namesByFolder ? id : declared;
     const label = name === declared ? name : `${name} (${declared})`;
-    const bytes = entryBytes(listing, { name: label, description, file: join(path, SKILL_FILE) });
-    entries.push({ ...bundle, id, name, scope, bytes });
+    const bytes = entryBytes(listing, { name: label, description, file: pathBelow(path, SKILL_FILE) });
+    entries.push({ path, file, delivered, id, name, scope, bytes });
   }
 
   const isChanged = next.size !== previous.size || [...next].some(([path, reading]) => previous.get(path) !== reading);
@@ -98,7 +112,7 @@ function firstOfEach(entries: NativeEntry[], keyOf: (entry: NativeEntry) => stri
 export async function nativeListing(
   workspace: Workspace,
   host: Host,
-  { scope, without }: NativeListingOptions = {},
+  { scope, without, known = new Map() }: NativeListingOptions = {},
 ): Promise<NativeListing> {
   const { cwd, env, project } = workspace;
   const { onlyWhereStarted, skips } = host.skills.reach;
@@ -116,7 +130,7 @@ export async function nativeListing(
   const places = onClash === "user-wins" ? [...ofUser, ...ofProject] : [...ofProject, ...ofUser];
 
   const searched = places.filter((place) => (!scope || place.scope === scope) && !skips(place.folder, env));
-  const found = await Promise.all(searched.map((place) => entriesIn(workspace, host, place)));
+  const found = await Promise.all(searched.map((place) => entriesIn(workspace, host, place, known)));
   const kept = found.flat().filter((entry) => !without?.(entry));
   const distinct = firstOfEach(kept, ({ file }) => file);
   const entries = onClash === "lists-both" ? distinct : firstOfEach(distinct, ({ name }) => name);

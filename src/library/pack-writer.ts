@@ -9,7 +9,6 @@ import { scriptsOf } from "../skill/skill.js";
 import { sealBlocks } from "./index-file.js";
 import { FLAGS, NUMBER_COLUMNS, pathsBlock, type StoredRecord } from "./pack.js";
 import { stampEntry } from "./stamped-entry.js";
-import { startSegment } from "./start-segment.js";
 
 const NO_DOCUMENT: MatchDocument = {
   id: "",
@@ -46,7 +45,7 @@ export async function packBytes(
   listedAt: number,
 ): Promise<Uint8Array> {
   const pause = pacer((done) => workspace.onProgress?.(`Indexing skills: ${done}/${entries.length}`));
-  const segment = await startSegment(entries.length);
+  const segment = workspace.ranksNothing ? undefined : await (await import("./start-segment.js")).startSegment(entries.length);
   const texts: Record<"ids" | "files" | "folders", string[]> = { ids: [], files: [], folders: [] };
   const numbers: Record<(typeof NUMBER_COLUMNS)[number], number[]> = {
     flags: [],
@@ -62,12 +61,12 @@ export async function packBytes(
     const { stored, folderStamps, stamp, settled } = stampEntry(entry, listedAt);
     const { skill, instructions = "", examples, diagnostics } = readSkill(entry, workspace.settings);
     const record = { entry: stored, folderStamps, skill, diagnostics: [...diagnostics, ...entry.diagnostics] };
-    segment.add(skill?.header.implicitActivation ? { ...skill.header, instructions, examples } : NO_DOCUMENT);
+    segment?.add(skill?.header.implicitActivation ? { ...skill.header, instructions, examples } : NO_DOCUMENT);
     records.push(jsonBlock(record));
     texts.ids.push(skill?.header.id ?? presumedId(entry));
     texts.files.push(entry.file);
     texts.folders.push(...entry.folders);
-    numbers.flags.push(flagsOf(record, settled));
+    numbers.flags.push(flagsOf(record, settled) | (segment ? 0 : FLAGS.unweighed));
     numbers.pathStamps.push(stampOfText(entry.file));
     numbers.fileStamps.push(stampOf(entry.stats));
     numbers.folderEnds.push(numbers.folderStamps.push(...folderStamps));
@@ -75,7 +74,7 @@ export async function packBytes(
     await pause();
   }
 
-  const finished = segment.finish();
+  const finished = segment?.finish() ?? new Uint8Array();
   const blocks = sealBlocks(name, entries.length, [
     jsonBlock(texts.ids),
     pathsBlock(texts.files),

@@ -1,6 +1,7 @@
 // A pack is one unchanging file with all that is known of some skills of one source. It is read in part.
 // Layout: a word that says where the segment starts; the columns and a record for each skill; the ranker's segment.
 import { type Stamp, stampAt, stampOf } from "../base/stamp.js";
+import type { Workspace } from "../config/workspace.js";
 import { parseJsonBlock, type ReadBytes } from "../match/blocks.js";
 import { fileOfResource, type SkillEntry } from "../skill/entry.js";
 import { blockOf, fileReader, OutdatedIndexError, unsealBlocks } from "./index-file.js";
@@ -22,7 +23,14 @@ export const FLAGS = {
   onboarded: 128,
   /** It was onboarded from one of the operator's own skills. */
   copiesOwn: 256,
+  /** Its words are not in the ranker's segment. */
+  unweighed: 512,
 };
+
+/** The flags of the rows that this run has to read again, though no file of theirs has changed. */
+export function flagsToReread({ ranksNothing }: Workspace): number {
+  return FLAGS.unsettled | (ranksNothing ? 0 : FLAGS.unweighed);
+}
 
 /** Each has a value for every document, but for `folders` and their stamps, which `folderEnds` shares out. */
 export interface Columns {

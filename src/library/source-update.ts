@@ -5,7 +5,7 @@ import type { Workspace } from "../config/workspace.js";
 import { type DiscoverOptions, type Discovery, discoverSkills, rediscover } from "../skill/discover.js";
 import type { SkillEntry } from "../skill/entry.js";
 import { bytesReader, sealBlocks } from "./index-file.js";
-import { FLAGS, type Pack, packOf } from "./pack.js";
+import { flagsToReread, type Pack, packOf } from "./pack.js";
 import {
   type Head,
   type IndexSlot,
@@ -88,7 +88,7 @@ export async function indexDiscovery(
   listedAt: number,
   options?: DiscoverOptions,
 ): Promise<SourceIndex> {
-  const settled = slot.stored?.rows.filter(({ flags }) => !(flags & FLAGS.unsettled)) ?? [];
+  const settled = slot.stored?.rows.filter(({ flags }) => !(flags & flagsToReread(workspace))) ?? [];
   const known = new Map(settled.map((row) => [`${row.pack.column("entryStamps")[row.document]}${row.file}`, row]));
   const { entries } = found;
   const matches =

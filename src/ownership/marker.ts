@@ -1,7 +1,8 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
+import { pathBelow } from "../base/paths.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
 import type { Ownership } from "../portable/artifact.js";
 import { MARKER_FILE } from "./marker-file.js";
@@ -39,7 +40,7 @@ const FORMAT: StoredFormat<Marker> = {
 
 /** Undefined too for a folder that the user copied under a new name: that is theirs, marker and all. */
 export function readMarker(folder: string): Marker | undefined {
-  const path = join(folder, MARKER_FILE);
+  const path = pathBelow(folder, MARKER_FILE);
   // kitbag writes no link, and an error would quote the file that one leads to.
   if (lstatIfExists(path)?.isSymbolicLink()) {
     throw new UserError("MARKER_INVALID", "The marker is a link, so it was not read", { path, hint: FORMAT.hint });

@@ -1,4 +1,4 @@
-import { copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { constants, copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { lstatIfExists } from "../base/files.js";
 import { ancestors } from "../base/paths.js";
@@ -23,27 +23,29 @@ export interface StagedFolder {
   commit(): void;
 }
 
+/** Where one change keeps its new files, the folder that they replace, and its interim marker. */
+type Staging = (part: "new" | "old" | "interim") => string;
+
 /** A host sees the old folder, the new one or for an instant none, but never a mixture. */
-function swapFolder({ kind, folder, marker }: FolderChange, staging: string): void {
-  const retired = join(staging, "old");
+function swapFolder({ kind, folder, marker }: FolderChange, staging: Staging): void {
   const exists = lstatIfExists(folder) !== undefined;
   if (exists) {
-    if (!marker) mkdirSync(staging, { recursive: true });
-    renameSync(folder, retired);
+    mkdirSync(dirname(staging("old")), { recursive: true });
+    renameSync(folder, staging("old"));
   }
-  if (marker) renameSync(join(staging, "new"), folder);
-  if (exists && ENTRY_FILES[kind]) rmSync(join(retired, ENTRY_FILES[kind]), { force: true });
+  if (marker) renameSync(staging("new"), folder);
+  if (exists && ENTRY_FILES[kind]) rmSync(join(staging("old"), ENTRY_FILES[kind]), { force: true });
 }
 
 /** The user's files never move, so no crash can strand them. No file goes before those that replace it are there. */
-function changeFiles(change: FolderChange, staging: string): void {
+function changeFiles(change: FolderChange, staging: Staging): void {
   const { kind, folder, write, remove, emptyFolders, marker, interimMarker } = change;
-  const moveIn = (staged: string, path: string): void => {
+  const moveIn = (part: "new" | "interim", path: string): void => {
     const destination = join(folder, path);
     // The plan found nothing of the user's in a folder that stands here.
     if (lstatIfExists(destination)?.isDirectory()) removeTree(destination);
     mkdirSync(dirname(destination), { recursive: true });
-    renameSync(join(staging, staged, path), destination);
+    renameSync(join(staging(part), path), destination);
   };
   const prune = (path: string): void => ancestors(join(folder, path), folder).forEach(removeIfEmpty);
   const removeFile = (path: string): void => {
@@ -64,17 +66,19 @@ function changeFiles(change: FolderChange, staging: string): void {
 /** `index` tells the change from the run's others. */
 export function stageFolder(change: FolderChange, index: number): StagedFolder {
   const { folder, write, marker, interimMarker, secrets } = change;
-  const staging = join(dirname(folder), STAGING_FOLDER, String(index));
+  const staging: Staging = (part) => `${dirname(folder)}/${STAGING_FOLDER}/${part}/${index}`;
   const made = new Set<string>();
   const place = (file: WantedFile, path: string, mode?: number): void => {
-    if (!made.has(dirname(path))) mkdirSync(dirname(path), { recursive: true });
-    made.add(dirname(path));
+    const parent = dirname(path);
+    if (!made.has(parent)) mkdirSync(parent, { recursive: true });
+    made.add(parent);
     if ("text" in file) writeFileSync(path, file.text, { mode });
-    else copyFileSync(file.copyOf, path);
+    // Without the flag, Node truncates the new file, which ext4 takes as a call to flush it.
+    else copyFileSync(file.copyOf, path, constants.COPYFILE_EXCL);
   };
 
-  for (const [path, file] of write) place(file, join(staging, "new", path), secrets ? SECRET_FILE_MODE : undefined);
-  if (marker) place(generated(marker), join(staging, "new", MARKER_FILE));
-  if (interimMarker) place(generated(interimMarker), join(staging, "interim", MARKER_FILE));
+  for (const [path, file] of write) place(file, `${staging("new")}/${path}`, secrets ? SECRET_FILE_MODE : undefined);
+  if (marker) place(generated(marker), `${staging("new")}/${MARKER_FILE}`);
+  if (interimMarker) place(generated(interimMarker), `${staging("interim")}/${MARKER_FILE}`);
   return { change, commit: () => (change.whole ? swapFolder : changeFiles)(change, staging) };
 }

@@ -1,8 +1,7 @@
 import type { Stats } from "node:fs";
-import { join } from "node:path";
 import { isExecutable, readBytes } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
-import { ancestors } from "../base/paths.js";
+import { ancestors, pathBelow } from "../base/paths.js";
 import { sortedRecord } from "../base/records.js";
 import { HOOK_SPEC_FILE } from "../hosts/hook-support.js";
 import { type Marker, markerText } from "../ownership/marker.js";
@@ -60,6 +59,7 @@ function foldersAbove(path: string): string[] {
 
 /** Gives the test of whether a path cannot exist beside one of `paths`, on a file system that ignores letter case. */
 export function collidesWith(paths: string[]): (path: string) => boolean {
+  if (paths.length === 0) return () => false;
   const files = new Set(paths.map((path) => path.toLowerCase()));
   const folders = new Set([...files].flatMap(foldersAbove));
   return (path) => {
@@ -106,7 +106,7 @@ export function compareFolder(
       strangers.push(path);
       continue;
     }
-    const { hash, broken } = inspect(join(folder, path), stats, [written.get(path), incoming.get(path), want?.hash]);
+    const { hash, broken } = inspect(pathBelow(folder, path), stats, [written.get(path), incoming.get(path), want?.hash]);
     if (hash === incoming.get(path)) written.set(path, hash);
     const was = written.get(path);
     const isEdited = hash !== was && hash !== want?.hash;

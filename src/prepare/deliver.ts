@@ -50,7 +50,7 @@ export function configuredHosts({ declared, folders, project }: Workspace, globa
 /** Sees the library from the project's root, so that the output is the same from any folder in it. */
 function openAtRoot(options: PrepareOptions, { place }: DeliveryScope): Workspace {
   const workspace = openWorkspace({ ...options, global: options.global || place !== undefined });
-  return { ...workspace, cwd: workspace.project.root };
+  return { ...workspace, cwd: workspace.project.root, ranksNothing: options.all };
 }
 
 async function selectFor(
@@ -154,6 +154,7 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
     return { result: { ...result, diagnostics }, chosen, selection };
   };
   const delivery = await withTargetLock(outer, target, work, options.dryRun);
-  if (!scope.place && !options.dryRun) await indexForFirstPrompt(options);
+  // Hosts list every skill of such a run by themselves, so weighing its words can wait for a session or a `match`.
+  if (!scope.place && !options.dryRun && !options.all) await indexForFirstPrompt(options);
   return delivery;
 }

@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
-import { join } from "node:path";
 import { isExecutable, listFolder, lstatIfExists } from "../base/files.js";
+import { pathBelow } from "../base/paths.js";
 import { LITTER } from "../ownership/litter.js";
 import { MARKER_FILE } from "../ownership/marker.js";
 import type { DeliveredKind } from "./selection.js";
@@ -22,11 +22,11 @@ export function readContents(folder: string): FolderContents {
   const emptyFolders: string[] = [];
 
   function visit(prefix: string): void {
-    const entries = listFolder(join(folder, prefix));
+    const entries = listFolder(pathBelow(folder, prefix.slice(0, -1)));
     if (prefix && entries.length === 0) emptyFolders.push(prefix.slice(0, -1));
     for (const { name } of entries) {
       const path = prefix + name;
-      const stats = LITTER.has(name) || path === MARKER_FILE ? undefined : lstatIfExists(join(folder, path));
+      const stats = LITTER.has(name) || path === MARKER_FILE ? undefined : lstatIfExists(pathBelow(folder, path));
       if (stats?.isDirectory()) visit(`${path}/`);
       else if (stats) files.set(path, stats);
     }

@@ -28,7 +28,7 @@ export async function forecastListings(
   const forecasts: HostForecast[] = [];
   for (const placement of served) {
     const { host } = placement;
-    const listing = await listingCost(workspace, host, target.scope, budget.bytes.get(host));
+    const listing = await listingCost(workspace, host, target.scope, { plannedBytes: budget.bytes.get(host) });
     forecasts.push({ host: host.id, onDemand: onDemandFor(placement, added.skills, budget), listing });
   }
   return forecasts;

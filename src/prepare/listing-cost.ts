@@ -1,7 +1,7 @@
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { byteSize } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
-import { type NativeEntry, nativeListing } from "../disclosure/native-listing.js";
+import { type KnownCopies, type NativeEntry, nativeListing } from "../disclosure/native-listing.js";
 import type { Host } from "../hosts/host.js";
 import type { Scope } from "../hosts/places.js";
 import type { ListingCost } from "./types.js";
@@ -17,10 +17,10 @@ export async function listingCost(
   workspace: Workspace,
   host: Host,
   scope: Scope,
-  plannedBytes?: number,
+  { plannedBytes, known }: { plannedBytes?: number; known?: KnownCopies } = {},
 ): Promise<ListingCost> {
   const isProjectOnDisk = scope === "project" && plannedBytes === undefined;
-  const { entries, bytes } = await nativeListing(workspace, host, isProjectOnDisk ? {} : { scope: "global" });
+  const { entries, bytes } = await nativeListing(workspace, host, { scope: isProjectOnDisk ? undefined : "global", known });
   return {
     bytes: plannedBytes === undefined ? bytes : plannedBytes + (scope === "project" ? bytes : 0),
     personalBytes: bytesOf(entries.filter(isPersonal)),

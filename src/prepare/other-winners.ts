@@ -24,7 +24,8 @@ export function shippedSkillWarnings(host: Host, skills: LibrarySkill[]): Diagno
 
 /** For a project: where the host and kitbag would not settle on the same text for an id. */
 export function otherWinnerWarnings(library: ResolvedLibrary, host: Host, skills: LibrarySkill[]): Diagnostic[] {
-  const userFolders = userFoldersOf(host, hostPlaces(library.workspace));
+  const userFolders = userFoldersOf(host, hostPlaces(library.workspace)).filter((folder) =>
+ unlessBroken(() => statIfExists(folder)));
   const byFolder = new Map(library.all.map((skill) => [bundleFolder(skill), skill]));
 
   /** The user's folder of that id, and the skill that it holds or is a delivered copy of. */
@@ -39,6 +40,7 @@ export function otherWinnerWarnings(library: ResolvedLibrary, host: Host, skills
     const holder = library.byName.get(skill.id) ?? skill;
     const winner = isOnboardedFor(holder, host.id) ? holder : (holder.original ?? holder);
     const personal = unlessBroken(() => personalSkill(skill.id));
+    if (!personal && skill.hash === winner.hash) return [];
     const outcome = personal ? host.skills.onClash : "project-wins";
     const { hashes, choice } = {
       "project-wins": { hashes: [skill.hash], choice: `uses ${skill.qualifiedId}` },

@@ -1,7 +1,9 @@
 // Decides which skills each folder gets, so that no host that reads it pays more than its room on every turn.
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
-import { type NativeEntry, nativeListing } from "../disclosure/native-listing.js";
+import { listFolder } from "../base/files.js";
+import { pathBelow } from "../base/paths.js";
+import { type KnownCopies, type NativeEntry, nativeListing } from "../disclosure/native-listing.js";
 import type { Host } from "../hosts/host.js";
 import { entryBytes, type ListingEntry } from "../hosts/listing.js";
 import type { LibrarySkill } from "../library/library-skill.js";
@@ -30,7 +32,7 @@ export interface BudgetPlan {
 }
 
 function pathAsCounted({ target }: BudgetRequest, bundle: string): string {
-  return join(target.scope === "project" ? join(ANY_ROOT, target.relative(bundle)) : bundle, SKILL_FILE);
+  return pathBelow(target.scope === "project" ? join(ANY_ROOT, target.relative(bundle)) : bundle, SKILL_FILE);
 }
 
 /** A plan must not depend on the environment, so a folder that a variable turns off still counts. */
@@ -38,18 +40,23 @@ function withAllFolders(host: Host): Host {
   return { ...host, skills: { ...host.skills, reach: { ...host.skills.reach, skips: () => false } } };
 }
 
-/** Starts with what the host lists whatever this run decides: skills in place, and copies that the run leaves. */
-async function openTab(request: BudgetRequest, host: Host, planned: string[]): Promise<Tab> {
-  const { workspace, target, selection } = request;
-  function isDecidedNow({ delivered, file }: NativeEntry): boolean {
-    const marker =
-      delivered && planned.includes(dirname(dirname(file))) && unlessBroken(() => readMarker(dirname(file)));
-    return Boolean(marker && marker.scope === target.scope && !selection.leaves("skill", marker));
+/** The copies in `folders` whose fate this run decides, as if no host showed them. */
+function undecidedCopies({ target, selection }: BudgetRequest, folders: string[]): KnownCopies {
+  const copies: KnownCopies = new Map();
+  for (const folder of folders) {
+    for (const entry of unlessBroken(() => listFolder(folder)) ?? []) {
+      const path = pathBelow(folder, entry.name);
+      const marker = entry.isDirectory() ? unlessBroken(() => readMarker(path)) : undefined;
+      if (marker?.scope === target.scope && !selection.leaves("skill", marker)) copies.set(path, undefined);
+    }
   }
-  const { entries } = await nativeListing(workspace, withAllFolders(host), {
-    scope: target.scope,
-    without: isDecidedNow,
-  });
+  return copies;
+}
+
+/** Starts with what the host lists whatever this run decides: skills in place, and copies that the run leaves. */
+async function openTab(request: BudgetRequest, host: Host, known: KnownCopies): Promise<Tab> {
+  const { workspace, target } = request;
+  const { entries } = await nativeListing(workspace, withAllFolders(host), { scope: target.scope, known });
   const pathBytes = (file: string): number => entryBytes(host.skills.listing, { name: "", description: "", file });
   const counted = ({ bytes, path }: NativeEntry): number =>
     bytes - pathBytes(join(path, SKILL_FILE)) + pathBytes(pathAsCounted(request, path));
@@ -65,8 +72,9 @@ export async function planBudget(request: BudgetRequest, folders: SkillsFolder[]
   const { always, ifRoom, roomBytes } = selection.native ?? { always: selection.skills, ifRoom: [], roomBytes: 0 };
   const paths = folders.map(({ path }) => path);
   const tabs = new Map<Host, Tab>();
+  const undecided = undecidedCopies(request, selection.native ? paths : []);
   for (const host of new Set(selection.native ? folders.flatMap(({ readers }) => readers) : []))
-    tabs.set(host, await openTab(request, host, paths));
+    tabs.set(host, await openTab(request, host, undecided));
 
   /** Adds an entry to the tab of each host that reads the folder, unless that takes one of them past `limit`. */
   function admit(
@@ -75,7 +83,7 @@ export async function planBudget(request: BudgetRequest, folders: SkillsFolder[]
     shown: Omit<ListingEntry, "file">,
     limit: number,
   ): boolean {
-    const entry = { ...shown, file: pathAsCounted(request, join(path, id)) };
+    const entry = { ...shown, file: pathAsCounted(request, pathBelow(path, id)) };
     const costs = readers.flatMap((host) => {
       const tab = tabs.get(host);
       const isListed = !tab || (host.skills.onClash !== "lists-both" && tab.names.has(entry.name));

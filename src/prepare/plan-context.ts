@@ -55,6 +55,8 @@ export interface PlanDraft {
   /** The ids that stay because nothing says what is wanted of a catalog. */
   unasked: Set<string>;
   keptEdits: string[];
+  /** The delivered folders that keep an edit or a file of the user's. */
+  mixed: Set<string>;
   /** The files and folders that hold values from a secrets file afterwards, as the record spells them. */
   holdingSecrets: Set<string>;
   diagnostics: Diagnostic[];

@@ -3,6 +3,7 @@ import { info, warning } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
+import { pathBelow } from "../base/paths.js";
 import { nameSome } from "../base/text.js";
 import { MARKER_FILE, type Marker, readMarker } from "../ownership/marker.js";
 import type { Origin, Ownership } from "../portable/artifact.js";
@@ -34,7 +35,7 @@ export function* slotsOf(
   draft.visited.add(placeName(target, folder));
   const present = new Set(listFolder(folder).flatMap((entry) => (entry.isDirectory() ? [entry.name] : [])));
   for (const id of new Set([...ids, ...present])) {
-    const path = join(folder, id);
+    const path = pathBelow(folder, id);
     const slot: Slot = { kind, id, path, key: target.relative(path) };
     const marker = attempt(context, slot, () => ({ found: present.has(id) ? readMarker(path) : undefined }));
     if (marker)
@@ -93,6 +94,7 @@ function note({ draft }: PlanContext, { kind, path, key }: Slot, comparison: Fol
   draft.keptEdits.push(...[...edited, ...conflicts].map((file) => `${key}/${file}`));
   change?.backUp.push(...(draft.air.folders.get(path)?.backUp ?? []));
   if (change) draft.folders.push(change);
+  if (edited.length + conflicts.length + added.length > 0) draft.mixed.add(path);
   if (marker) draft.claims.folders[key] = sha256(marker);
 }
 

@@ -25,12 +25,13 @@ function isEmpty(path: string): boolean {
   return stats !== undefined && (stats.isDirectory() ? listFolder(path).length === 0 : stats.size === 0);
 }
 
-/** The claims that lie in `places`, each of which is a `placeName`. */
-function claimsIn({ folders, files, settings, holders }: Claims, places: string[]): Claims {
+/** The claims that lie in these places, each given by its `placeName`. */
+function claimsIn({ folders, files, settings, holders }: Claims, names: string[]): Claims {
+  const places = new Set(names);
   return {
-    folders: Object.fromEntries(Object.entries(folders).filter(([path]) => places.includes(posix.dirname(path)))),
-    files: files.filter((file) => places.includes(file)),
-    settings: settings.filter(({ file, at }) => at.length === 2 && places.includes(`${file}\0${at[0]}`)),
+    folders: Object.fromEntries(Object.entries(folders).filter(([path]) => places.has(posix.dirname(path)))),
+    files: files.filter((file) => places.has(file)),
+    settings: settings.filter(({ file, at }) => at.length === 2 && places.has(`${file}\0${at[0]}`)),
     holders,
   };
 }
@@ -47,7 +48,8 @@ function pathsUsedBy(target: Target, claims: Claims): Set<string> {
   const paths = claimedPaths(claims);
   if (paths.length > 0 && target.scope === "project") paths.push(target.relative(target.recordFile));
   const isRootOrAbove = (path: string): boolean => path === "." || posix.basename(path) === "..";
-  return new Set(paths.flatMap((path) => ancestors(path, ".")).filter((path) => !isRootOrAbove(path)));
+  const parents = [...new Set(paths.map((path) => posix.dirname(path)))].flatMap((path) => ancestors(path, "."));
+  return new Set([...paths, ...parents].filter((path) => !isRootOrAbove(path)));
 }
 
 function refusalOf(target: Target, claims: Claims, accepted: Claims): Diagnostic[] {

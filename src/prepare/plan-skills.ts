@@ -2,13 +2,17 @@ import { join } from "node:path";
 import { warning } from "../base/diagnostics.js";
 import { statIfExists } from "../base/files.js";
 import { pacer } from "../base/pacer.js";
+import { pathBelow } from "../base/paths.js";
 import { compareText, nameSome } from "../base/text.js";
+import type { KnownCopies } from "../disclosure/native-listing.js";
 import type { Host } from "../hosts/host.js";
+import { HOSTS } from "../hosts/hosts.js";
 import { bundleFolder, type LibrarySkill, provenanceOf } from "../library/library-skill.js";
 import { isOnboardedFor } from "../library/onboarded.js";
 import { MARKER_FILE } from "../ownership/marker.js";
 import type { Ownership } from "../portable/artifact.js";
 import type { WantedFiles } from "../portable/files.js";
+import { SKILL_FILE } from "../skill/bundle.js";
 import { gatewayFiles } from "./gateway.js";
 import { hostCopy } from "./host-copy.js";
 import { inPlaceWarnings } from "./in-place.js";
@@ -26,6 +30,8 @@ export interface SkillsPlan {
   byHost: Map<Host, Pick<HostDelivery, "folder" | "skills" | "onDemand" | "gateway">>;
   /** What each of them will list of the target. */
   listedBytes: Map<Host, number>;
+  /** The copies that every host will show just as the library has read them. */
+  plainCopies: KnownCopies;
   /** Untrusted skills that a host goes without. */
   withheld: LibrarySkill[];
 }
@@ -109,8 +115,15 @@ function deliveredTo(
     const folder = placement.folderFor(skill);
     if (!folder || !arrived.get(folder)?.has(skill.id)) return [];
     const form = folders.find(({ path }) => path === folder)?.textOf(skill) ? "copy" : "stub";
-    return [{ ...provenanceOf(skill), form, folder: target.relative(join(folder, skill.id)) }];
+    return [{ ...provenanceOf(skill), form, folder: target.relative(pathBelow(folder, skill.id)) }];
   });
+}
+
+/** Whether no file of it could hide it from a host, or pass for another skill. */
+function isPlain({ portable, header, resources }: LibrarySkill): boolean {
+  const matters = (path: string): boolean =>
+    path.endsWith(SKILL_FILE) || HOSTS.some(({ skills }) => skills.hiddenBy?.file === path);
+  return portable && header.implicitActivation && !resources.some(({ path }) => matters(path));
 }
 
 /** Several hosts share a folder, so the plan is by folder, and for every host that gets its skills there. */
@@ -119,9 +132,17 @@ export async function planSkills(context: PlanContext): Promise<SkillsPlan> {
   const { served, folders } = placeSkills(context);
   const budget = await planBudget(context, folders);
   const arrived = new Map<string, Set<string>>();
+  const plainCopies: KnownCopies = new Map();
   for (const folder of folders) {
     const scoped = folder.isServed ? context : { ...context, selection: NOTHING };
-    arrived.set(folder.path, await planSkillsFolder(scoped, folder, budget.native.get(folder.path) ?? []));
+    const skills = budget.native.get(folder.path) ?? [];
+    const ids = await planSkillsFolder(scoped, folder, skills);
+    arrived.set(folder.path, ids);
+    for (const skill of skills) {
+      const [path, text] = [pathBelow(folder.path, skill.id), folder.textOf(skill)];
+      if (text && isPlain(text) && ids.has(skill.id) && !context.draft.mixed.has(path))
+        plainCopies.set(path, { name: folder.nameOf(skill), description: text.header.description });
+    }
   }
 
   const byHost: SkillsPlan["byHost"] = new Map();
@@ -136,5 +157,5 @@ export async function planSkills(context: PlanContext): Promise<SkillsPlan> {
     noteHidden(context, placement, [...arrived.keys()]);
   }
   const withheld = selection.untrusted.filter((skill) => served.some((user) => !user.isInPlace(skill)));
-  return { byHost, listedBytes: budget.bytes, withheld };
+  return { byHost, listedBytes: budget.bytes, plainCopies, withheld };
 }

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { unlessBroken } from "../base/errors.js";
+import type { KnownCopies } from "../disclosure/native-listing.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
 import type { LibrarySkill } from "../library/library-skill.js";
@@ -37,6 +38,7 @@ export interface Plan {
   hosts: HostDelivery[];
   /** What each host will list of the target. */
   listedBytes: Map<Host, number>;
+  plainCopies: KnownCopies;
   unasked: string[];
   keptEdits: string[];
   holdingSecrets: string[];
@@ -101,6 +103,7 @@ export async function planDelivery(request: PlanRequest): Promise<Plan> {
     air: { folders: new Map(), entries: new Set(), disputed: new Set(), taken: [] },
     unasked: new Set(),
     keptEdits: [],
+    mixed: new Set(),
     holdingSecrets: new Set(),
     diagnostics: [],
   };
@@ -124,6 +127,7 @@ export async function planDelivery(request: PlanRequest): Promise<Plan> {
     record: recordPlan,
     hosts: deliveries,
     listedBytes: skillsPlan.listedBytes,
+    plainCopies: skillsPlan.plainCopies,
     unasked: [...draft.unasked],
     keptEdits: draft.keptEdits,
     holdingSecrets: [...draft.holdingSecrets],

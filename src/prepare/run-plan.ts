@@ -32,7 +32,7 @@ async function withCosts({ workspace, target }: RunRequest, plan: Plan, isForeca
   const hosts: HostDelivery[] = [];
   for (const delivery of plan.hosts) {
     for (const host of hostsNamed([delivery.host])) {
-      const planned = isForecast ? plan.listedBytes.get(host) : undefined;
+      const planned = isForecast ? { plannedBytes: plan.listedBytes.get(host) } : { known: plan.plainCopies };
       hosts.push({ ...delivery, listing: await listingCost(workspace, host, target.scope, planned) });
     }
   }

@@ -6,6 +6,7 @@ import { listFolder } from "../base/files.js";
 import type { FileStats } from "../base/stamp.js";
 import { LITTER } from "../ownership/litter.js";
 import { MARKER_FILE } from "../ownership/marker-file.js";
+import { pathBelow } from "../base/paths.js";
 import { followLink } from "./links.js";
 import { EXAMPLES_FILE } from "./manifest.js";
 
@@ -77,7 +78,7 @@ export function listBundle(
   }
 
   function visit(path: string, entry: Dirent, belowLink: boolean): void {
-    const absolute = join(folder, path);
+    const absolute = pathBelow(folder, path);
     const target = entry.isSymbolicLink() ? follow(path, belowLink) : entry;
     if (!target) return;
     if (target.isDirectory()) {
@@ -97,7 +98,7 @@ export function listBundle(
   function visitAll(prefix: string, children: Dirent[], belowLink = false): void {
     for (const entry of children) {
       const path = prefix + entry.name;
-      if (isLeftOut(join(folder, path), listing.diagnostics)) continue;
+      if (isLeftOut(pathBelow(folder, path), listing.diagnostics)) continue;
       try {
         visit(path, entry, belowLink);
       } catch (error) {

@@ -3,6 +3,7 @@ import { basename, dirname, join } from "node:path";
 import { type Diagnostic, errorDiagnostic, info, warning } from "../base/diagnostics.js";
 import { toDiagnostic, unlessBroken } from "../base/errors.js";
 import { listFolder, lstatIfExists } from "../base/files.js";
+import { pathBelow } from "../base/paths.js";
 import { compareText, count } from "../base/text.js";
 import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
 import { type BundleListing, findSkillFile, listBundle, TOOL_FOLDERS } from "./bundle.js";
@@ -36,13 +37,16 @@ export interface Discovery {
   diagnostics: Diagnostic[];
 }
 
-function byPrecedence(a: SkillEntry, b: SkillEntry): number {
-  const rank = ({ relativePath, form }: SkillEntry): number =>
+function inOrderOfPrecedence(entries: SkillEntry[]): SkillEntry[] {
+  const rankOf = ({ relativePath, form }: SkillEntry): number =>
     Number(/(^|\/)\./.test(relativePath)) * 10_000 +
     Number(!relativePath.startsWith("skills/")) * 1000 +
     relativePath.split("/").length * 2 +
     Number(form !== "bundle");
-  return rank(a) - rank(b) || compareText(a.relativePath, b.relativePath);
+  return entries
+    .map((entry) => ({ entry, rank: rankOf(entry) }))
+    .sort((a, b) => a.rank - b.rank || compareText(a.entry.relativePath, b.entry.relativePath))
+    .map(({ entry }) => entry);
 }
 
 const hasMarker = (entries: Dirent[]): boolean => entries.some(({ name }) => name === MARKER_FILE);
@@ -112,7 +116,7 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
       return;
     }
     if (hasMarker(entries)) {
-      found.watched.push(folder, join(folder, MARKER_FILE));
+      found.watched.push(folder, pathBelow(folder, MARKER_FILE));
       if (isDeliveredCopy(folder)) {
         found.deliveredCopies.push(join(root, relativePath));
         return;
@@ -169,7 +173,7 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
     const skillFile = findSkillFile(entries);
     if (skillFile && (relativePath !== "" || layout === "package")) {
       if (skillFile.isSymbolicLink()) addLinkedBundle(relativePath, real, skillFile.name);
-      else addBundle(relativePath, join(real, skillFile.name), entries);
+      else addBundle(relativePath, pathBelow(real, skillFile.name), entries);
       return;
     }
     found.watched.push(real);
@@ -184,7 +188,7 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
       if (entry.name.startsWith(".") && (layout === "folder" || entry.isFile())) continue;
       const child = below(relativePath, entry.name);
       const form = holdsSingleFiles ? formOf(entry.name) : undefined;
-      if (entry.isDirectory()) attempt(child, () => visitFolder(child, join(real, entry.name)));
+      if (entry.isDirectory()) attempt(child, () => visitFolder(child, pathBelow(real, entry.name)));
       else if (!entry.isSymbolicLink()) attempt(child, () => addSingleFile(child, join(real, entry.name), form));
       else
         follow(child, (to, stats) => (stats.isDirectory() ? visitFolder(child, to) : addSingleFile(child, to, form)));
@@ -212,6 +216,5 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
     };
   }
   if (options.renaming) for (const entry of found.entries) entry.renaming = options.renaming;
-  found.entries.sort(byPrecedence);
-  return found;
+  return { ...found, entries: inOrderOfPrecedence(found.entries) };
 }

@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
-import { basename, dirname, extname, join } from "node:path";
+import { basename, dirname, extname } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
+import { pathBelow } from "../base/paths.js";
 import type { FileStats } from "../base/stamp.js";
 import type { BundleFile } from "./bundle.js";
 import { aliasedId, type Renaming } from "./renaming.js";
@@ -43,7 +44,7 @@ export function presumedId({ name, renaming }: SkillEntry): string {
 }
 
 export function fileOfResource({ file, elsewhere }: SkillEntry, path: string): string {
-  return elsewhere?.get(path) ?? join(dirname(file), path);
+  return elsewhere?.get(path) ?? pathBelow(dirname(file), path);
 }
 
 /** The entry for one file that the user pointed at; undefined if its name rules it out. */

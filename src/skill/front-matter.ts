@@ -128,7 +128,8 @@ function mendProse(data: Record<string, unknown>, entries: Entry[], diagnostics:
 }
 
 export function normalizeText(text: string): string {
-  return text.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+  const bare = text.replace(/^\uFEFF/, "");
+  return bare.includes("\r") ? bare.replace(/\r\n?/g, "\n") : bare;
 }
 
 /** Splits a Markdown file into front matter and body, repairing what can safely be repaired. */
