@@ -128,6 +128,19 @@ const useShared = {
   },
 };
 
+/** Commander wants it only for commands that are other programs, and it takes a third as long to load as Node. */
+const commanderWithoutProcesses = {
+  name: "commander-without-processes",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:child_process$/ }, ({ importer, path }) =>
+      importer.includes(join("node_modules", "commander")) ? { path, namespace: "on-demand" } : undefined,
+    );
+    onLoad({ filter: /./, namespace: "on-demand" }, ({ path }) => ({
+      contents: `exports.spawn = (...args) => process.getBuiltinModule("${path}").spawn(...args);`,
+    }));
+  },
+};
+
 /**
  * Has every module that is loaded by `import()` import the entry too. All that the entry needs is then one chunk, where
  * esbuild would make one for each set of users. Node takes as long to open a file as to compile 10 KB.
@@ -182,7 +195,7 @@ async function bundleProgram([name, entry]) {
     entryPoints: { [name]: entry },
     // Only `capabilities` probes, and the MCP client that it needs would be half of all the bytecode.
     external: [...SPLIT.external, ...(name === "cli" ? [] : ["@modelcontextprotocol/*"])],
-    plugins: [useShared, entryInOneChunk(entry)],
+    plugins: [useShared, commanderWithoutProcesses, entryInOneChunk(entry)],
     chunkNames: `${name}-[name]-[hash]`,
     outExtension: { ".js": ".cjs" },
     write: false,

@@ -1,7 +1,8 @@
-import { type Dirent, lstatSync, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
+import type { Dirent, Stats } from "node:fs";
 import { join } from "node:path";
 import { isSystemError, UserError } from "./errors.js";
 import { isInside, realLocation } from "./paths.js";
+import { lstatSync, readdirSync, readFileSync, statSync } from "./read.js";
 import { compareText, count } from "./text.js";
 
 const MiB = 1024 * 1024;

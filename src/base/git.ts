@@ -3,6 +3,7 @@ import { devNull } from "node:os";
 import { withoutCredentials } from "./credentials.js";
 import { type Environment, findOnPath } from "./environment.js";
 import { UserError } from "./errors.js";
+import { witnessOther } from "./witness.js";
 
 export interface GitOptions {
   cwd: string;
@@ -62,6 +63,7 @@ const CHATTER = /^Cloning into|^remote: Total /;
 
 /** Runs git and reports how it went. Throws only when git cannot be started. */
 function runGit(args: string[], options: GitOptions): Promise<GitResult<Buffer>> {
+  witnessOther();
   const program = findOnPath("git", options.env);
   if (!program)
     throw new UserError("GIT_MISSING", "git is not on PATH", { hint: "Install git: packages and evidence need it." });

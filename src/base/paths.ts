@@ -1,6 +1,9 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { isSystemError } from "./errors.js";
+import { witnesses, witnessOther } from "./witness.js";
+
+const MOST_LINKS = 40;
 
 /** Whether `path` is `folder` or lies below it. Links are not resolved. */
 export function isInside(folder: string, path: string): boolean {
@@ -34,15 +37,27 @@ export function pathBelow(folder: string, path: string): string {
 }
 
 /** Where the path leads, or would lead if what is missing were made: a dangling link is followed too. */
-export function realLocation(path: string, linksLeft = 40): string {
-  // Asked first, because most paths in a plan do not exist yet, and throwing costs far more than asking.
-  if (existsSync(path) || dirname(path) === path || linksLeft === 0) return realpathSync.native(path);
-  const parent = realLocation(dirname(path), linksLeft);
-  const last = join(parent, basename(path));
-  return isLink(last) ? realLocation(resolve(parent, readlinkSync(last)), linksLeft - 1) : last;
+export function realLocation(path: string): string {
+  let real: string;
+  try {
+    real = followLinks(path, MOST_LINKS);
+  } catch (error) {
+    witnessOther();
+    throw error;
+  }
+  for (const witness of witnesses) witness.location(path, real);
+  return real;
 }
 
-export function isLink(path: string): boolean {
+function followLinks(path: string, linksLeft: number): string {
+  // Asked first, because most paths in a plan do not exist yet, and throwing costs far more than asking.
+  if (existsSync(path) || dirname(path) === path || linksLeft === 0) return realpathSync.native(path);
+  const parent = followLinks(dirname(path), linksLeft);
+  const last = join(parent, basename(path));
+  return isLink(last) ? followLinks(resolve(parent, readlinkSync(last)), linksLeft - 1) : last;
+}
+
+function isLink(path: string): boolean {
   try {
     return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
   } catch (error) {

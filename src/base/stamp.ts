@@ -1,5 +1,7 @@
-import { type Stats, statSync } from "node:fs";
+import type { Stats } from "node:fs";
 import { isSystemError } from "./errors.js";
+import { lstatSync, statSync } from "./read.js";
+import { witnesses } from "./witness.js";
 
 export type FileStats = Pick<Stats, "size" | "mode" | "mtimeMs" | "ctimeMs" | "ino">;
 
@@ -20,14 +22,18 @@ export function stampOf(stats: FileStats | undefined): Stamp {
   return stats ? stampFrom(stats.ctimeMs, stats.mtimeMs, stats.size, stats.ino) : MISSING;
 }
 
-/** Follows links. What cannot be reached counts as missing. */
-export function statsAt(path: string): Stats | undefined {
+function reach(stat: typeof statSync, path: string): Stats | undefined {
   try {
-    return statSync(path, QUIETLY);
+    return stat(path, QUIETLY);
   } catch (error) {
     if (isSystemError(error)) return undefined;
     throw error;
   }
+}
+
+/** Follows links. What cannot be reached counts as missing. */
+export function statsAt(path: string): Stats | undefined {
+  return reach(statSync, path);
 }
 
 export function stampAt(path: string): Stamp {
@@ -38,11 +44,13 @@ type BareStat = (path: string, bigint: false, request: undefined, throwIfNoEntry
 
 /**
  * A `stampAt` for thousands of paths. Node 20 makes four Dates in every `statSync`, which doubles its cost, so there
- * this calls the binding below it. Later releases make them on demand.
+ * this calls the binding below it. Later releases make them on demand. With `lstat`, a link has a stamp of its own.
  */
-export function bulkStamper(): (path: string) => Stamp {
-  if (!process.version.startsWith("v20.") || process.platform === "win32" || "permission" in process) return stampAt;
-  const { stat } = (process as unknown as { binding(name: "fs"): { stat: BareStat } }).binding("fs");
+export function bulkStamper(call: "stat" | "lstat" = "stat"): (path: string) => Stamp {
+  const plainly = (path: string): Stamp => stampOf(reach(call === "stat" ? statSync : lstatSync, path));
+  const hasBinding = process.version.startsWith("v20.") && process.platform !== "win32" && !("permission" in process);
+  if (!hasBinding || witnesses.size > 0) return plainly;
+  const stat = (process as unknown as { binding(name: "fs"): Record<typeof call, BareStat> }).binding("fs")[call];
   return (path) => {
     try {
       const fields = stat(path, false, undefined, false);
@@ -51,7 +59,7 @@ export function bulkStamper(): (path: string) => Stamp {
       const ctimeMs = (fields[14] ?? 0) * 1e3 + (fields[15] ?? 0) / 1e6;
       return stampFrom(ctimeMs, mtimeMs, fields[8] ?? 0, fields[7] ?? 0);
     } catch {
-      return stampAt(path);
+      return plainly(path);
     }
   };
 }

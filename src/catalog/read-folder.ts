@@ -1,9 +1,9 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import { toDiagnostic, UserError } from "../base/errors.js";
 import { isExecutable, listFolder, readBytes, statIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { realLocation } from "../base/paths.js";
+import { statSync } from "../base/read.js";
 import type { Limits } from "../config/settings.js";
 import { LITTER } from "../ownership/litter.js";
 import { MARKER_FILE } from "../ownership/marker.js";

@@ -1,8 +1,8 @@
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { overLimit, toDiagnostic } from "../base/errors.js";
 import { listFolder, MOST_BYTES, readTextIfExists } from "../base/files.js";
+import { lstatSync } from "../base/read.js";
 import { count } from "../base/text.js";
 import type { ArtifactKind } from "./catalog.js";
 import { type JsonFile, readJsonFile } from "./json-file.js";

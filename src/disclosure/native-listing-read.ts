@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
 import { leadsOutside } from "../base/files.js";
+import { readFileSync, statSync } from "../base/read.js";
 import { valueAt } from "../base/records.js";
 import type { Limits } from "../config/settings.js";
 import type { Host } from "../hosts/host.js";

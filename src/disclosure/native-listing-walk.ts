@@ -1,8 +1,8 @@
-import { realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
 import { isInside, pathBelow } from "../base/paths.js";
+import { realPath, statSync } from "../base/read.js";
 import type { Host } from "../hosts/host.js";
 import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
 import { SKILL_FILE, TOOL_FOLDERS } from "../skill/bundle.js";
@@ -35,7 +35,7 @@ export function bundlesIn(
   const seen = new Set<string>();
 
   function follow(path: string, kind: "isFile" | "isDirectory"): string | undefined {
-    const real = unlessBroken(() => (statSync(path)[kind]() ? realpathSync.native(path) : undefined));
+    const real = unlessBroken(() => (statSync(path)[kind]() ? realPath(path) : undefined));
     return real && (!boundary || isInside(boundary, real)) ? real : undefined;
   }
 

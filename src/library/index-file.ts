@@ -33,7 +33,11 @@ function orOutdated<T>(read: () => T): T {
 }
 
 /** Two keys may share a path, so a file also holds its whole key. */
-export function indexPath(cache: string, kind: "sources" | "openings" | "views" | "settings", key: string): string {
+export function indexPath(
+  cache: string,
+  kind: "sources" | "openings" | "views" | "settings" | "receipts",
+  key: string,
+): string {
   return join(cache, kind, [key, `${key}.`.repeat(2)].map((text) => (stampOfText(text) >>> 0).toString(36)).join(""));
 }
 

@@ -45,7 +45,9 @@ export async function packBytes(
   listedAt: number,
 ): Promise<Uint8Array> {
   const pause = pacer((done) => workspace.onProgress?.(`Indexing skills: ${done}/${entries.length}`));
-  const segment = workspace.ranksNothing ? undefined : await (await import("./start-segment.js")).startSegment(entries.length);
+  const segment = workspace.ranksNothing
+    ? undefined
+    : await (await import("./start-segment.js")).startSegment(entries.length);
   const texts: Record<"ids" | "files" | "folders", string[]> = { ids: [], files: [], folders: [] };
   const numbers: Record<(typeof NUMBER_COLUMNS)[number], number[]> = {
     flags: [],

@@ -21,7 +21,12 @@ function changeTest(pack: Pack, check: Check, reread: number, stampAt: (path: st
  * Undefined if more may have changed than the insides of known skills. What it does not look at, such as resources,
  * is checked when a record is opened.
  */
-function changedRows({ survey, rows }: SourceIndex, options: DiscoverOptions, check: Check, reread: number): Row[] | undefined {
+function changedRows(
+  { survey, rows }: SourceIndex,
+  options: DiscoverOptions,
+  check: Check,
+  reread: number,
+): Row[] | undefined {
   const stampAt = bulkStamper();
   if (survey.options !== JSON.stringify(options)) return undefined;
   if (survey.watched.some((path, at) => stampAt(path) !== survey.stamps[at])) return undefined;
@@ -45,7 +50,8 @@ export async function indexFolder(
 ): Promise<SourceIndex> {
   const slot = openSlot(workspace, [folder, options.rootName, options.renaming], check);
   const { stored } = slot;
-  const changed = stored && check !== "search" ? changedRows(stored, options, check, flagsToReread(workspace)) : undefined;
+  const changed =
+    stored && check !== "search" ? changedRows(stored, options, check, flagsToReread(workspace)) : undefined;
   if (stored && changed?.length === 0) return stored;
   const { patchIndex, searchFolder } = await import("./source-update.js");
   const patched = changed && (await patchIndex(workspace, slot, changed, options));

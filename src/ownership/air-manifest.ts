@@ -1,11 +1,12 @@
 // The AIR CLI's list of what it wrote in a project. It outlives a takeover, so kitbag notes what it has taken.
-import { statSync } from "node:fs";
+
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { unlessBroken } from "../base/errors.js";
 import { readTextIfExists } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
 import { parseJsonc } from "../base/jsonc.js";
+import { statSync } from "../base/read.js";
 import { stringsAt, valueAt } from "../base/records.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
 import { writeIfChanged } from "../base/write.js";

@@ -1,7 +1,7 @@
-import { readFileSync, readlinkSync } from "node:fs";
 import { join } from "node:path";
 import { listFilesBelow } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
+import { readFileSync, readlinkSync } from "../base/read.js";
 import { compareText } from "../base/text.js";
 import { LITTER } from "../ownership/litter.js";
 

@@ -1,7 +1,7 @@
-import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import { lstatIfExists } from "../base/files.js";
+import { readFileSync, realPath } from "../base/read.js";
 import type { WantedFile } from "../portable/files.js";
 import type { FolderChange } from "./compare-folder.js";
 import type { Plan } from "./plan.js";
@@ -25,7 +25,7 @@ export function textOf(path: string): string | undefined {
 
 function fileDiff(name: string, path: string, wanted: WantedFile | undefined): string {
   const before = textOf(path);
-  const after = !wanted ? "" : "text" in wanted ? wanted.text : textOf(realpathSync(wanted.copyOf));
+  const after = !wanted ? "" : "text" in wanted ? wanted.text : textOf(realPath(wanted.copyOf));
   if (before === undefined || after === undefined) return `${name} ${wanted ? "is replaced" : "is removed"}\n`;
   return before === after ? "" : unifiedDiff(name, before, after);
 }

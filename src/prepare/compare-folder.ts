@@ -106,7 +106,11 @@ export function compareFolder(
       strangers.push(path);
       continue;
     }
-    const { hash, broken } = inspect(pathBelow(folder, path), stats, [written.get(path), incoming.get(path), want?.hash]);
+    const { hash, broken } = inspect(pathBelow(folder, path), stats, [
+      written.get(path),
+      incoming.get(path),
+      want?.hash,
+    ]);
     if (hash === incoming.get(path)) written.set(path, hash);
     const was = written.get(path);
     const isEdited = hash !== was && hash !== want?.hash;

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
+import { witnessOther } from "../base/witness.js";
 import type { ChosenArtifacts } from "../catalog/catalog.js";
 import type { CatalogPlace } from "../catalog/locate.js";
 import { openWorkspace, type Workspace } from "../config/workspace.js";
@@ -78,7 +79,9 @@ async function askIfNeeded(
   // Only the whole catalog tells which of the repository's skills are mere copies of its own.
   if (awaitsTrust(library) && catalog?.place.owner === "named" && !catalog.complete)
     ({ library } = await withTargetLock(workspace, target, () => selectFor(workspace, options, scope, true)));
-  if (awaitsTrust(library)) await askForTrust(library, options.confirmTrust);
+  if (!awaitsTrust(library)) return;
+  witnessOther();
+  await askForTrust(library, options.confirmTrust);
 }
 
 /** kitbag's own parts leave with the last package, so that `remove` undoes `add`. */

@@ -20,7 +20,10 @@ export async function listingCost(
   { plannedBytes, known }: { plannedBytes?: number; known?: KnownCopies } = {},
 ): Promise<ListingCost> {
   const isProjectOnDisk = scope === "project" && plannedBytes === undefined;
-  const { entries, bytes } = await nativeListing(workspace, host, { scope: isProjectOnDisk ? undefined : "global", known });
+  const { entries, bytes } = await nativeListing(workspace, host, {
+    scope: isProjectOnDisk ? undefined : "global",
+    known,
+  });
   return {
     bytes: plannedBytes === undefined ? bytes : plannedBytes + (scope === "project" ? bytes : 0),
     personalBytes: bytesOf(entries.filter(isPersonal)),

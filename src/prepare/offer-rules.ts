@@ -1,5 +1,6 @@
 import { type Diagnostic, info } from "../base/diagnostics.js";
 import { stringsAt } from "../base/records.js";
+import { witnessOther } from "../base/witness.js";
 import type { Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { hostPlaces } from "../hosts/hosts.js";
@@ -37,6 +38,7 @@ export async function offerRules(
   const fresh = hosts.filter((host) => !earlier.includes(host));
   const offers = fresh.flatMap((host) => offerFor(workspace, target, host, withServer.includes(host)));
   const ids = offers.map(({ host }) => host);
+  if (offers.length > 0) witnessOther();
   if (offers.length === 0 || (await confirmRules?.(offers)))
     return { accepted: fresh.filter(({ id }) => ids.includes(id)), diagnostics: [] };
   const message = `Loading a skill on demand needs your approval each time in ${ids.join(", ")}`;

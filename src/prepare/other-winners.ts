@@ -25,7 +25,8 @@ export function shippedSkillWarnings(host: Host, skills: LibrarySkill[]): Diagno
 /** For a project: where the host and kitbag would not settle on the same text for an id. */
 export function otherWinnerWarnings(library: ResolvedLibrary, host: Host, skills: LibrarySkill[]): Diagnostic[] {
   const userFolders = userFoldersOf(host, hostPlaces(library.workspace)).filter((folder) =>
- unlessBroken(() => statIfExists(folder)));
+    unlessBroken(() => statIfExists(folder)),
+  );
   const byFolder = new Map(library.all.map((skill) => [bundleFolder(skill), skill]));
 
   /** The user's folder of that id, and the skill that it holds or is a delivered copy of. */

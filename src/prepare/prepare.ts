@@ -1,10 +1,5 @@
-import { UserError } from "../base/errors.js";
-import { openWorkspace } from "../config/workspace.js";
-import { hostsNamed } from "../hosts/hosts.js";
-import { configuredHosts, deliver } from "./deliver.js";
 import type { PrepareOptions } from "./options.js";
-import { preparedHosts } from "./owned.js";
-import { targetOf } from "./target.js";
+import { receiptSlot, resultByReceipt } from "./receipt.js";
 import type { DeliveryResult } from "./types.js";
 
 /**
@@ -14,20 +9,6 @@ import type { DeliveryResult } from "./types.js";
  * also leaves the hosts' files alone, and each of its faults is an error diagnostic.
  */
 export async function prepare(options: PrepareOptions = {}): Promise<DeliveryResult> {
-  const named = hostsNamed(options.hosts ?? []);
-  if (named.length > 0)
-    return (await deliver(options, { deliverTo: named, withdrawFrom: [], concern: "everything" })).result;
-
-  const workspace = openWorkspace(options);
-  const configured = configuredHosts(workspace, options.global);
-  const earlier = preparedHosts(targetOf(workspace, options.global));
-  const deliverTo = configured.length > 0 ? configured : earlier;
-  if (deliverTo.length === 0) {
-    const example = `kitbag prepare${options.global ? " --global" : ""} claude codex`;
-    throw new UserError("NO_HOSTS", "No host is chosen", {
-      hint: `Name them, as in \`${example}\`${options.global ? "" : ", or run `kitbag init`"}.`,
-    });
-  }
-  const withdrawFrom = earlier.filter((host) => !deliverTo.includes(host));
-  return (await deliver(options, { deliverTo, withdrawFrom, concern: "everything" })).result;
+  const slot = receiptSlot(options);
+  return (slot && resultByReceipt(slot)) ?? (await import("./prepare-anew.js")).prepareAnew(options, slot);
 }

@@ -1,12 +1,13 @@
-import { type Dirent, type Stats, statSync } from "node:fs";
+import type { Dirent, Stats } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { type Diagnostic, info, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
+import { pathBelow } from "../base/paths.js";
+import { statSync } from "../base/read.js";
 import type { FileStats } from "../base/stamp.js";
 import { LITTER } from "../ownership/litter.js";
 import { MARKER_FILE } from "../ownership/marker-file.js";
-import { pathBelow } from "../base/paths.js";
 import { followLink } from "./links.js";
 import { EXAMPLES_FILE } from "./manifest.js";
 

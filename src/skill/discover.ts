@@ -1,9 +1,10 @@
-import { type Dirent, lstatSync, realpathSync, type Stats } from "node:fs";
+import type { Dirent, Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Diagnostic, errorDiagnostic, info, warning } from "../base/diagnostics.js";
 import { toDiagnostic, unlessBroken } from "../base/errors.js";
 import { listFolder, lstatIfExists } from "../base/files.js";
 import { pathBelow } from "../base/paths.js";
+import { lstatSync, realPath } from "../base/read.js";
 import { compareText, count } from "../base/text.js";
 import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
 import { type BundleListing, findSkillFile, listBundle, TOOL_FOLDERS } from "./bundle.js";
@@ -126,7 +127,7 @@ export function discoverSkills(root: string, options: DiscoverOptions): Discover
     const { files, folders, diagnostics, nested, outsideLinks } = listing;
     Object.assign(addEntry("bundle", relativePath, file), { files, folders, diagnostics });
     for (const path of leadsToOthers(listing) ? folders : []) found.watched.push(path);
-    for (const path of nested) visitFolder(below(relativePath, path), realpathSync.native(join(folder, path)));
+    for (const path of nested) visitFolder(below(relativePath, path), realPath(join(folder, path)));
     for (const path of outsideLinks) {
       const link = below(relativePath, path);
       follow(link, (real, stats) => stats.isDirectory() && findSkillFile(list(real)) && visitFolder(link, real), true);

@@ -1,7 +1,7 @@
-import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, extname } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { pathBelow } from "../base/paths.js";
+import { realPath, statSync } from "../base/read.js";
 import type { FileStats } from "../base/stamp.js";
 import type { BundleFile } from "./bundle.js";
 import { aliasedId, type Renaming } from "./renaming.js";
@@ -50,7 +50,7 @@ export function fileOfResource({ file, elsewhere }: SkillEntry, path: string): s
 /** The entry for one file that the user pointed at; undefined if its name rules it out. */
 export function singleFileEntry(path: string): SkillEntry | undefined {
   const form = formOf(basename(path));
-  return form && newEntry(form, { path, relativePath: basename(path), file: realpathSync.native(path) });
+  return form && newEntry(form, { path, relativePath: basename(path), file: realPath(path) });
 }
 
 export function newEntry(

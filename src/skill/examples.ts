@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { decodeText } from "../base/files.js";
+import { readFileSync } from "../base/read.js";
 import { fileOfResource, type SkillEntry } from "./entry.js";
 import { EXAMPLES_FILE } from "./manifest.js";
 

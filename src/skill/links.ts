@@ -1,8 +1,9 @@
-import { realpathSync, type Stats, statSync } from "node:fs";
+import type { Stats } from "node:fs";
 import { dirname } from "node:path";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { isSystemError } from "../base/errors.js";
 import { isInside } from "../base/paths.js";
+import { realPath, statSync } from "../base/read.js";
 
 /** The folder that links may not leave, and how to say so. */
 export interface Boundary {
@@ -20,7 +21,7 @@ function linkLoop(path: string): Diagnostic {
 export function followLink(path: string, boundary?: Boundary): FollowedLink {
   let real: string;
   try {
-    real = realpathSync.native(path);
+    real = realPath(path);
   } catch (error) {
     if (isSystemError(error, "ELOOP")) return { problem: linkLoop(path) };
     if (!isSystemError(error, "ENOENT", "ENOTDIR")) throw error;
@@ -30,6 +31,6 @@ export function followLink(path: string, boundary?: Boundary): FollowedLink {
     const message = `The link leads outside ${boundary.name}, so it was not followed`;
     return { problem: warning("LINK_OUTSIDE", message, { path, hint: boundary.hint }) };
   }
-  if (isInside(real, realpathSync.native(dirname(path)))) return { problem: linkLoop(path) };
+  if (isInside(real, realPath(dirname(path)))) return { problem: linkLoop(path) };
   return { real, stats: statSync(real) };
 }

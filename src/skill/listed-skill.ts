@@ -1,9 +1,10 @@
-import { type Stats, statSync } from "node:fs";
+import type { Stats } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import { asWarning, warning } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
 import { listFolder, lstatIfExists, readBytes } from "../base/files.js";
 import { isInside } from "../base/paths.js";
+import { statSync } from "../base/read.js";
 import { count } from "../base/text.js";
 import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
 import { findSkillFile, isLeftOut, notAFile, SKILL_FILE } from "./bundle.js";

@@ -1,8 +1,8 @@
-import { readFileSync } from "node:fs";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
 import { isExecutable } from "../base/files.js";
 import { sha256 } from "../base/hash.js";
+import { readFileSync } from "../base/read.js";
 import { isRecord } from "../base/records.js";
 import { compareText } from "../base/text.js";
 import type { Limits } from "../config/settings.js";

@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from "node:fs";
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { decodeText } from "../base/files.js";
+import { readFileSync, statSync } from "../base/read.js";
 import { count, slugify } from "../base/text.js";
 import type { Limits } from "../config/settings.js";
 import type { SkillEntry } from "./entry.js";

@@ -1,5 +1,4 @@
 import { errorDiagnostic, hasErrors } from "../../base/diagnostics.js";
-import { clean as cleanHosts } from "../../prepare/clean.js";
 import { prepare as prepareHosts } from "../../prepare/prepare.js";
 import type { Handler } from "../command.js";
 import { trustPrompt } from "../confirm.js";
@@ -51,6 +50,7 @@ export const prepare: Handler<DeliveryFlags & OutputFlags & { check?: boolean; f
 
 export const clean: Handler<DeliveryFlags> = async ({ workspace, args, flags }) => {
   const { global, force, dryRun } = flags;
+  const { clean: cleanHosts } = await import("../../prepare/clean.js");
   const result = await cleanHosts({ ...workspace, hosts: [...args, ...(flags.host ?? [])], global, force, dryRun });
   return { json: result, text: describeDelivery(result), failed: hasErrors(result.diagnostics) };
 };
