@@ -1,50 +1,29 @@
 // Times whole processes of the built kitbag against `node -e 0`. Exits 1 if a target is missed.
 // Usage: node bench/speed.mjs [folder with skills.jsonl.gz] [--runs 21]
-import { spawnSync } from "node:child_process";
-import { appendFileSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { corpusSkills, generatedSkills } from "./skills.mjs";
+import { BIN, median, scratchFolder, timed, verdict, withMemory, write } from "./timing.mjs";
 
-const BIN = fileURLToPath(new URL("../dist/lib/bin.cjs", import.meta.url));
 const FLOOR = "node -e 0";
-// On Linux, maxRSS starts at the size of the parent process.
-const MEMORY_PROBE = `const fs = require("fs");
-const peak = () =>
-  process.platform === "linux"
-    ? /VmHWM:\\s*(\\d+)/.exec(fs.readFileSync("/proc/self/status", "utf8"))[1]
-    : String(process.resourceUsage().maxRSS);
-process.on("exit", () => fs.writeFileSync(__filename + ".out", peak()));`;
 
 const {
   positionals: [corpus],
   values,
 } = parseArgs({ allowPositionals: true, options: { runs: { type: "string", default: "21" } } });
 const runs = Number(values.runs);
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), "kitbag-bench-")));
-const memoryProbe = join(scratch, "memory.cjs");
-
-function write(path, text) {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
-}
+const scratch = scratchFolder();
 
 /** The environment holds nothing of this machine's, and so no NODE_EXTRA_CA_CERTS. */
 function run({ cwd, env }, args, { input, expected = "" } = {}) {
-  const start = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd, env, input, maxBuffer: 2 ** 30 });
-  const ms = performance.now() - start;
-  if (status !== 0 || !stdout.includes(expected)) throw new Error(`${args.join(" ")} failed:\n${stdout}${stderr}`);
-  return { ms, stderr: stderr.toString() };
+  const result = timed(process.execPath, args, { cwd, env, input });
+  if (!result.stdout.includes(expected)) throw new Error(`${args.join(" ")} did not print ${expected}`);
+  return result;
 }
 
-function runForMemory(site, args, options) {
-  const result = run(site, ["--require", memoryProbe, ...args], options);
-  return { ...result, megabytes: Number(readFileSync(`${memoryProbe}.out`, "utf8")) / 1024 };
-}
+const runForMemory = (site, args, options) => run(site, withMemory(args), options);
 
 /** The skills are the operator's. The project has settings and is trusted, as one that uses kitbag would be. */
 async function createSite(count) {
@@ -116,14 +95,13 @@ async function measure(cases) {
       else results.get(name).samples.push(ms);
     }
   }
-  for (const result of results.values()) result.ms = result.samples.sort((a, b) => a - b)[runs >> 1];
+  for (const result of results.values()) result.ms = median(result.samples);
   return results;
 }
 
 function printRow(name, { ms, megabytes }, ratio, target, holds) {
   const cells = [`${ms.toFixed(0)} ms`.padStart(9), ratio.padStart(8), `${megabytes.toFixed(0)} MB`.padStart(8)];
-  console.log(`${name.padEnd(29)}${cells.join("")}${target ? `  ${holds ? "pass" : "MISS"}  ${target}` : ""}`);
-  if (target && !holds) process.exitCode = 1;
+  console.log(`${name.padEnd(29)}${cells.join("")}${target ? `  ${verdict(holds)}  ${target}` : ""}`);
 }
 
 function report(cases, results, { firstIndex }) {
@@ -139,15 +117,6 @@ function report(cases, results, { firstIndex }) {
   printRow("first index, 10,000 (one run)", firstIndex, "", "under 15 s and 1 GB, with progress", holds);
 }
 
-try {
-  write(memoryProbe, MEMORY_PROBE);
-  const [small, large] = [await createSite(4000), await createSite(10_000)];
-  const cases = casesFor(small, large);
-  report(cases, await measure(cases), large);
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
-}
-
-console.log();
-const frontend = fileURLToPath(new URL("frontend.mjs", import.meta.url));
-if (spawnSync(process.execPath, [frontend], { stdio: "inherit" }).status !== 0) process.exitCode = 1;
+const [small, large] = [await createSite(4000), await createSite(10_000)];
+const cases = casesFor(small, large);
+report(cases, await measure(cases), large);

@@ -1,16 +1,16 @@
 // Times the working tree's fingerprint and changes against `git status`, in a generated repository.
 // Usage: node bench/tree.mjs [files]
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { buildSync } from "esbuild";
+import { median, scratchFolder, write } from "./timing.mjs";
 
 const FILES = Number(process.argv[2] ?? 50_000);
 const RUNS = 7;
-const scratch = mkdtempSync(join(tmpdir(), "kitbag-bench-"));
+const scratch = scratchFolder();
 const cwd = join(scratch, "project");
 const env = { HOME: join(scratch, "home"), PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" };
 const SETTINGS = ["user.name=kitbag", "user.email=kitbag@example.invalid", "gc.auto=0"].flatMap((each) => ["-c", each]);
@@ -33,42 +33,37 @@ function load() {
   return createRequire(import.meta.url)(outfile);
 }
 
-function write(number, text) {
+function writeSource(number, text) {
   const path = join(cwd, `packages/p${number % 50}/src/d${number % 2500}/file-${number}.ts`);
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `export const value = ${number}; // ${text}\n`.repeat(100));
+  write(path, `export const value = ${number}; // ${text}\n`.repeat(100));
 }
 
-try {
-  const { openWorkspace, treeFingerprint, changesSince } = load();
-  for (let number = 0; number < FILES; number++) write(number, "first");
-  // git reads again whatever was written in the same second as its index.
-  await sleep(1100);
-  git("init", "--quiet");
-  git("add", "--all");
-  git("commit", "--quiet", "--message", "First");
-  for (let number = 0; number < 20; number++) write(number, "edited");
-  const place = openWorkspace({ cwd, env });
-  const cases = {
-    "git status": () => git("status", "--porcelain"),
-    "First fingerprint": () => {
-      rmSync(env.HOME, { recursive: true, force: true });
-      return treeFingerprint(place);
-    },
-    "Later fingerprint": () => treeFingerprint(place),
-    "Changes since the base": () => changesSince(place, "HEAD"),
-  };
-  const times = Object.values(cases).map(() => []);
-  for (let run = 0; run < RUNS; run++) {
-    for (const [at, work] of Object.values(cases).entries()) {
-      const start = performance.now();
-      await work();
-      times[at].push(performance.now() - start);
-    }
+const { openWorkspace, treeFingerprint, changesSince } = load();
+for (let number = 0; number < FILES; number++) writeSource(number, "first");
+// git reads again whatever was written in the same second as its index.
+await sleep(1100);
+git("init", "--quiet");
+git("add", "--all");
+git("commit", "--quiet", "--message", "First");
+for (let number = 0; number < 20; number++) writeSource(number, "edited");
+const place = openWorkspace({ cwd, env });
+const cases = {
+  "git status": () => git("status", "--porcelain"),
+  "First fingerprint": () => {
+    rmSync(env.HOME, { recursive: true, force: true });
+    return treeFingerprint(place);
+  },
+  "Later fingerprint": () => treeFingerprint(place),
+  "Changes since the base": () => changesSince(place, "HEAD"),
+};
+const times = Object.values(cases).map(() => []);
+for (let run = 0; run < RUNS; run++) {
+  for (const [at, work] of Object.values(cases).entries()) {
+    const start = performance.now();
+    await work();
+    times[at].push(performance.now() - start);
   }
-  const medians = times.map((each) => each.sort((a, b) => a - b)[RUNS >> 1]);
-  for (const [at, name] of Object.keys(cases).entries())
-    console.log(`${name}: ${medians[at].toFixed(0)} ms, ${(medians[at] / medians[0]).toFixed(1)} times`);
-} finally {
-  rmSync(scratch, { recursive: true, force: true });
 }
+const medians = times.map(median);
+for (const [at, name] of Object.keys(cases).entries())
+  console.log(`${name}: ${medians[at].toFixed(0)} ms, ${(medians[at] / medians[0]).toFixed(1)} times`);

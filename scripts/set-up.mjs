@@ -1,4 +1,5 @@
-// Takes a fresh clone to a built one; with --hosts, also installs the coding agents and the browser that the tests run.
+// Takes a fresh clone to a built one; with --hosts, also installs the coding agents and the browser that the tests run,
+// and with --peers the tools that the benchmark runs.
 // It starts with only Node's own modules, because nothing else may be installed yet.
 import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
@@ -6,13 +7,13 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 
-const { values: options } = parseArgs({ options: { hosts: { type: "boolean" } } });
+const { values: options } = parseArgs({ options: { hosts: { type: "boolean" }, peers: { type: "boolean" } } });
 const root = fileURLToPath(new URL("..", import.meta.url));
 
 // A lifecycle script inherits the outer command's settings, such as `install -g` or `pack --dry-run`.
 const THIS_FOLDER = "--global=false --location=project --prefix=. --dry-run=false";
-// The oldest Node that Pi runs on, and the one that it gets when this one is older.
-const PI_NODE = { oldest: "22.19", pinned: "22.22.3" };
+// For the programs that need a newer Node than this one.
+const NEWER_NODE = { version: "22.22.3", prefix: join(root, "test/hosts/pinned/node_modules/.node") };
 
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
 
@@ -44,8 +45,9 @@ function install(what, dir) {
   npm(dir, "ci --ignore-scripts --include=dev --include=optional --no-audit --no-fund --loglevel=error");
 }
 
-function provideNodeForPi(prefix) {
-  const isNewEnough = process.versions.node.localeCompare(PI_NODE.oldest, "en", { numeric: true }) >= 0;
+function provideNode(program, oldest) {
+  const { version, prefix } = NEWER_NODE;
+  const isNewEnough = process.versions.node.localeCompare(oldest, "en", { numeric: true }) >= 0;
   if (isNewEnough || existsSync(join(prefix, "bin/node"))) return;
   if (process.env.NODE_FOR_PI) {
     mkdirSync(join(prefix, "bin"), { recursive: true });
@@ -53,14 +55,12 @@ function provideNodeForPi(prefix) {
     return;
   }
   if (spawnSync("micromamba", ["--version"]).error) {
-    console.error(
-      `The tests run Pi, which needs Node ${PI_NODE.oldest} or newer. This is Node ${process.versions.node}.`,
-    );
+    console.error(`${program} needs Node ${oldest} or newer. This is Node ${process.versions.node}.`);
     console.error("Use a newer Node, name one in NODE_FOR_PI, or put micromamba on PATH to have one installed.");
     process.exit(1);
   }
-  console.error(`Installing Node ${PI_NODE.pinned} for Pi...`);
-  run("micromamba", ["create", "-y", "-p", prefix, "-c", "conda-forge", `nodejs=${PI_NODE.pinned}`]);
+  console.error(`Installing Node ${version} for ${program}...`);
+  run("micromamba", ["create", "-y", "-p", prefix, "-c", "conda-forge", `nodejs=${version}`]);
 }
 
 /** Asks the product's own search, so that set-up and the tests cannot disagree. */
@@ -104,6 +104,10 @@ if (options.hosts) {
   install("the pinned hosts", pinned);
   // Their install scripts put their binaries in place. Done every time, since it is quick and may have been cut short.
   npm(pinned, "rebuild @anthropic-ai/claude-code opencode-ai --ignore-scripts=false --loglevel=error");
-  provideNodeForPi(join(pinned, "node_modules/.node"));
+  provideNode("Pi", "22.19");
   await provideBrowser();
+}
+if (options.peers) {
+  install("the pinned peers", join(root, "bench/peers"));
+  provideNode("`skills`", "22.20");
 }
