@@ -7,7 +7,7 @@ import { parseArgs } from "node:util";
 import { machine, scratchFolder } from "../timing.mjs";
 import { JOBS, measure } from "./measure.mjs";
 import { report } from "./report.mjs";
-import { KITBAG, NODE, PEERS } from "./tools.mjs";
+import { buildKitbag, KITBAG, NODE, PEERS } from "./tools.mjs";
 
 /** It only shows what ten times the skills cost kitbag, so no peer runs at it unless it is asked for. */
 const HALFWAY = 500;
@@ -30,6 +30,7 @@ for (const [flag, known] of Object.entries(KNOWN))
 const method = { runs: Number(values.runs), limitMs: Number(values.limit) * 1000 };
 const peers = PEERS.filter(({ name }) => values.peer.includes(name));
 const scratch = scratchFolder();
+KITBAG.bin = buildKitbag(join(scratch, "kitbag"));
 const results = new Map();
 for (const count of values.skills?.map(Number) ?? SIZES) {
   const tools = [KITBAG, ...(count === HALFWAY && !values.skills ? [] : peers)];

@@ -1,8 +1,8 @@
 // How each tool does each job, in the quickest way that it offers.
-import { existsSync, readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { BIN } from "../timing.mjs";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const isNewEnough = process.versions.node.localeCompare("22.20", "en", { numeric: true }) >= 0;
@@ -23,10 +23,18 @@ function installed(name, command) {
   return { name: command, version, bin: join(folder, bin[command]) };
 }
 
+/** Gives the `bin` of a kitbag that `NODE` has built, as an install does. Another Node's bytecode would be ignored. */
+export function buildKitbag(folder) {
+  for (const path of ["src", "scripts", "skills", "package.json", "package-lock.json", "LICENSE"])
+    cpSync(here(`../../${path}`), join(folder, path), { recursive: true });
+  symlinkSync(here("../../node_modules"), join(folder, "node_modules"));
+  execFileSync(NODE, [join(folder, "scripts/build.mjs"), "--no-types"]);
+  return join(folder, "dist/lib/bin.cjs");
+}
+
 /** `source` is where its skills lie, and `leaves` all else that a delivery writes in the project. */
 export const KITBAG = {
   name: "kitbag",
-  bin: BIN,
   source: ".kitbag/skills",
   leaves: [".kitbag/prepared.json"],
   deliver: ["prepare", "claude", "--all"],

@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process";
 import { devNull } from "node:os";
 import { withoutCredentials } from "./credentials.js";
 import { type Environment, findOnPath } from "./environment.js";
@@ -74,7 +73,8 @@ function runGit(args: string[], options: GitOptions): Promise<GitResult<Buffer>>
     (options.secrets ?? []).reduce((rest, secret) => rest.replaceAll(secret, "***"), withoutCredentials(text));
 
   return new Promise((resolve, reject) => {
-    const child = spawn(program, [...settings, ...args], {
+    // Loaded on first use: it is slow to load, and most runs need no git.
+    const child = process.getBuiltinModule("node:child_process").spawn(program, [...settings, ...args], {
       cwd: options.cwd,
       env: { ...env, ...options.variables },
     });

@@ -6,7 +6,7 @@ import { commandAt, nameOf } from "./command-tree.js";
 import type { RunAir } from "./groups/air.js";
 import { createProgram, type Dispatch } from "./program.js";
 import { EXIT, startSession } from "./session.js";
-import { nodeStream } from "./streams.js";
+import { directOutput, nodeStream } from "./streams.js";
 import { wrongUsage } from "./wrong-usage.js";
 
 function spelledOut(typed: string[]): string[] {
@@ -15,7 +15,10 @@ function spelledOut(typed: string[]): string[] {
 }
 
 const words = spelledOut(process.argv.slice(2));
-const session = startSession({ stdout: nodeStream("stdout"), stderr: nodeStream("stderr") });
+// These two print only through the session, so they need not load Node's streams.
+const isDirect = ["list", "prepare"].includes(words[0] ?? "") && !words.includes("--help") && !words.includes("-h");
+const output = isDirect ? directOutput : nodeStream;
+const session = startSession({ stdout: output("stdout"), stderr: output("stderr") });
 
 function invocationOf(command: Command): Invocation<never> {
   return session.invocation(command.args, command.optsWithGlobals<CommonFlags>());

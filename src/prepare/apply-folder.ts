@@ -77,8 +77,8 @@ export function stageFolder(change: FolderChange, index: number): StagedFolder {
     else copyFileSync(file.copyOf, path, constants.COPYFILE_EXCL);
   };
 
-  for (const [path, file] of write) place(file, `${staging("new")}/${path}`, secrets ? SECRET_FILE_MODE : undefined);
   if (marker) place(generated(marker), `${staging("new")}/${MARKER_FILE}`);
+  for (const [path, file] of write) place(file, `${staging("new")}/${path}`, secrets ? SECRET_FILE_MODE : undefined);
   if (interimMarker) place(generated(interimMarker), `${staging("interim")}/${MARKER_FILE}`);
   return { change, commit: () => (change.whole ? swapFolder : changeFiles)(change, staging) };
 }

@@ -107,7 +107,7 @@ export function readSkill(entry: SkillEntry, limits: Limits): SkillReading {
       declaredName: file.aliasOf ? header.id : typeof name === "string" ? name.trim() : undefined,
       portable: !file.aliasOf && isPortable(file),
       hooks: hooks == null ? undefined : JSON.stringify(hooks),
-      inlineCommands: instructions.match(INLINE_COMMAND) ?? [],
+      inlineCommands: (instructions.includes("!") && instructions.match(INLINE_COMMAND)) || [],
     };
     const { examples, diagnostics } = readExamples(entry);
     return {

@@ -68,7 +68,8 @@ export function readSkillFile(entry: SkillEntry, limits: Limits): SkillFile | un
     });
   }
   const instructionBytes = Buffer.byteLength(instructions);
-  refuseOverLimit(limits, "limits.descriptionCharacters", "The description", [...description].length);
+  if (description.length > limits["limits.descriptionCharacters"])
+    refuseOverLimit(limits, "limits.descriptionCharacters", "The description", [...description].length);
   refuseOverLimit(limits, "limits.instructionBytes", "The body", instructionBytes);
   if (contextBudgetBytes !== undefined && instructionBytes > contextBudgetBytes) {
     const message = `The body has ${count(instructionBytes, "byte")}, over its own budget of ${contextBudgetBytes}`;
