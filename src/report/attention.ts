@@ -15,12 +15,15 @@ export interface Concern {
 const SEVERITIES = ["error", "warning", "info"];
 const SHRINK = { hint: "`kitbag doctor` says how to list fewer." };
 
+/** One for each kind of fault, in the first section that has it. */
 function unread({ gaps }: Facts): Concern[] {
-  const seen = new Set<string | undefined>();
-  return (Object.keys(gaps) as SectionId[]).flatMap((section) => {
-    const fault = gaps[section].find(({ severity }) => severity === "error");
-    return fault && !seen.has(fault.code) && seen.add(fault.code) ? [{ section, diagnostic: fault }] : [];
-  });
+  const faults = (Object.keys(gaps) as SectionId[]).flatMap((section) =>
+    gaps[section].filter(({ severity }) => severity === "error").map((fault) => ({ section, fault })),
+  );
+  return [...groupBy(faults, ({ fault }) => fault.code).values()].map(([{ section, fault }]) => ({
+    section,
+    diagnostic: { ...fault, message: `This report is incomplete: ${fault.message}` },
+  }));
 }
 
 function ofAudit({ audit }: Facts): Concern[] {

@@ -1,4 +1,4 @@
-// What the page's script is told of a skill. It runs in the browser too, so it imports nothing of Node's.
+// What the page's script is told of a skill, and the ways to pick and order skills. This also runs in the browser.
 
 import type { AuditSeverity } from "../audit/types.js";
 

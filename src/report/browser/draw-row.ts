@@ -54,7 +54,7 @@ function detailsOf(row: SkillRow): Node {
 function loadsOf({ loads, shadowedBy, disabled }: SkillRow): Child[] {
   const unit = (text: string): Node => element("span", { className: "unit" }, text);
   if (shadowedBy || disabled) return [];
-  if (loads === undefined) return [element("span", { className: "aside" }, unit("use "), "unknown")];
+  if (loads === undefined) return [element("span", { className: "aside" }, unit("loads "), "unknown")];
   const [amount, noun] = counted(loads, "load").split(" ");
   return [amount, unit(` ${noun}`)];
 }

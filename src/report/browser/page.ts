@@ -1,8 +1,9 @@
 // The report's script. It draws only the first rows of the library until asked for more, so its work does not grow with the library.
-import { searcher } from "../search.js";
+
 import type { Order, SkillRow, View } from "../skill-row.js";
 import { counted } from "./counted.js";
 import { drawRow } from "./draw-row.js";
+import { searcher } from "./search.js";
 
 const ROWS = { first: 12, more: 50, printed: 1000 };
 

@@ -1,4 +1,4 @@
-import { type Html, html } from "../../base/html.js";
+import { type Html, html, type Piece } from "../../base/html.js";
 import { count, shorten } from "../../base/text.js";
 import { shownText } from "../shown-text.js";
 import { figure } from "./axis.js";
@@ -7,22 +7,26 @@ import { empty, type Section, skillLink, someOf, viewLink } from "./parts.js";
 const GROUPS = { open: 3, most: 100 };
 const MOST_IN_GROUP = 4;
 const LONGEST_DESCRIPTION = 400;
+const WORD = /([\p{L}\p{M}\p{N}]+)/gu;
 
 type Group = { id: string; description: string }[];
 
 /** Marks the words that not all of the group have, since only those can tell its skills apart. */
 function groupText(group: Group): Html {
   const shown = group.slice(0, MOST_IN_GROUP).map(({ id, description }) => {
-    const whole = shownText(description);
-    const words = new Set(whole.toLowerCase().split(/[^\p{L}\p{M}\p{N}]+/u));
-    return { id, words, parts: shorten(whole, LONGEST_DESCRIPTION).split(/([\p{L}\p{M}\p{N}]+(?!.?…$))/u) };
+    const text = shownText(description);
+    return { id, text, words: new Set(text.toLowerCase().match(WORD)) };
   });
-  const marked = (part: string, index: number): Html =>
-    index % 2 === 1 && shown.some(({ words }) => !words.has(part.toLowerCase()))
-      ? html`<mark>${part}</mark>`
-      : html`${part}`;
+  const differs = (word: string): boolean => shown.some(({ words }) => !words.has(word.toLowerCase()));
+  // Every second part is a word. The last may be cut short, and then says nothing.
+  const marked = (text: string): Piece =>
+    shorten(text, LONGEST_DESCRIPTION)
+      .split(WORD)
+      .map((part, at, parts) =>
+        at % 2 === 1 && parts[at + 1] !== "…" && differs(part) ? html`<mark>${part}</mark>` : part,
+      );
   const rest = group.length - shown.length;
-  return html`<dl class="alike">${shown.map(({ id, parts }) => html`<div><dt>${skillLink(id)}</dt><dd dir="auto">${parts.map(marked)}</dd></div>`)}</dl>
+  return html`<dl class="alike">${shown.map(({ id, text }) => html`<div><dt>${skillLink(id)}</dt><dd dir="auto"><samp>${marked(text)}</samp></dd></div>`)}</dl>
 ${rest > 0 && html`<p class="aside">And ${figure(rest)} more like these.</p>`}`;
 }
 

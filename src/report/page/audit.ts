@@ -15,7 +15,7 @@ function findingText({ workspace, library }: Facts, { artifact, path, line, reas
   const owner =
     artifact && (library?.byName.has(artifact) ? skillLink(artifact) : html`<span class="id">${artifact}</span>`);
   return html`${owner}<p>${prose(shownMessage(workspace, reason))}</p><span class="place">${shownPath(workspace, path)}:${line}</span>
-${excerpt && html`<samp>${excerpt}</samp>`}`;
+${excerpt && html`<samp class="excerpt">${excerpt}</samp>`}`;
 }
 
 function ruleGroup(facts: Facts, findings: [AuditFinding, ...AuditFinding[]]): Html {

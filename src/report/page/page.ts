@@ -18,7 +18,7 @@ import { use } from "./use.js";
 import { workflows } from "./workflows.js";
 
 const SECTIONS: Section[] = [cost, use, library, alike, audit, workflows];
-const MOST_GAPS = 5;
+const MOST_GAPS = 3;
 
 /** Only the page's own script may run, and nothing may be fetched or sent. */
 function policyFor(script: string): string {

@@ -92,6 +92,15 @@ test("alike descriptions have their differences marked, and workflows their time
   expect(section("workflows")).toMatch(/slowest phase is implement.* plan 5m 0s implement 1h 30m 0 20 min/);
 });
 
+test("a word that is only cut short is not marked as a difference", async () => {
+  const description = `${SUMMARY}. `.repeat(6);
+  const { page } = await reportOf(
+    sandbox({ home: { ...own("one", { description }), ...own("two", { description }) } }),
+  );
+  expect(page).toMatch(/\w…<\/samp>/);
+  expect(page.match(/(?<=<mark>)\w+/g)).toEqual(["marked"]);
+});
+
 test("an empty section names the next command", async () => {
   const box = sandbox();
   const { section, attention } = await reportOf(box, { env: { ...box.env, KITBAG_BUILT_INS: box.project } });

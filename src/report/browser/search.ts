@@ -1,5 +1,4 @@
-// Runs in the browser.
-import { ORDERS, type Order, type SkillRow, VIEWS, type View } from "./skill-row.js";
+import { ORDERS, type Order, type SkillRow, VIEWS, type View } from "../skill-row.js";
 
 export interface Query {
   text: string;
