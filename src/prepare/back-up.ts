@@ -1,5 +1,6 @@
-import { cpSync, mkdirSync, mkdtempSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, mkdtempSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { copyExactly } from "../base/copy.js";
 import type { Workspace } from "../config/workspace.js";
 import type { Plan } from "./plan.js";
 
@@ -19,7 +20,8 @@ export function backUp({ folders }: Workspace, plan: Plan): string | undefined {
       .relative(file)
       .replace(/(?<=^(\.\.\/)*)\.\.\//g, "_/")
       .replace(":", "");
-    cpSync(file, join(backup, path), { verbatimSymlinks: true, errorOnExist: true, force: false });
+    mkdirSync(dirname(join(backup, path)), { recursive: true });
+    copyExactly(file, join(backup, path));
   }
   return backup;
 }

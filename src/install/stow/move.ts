@@ -1,19 +1,6 @@
-import {
-  chmodSync,
-  closeSync,
-  copyFileSync,
-  fsyncSync,
-  lstatSync,
-  lutimesSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readlinkSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-} from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { copyExactly } from "../../base/copy.js";
 import { isSystemError, UserError } from "../../base/errors.js";
 import { lstatIfExists } from "../../base/files.js";
 import { sha256 } from "../../base/hash.js";
@@ -22,32 +9,6 @@ import { isLink } from "./trail.js";
 /** The same name on every run, so that the next one finds what a killed one left. */
 const beside = (path: string, role: string): string =>
   join(dirname(path), `.kitbag-${role}-${sha256(basename(path)).slice(0, 12)}`);
-
-/** Not `cpSync`, whose care for links and for the modes of folders differs between versions of Node. */
-function copyExactly(from: string, to: string): void {
-  const stats = lstatSync(from);
-  if (stats.isSymbolicLink()) symlinkSync(readlinkSync(from, "buffer"), to);
-  else if (stats.isDirectory()) {
-    mkdirSync(to, { mode: 0o700 });
-    for (const name of readdirSync(from)) copyExactly(join(from, name), join(to, name));
-  } else if (stats.isFile()) {
-    copyFileSync(from, to);
-    // The original is about to be deleted.
-    const descriptor = openSync(to, "r");
-    try {
-      fsyncSync(descriptor);
-    } finally {
-      closeSync(descriptor);
-    }
-  } else {
-    throw new UserError("NOT_A_FILE", "This cannot be copied to another file system", {
-      path: from,
-      hint: "Delete it.",
-    });
-  }
-  if (!stats.isSymbolicLink()) chmodSync(to, stats.mode);
-  lutimesSync(to, stats.atime, stats.mtime);
-}
 
 /** Also where a folder is read-only. */
 function remove(path: string): void {

@@ -103,6 +103,7 @@ describe("when the source changes", () => {
     { what: "a file where a folder must go", path: "docs", content: "Mine" },
     { what: "a folder where a file must go", path: "docs/new.md/mine.txt", content: "Mine" },
     { what: "a link in place of a file", path: "references/guide.md", content: link("../../../../docs/guide.md") },
+    { what: "a link to nothing in place of a file", path: "references/guide.md", content: link("gone.md") },
     { what: "a link in place of a folder", path: "references", content: link("../../../docs") },
   ])("$what stays as a conflict, until force moves it to a backup", async ({ path, content }) => {
     const box = await prepared({ ...CLAUDE_ONLY, "docs/guide.md": "Not in the skill" });
