@@ -11,6 +11,7 @@ import type { ResolvedLibrary } from "../library/resolve.js";
 import { parseSkillReference } from "../skill/ids.js";
 import { PHASES, type Phase } from "../skill/manifest.js";
 import { type CurrentLibrary, openCurrent } from "./current-library.js";
+import { checkLimit } from "./result-limit.js";
 import type {
   CapabilityOptions,
   CapabilityReport,
@@ -69,9 +70,7 @@ const SUGGESTING_REFUSALS = ["SKILL_NOT_FOUND", "DEPENDENCY_MISSING"];
 
 function checkMatchArguments(task: string, limit: number, phase: string | undefined): void {
   if (!task.trim()) throw new UsageError("TASK_EMPTY", "The task is empty", { hint: "Say what you want to do." });
-  if (!Number.isInteger(limit) || limit < 1) {
-    throw new UsageError("LIMIT_INVALID", `${limit} is no limit`, { hint: "Give a whole number from 1." });
-  }
+  checkLimit(limit);
   if (phase !== undefined && !PHASES.some((known) => known === phase)) {
     const hint = didYouMean(phase, PHASES) ?? `The phases are ${PHASES.join(", ")}.`;
     throw new UsageError("PHASE_UNKNOWN", `"${phase}" is no phase`, { hint });

@@ -124,6 +124,11 @@ test("the journal stays within its bound, and keeps the newest events in order",
   const kept = (await events(box)).map(({ id }) => id);
   expect(kept.length).toBeGreaterThan(5);
   expect(kept).toEqual(ids.slice(-kept.length));
+  expect((await readJournal({ ...box.options, limit: 2 })).events.map(({ id }) => id)).toEqual(ids.slice(-2));
+});
+
+test.each([0, -1, 1.5, Number.NaN])("%d is no limit for the journal", async (limit) => {
+  await expect(readJournal({ ...sandbox().options, limit })).rejects.toMatchObject({ code: "LIMIT_INVALID" });
 });
 
 test("a damaged or newer line is named, and costs no other event", async () => {
