@@ -68,6 +68,7 @@ export function registerTools(server: McpServer, options: ServerOptions, runsScr
       return textResult(
         text,
         diagnostics.map((diagnostic) => (diagnostic.code === "READ_CUT" ? { ...diagnostic, hint } : diagnostic)),
+        runsScripts,
       );
     },
   });

@@ -118,8 +118,11 @@ test("the MCP server runs scripts only for the operator's setting, and ends them
 
   box.set(enabled);
   box.write(`- run: ${FAMILY}`, "endless");
+  box.write("For a quick look, run `kitbag script kit go`.\n\n- run: true", "told");
   const { call, pid } = await connect(box);
   expect(JSON.stringify(await call("skill_load"))).toContain("use the tool skill_run_script");
+  const page = await call("skill_read_resource", { path: "scripts/told.md" });
+  expect(page.content[1].text).toBe("For `kitbag script`, use the tool skill_run_script.");
   const progress = [];
   const onprogress = ({ message }) => progress.push(message);
   expect((await call("skill_run_script", { name: "go", args: ["$(x)"] }, { onprogress })).content[0].text).toBe(
