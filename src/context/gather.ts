@@ -5,7 +5,13 @@ import { toDiagnostic } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
 import { ancestors, isInside } from "../base/paths.js";
 import { printableLine } from "../base/text.js";
-import { type InstructionFile, MOST_IMPORTS, readInstructionFile, stampOf, withImports } from "./instruction-file.js";
+import {
+  type InstructionFile,
+  instructionStamp,
+  MOST_IMPORTS,
+  readInstructionFile,
+  withImports,
+} from "./instruction-file.js";
 import type { ContextSession } from "./session.js";
 
 export interface GatheredFile extends InstructionFile {
@@ -14,7 +20,7 @@ export interface GatheredFile extends InstructionFile {
   trusted: boolean;
 }
 
-export interface Gathering {
+interface Gathering {
   files: GatheredFile[];
   /** Of each file that was looked at, read or not, from before the look. */
   stamps: Map<string, string>;
@@ -35,7 +41,7 @@ export function gather(session: ContextSession, paths: string[], globalFile: str
 
   function open(path: string, trusted: boolean): InstructionFile | undefined {
     if (gathering.stamps.has(path)) return undefined;
-    gathering.stamps.set(path, stampOf(path) ?? "");
+    gathering.stamps.set(path, instructionStamp(path) ?? "");
     try {
       const real = realpathSync.native(path);
       if (trusted || (isInside(repositoryRoot, real) && /\.md$/i.test(real))) return readInstructionFile(path);

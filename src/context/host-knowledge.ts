@@ -4,19 +4,16 @@ import { ancestors, isInside } from "../base/paths.js";
 import { CONTEXT_RULES } from "../hosts/context-table.js";
 import { isRepositoryFile, settingsReader } from "../hosts/read-settings.js";
 import type { GatheredFile } from "./gather.js";
-import { type InstructionFile, readInstructionFile, stampOf, withImports } from "./instruction-file.js";
+import { tryInstructionFile, withImports } from "./instruction-file.js";
 import { type ContextSession, placesOf } from "./session.js";
 
 /** Whether the host shows its model a file's text by itself. Going by text covers links and copies alike. */
-export interface HostKnowledge {
+interface HostKnowledge {
   /** `tool` is the one that has just touched the file's directory, if any has. */
   reads(file: GatheredFile, tool: string | undefined): boolean;
   /** For a file that the host read before it changed. */
   rereads(file: GatheredFile): boolean;
 }
-
-const open = (path: string): InstructionFile | undefined =>
-  stampOf(path) ? unlessBroken(() => readInstructionFile(path)) : undefined;
 
 export function hostKnowledge(session: ContextSession, startedIn: string): HostKnowledge | undefined {
   const rules = CONTEXT_RULES[session.host ?? ""];
@@ -35,7 +32,7 @@ export function hostKnowledge(session: ContextSession, startedIn: string): HostK
     paths
       .flatMap((path) =>
         withImports(path, session.home, (next) =>
-          (next === path || reading.follows(path, next)) && mayOpen(path, next) ? open(next) : undefined,
+          (next === path || reading.follows(path, next)) && mayOpen(path, next) ? tryInstructionFile(next) : undefined,
         ),
       )
       .map(({ text }) => text);

@@ -21,7 +21,7 @@ export interface InstructionFile {
 }
 
 /** Changes with every edit. Undefined where there is no regular file with something in it. */
-export function stampOf(path: string): string | undefined {
+export function instructionStamp(path: string): string | undefined {
   const stats = unlessBroken(() => statIfExists(path));
   return stats?.isFile() && stats.size > 0 ? `${stats.size}:${stats.ctimeMs}:${stats.ino}` : undefined;
 }
@@ -32,7 +32,7 @@ function isBlank(path: string): boolean {
 }
 
 export function instructionFileIn(directory: string): string | undefined {
-  const [first, second] = NAMES.map((name) => join(directory, name)).filter(stampOf);
+  const [first, second] = NAMES.map((name) => join(directory, name)).filter(instructionStamp);
   return first && second && isBlank(first) ? second : first;
 }
 
@@ -43,6 +43,7 @@ export function unreadableFilesIn(directory: string): string[] {
 }
 
 function decode(bytes: Buffer): string {
+  // As Windows PowerShell's `>` writes it.
   const isUtf16 = bytes[0] === 0xff && bytes[1] === 0xfe;
   return bytes
     .toString(isUtf16 ? "utf16le" : "utf8")
@@ -68,6 +69,11 @@ export function readInstructionFile(path: string): InstructionFile {
   }
 }
 
+/** Undefined for one that is missing, empty or unreadable. */
+export function tryInstructionFile(path: string): InstructionFile | undefined {
+  return instructionStamp(path) ? unlessBroken(() => readInstructionFile(path)) : undefined;
+}
+
 function importsOf({ real, text }: InstructionFile, home: string): string[] {
   const written = new Set([...text.replace(CODE, "").matchAll(IMPORT)].map(([, path = ""]) => path));
   return [...written].map((path) => (path.startsWith("~/") ? join(home, path.slice(2)) : resolve(dirname(real), path)));
@@ -90,7 +96,7 @@ export function withImports(
     files.push(file);
     const imports = importsOf(file, home);
     isCut ||= imports.length > MOST_IMPORTS;
-    for (const imported of imports.slice(0, MOST_IMPORTS).filter(stampOf)) paths.add(imported);
+    for (const imported of imports.slice(0, MOST_IMPORTS).filter(instructionStamp)) paths.add(imported);
   }
   if (isCut) onTooMany?.();
   return files;

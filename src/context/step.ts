@@ -3,11 +3,12 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import { unlessBroken } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import { ancestors, isInside, realLocation } from "../base/paths.js";
+import { stampOfText } from "../base/stamp.js";
 import { globalInstructionFile } from "../hosts/context-table.js";
 import { type Notice, type Section, sectionsWithin } from "./context-text.js";
 import { type GatheredFile, gather } from "./gather.js";
 import { hostKnowledge } from "./host-knowledge.js";
-import { instructionFileIn, saysSomething, stampOf } from "./instruction-file.js";
+import { instructionFileIn, instructionStamp, saysSomething } from "./instruction-file.js";
 import { type ContextSession, placesOf } from "./session.js";
 
 /** Claude Code and Codex cut what a hook says near 10,000 bytes. */
@@ -38,7 +39,7 @@ export interface Touch {
   roomBytes?: number;
 }
 
-export interface ContextStep {
+interface ContextStep {
   /** Empty when there is nothing to add. */
   text: string;
   sections: Section[];
@@ -47,18 +48,27 @@ export interface ContextStep {
   diagnostics: Diagnostic[];
 }
 
-/** FNV-1a, since loading node:crypto would cost a hook more than all its work. */
-function digestOf(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return hash >>> 0;
-}
-
 /** From the repository's root down to the path. None for a path outside it. */
 export function directoriesTo(path: string, { cwd, repositoryRoot }: ContextSession): string[] {
   const typed = resolve(cwd, path);
   const directory = unlessBroken(() => realLocation(statIfExists(typed)?.isDirectory() ? typed : dirname(typed)));
   return directory && isInside(repositoryRoot, directory) ? ancestors(directory, repositoryRoot).reverse() : [];
+}
+
+function isUpToDate({ files }: GivenContext, heads: string[]): boolean {
+  return (
+    heads.every((path) => path in files) &&
+    Object.entries(files).every(([path, { stamp }]) => stamp && stamp === instructionStamp(path))
+  );
+}
+
+/** For the files that the model has a copy of, and that no longer apply. */
+function withdrawals({ files }: GivenContext, shown: GatheredFile[]): Notice[] {
+  return Object.entries(files).flatMap(([path, { copy }]) => {
+    if (!copy || shown.some((file) => file.path === path)) return [];
+    const isGone = !instructionStamp(path);
+    return isGone || copy.from === "kitbag" ? [{ path, isGone }] : [];
+  });
 }
 
 /**
@@ -72,18 +82,16 @@ export function stepContext(
 ): ContextStep {
   const { repositoryRoot } = session;
   const earlier = before ?? { startedIn: session.cwd, directories: [], files: {} };
+  const nothing = { text: "", sections: [], given: earlier, diagnostics: [] };
   // A shell that has moved to another repository must not have this one's files judged by that one's trust.
-  if (!isInside(repositoryRoot, earlier.startedIn)) return { text: "", sections: [], given: earlier, diagnostics: [] };
+  if (!isInside(repositoryRoot, earlier.startedIn)) return nothing;
 
   const touched = paths.flatMap((path) => directoriesTo(path, session));
   const directories = new Set([...directoriesTo(earlier.startedIn, session), ...earlier.directories, ...touched]);
   const found = [...directories].flatMap((directory) => instructionFileIn(directory) ?? []);
   const globalFile = globalInstructionFile(placesOf(session));
-  const heads = stampOf(globalFile) ? [globalFile, ...found] : found;
-  const isCurrent = ([path, { stamp }]: [string, { stamp?: string }]): boolean => !!stamp && stamp === stampOf(path);
-  if (heads.every((path) => path in earlier.files) && Object.entries(earlier.files).every(isCurrent)) {
-    return { text: "", sections: [], given: earlier, diagnostics: [] };
-  }
+  const heads = instructionStamp(globalFile) ? [globalFile, ...found] : found;
+  if (isUpToDate(earlier, heads)) return nothing;
 
   const { files, stamps, diagnostics } = gather(session, heads, globalFile);
   const host = hostKnowledge(session, earlier.startedIn);
@@ -97,11 +105,7 @@ export function stepContext(
   };
 
   const shown = files.filter(saysSomething);
-  const notices = Object.entries(earlier.files).flatMap(([path, { copy }]): Notice[] => {
-    if (!copy || shown.some((file) => file.path === path)) return [];
-    const isGone = !stampOf(path);
-    return isGone || copy.from === "kitbag" ? [{ path, isGone }] : [];
-  });
+  const notices = withdrawals(earlier, shown);
   const isLeftToHost = (file: GatheredFile, copy: Copy | undefined): boolean => {
     const { directory = repositoryRoot } = file;
     if (!host || copy?.from === "kitbag") return false;
@@ -111,7 +115,7 @@ export function stepContext(
   };
   for (const file of shown) {
     const { path } = file;
-    const [copy, digest] = [earlier.files[path]?.copy, digestOf(file.text)];
+    const [copy, digest] = [earlier.files[path]?.copy, stampOfText(file.text)];
     if (copy?.digest === digest) record(path, copy);
     else if (isLeftToHost(file, copy)) record(path, { from: "host", digest });
     else notices.push({ path, file, replaces: copy !== undefined });
@@ -120,7 +124,7 @@ export function stepContext(
   const sections = sectionsWithin(notices, repositoryRoot, roomBytes);
   for (const [at, { path, file }] of notices.entries()) {
     if (at >= sections.length) given.files[path] = { copy: earlier.files[path]?.copy };
-    else if (file) record(path, { from: "kitbag", digest: digestOf(file.text) });
+    else if (file) record(path, { from: "kitbag", digest: stampOfText(file.text) });
   }
   return { text: sections.map(({ text }) => text).join("\n"), sections, given, diagnostics };
 }

@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import { unlessBroken } from "../base/errors.js";
 import { ancestors, isInside, realLocation } from "../base/paths.js";
-import { instructionFileIn, stampOf } from "../context/instruction-file.js";
+import { instructionFileIn, instructionStamp } from "../context/instruction-file.js";
 import { type ContextSession, placesOf } from "../context/session.js";
 import type { GivenContext } from "../context/step.js";
 import { globalInstructionFile } from "../hosts/context-table.js";
@@ -16,7 +16,7 @@ export function mayBeDue(session: ContextSession, given: GivenContext, paths: re
   const found = [...new Set([...given.directories, ...reached])].flatMap((folder) => instructionFileIn(folder) ?? []);
   const ofUser = globalInstructionFile(placesOf(session));
   return (
-    [ofUser, ...found].some((path) => !(path in given.files) && stampOf(path)) ||
-    Object.entries(given.files).some(([path, { stamp }]) => !stamp || stamp !== stampOf(path))
+    [ofUser, ...found].some((path) => !(path in given.files) && instructionStamp(path)) ||
+    Object.entries(given.files).some(([path, { stamp }]) => !stamp || stamp !== instructionStamp(path))
   );
 }

@@ -1,14 +1,7 @@
 import { warning } from "../base/diagnostics.js";
-import { unlessBroken } from "../base/errors.js";
 import { ancestors } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
-import {
-  type InstructionFile,
-  instructionFileIn,
-  readInstructionFile,
-  stampOf,
-  withImports,
-} from "../context/instruction-file.js";
+import { instructionFileIn, tryInstructionFile, withImports } from "../context/instruction-file.js";
 import { CONTEXT_RULES } from "../hosts/context-table.js";
 import { hostPlaces } from "../hosts/hosts.js";
 import { settingsReader } from "../hosts/read-settings.js";
@@ -27,9 +20,6 @@ export interface ExpectedContext {
   isNative: boolean;
 }
 
-const open = (path: string): InstructionFile | undefined =>
-  stampOf(path) ? unlessBroken(() => readInstructionFile(path)) : undefined;
-
 /** The files that the host reads by itself, and each directory's own, which kitbag's hook gives where it does not. */
 export function expectedContext({ workspace, host }: Subject): ExpectedContext[] {
   const { cwd, project, folders } = workspace;
@@ -39,7 +29,9 @@ export function expectedContext({ workspace, host }: Subject): ExpectedContext[]
   const native = reading?.atStart ?? [];
   const paths = [...native, ...[cwd, ...above].flatMap((directory) => instructionFileIn(directory) ?? [])];
   const files = paths.flatMap((path) =>
-    withImports(path, folders.home, (next) => (next === path || reading?.follows(path, next) ? open(next) : undefined)),
+    withImports(path, folders.home, (next) =>
+      next === path || reading?.follows(path, next) ? tryInstructionFile(next) : undefined,
+    ),
   );
   return [...groupBy(files, ({ real }) => real).values()].map(([{ path, text }]) => ({
     path,
