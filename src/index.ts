@@ -30,8 +30,8 @@ export type { ArtifactIds, SelectionRequest } from "./catalog/catalog.js";
 export type { WorkspaceOptions } from "./config/workspace.js";
 export {
   type ContextFile,
-  type ContextOptions as ProjectContextOptions,
   type ProjectContext,
+  type ProjectContextOptions,
   projectContext,
 } from "./context/project-context.js";
 export {
@@ -42,7 +42,7 @@ export {
   openLibrary,
 } from "./disclosure/open-library.js";
 export { type Journal, type JournalOptions, readJournal } from "./disclosure/read-journal.js";
-export { type IndexOptions as SkillIndexOptions, skillIndex } from "./disclosure/skill-index.js";
+export { type SkillIndexOptions, skillIndex } from "./disclosure/skill-index.js";
 export type { NativeUse, SkillUse } from "./disclosure/skill-use.js";
 export type {
   CapabilityOptions,

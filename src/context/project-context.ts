@@ -8,7 +8,7 @@ import { unreadableFilesIn } from "./instruction-file.js";
 import type { ContextSession } from "./session.js";
 import { directoriesTo, stepContext } from "./step.js";
 
-export interface ContextOptions extends WorkspaceOptions {
+export interface ProjectContextOptions extends WorkspaceOptions {
   /** Files or folders, from `cwd`. The directories down to each are added. */
   paths?: readonly string[];
   /** Leaves out what this host reads by itself, at its start or on reading those paths. */
@@ -46,7 +46,11 @@ function notesOn({ path, trusted, cutAt }: ContextFile): Diagnostic[] {
 }
 
 /** What `kitbag context --json` prints: the instruction files that apply in `cwd`. */
-export async function projectContext({ paths = [], host, ...options }: ContextOptions = {}): Promise<ProjectContext> {
+export async function projectContext({
+  paths = [],
+  host,
+  ...options
+}: ProjectContextOptions = {}): Promise<ProjectContext> {
   const unmeasured = hostsNamed(host === undefined ? [] : [host]).filter(({ id }) => !CONTEXT_RULES[id]);
   const workspace = openWorkspace(options);
   const { cwd, env, folders, project } = workspace;

@@ -1,4 +1,3 @@
-import { groupBy } from "../base/records.js";
 import type { Host } from "../hosts/host.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { CAPABILITIES } from "../skill/manifest.js";
@@ -19,7 +18,7 @@ export async function reportCapabilities(
     ...library.skills.flatMap(({ header }) => header.requiredIntegrations),
     ...integrations.servers.map(({ name }) => name),
   ];
-  const ids = [...groupBy(names, (name) => name.toLowerCase()).keys()];
+  const ids = [...new Set(names.map((name) => name.toLowerCase()))];
   const probed = options.probe
     ? await (await import("./probe/probe-servers.js")).probeServers(library.workspace, integrations.servers, options)
     : undefined;

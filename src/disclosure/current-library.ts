@@ -1,8 +1,8 @@
+import type { Workspace } from "../config/workspace.js";
 import { type LazyLibrary, openLazily } from "../library/lazy-library.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { type Check, withChecks } from "../library/source-index.js";
-import { type OpeningOptions as Options, openingFor } from "./opening.js";
-import type { Place } from "./place.js";
+import { type OpeningOptions, openingFor } from "./opening.js";
 import { saveView } from "./save-view.js";
 
 export interface CurrentLibrary {
@@ -14,7 +14,7 @@ export interface CurrentLibrary {
 }
 
 /** Brings the stored index up to date and, unless an option makes this run unlike others, the view that hooks read. */
-async function open(options: Options, check: Check): Promise<{ lazy: LazyLibrary; fault?: Error }> {
+async function open(options: OpeningOptions, check: Check): Promise<{ lazy: LazyLibrary; fault?: Error }> {
   const { workspace, groundwork, fault, ...terms } = await openingFor(options);
   const lazy = await openLazily(workspace, groundwork, check);
   const { trust, config, target, builtInOnly } = options;
@@ -22,7 +22,7 @@ async function open(options: Options, check: Check): Promise<{ lazy: LazyLibrary
   return { lazy, fault };
 }
 
-export async function openCurrent(options: Options, first: Check = "stamps"): Promise<CurrentLibrary> {
+export async function openCurrent(options: OpeningOptions, first: Check = "stamps"): Promise<CurrentLibrary> {
   let opened = await withChecks((check) => open(options, check), first);
   return {
     get outline() {
@@ -43,7 +43,11 @@ export async function openCurrent(options: Options, first: Check = "stamps"): Pr
  * Makes sure that hooks find an index of the working directory as it is now. It reads the settings again, and leaves
  * out `--trust` and `--config`, which hold for one run. Throws only what `list` would.
  */
-export async function refreshIndex({ cwd, env, onProgress }: Pick<Place, "cwd" | "env"> & Options): Promise<void> {
+export async function refreshIndex({
+  cwd,
+  env,
+  onProgress,
+}: Pick<Workspace, "cwd" | "env" | "onProgress">): Promise<void> {
   const { fault } = await openCurrent({ cwd, env, onProgress });
   if (fault) throw fault;
 }

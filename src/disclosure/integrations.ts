@@ -17,7 +17,7 @@ export const BUILT_IN_INTEGRATIONS = [
   "frontend.render",
 ];
 
-export interface Integrations {
+interface Integrations {
   servers: ConfiguredServer[];
   statusOf(id: string): IntegrationStatus;
   diagnostics: Diagnostic[];

@@ -5,7 +5,7 @@ import { withoutReplacementNotes } from "../library/shadows.js";
 import { standingIndex } from "./standing-index.js";
 import type { StandingIndex } from "./types.js";
 
-export interface IndexOptions extends WorkspaceOptions {
+export interface SkillIndexOptions extends WorkspaceOptions {
   /** Leaves out what this host lists by itself, and counts that against the budget. */
   host?: string;
   /** Leaves out every skill that does not ship with kitbag. */
@@ -13,7 +13,7 @@ export interface IndexOptions extends WorkspaceOptions {
 }
 
 /** What `kitbag index --json` prints. It never fetches, and works with a read-only home. */
-export async function skillIndex(options: IndexOptions = {}): Promise<StandingIndex> {
+export async function skillIndex(options: SkillIndexOptions = {}): Promise<StandingIndex> {
   const [host] = hostsNamed(options.host === undefined ? [] : [options.host]);
   const library = await resolveLibrary(openWorkspace(options), options.builtInOnly ? "built-in" : "everything");
   const index = await standingIndex(library, { host });

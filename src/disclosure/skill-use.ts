@@ -49,9 +49,9 @@ function whyUnknown(workspace: Workspace, host: Host): string | undefined {
   const scopes = (["project", "global"] as const).filter((scope) => isRegistered(workspace, hooks, scope));
   if (scopes.length === 0) return "kitbag's hook is not registered";
   const places = hostPlaces(workspace);
+  const read = settingsReader(places, []);
   const isHeeded = (scope: Scope): boolean =>
-    host.stepsLeft({ scope, hooks: true, skills: false, servers: false }, places, settingsReader(places, [])).length ===
-    0;
+    host.stepsLeft({ scope, hooks: true, skills: false, servers: false }, places, read).length === 0;
   return scopes.some(isHeeded) ? undefined : "it skips kitbag's hook until you trust it there";
 }
 

@@ -29,7 +29,7 @@ export interface Claim {
   isTrigger?: true;
 }
 
-export interface Claims {
+interface Claims {
   /** The documents that may have a claim. */
   addresses: Address[];
   of(candidate: Candidate): Claim | undefined;

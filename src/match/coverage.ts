@@ -19,7 +19,7 @@ export interface Demand {
   isKeywords: boolean;
 }
 
-export interface Coverage {
+interface Coverage {
   /** How much of the task's subject the skill covers, and how firmly. A good match has about 1. */
   evidence: number;
   fromName: number;

@@ -8,7 +8,7 @@ export type MatchDocument = Pick<
 > & { examples?: string };
 
 /** The text that speaks for a skill, by where it stands. */
-export type Passages = Record<"name" | "description" | "keywords" | "examples" | "headings" | "prose" | "code", string>;
+type Passages = Record<"name" | "description" | "keywords" | "examples" | "headings" | "prose" | "code", string>;
 
 const KEYWORD_KEY = /(?:^|\.)(?:tags|keywords|triggers|when.to.use|use.cases)$/i;
 const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;

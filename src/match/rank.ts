@@ -8,8 +8,6 @@ import { PLACES } from "./posting.js";
 import { parseQuery } from "./query.js";
 import { keyOf, leaders, type Part, search } from "./search.js";
 
-export type { Part };
-
 export interface RankOptions {
   limit: number;
   phase?: Phase;

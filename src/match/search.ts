@@ -10,7 +10,9 @@ const PAIR_WORTH = 0.25;
 const LEAST_RARITY = 0.5;
 const USUAL_WEIGHT = 0.3;
 const TOPICALITY_CURVE = 0.4;
+/** About what one look-up in a list costs, in postings read. */
 const SEARCH_STEPS = 8;
+/** How many scores are sorted to find one that the leaders must reach. */
 const SAMPLE = 2000;
 
 /** The first pass counts in whole numbers, because the interpreter allocates every fraction. */
@@ -25,7 +27,7 @@ export interface Part {
 }
 
 /** One part, and what the search found in it. */
-export interface Sheet extends Part {
+interface Sheet extends Part {
   /** Its place among the parts. */
   part: number;
   dead: number[];

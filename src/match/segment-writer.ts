@@ -8,7 +8,7 @@ import { createWeigher } from "./weigh.js";
 
 export type { MatchDocument };
 
-export interface SegmentWriter {
+interface SegmentWriter {
   /** Gives the document's number, counting from 0. Keeps none of its text. */
   add(document: MatchDocument): number;
   finish(): Uint8Array;

@@ -17,7 +17,7 @@ export interface Card {
   phases: Phase[];
 }
 
-export interface PostingList {
+interface PostingList {
   /** In order of document. */
   postings: Int32Array;
   /** The sum of their weights. */

@@ -16,9 +16,9 @@ const PLAIN = Uint8Array.from({ length: 256 }, (_, code) => {
 /** Whether the byte is not ASCII, or may belong to a name such as C++, C#, A/B or .NET. */
 function needsFolding(bytes: Uint8Array, at: number): boolean {
   const byte = bytes[at] ?? 0;
-  if (byte === 43 || byte === 35) return PLAIN[bytes[at - 1] ?? 0] !== 0;
-  if (byte === 47) return PLAIN[bytes[at - 1] ?? 0] === 97 && PLAIN[bytes[at + 1] ?? 0] === 98;
-  if (byte === 46) return PLAIN[bytes[at + 1] ?? 0] === 110 && PLAIN[bytes[at + 2] ?? 0] === 101;
+  if (byte === 43 || byte === 35) return PLAIN[bytes[at - 1] ?? 0] !== 0; // + or #
+  if (byte === 47) return PLAIN[bytes[at - 1] ?? 0] === 97 && PLAIN[bytes[at + 1] ?? 0] === 98; // a/b
+  if (byte === 46) return PLAIN[bytes[at + 1] ?? 0] === 110 && PLAIN[bytes[at + 2] ?? 0] === 101; // .ne
   return byte > 127;
 }
 

@@ -16,7 +16,7 @@ const KOREAN_ENDING = new RegExp(`(?<=..)(?:${KOREAN_VERB}|(?:${KOREAN_PARTICLE}
 const SYMBOL_NAME = /\b(?:c\+\+|[cf]#|a\/b\b)|\.(?<=(?:^|[^a-z0-9]|asp|vb)\.)net\b/g;
 
 /** One form and case for each letter, and letters for names such as C++. */
-export function fold(text: string): string {
+function fold(text: string): string {
   return text
     .normalize("NFKC")
     .toLowerCase()

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { settingsJsonSchema } from "../../../src/config/json-schema.js";
 import { openWorkspace } from "../../../src/config/workspace.js";
 import { codes, sandbox } from "../../support/sandbox.js";
 import { link, writeTree } from "../../support/tree.js";
+import { settingsJsonSchema } from "./json-schema.js";
 
 function open({ operator = {}, project = {} }) {
   const text = (value) => (typeof value === "string" || Buffer.isBuffer(value) ? value : JSON.stringify(value));

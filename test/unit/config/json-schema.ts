@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
-import { groupBy } from "../base/records.js";
-import { SETTING_KEYS, SETTINGS, SETTINGS_FORMAT } from "./schema.js";
-import type { Settings } from "./settings.js";
+import { groupBy } from "../../../src/base/records.js";
+import { SETTING_KEYS, SETTINGS, SETTINGS_FORMAT } from "../../../src/config/schema.js";
+import type { Settings } from "../../../src/config/settings.js";
 
 function objectSchema(properties: Record<string, unknown>): object {
   return { type: "object", properties, additionalProperties: false };
