@@ -1,12 +1,12 @@
 import { isAbsolute, join, resolve } from "node:path";
 import type { Diagnostic } from "../base/diagnostics.js";
-import { entriesAt, groupBy, listOf, valueAt } from "../base/records.js";
+import { groupBy } from "../base/records.js";
 import type { Workspace } from "../config/workspace.js";
+import { registeredHooks } from "../hosts/hook-registry.js";
 import type { Host } from "../hosts/host.js";
 import { hostPlaces } from "../hosts/hosts.js";
 import type { HostPlaces, SettingsReader } from "../hosts/places.js";
 import { isRepositoryFile, settingsReader } from "../hosts/read-settings.js";
-import { HOOKS_KEY } from "../ownership/hook-entries.js";
 import { FOLDER_VARIABLE } from "../portable/artifact.js";
 import type { Variable } from "../portable/template.js";
 import { OWN_ID } from "../prepare/own-parts.js";
@@ -77,14 +77,10 @@ function usersHooks(host: Host, places: HostPlaces, read: SettingsReader): Regis
   // The last is where a person keeps what the team is not to get.
   const files = new Set([registry.file.user(places), shared, shared.replace(/\.json$/, ".local.json")]);
   return [...files].flatMap((path) =>
-    entriesAt(read(path), [HOOKS_KEY]).flatMap(([name, groups]) =>
-      listOf(groups)
-        .flatMap((group) => listOf(valueAt(group, [HOOKS_KEY])))
-        .map((item) => valueAt(item, ["command"]))
-        .filter((command): command is string => typeof command === "string" && !registry.hookIdOf(command))
-        .map((command) =>
-          registrationOf(places, { host, kind: "hook", name, path }, { words: firstCommand(command), variables: [] }),
-        ),
+    registeredHooks(read(path)).flatMap(({ event: name, command }) =>
+      command === undefined || registry.hookIdOf(command)
+        ? []
+        : registrationOf(places, { host, kind: "hook", name, path }, { words: firstCommand(command), variables: [] }),
     ),
   );
 }
