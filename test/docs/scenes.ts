@@ -13,7 +13,7 @@ export const NOT_RUN = [
   [/^npm (un)?install /, "changes the machine; test/release installs by these lines"],
   [/^npm (test|run )|^node bench\//, "is for a checkout, and takes minutes or needs other people's data"],
   [/^exec kitbag air "\$@"$/, "is the body of a script"],
-  [/^claude mcp add |^kitbag (probe|run(?!.* --dry-run))/, "needs a real host; test/hosts runs these"],
+  [/^kitbag (probe|run(?!.* --dry-run))/, "needs a host with a model; test/hosts runs these"],
   [/^kitbag (learn|frontend review|workflow review run)/, "needs a model's verdict; test/cli scripts one"],
   [/^kitbag artifact present .*--interactive/, "serves until it is stopped"],
   [/^kitbag script .* --resume/, "needs a run that failed; test/cli/script.test.ts has one"],
@@ -111,6 +111,10 @@ export const SCENES = {
   "docs/matching.md": {
     project: { ...SKILLS, "tasks.tsv": blocksOf(pageAt("docs/matching.md"), "text")[1].value },
     before: ["kitbag trust"],
+  },
+  "docs/mcp.md": {
+    hosts: ["claude"],
+    env: { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1", DISABLE_AUTOUPDATER: "1" },
   },
   "docs/on-demand.md": { project: { ...HOSTS, ...SKILLS }, before: ["kitbag trust"] },
   "docs/onboard.md": { home: OWN_SKILL },

@@ -7,9 +7,10 @@ import { CHECKOUT } from "../support/sandbox.js";
 
 const CAPITALS = /^[A-Z][A-Z\d_]*[A-Z\d]$/;
 
-/** Variables of the environment, and other programs' words. */
-const FOREIGN =
-  /^(XDG|KITBAG|CLAUDE|CODEX|GEMINI|PI|OPENCODE|CURSOR|COPILOT|CLIENT|SLASH)_|^(AIR_GIT_PROTOCOL|TRUST_FOLDER|TRUST_PARENT)$/;
+/** Variables of the environment, and other programs' words, where the source does not call them a variable. */
+const FOREIGN = /^(XDG|KITBAG|CLIENT)_|^AIR_GIT_PROTOCOL$/;
+
+const namesVariable = ({ node }) => /variable$/i.test((node.key ?? node.id)?.name ?? "");
 
 const propertyNamed = (object, name) => object.properties?.find(({ key }) => key?.name === name);
 
@@ -26,7 +27,8 @@ function onlyMentions({ node }) {
 }
 
 function codesOf({ value }, [parent, grandparent]) {
-  if (!CAPITALS.test(value) || onlyMentions(parent) || (FOREIGN.test(value) && !isCodePlace(parent))) return [];
+  if (!CAPITALS.test(value) || onlyMentions(parent) || namesVariable(parent)) return [];
+  if (FOREIGN.test(value) && !isCodePlace(parent)) return [];
   // A stored format's `code` is the start of two.
   if (isCodePlace(parent) && propertyNamed(grandparent.node, "version")) return [`${value}_INVALID`, `${value}_NEWER`];
   return value.includes("_") || isCodePlace(parent) || parent.node.id?.name === value ? [value] : [];
