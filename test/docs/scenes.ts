@@ -11,7 +11,7 @@ import { blocksOf, pageAt } from "./pages.js";
 /** Each is still parsed. Every other line of a shell block is run. */
 export const NOT_RUN = [
   [/^npm (un)?install /, "changes the machine; test/release installs by these lines"],
-  [/^npm (test|run )|^node bench\//, "is for a checkout, and takes minutes or needs other people's data"],
+  [/^npm (test|run )|^node (bench|scripts)\//, "is for a checkout, and takes minutes or needs outside data"],
   [/^exec kitbag air "\$@"$/, "is the body of a script"],
   [/^kitbag (probe|run(?!.* --dry-run))/, "needs a host with a model; test/hosts runs these"],
   [/^kitbag (learn|frontend review|workflow review run)/, "needs a model's verdict; test/cli scripts one"],
