@@ -1,18 +1,19 @@
 // Builds dist/: the bundles, their licences and, unless --no-types is given, the declarations.
-import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative } from "node:path";
+import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { build, transform } from "esbuild";
+import { writeDeclarations } from "./build-declarations.mjs";
+import { licenseComments, licenseList } from "./build-licenses.mjs";
 
 const { values: options } = parseArgs({ options: { "no-types": { type: "boolean" } } });
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 
-const readManifest = (dir) => JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
 /** The same on every platform, and different whenever the bundled code may be. */
 function buildId() {
@@ -22,38 +23,6 @@ function buildId() {
     if (statSync(file).isFile()) hash.update(`${file}\0`).update(readFileSync(file)).update("\0");
   }
   return hash.digest("hex").slice(0, 16);
-}
-
-/** For a package that declares the MIT licence and ships no copy of it. */
-function standardLicense({ name, license, author }) {
-  if (license !== "MIT" || typeof author !== "string")
-    throw new Error(`${name} is bundled but ships no licence file (it declares ${license})`);
-  const own = readFileSync("LICENSE", "utf8");
-  const terms = own.slice(own.indexOf("Permission is hereby granted")).trim();
-  return `By ${author}. The package declares the MIT licence, whose terms are:\n\n${terms}`;
-}
-
-function licenseSection(dir) {
-  const manifest = readManifest(dir);
-  const { name, version } = manifest;
-  const files = readdirSync(dir).filter((file) => /^(licen[cs]e|copying|notice)/i.test(file));
-  const texts = files.sort().map((file) => readFileSync(join(dir, file), "utf8").trim());
-  if (texts.length === 0) texts.push(standardLicense(manifest));
-  return `## ${name} ${version}\n\n~~~~text\n${texts.join("\n\n")}\n~~~~\n`;
-}
-
-function packagesIn(outputs) {
-  const dirs = outputs
-    .flatMap((output) => Object.entries(output.inputs))
-    .filter(([, { bytesInOutput }]) => bytesInOutput > 0)
-    .flatMap(([file]) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
-  return [...new Set(dirs)];
-}
-
-function licenses(metafiles) {
-  const outputs = metafiles.flatMap((metafile) => Object.values(metafile.outputs));
-  const sections = packagesIn(outputs).map(licenseSection).sort();
-  return ["# Third-party licences\n\nThe files in `lib/` include code from these packages.\n", ...sections].join("\n");
 }
 
 rmSync("dist", { recursive: true, force: true });
@@ -84,10 +53,10 @@ const SPLIT = {
   platform: "node",
   target: "node20",
   metafile: true,
-  external: Object.keys(readManifest(".").optionalDependencies),
+  external: Object.keys(manifest.optionalDependencies),
   // Its default entry is UMD, whose inner requires esbuild cannot follow.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-  define: { BUILD_ID: JSON.stringify(buildId()), PACKAGE_VERSION: JSON.stringify(readManifest(".").version) },
+  define: { BUILD_ID: JSON.stringify(buildId()), PACKAGE_VERSION: JSON.stringify(manifest.version) },
 };
 
 function bundle(options) {
@@ -240,10 +209,7 @@ const runtime = await build({
   // The bundle's comments name each source file, and must not name where a linked one really lies.
   preserveSymlinks: true,
 });
-for (const [file, output] of Object.entries(runtime.metafile.outputs)) {
-  const notices = packagesIn([output]).map((dir) => `\n/*\n${licenseSection(dir)}*/\n`);
-  appendFileSync(file, notices.join(""));
-}
+for (const [file, output] of Object.entries(runtime.metafile.outputs)) appendFileSync(file, licenseComments(output));
 
 // `kitbag report` copies these into its page.
 await build({
@@ -260,33 +226,6 @@ for (const [path, text] of [
 ]) {
   writeFileSync(path, text, { mode: 0o755 });
 }
-writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenses([library, ...programs, ...shared]));
-
-/** The declarations that `file` leads to. The package installs no other, so none may import one. */
-function declarationsFrom(file) {
-  const chains = new Map([[file, [file]]]);
-  for (const [path, chain] of chains) {
-    const text = readFileSync(join("dist/declared", path), "utf8").replace(/\/\*.*?\*\//gs, "");
-    for (const [, target] of text.matchAll(/(?:\bfrom |\bimport[ (])"([^"]+)"/g)) {
-      if (!target.startsWith(".")) {
-        console.error(`The public types reach "${target}", which users do not have: ${chain.join(" > ")}`);
-        console.error("A file's exports are all declared together. Move the internal ones out of the public file.");
-        process.exit(1);
-      }
-      const next = join(dirname(path), target.replace(/\.js$/, ".d.ts"));
-      if (!chains.has(next)) chains.set(next, [...chain, next]);
-    }
-  }
-  return chains.keys();
-}
-
-/** Only those that the library's entry leads to, which are a tenth of all. */
-function writeDeclarations() {
-  const tsc = ["node_modules/typescript/bin/tsc", "--outDir", "dist/declared"];
-  const { status } = spawnSync(process.execPath, tsc, { stdio: "inherit" });
-  if (status !== 0) process.exit(status ?? 1);
-  for (const file of declarationsFrom("index.d.ts")) cpSync(join("dist/declared", file), join("dist/types", file));
-  rmSync("dist/declared", { recursive: true });
-}
+writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenseList([library, ...programs, ...shared]));
 
 if (!options["no-types"]) writeDeclarations();
