@@ -21,6 +21,21 @@ export const BUILT_IN_ONLY = ["--built-in-only", "only the skills that ship with
 export const GATING_HOST = ["--host <host>", "check against this host (default: the one that runs this)"] as const;
 export const CONFIG = ["--config <file>", "use this catalog (default: AIR_CONFIG, else the repository's)"] as const;
 
+export const TARGET = ["--target <folder>", "treat this folder as the project's root"] as const;
+export const LENIENT = ["--lenient", "only warn of a dangling id or a missing body"] as const;
+
+/** The flags that choose from a catalog, each with what it chooses. */
+export const SELECTABLE = { skill: "skills", "mcp-server": "MCP servers", hook: "hooks", plugin: "plugins" };
+
+export const gitProtocol = (): Option =>
+  new Option("--git-protocol <protocol>", "how to fetch github:// sources").choices(["ssh", "https"]).argParser((value) => {
+    if (value === "ssh" || value === "https") return value;
+    throw new InvalidArgumentError("Give ssh or https.");
+  });
+
+/** For a command whose arguments are hosts, since people type the flag that other commands have. */
+export const hostAsFlag = (): Option => new Option("--host <host>").argParser(collect).hideHelp();
+
 /** `0.9`, `90` and `90%` are the same share. */
 export function share(value: string): number {
   const [, digits, sign] = /^(\d*\.?\d+)(%?)$/.exec(value) ?? [];

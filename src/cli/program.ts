@@ -3,7 +3,7 @@ import type { Handler } from "./command.js";
 import { nameOf } from "./command-tree.js";
 import type { Group } from "./declare.js";
 import { examplesOf } from "./examples.js";
-import { addCatalogOptions, declareAir, declareResolve, type RunAir } from "./groups/air.js";
+import { declareAir, declareResolve, type RunAir } from "./groups/air.js";
 import { declareBringIn } from "./groups/bring-in.js";
 import { declareDeliver, declareHook } from "./groups/deliver.js";
 import { declareGates } from "./groups/gates.js";
@@ -67,7 +67,6 @@ export function createProgram(dispatch: Dispatch, runAir: RunAir): Command {
   declareUse(command);
   program.commandsGroup("Bring in:");
   declareBringIn(command);
-  addCatalogOptions(program);
   program.commandsGroup("Deliver:");
   declareDeliver(command);
   declareHook(program);

@@ -50,6 +50,12 @@ export interface Terminal {
   answerTo(question: string): Promise<string>;
 }
 
+/** On one line, after the file and line that it is about. */
+export function placedMessage({ message, path, line }: Diagnostic, cwd: string | undefined): string {
+  const shown = cwd && path?.startsWith(cwd + sep) ? path.slice(cwd.length + 1) : path;
+  return oneLine(shown ? `${shown}${line ? `:${line}` : ""}: ${message}` : message);
+}
+
 export function createTerminal(cwd: string | undefined, env: Environment, { stdout, stderr }: Streams): Terminal {
   const reported = new Set<string>();
   let progressShown = false;
@@ -80,11 +86,10 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
     );
   }
 
-  function describe({ severity, message, hint, path, line }: Diagnostic): Line[] {
+  function describe(diagnostic: Diagnostic): Line[] {
+    const { severity, hint } = diagnostic;
     const { label, colour } = SEVERITY[severity];
-    const shown = cwd && path?.startsWith(cwd + sep) ? path.slice(cwd.length + 1) : path;
-    const place = shown ? `${shown}${line ? `:${line}` : ""}: ` : "";
-    const first: Line = [{ colour, text: `${label}:` }, ` ${oneLine(place + message)}`];
+    const first: Line = [{ colour, text: `${label}:` }, ` ${placedMessage(diagnostic, cwd)}`];
     return hint ? [first, [{ colour: "dim", text: `  ${oneLine(hint)}` }]] : [first];
   }
 

@@ -1,17 +1,9 @@
 import type { WorkspaceOptions } from "../../config/workspace.js";
 import type { Invocation } from "../command.js";
 import type { AirHandler } from "../groups/air.js";
+import type { OutputFlags } from "../prepare-flags.js";
 
-type Kind = "skill" | "mcpServer" | "hook" | "plugin";
-type PrepareFlags = Partial<Record<Kind | `without${Capitalize<Kind>}`, string[]>> & {
-  root?: string;
-  withoutDefaults?: boolean;
-  subagentMerge: boolean;
-  skipValidation?: boolean;
-  secretsFile?: string;
-  force?: boolean;
-  lenient?: boolean;
-};
+type PrepareFlags = OutputFlags & { skipValidation?: boolean; force?: boolean };
 
 /** A script gets no progress lines among the ones that it reads. */
 function optionsOf({ workspace, terminal }: Invocation): WorkspaceOptions {
@@ -26,24 +18,14 @@ export const resolve: AirHandler<{ scope: boolean; lenient?: boolean }> = async 
 export const prepare: AirHandler<PrepareFlags> = async (invocation) => {
   const { airPrepare } = await import("../../air/air-prepare.js");
   const { args, flags } = invocation;
-  const { root, withoutDefaults, subagentMerge, skipValidation, secretsFile, lenient, force } = flags;
+  const { outputOptions } = await import("../prepare-flags.js");
   return airPrepare(args[0] ?? "", {
     ...optionsOf(invocation),
+    ...outputOptions(flags),
     // A script whose variable is empty means no root in particular, as it does to AIR.
-    root: root || undefined,
-    select: { skills: flags.skill, mcpServers: flags.mcpServer, hooks: flags.hook, plugins: flags.plugin },
-    without: {
-      skills: flags.withoutSkill,
-      mcpServers: flags.withoutMcpServer,
-      hooks: flags.withoutHook,
-      plugins: flags.withoutPlugin,
-    },
-    withoutDefaults,
-    subagentMerge,
-    skipValidation,
-    secretsFile,
-    lenient,
-    force,
+    root: flags.root || undefined,
+    skipValidation: flags.skipValidation,
+    force: flags.force,
   });
 };
 

@@ -1,8 +1,8 @@
+import { shownFrom } from "../describe/path.js";
 import { auditSarif } from "../../audit/sarif.js";
 import { isAtLeast } from "../../audit/severity.js";
 import type { AuditResult, AuditSeverity } from "../../audit/types.js";
 import { audit as runAudit } from "../../authoring/audit.js";
-import { isInside, portableRelative } from "../../base/paths.js";
 import { count } from "../../base/text.js";
 import type { Handler } from "../command.js";
 import { countFindings, describeFinding, REVIEWERS_AID } from "../describe/findings.js";
@@ -14,9 +14,8 @@ interface AuditFlags extends FormatFlags {
 }
 
 function describeAudit({ findings, checked }: AuditResult, cwd: string, isLibrary: boolean): Line[] {
-  const shown = (path: string): string => (isInside(cwd, path) ? portableRelative(cwd, path) : path);
   return [
-    ...findings.flatMap((finding) => describeFinding({ ...finding, path: shown(finding.path) })),
+    ...findings.flatMap((finding) => describeFinding({ ...finding, path: shownFrom(cwd, finding.path) })),
     ...(findings.length > 0 ? [""] : []),
     `Audited ${count(checked.files, "file")}, with ${count(checked.skills, "skill")}: ${countFindings(findings)}.`,
     ...(isLibrary ? ["That is what the library holds. `kitbag audit .` reads every file in this folder."] : []),

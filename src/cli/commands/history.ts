@@ -1,5 +1,5 @@
+import { shownFrom } from "../describe/path.js";
 import { UsageError } from "../../base/errors.js";
-import { isInside, portableRelative } from "../../base/paths.js";
 import { count, oneLine, printableLine } from "../../base/text.js";
 import { readHistory } from "../../history/read-history.js";
 import type { RecordedRun, UndoResult } from "../../history/types.js";
@@ -11,7 +11,7 @@ const MOST_FILES = 10;
 const placeOf = ({ project }: RecordedRun): string => (project ? printableLine(project) : "your own folder");
 
 function fileLine({ project }: RecordedRun, verb: string, path: string): string {
-  return `  ${verb.padEnd(8)} ${printableLine(project && isInside(project, path) ? portableRelative(project, path) : path)}`;
+  return `  ${verb.padEnd(8)} ${printableLine(shownFrom(project, path))}`;
 }
 
 function describeRun(run: RecordedRun): Line[] {

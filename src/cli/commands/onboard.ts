@@ -1,3 +1,4 @@
+import { describeNext } from "../describe/next.js";
 import { hasErrors } from "../../base/diagnostics.js";
 import { count, nameSome, oneLine } from "../../base/text.js";
 import { onboard as onboardSkills } from "../../onboard/onboard.js";
@@ -65,6 +66,7 @@ export const onboard: Handler<Flags> = async (invocation) => {
       text: [...describePreview(result, true), ...current, ...asks, "This was a dry run: nothing was changed."],
     };
   }
-  const next = `\`kitbag prepare --global ${host}\` lets the host find them, and \`kitbag undo\` takes this back.`;
-  return { ...outcome, text: [`Onboarded ${count(skills.length, "skill")} for ${host}.`, ...current, next] };
+  const done = `Onboarded ${count(skills.length, "skill")} for ${host}. \`kitbag undo\` takes this back.`;
+  const next = describeNext(`kitbag prepare --global ${host}`, "It lets the host find them.");
+  return { ...outcome, text: [done, ...current, ...next] };
 };

@@ -1,3 +1,4 @@
+import { describeNext } from "../describe/next.js";
 import { hasErrors } from "../../base/diagnostics.js";
 import { UsageError } from "../../base/errors.js";
 import { byteSize, count, shortCommit } from "../../base/text.js";
@@ -44,7 +45,7 @@ const outdated: Handler<Flags> = async ({ workspace, flags }) => {
     status === "current" ? "up to date" : status,
   ]);
   const next = result.packages.some(({ status }) => status === "outdated")
-    ? ["", "`kitbag update` shows what changed, and asks."]
+    ? ["", ...describeNext("kitbag update", "It shows what changed, then asks.")]
     : [];
   return {
     json: result,

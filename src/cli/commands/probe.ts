@@ -1,5 +1,4 @@
-import { isAbsolute, relative } from "node:path";
-import { isInside } from "../../base/paths.js";
+import { shownFrom } from "../describe/path.js";
 import { groupBy } from "../../base/records.js";
 import { byteSize, count, nameSome } from "../../base/text.js";
 import { probeHost } from "../../probe/probe-host.js";
@@ -41,9 +40,9 @@ function effectOf({ added = "", reached, denied }: ProbedHook): string {
 function describeProbe(report: ProbeReport, cwd: string): Line[] {
   const { host, version, verdict, request, skills, otherSkills, onDemand, hooks, servers, context } = report;
   if (!request) return [VERDICTS[verdict]];
-  const shown = (path: string): string => (isAbsolute(path) && isInside(cwd, path) ? relative(cwd, path) : path);
-  const section = (heading: string[], rows: string[][]): Line[] =>
-    rows.length > 0 ? ["", ...table(heading, rows)] : [];
+  const shown = (path: string): string => shownFrom(cwd, path);
+  const section = (heading: string[], rows: string[][], prose = false): Line[] =>
+    rows.length > 0 ? ["", ...table(heading, rows, { prose })] : [];
   const others = `${count(otherSkills.length, "more skill")} from elsewhere (${size(total(otherSkills))})`;
   return [
     `${host} ${version} sent ${byteSize(request.bytes)} in its first request${request.model ? ` to ${request.model}` : ""}.`,
@@ -53,6 +52,7 @@ function describeProbe(report: ProbeReport, cwd: string): Line[] {
     ...section(
       ["HOOK", "EVENT", "RAN", "SIZE", "ADDED"],
       hooks.map((hook) => [shown(hook.id), hook.event ?? "", words(hook.status), size(hook.bytes), effectOf(hook)]),
+      true,
     ),
     ...section(
       ["MCP SERVER", "ARRIVED", "SIZE", "TOOLS"],

@@ -1,3 +1,4 @@
+import { describeNext } from "../describe/next.js";
 import { hasErrors } from "../../base/diagnostics.js";
 import { init as initProject } from "../../install/init.js";
 import { revokeTrust } from "../../library/review-trust.js";
@@ -14,7 +15,7 @@ export const init: Handler<{ host?: string[]; prepare?: boolean }> = async (invo
     text: [
       `${result.path}: hosts ${result.hosts.join(", ") || "none"}`,
       ...describeDelivery(result.delivery),
-      "Next: `kitbag add <git url>` or `kitbag new <id>`.",
+      ...describeNext("kitbag add <git url>", "It brings in a repository's skills. `kitbag new <id>` starts your own."),
     ],
     failed: hasErrors(result.diagnostics),
   };

@@ -1,5 +1,6 @@
+import { shownFrom } from "../describe/path.js";
+import { describeNext } from "../describe/next.js";
 import { hasErrors } from "../../base/diagnostics.js";
-import { isInside, portableRelative } from "../../base/paths.js";
 import { byteSize, count, nameSome, oneLine, printable, shorten } from "../../base/text.js";
 import { projectStatus } from "../../status/status.js";
 import type { DeliveryStatus, ProjectStatus } from "../../status/types.js";
@@ -42,11 +43,7 @@ function factsOf(status: ProjectStatus): [string, string | undefined | null][] {
   const packages = status.packages.map(({ name, global, status }) =>
     global || status !== "ready" ? `${name} (${global ? "global" : status.replace("-", " ")})` : name,
   );
-  const catalogs = status.catalogs.map((source) =>
-    project && isInside(project.root, source) && !source.includes("://")
-      ? portableRelative(project.root, source)
-      : source,
-  );
+  const catalogs = status.catalogs.map((source) => shownFrom(project?.root, source));
   const cost = own && `${byteSize(own.bytes)} per turn on ${own.host}, of a budget of ${byteSize(own.budgetBytes)}`;
   // What a damaged file holds is not "none".
   const isWhole = !hasErrors(status.diagnostics);
@@ -78,8 +75,7 @@ export const status: Handler = async ({ workspace, flags, terminal }) => {
   const text: Line[] = [
     ...factsOf(json).flatMap(([label, value]) => (value ? [describeFact(label, value)] : [])),
     "",
-    ["Next: ", { colour: "bold", text: command }],
-    (width = Number.POSITIVE_INFINITY) => wrap(reason, width - 2).map((line) => `  ${line}`),
+    ...describeNext(command, reason),
     [{ colour: "dim", text: "`kitbag --help` lists the commands." }],
   ];
   return { json, text, failed: hasErrors(json.diagnostics) };

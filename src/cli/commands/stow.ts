@@ -1,3 +1,4 @@
+import { describeNext } from "../describe/next.js";
 import { hasErrors } from "../../base/diagnostics.js";
 import { UsageError } from "../../base/errors.js";
 import { count, nameSome, oneLine } from "../../base/text.js";
@@ -44,8 +45,8 @@ async function putAway(invocation: Invocation<Flags>, options: UnstowOptions): P
   if (declined) return { ...outcome, text: [] };
   if (ids.length === 0) return { ...outcome, text: ["Nothing was stowed."] };
   if (dryRun) return { ...outcome, text: [...describePreview(result), "This was a dry run: nothing moved."] };
-  const next = "`kitbag prepare --global` lets the hosts find them on demand, and `kitbag stow --undo` puts them back.";
-  return { ...outcome, text: [`Stowed ${count(ids.length, "skill")}.`, next] };
+  const next = describeNext("kitbag prepare --global", "It lets the hosts find them on demand.");
+  return { ...outcome, text: [`Stowed ${count(ids.length, "skill")}. \`kitbag stow --undo\` puts them back.`, ...next] };
 }
 
 export const stow: Handler<Flags> = async (invocation) => {

@@ -1,9 +1,8 @@
-import { sep } from "node:path";
 import { groupBy } from "../../base/records.js";
-import { byteSize, count, oneLine, shorten } from "../../base/text.js";
+import { byteSize, count, shorten } from "../../base/text.js";
 import type { CheckResult, DoctorResult, Finding, HostReport } from "../../doctor/types.js";
 import { table } from "../table.js";
-import { type Line, SEVERITY } from "../terminal.js";
+import { type Line, placedMessage, SEVERITY } from "../terminal.js";
 
 const MOST_OF_ONE_KIND = 5;
 const LONGEST_MESSAGE = 400;
@@ -31,11 +30,9 @@ function describeFindings(findings: Finding[], cwd?: string): Line[] {
     })),
   );
   for (const [index, { finding, rest }] of shown.entries()) {
-    const { severity, message, hint, path, line, code } = finding;
+    const { severity, hint, code } = finding;
     const { label, colour } = SEVERITY[severity];
-    const relative = cwd && path?.startsWith(cwd + sep) ? path.slice(cwd.length + 1) : path;
-    const place = relative ? `${relative}${line ? `:${line}` : ""}: ` : "";
-    lines.push(["  ", { colour, text: `${label}:` }, ` ${shorten(oneLine(place + message), LONGEST_MESSAGE)}`]);
+    lines.push(["  ", { colour, text: `${label}:` }, ` ${shorten(placedMessage(finding, cwd), LONGEST_MESSAGE)}`]);
     if (rest > 0) lines.push(`  …and ${count(rest, "more finding")} of that kind (${code}); --json lists them all.`);
     // Spaces stay as they are, since they may be part of a quoted path.
     if (shown[index + 1]?.finding.hint !== hint) lines.push(`    fix: ${hint.replace(/[\n\u2028\u2029]/g, "\\n")}`);

@@ -1,3 +1,4 @@
+import { describeNext } from "./next.js";
 import { dirname } from "node:path";
 import { shellWord, shorten } from "../../base/text.js";
 import type { HoldReason, LearnProposal, LearnScope } from "../../learn/types.js";
@@ -76,7 +77,8 @@ export function describeSaved({ files }: LearnProposal, scope: LearnScope): Line
   return [
     "",
     ...files.map(({ path }) => `Wrote ${path}`),
-    `Run \`kitbag prepare${scope === "global" ? " --global" : ""}\` to deliver it, or \`kitbag undo\` to take it back.`,
     "To adopt it, delete its x-kitbag-generated line: `learn` then never overwrites it.",
+    ...describeNext(
+`kitbag prepare${scope === "global" ? " --global" : ""}`, "It delivers the skill. `kitbag undo` takes the skill back."),
   ];
 }

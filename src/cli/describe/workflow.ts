@@ -1,3 +1,4 @@
+import { describeNext } from "./next.js";
 import { hasErrors } from "../../base/diagnostics.js";
 import { oneLine, shorten } from "../../base/text.js";
 import { onePerReason, refusalsIn } from "../../workflow/judge.js";
@@ -16,7 +17,6 @@ const STATES: Record<WorkflowStep["state"], string> = {
 
 /** Each is one line, whatever a file's name holds. */
 const lines = (texts: string[]): Line[] => texts.map((text) => [text]);
-const nextLine = (next: string): Line => ["Next: ", { colour: "bold", text: next }];
 
 function overview({ kind, classification, steps, gates, builtInOnly }: WorkflowReport): Line[] {
   const { complexity, risk, frontend, reasons } = classification;
@@ -53,7 +53,7 @@ function stepLines({ state, step, gates }: WorkflowReport): Line[] {
 }
 
 export function describeStatus({ workflow, notes, next }: WorkflowResult): Line[] {
-  if (!workflow) return [...lines(notes), nextLine(next)];
+  if (!workflow) return [...lines(notes), ...describeNext(next)];
   const { id, state, task } = workflow;
   const heading = `Workflow ${id}${state === "active" ? "" : ` (${state})`}: ${shorten(oneLine(task), LONGEST_TASK)}`;
   return [
@@ -61,7 +61,7 @@ export function describeStatus({ workflow, notes, next }: WorkflowResult): Line[
     ...lines(notes),
     ...overview(workflow),
     ...stepLines(workflow),
-    nextLine(next),
+    ...describeNext(next),
   ];
 }
 
@@ -73,11 +73,11 @@ export function describePreview({ workflow, notes }: WorkflowResult): Line[] {
 export function describeMove({ workflow, notes, next, diagnostics }: WorkflowResult): Line[] {
   if (workflow?.state === "completed") return lines([...notes, `Workflow ${workflow.id} is completed.`]);
   const standing = hasErrors(diagnostics) ? [`Held at ${workflow?.step}.`] : workflow ? stepLines(workflow) : [];
-  return [...lines(notes), ...standing, nextLine(next)];
+  return [...lines(notes), ...standing, ...describeNext(next)];
 }
 
 export function describeList({ workflows }: WorkflowList): Line[] {
-  if (workflows.length === 0) return ["This worktree has no workflows.", nextLine(START_COMMAND)];
+  if (workflows.length === 0) return ["This worktree has no workflows.", ...describeNext(START_COMMAND)];
   const rows = workflows.map(({ id, state, kind, step, startedAt, task }) => [
     id,
     state,

@@ -1,17 +1,15 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Command } from "commander";
 import type { AirAnswer } from "../../air/answer.js";
 import { UserError } from "../../base/errors.js";
 import type { Invocation } from "../command.js";
 import type { Declare } from "../declare.js";
-import { CONFIG } from "../options.js";
+import { CONFIG, gitProtocol, LENIENT, SELECTABLE, TARGET } from "../options.js";
 
 export type AirHandler<Flags = object> = (invocation: Invocation<Flags>) => Promise<AirAnswer>;
 export type RunAir = (handler: AirHandler<never>, command: Command) => Promise<void>;
 
 /** The release of AIR whose interface this is. */
 const AIR_VERSION = "0.13.0";
-
-const SELECTABLE = { skill: "skills", "mcp-server": "MCP servers", hook: "hooks", plugin: "plugins" };
 
 const EQUIVALENTS: Record<string, string> = {
   start: "Run `kitbag air prepare <adapter>`, then start the agent yourself.",
@@ -25,29 +23,14 @@ const EQUIVALENTS: Record<string, string> = {
 };
 
 const noScope = ["--no-scope", "short ids in place of @scope/id"] as const;
-const lenient = ["--lenient", "only warn about a dangling id or a missing body"] as const;
-
-function protocolOption(): Option {
-  return new Option("--git-protocol <protocol>", "ssh or https, for github:// sources").argParser((value) => {
-    if (value === "ssh" || value === "https") return value;
-    throw new InvalidArgumentError("Give ssh or https.");
-  });
-}
 
 export function declareResolve(command: Declare): void {
   command("resolve", "Print the resolved catalog as JSON", async () => (await import("../commands/resolve.js")).resolve)
     .option(...noScope)
     .option(...CONFIG)
-    .addOption(protocolOption())
-    .option(...lenient)
-    .option("--target <folder>", "take this folder for the project");
-}
-
-/** These two commands cover remote catalogs as well as packages. */
-export function addCatalogOptions({ commands }: Command): void {
-  for (const command of commands.filter((candidate) => ["packages", "update"].includes(candidate.name()))) {
-    command.option(...CONFIG).addOption(protocolOption());
-  }
+    .addOption(gitProtocol())
+    .option(...LENIENT)
+    .option(...TARGET);
 }
 
 export function declareAir(program: Command, run: RunAir): void {
@@ -56,7 +39,7 @@ export function declareAir(program: Command, run: RunAir): void {
     .description("Stand in for the AIR CLI in scripts")
     .usage("<command>")
     .version(AIR_VERSION, "-V, --version", "the release of AIR that this stands in for")
-    .option(...lenient)
+    .option(...LENIENT)
     .option("--trust", "trust the repository's own catalog for this run only")
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "Error:")) });
 
@@ -65,7 +48,7 @@ export function declareAir(program: Command, run: RunAir): void {
       .command(usage)
       .description(summary)
       .option("--config <file>", "the catalog (default: AIR_CONFIG, else your own, else the repository's)")
-      .addOption(protocolOption())
+      .addOption(gitProtocol())
       .addHelpText("after", "\nIt also takes --lenient and --trust: see `kitbag air --help`.")
       .action(async function () {
         await run((await import("../commands/air.js"))[name], this);

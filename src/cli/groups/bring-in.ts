@@ -1,6 +1,6 @@
 import { Option } from "commander";
 import type { Declare } from "../declare.js";
-import { CONFIG, collect, withFormats } from "../options.js";
+import { CONFIG, collect, gitProtocol, withFormats } from "../options.js";
 
 const editPackage = () => import("../commands/edit-package.js");
 const project = () => import("../commands/project.js");
@@ -35,7 +35,8 @@ export function declareBringIn(command: Declare): void {
     .addOption(
       new Option("--prune", "delete the stored commits that no project pins").conflicts(["outdated", "global"]),
     )
-    .option("--dry-run", "with --prune: only show them");
+    .option("--dry-run", "with --prune: only show them")
+.option(...CONFIG).addOption(gitProtocol());
   command(
     "update [name]",
     "Fast-forward packages",
@@ -46,6 +47,7 @@ export function declareBringIn(command: Declare): void {
     .option("--diff", "show the changes line by line")
     .option("--dry-run", "only show what would change")
     .option("--allow-rewrite", "offer the named package although its history was rewritten")
+.option(...CONFIG).addOption(gitProtocol())
     .option(...noPrepare);
   command(
     "alias <skill> <id>",

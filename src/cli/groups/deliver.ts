@@ -1,14 +1,9 @@
 import { type Command, Option } from "commander";
 import type { Declare } from "../declare.js";
-import { BUILT_IN_ONLY, CONFIG, collect, GATING_HOST } from "../options.js";
+import { BUILT_IN_ONLY, CONFIG, collect, GATING_HOST, gitProtocol, hostAsFlag, LENIENT, SELECTABLE, TARGET } from "../options.js";
 
 const deliver = () => import("../commands/deliver.js");
 const dryRun = ["--dry-run", "show the changes without making them"] as const;
-const hostAsFlag = (): Option => new Option("--host <host>").argParser(collect).hideHelp();
-
-const target = ["--target <folder>", "treat this folder as the project's root"] as const;
-
-const SELECTABLE = { skill: "skills", "mcp-server": "MCP servers", hook: "hooks", plugin: "plugins" };
 
 function addSelectionFlags(command: Command): void {
   command.optionsGroup("Choosing from a catalog:").option(...CONFIG);
@@ -20,9 +15,9 @@ function addSelectionFlags(command: Command): void {
   command
     .option("--without-defaults", "start from nothing")
     .option("--no-subagent-merge", "leave out the defaults of the root's subagent roots")
-    .option("--lenient", "only warn of a dangling id or a missing body")
+    .option(...LENIENT)
     .option("--secrets-file <file>", "write the values in this JSON file into the hosts' files")
-    .addOption(new Option("--git-protocol <protocol>", "how to fetch github:// sources").choices(["ssh", "https"]));
+    .addOption(gitProtocol());
 }
 
 export function declareDeliver(command: Declare): void {
@@ -33,7 +28,7 @@ export function declareDeliver(command: Declare): void {
     "let hosts run kitbag's match, load and read without asking",
   )
     .addOption(hostAsFlag())
-    .option(...target)
+    .option(...TARGET)
     .option("-g, --global", "deliver your own skills to the hosts' user folders")
     .option("--all", "list every skill natively, whatever the budget")
     .option(...dryRun)
@@ -43,13 +38,13 @@ export function declareDeliver(command: Declare): void {
   addSelectionFlags(prepare);
   command("clean [host...]", "Remove what prepare wrote", async () => (await deliver()).clean)
     .addOption(hostAsFlag())
-    .option(...target)
+    .option(...TARGET)
     .option("-g, --global", "from the hosts' user folders")
     .option(...dryRun)
     .option("--force", "also remove delivered files that you edited, after a backup");
   command("mcp", "Serve the library to a host over stdio", async () => (await import("../commands/mcp.js")).mcp)
     .option(...GATING_HOST)
-    .option(...target)
+    .option(...TARGET)
     .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
   command(

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { Declare } from "../declare.js";
-import { CONFIG, GATING_HOST, wholeNumber } from "../options.js";
+import { CONFIG, GATING_HOST, hostAsFlag, TARGET, wholeNumber } from "../options.js";
 
 const inspect = () => import("../commands/inspect.js");
 
@@ -30,7 +30,7 @@ export function declareInspect(command: Declare): void {
   )
     .option("--strict", "exit 1 for a warning too")
     .option("--timeout <seconds>", "how long a host has to print its version (default: 20)", wholeNumber(1))
-    .option("--target <folder>", "treat this folder as the project's root")
+    .option(...TARGET).addOption(hostAsFlag())
     .option(...CONFIG);
   command(
     "probe <host>",

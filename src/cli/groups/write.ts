@@ -68,7 +68,7 @@ export function declareWrite(command: Declare): void {
     .option("--dry-run", "show the mapped part and what needs a model, and change nothing");
   command("history", "List the runs of learn and onboard", async () => (await history()).history)
     .option("--all", "also those of other projects")
-    .option("--limit <n>", "only the newest n", wholeNumber(1));
+    .option("--limit <count>", "only the newest", wholeNumber(1));
   command("undo [run]", "Take back the last run of learn or onboard", async () => (await history()).undo)
     .option("--dry-run", "show the diff, and change nothing")
     .option("--set-aside", "save copies of files that were edited since, and undo the run")
@@ -84,7 +84,7 @@ export function declareWrite(command: Declare): void {
     .option("--dry-run", "check it and show its steps, but run nothing")
     .option("--resume", "redo only what failed or never ran")
     .option("--timeout <seconds>", "for each command and agent (default: the step's own, else 600)", wholeNumber(1))
-    .option("--concurrency <n>", "how many agents run at once (default: 4)", wholeNumber(1))
+    .option("--concurrency <count>", "how many agents run at once (default: 4)", wholeNumber(1))
     .option(...CONFIG);
   command("eject <id>", "Copy a built-in skill to your own folder, to edit it", async () => (await customise()).eject);
   command(
