@@ -46,6 +46,9 @@ const SYSTEM_HINTS: Record<string, string> = {
   EPERM: "Check its owner and permissions.",
   EROFS: "Run this outside the sandbox, or set KITBAG_HOME to a writable folder.",
   ENOSPC: "Free some disk space and run the command again.",
+  EDQUOT: "Free some disk space and run the command again.",
+  EEXIST: "Something else stands in its place; move it away.",
+  ELOOP: "A link on this path leads back to itself; remove it.",
   EISDIR: "A folder stands where a file belongs; move it away.",
   ENOTDIR: "A file stands where a folder belongs; move it away.",
 };
@@ -59,6 +62,8 @@ export function toDiagnostic(error: unknown, fallbackPath?: string): Diagnostic 
       line: error.line,
     });
   }
+  if (isSystemError(error) && error.syscall === "uv_os_homedir")
+    return errorDiagnostic("HOME_MISSING", "There is no home folder", { hint: "Set HOME to one." });
   if (isSystemError(error)) {
     return errorDiagnostic("FILE_SYSTEM", error.message, {
       hint: SYSTEM_HINTS[error.code],

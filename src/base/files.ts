@@ -55,7 +55,8 @@ export function decodeText(bytes: Uint8Array, path: string): string {
 
 function readRegular(path: string, stats: Stats, mostBytes: number): Buffer {
   if (stats.isFile() && stats.size <= mostBytes) return readFileSync(path);
-  throw new UserError("FILE_UNREADABLE", `Expected a regular file of at most ${count(mostBytes, "byte")}`, {
+  const excess = stats.isDirectory() ? ", and this is a folder" : ` of at most ${count(mostBytes, "byte")}`;
+  throw new UserError("FILE_UNREADABLE", `Expected a regular file${excess}`, {
     path,
     hint: stats.isFile() ? "Make it smaller, or move it away." : "Move it away.",
   });

@@ -28,10 +28,12 @@ export const LENIENT = ["--lenient", "only warn of a dangling id or a missing bo
 export const SELECTABLE = { skill: "skills", "mcp-server": "MCP servers", hook: "hooks", plugin: "plugins" };
 
 export const gitProtocol = (): Option =>
-  new Option("--git-protocol <protocol>", "how to fetch github:// sources").choices(["ssh", "https"]).argParser((value) => {
-    if (value === "ssh" || value === "https") return value;
-    throw new InvalidArgumentError("Give ssh or https.");
-  });
+  new Option("--git-protocol <protocol>", "how to fetch github:// sources")
+    .choices(["ssh", "https"])
+    .argParser((value) => {
+      if (value === "ssh" || value === "https") return value;
+      throw new InvalidArgumentError("Give ssh or https.");
+    });
 
 /** For a command whose arguments are hosts, since people type the flag that other commands have. */
 export const hostAsFlag = (): Option => new Option("--host <host>").argParser(collect).hideHelp();

@@ -77,3 +77,24 @@ test("a Node that is too old is named, and does not make a hook deny", async () 
     { status: 0, stderr },
   ]);
 });
+
+test("a folder where a file belongs, and the reverse, are named with the fix", async () => {
+  const box = sandbox({ project: { "kitbag.lock/": "", out: "" } });
+  expect(await box.kitbag("list")).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/^error: kitbag.lock: .*a folder\n/),
+  });
+  const exported = await box.kitbag("export", "kitbag-guide", "--dir", "out", "--built-in-only");
+  expect(exported).toMatchObject({ status: 1, stderr: expect.stringMatching(/^error: out: .*\n.*move it away.\n$/) });
+});
+
+test("a user with neither HOME nor an entry in the system's list is told to set it", async () => {
+  const box = sandbox();
+  const failure = 'Object.assign(new Error("failed"), { code: "ERR_SYSTEM_ERROR", syscall: "uv_os_homedir" })';
+  writeTree(box.root, { "nobody.cjs": `require("os").homedir = () => { throw ${failure}; };` });
+  const options = { ...box.options, env: { PATH: box.bin } };
+  expect(await run(process.execPath, ["--require", join(box.root, "nobody.cjs"), CLI], options)).toMatchObject({
+    status: 1,
+    stderr: "error: There is no home folder\n  Set HOME to one.\n",
+  });
+});

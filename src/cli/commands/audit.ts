@@ -1,4 +1,3 @@
-import { shownFrom } from "../describe/path.js";
 import { auditSarif } from "../../audit/sarif.js";
 import { isAtLeast } from "../../audit/severity.js";
 import type { AuditResult, AuditSeverity } from "../../audit/types.js";
@@ -6,6 +5,7 @@ import { audit as runAudit } from "../../authoring/audit.js";
 import { count } from "../../base/text.js";
 import type { Handler } from "../command.js";
 import { countFindings, describeFinding, REVIEWERS_AID } from "../describe/findings.js";
+import { shownFrom } from "../describe/path.js";
 import { type FormatFlags, outputFormat } from "../output-format.js";
 import type { Line } from "../terminal.js";
 

@@ -1,10 +1,14 @@
-import { interruption } from "../interruption.js";
 import { UserError } from "../../base/errors.js";
 import { doctor as examine } from "../../doctor/doctor.js";
 import type { Handler } from "../command.js";
 import { describeHealth } from "../describe/health.js";
+import { interruption } from "../interruption.js";
 
-export const doctor: Handler<{ strict?: boolean; timeout?: number; host?: string[] }> = async ({ workspace, args, flags }) => {
+export const doctor: Handler<{ strict?: boolean; timeout?: number; host?: string[] }> = async ({
+  workspace,
+  args,
+  flags,
+}) => {
   const { strict, timeout } = flags;
   const hosts = [...args, ...(flags.host ?? [])];
   const signal = interruption();

@@ -1,9 +1,9 @@
-import { shownFrom } from "../describe/path.js";
 import { UsageError } from "../../base/errors.js";
 import { count, oneLine, printableLine } from "../../base/text.js";
 import { readHistory } from "../../history/read-history.js";
 import type { RecordedRun, UndoResult } from "../../history/types.js";
 import type { Handler } from "../command.js";
+import { shownFrom } from "../describe/path.js";
 import type { Line } from "../terminal.js";
 
 const MOST_FILES = 10;

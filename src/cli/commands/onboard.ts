@@ -1,10 +1,10 @@
-import { describeNext } from "../describe/next.js";
 import { hasErrors } from "../../base/diagnostics.js";
 import { count, nameSome, oneLine } from "../../base/text.js";
 import { onboard as onboardSkills } from "../../onboard/onboard.js";
 import type { ModelWork, OnboardedSkill, OnboardPreview } from "../../onboard/types.js";
 import type { Handler } from "../command.js";
 import { confirm, notConfirmed } from "../confirm.js";
+import { describeNext } from "../describe/next.js";
 import { fatalInterruption } from "../interruption.js";
 import type { Line } from "../terminal.js";
 

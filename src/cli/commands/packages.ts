@@ -1,9 +1,9 @@
-import { describeNext } from "../describe/next.js";
 import { hasErrors } from "../../base/diagnostics.js";
 import { UsageError } from "../../base/errors.js";
 import { byteSize, count, shortCommit } from "../../base/text.js";
 import { listPackages } from "../../install/list-packages.js";
 import type { Handler } from "../command.js";
+import { describeNext } from "../describe/next.js";
 import { table } from "../table.js";
 
 type Flags = { global?: boolean; outdated?: boolean; prune?: boolean; dryRun?: boolean };

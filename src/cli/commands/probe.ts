@@ -1,10 +1,10 @@
-import { shownFrom } from "../describe/path.js";
 import { groupBy } from "../../base/records.js";
 import { byteSize, count, nameSome } from "../../base/text.js";
 import { probeHost } from "../../probe/probe-host.js";
 import type { ProbedHook, ProbedSkill, ProbeReport } from "../../probe/types.js";
 import type { Handler } from "../command.js";
 import { trustPrompt } from "../confirm.js";
+import { shownFrom } from "../describe/path.js";
 import { interruption } from "../interruption.js";
 import { table } from "../table.js";
 import type { Line } from "../terminal.js";

@@ -1,10 +1,10 @@
-import { describeNext } from "../describe/next.js";
 import { hasErrors } from "../../base/diagnostics.js";
 import { init as initProject } from "../../install/init.js";
 import { revokeTrust } from "../../library/review-trust.js";
 import type { Handler } from "../command.js";
 import { confirm, describeRequests, notConfirmed } from "../confirm.js";
 import { describeDelivery } from "../describe/delivery.js";
+import { describeNext } from "../describe/next.js";
 import { rulePrompt } from "../rule-prompt.js";
 
 export const init: Handler<{ host?: string[]; prepare?: boolean }> = async (invocation) => {

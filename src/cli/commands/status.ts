@@ -1,11 +1,11 @@
-import { shownFrom } from "../describe/path.js";
-import { describeNext } from "../describe/next.js";
 import { hasErrors } from "../../base/diagnostics.js";
 import { byteSize, count, nameSome, oneLine, printable, shorten } from "../../base/text.js";
 import { projectStatus } from "../../status/status.js";
 import type { DeliveryStatus, ProjectStatus } from "../../status/types.js";
 import { wrap } from "../columns.js";
 import type { Handler } from "../command.js";
+import { describeNext } from "../describe/next.js";
+import { shownFrom } from "../describe/path.js";
 import type { Line } from "../terminal.js";
 
 const LABEL_WIDTH = 10;

@@ -1,4 +1,3 @@
-import { describeNext } from "../describe/next.js";
 import { hasErrors } from "../../base/diagnostics.js";
 import { UsageError } from "../../base/errors.js";
 import { count, nameSome, oneLine } from "../../base/text.js";
@@ -7,6 +6,7 @@ import type { StowPreview, UnstowOptions } from "../../install/stow/types.js";
 import { unstow } from "../../install/stow/unstow.js";
 import type { Handler, Invocation, Outcome } from "../command.js";
 import { confirm, notConfirmed } from "../confirm.js";
+import { describeNext } from "../describe/next.js";
 import { table } from "../table.js";
 import type { Line } from "../terminal.js";
 
@@ -46,7 +46,10 @@ async function putAway(invocation: Invocation<Flags>, options: UnstowOptions): P
   if (ids.length === 0) return { ...outcome, text: ["Nothing was stowed."] };
   if (dryRun) return { ...outcome, text: [...describePreview(result), "This was a dry run: nothing moved."] };
   const next = describeNext("kitbag prepare --global", "It lets the hosts find them on demand.");
-  return { ...outcome, text: [`Stowed ${count(ids.length, "skill")}. \`kitbag stow --undo\` puts them back.`, ...next] };
+  return {
+    ...outcome,
+    text: [`Stowed ${count(ids.length, "skill")}. \`kitbag stow --undo\` puts them back.`, ...next],
+  };
 }
 
 export const stow: Handler<Flags> = async (invocation) => {

@@ -1,9 +1,9 @@
-import { describeNext } from "./next.js";
 import { dirname } from "node:path";
 import { shellWord, shorten } from "../../base/text.js";
 import type { HoldReason, LearnProposal, LearnScope } from "../../learn/types.js";
 import type { Line } from "../terminal.js";
 import { describeFindings } from "./findings.js";
+import { describeNext } from "./next.js";
 
 const LONGEST_QUOTATION = 200;
 
@@ -79,6 +79,8 @@ export function describeSaved({ files }: LearnProposal, scope: LearnScope): Line
     ...files.map(({ path }) => `Wrote ${path}`),
     "To adopt it, delete its x-kitbag-generated line: `learn` then never overwrites it.",
     ...describeNext(
-`kitbag prepare${scope === "global" ? " --global" : ""}`, "It delivers the skill. `kitbag undo` takes the skill back."),
+      `kitbag prepare${scope === "global" ? " --global" : ""}`,
+      "It delivers the skill. `kitbag undo` takes the skill back.",
+    ),
   ];
 }

@@ -1,4 +1,3 @@
-import { describeNext } from "./next.js";
 import { hasErrors } from "../../base/diagnostics.js";
 import { oneLine, shorten } from "../../base/text.js";
 import { onePerReason, refusalsIn } from "../../workflow/judge.js";
@@ -6,6 +5,7 @@ import { START_COMMAND } from "../../workflow/store.js";
 import type { WorkflowList, WorkflowReport, WorkflowResult, WorkflowStep } from "../../workflow/types.js";
 import { table } from "../table.js";
 import type { Line } from "../terminal.js";
+import { describeNext } from "./next.js";
 
 const LONGEST_TASK = 200;
 const STATES: Record<WorkflowStep["state"], string> = {

@@ -36,7 +36,8 @@ export function declareBringIn(command: Declare): void {
       new Option("--prune", "delete the stored commits that no project pins").conflicts(["outdated", "global"]),
     )
     .option("--dry-run", "with --prune: only show them")
-.option(...CONFIG).addOption(gitProtocol());
+    .option(...CONFIG)
+    .addOption(gitProtocol());
   command(
     "update [name]",
     "Fast-forward packages",
@@ -47,7 +48,8 @@ export function declareBringIn(command: Declare): void {
     .option("--diff", "show the changes line by line")
     .option("--dry-run", "only show what would change")
     .option("--allow-rewrite", "offer the named package although its history was rewritten")
-.option(...CONFIG).addOption(gitProtocol())
+    .option(...CONFIG)
+    .addOption(gitProtocol())
     .option(...noPrepare);
   command(
     "alias <skill> <id>",

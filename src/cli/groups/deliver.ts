@@ -1,6 +1,16 @@
 import { type Command, Option } from "commander";
 import type { Declare } from "../declare.js";
-import { BUILT_IN_ONLY, CONFIG, collect, GATING_HOST, gitProtocol, hostAsFlag, LENIENT, SELECTABLE, TARGET } from "../options.js";
+import {
+  BUILT_IN_ONLY,
+  CONFIG,
+  collect,
+  GATING_HOST,
+  gitProtocol,
+  hostAsFlag,
+  LENIENT,
+  SELECTABLE,
+  TARGET,
+} from "../options.js";
 
 const deliver = () => import("../commands/deliver.js");
 const dryRun = ["--dry-run", "show the changes without making them"] as const;

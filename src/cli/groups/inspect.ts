@@ -30,7 +30,8 @@ export function declareInspect(command: Declare): void {
   )
     .option("--strict", "exit 1 for a warning too")
     .option("--timeout <seconds>", "how long a host has to print its version (default: 20)", wholeNumber(1))
-    .option(...TARGET).addOption(hostAsFlag())
+    .option(...TARGET)
+    .addOption(hostAsFlag())
     .option(...CONFIG);
   command(
     "probe <host>",
