@@ -53,8 +53,16 @@ function layOut(heading: Row, rows: Row[], width: number | undefined, isProse: b
   // Where room is short, a few long cells push only their own rows out of line.
   const widths = width === undefined || span(whole) <= width ? whole : columnWidths(heading, rows, 0.9);
   const canMoveLast = (widths.at(-1) ?? 0) >= NARROWEST_LAST_COLUMN;
-  if (width !== undefined && span(canMoveLast ? widths.slice(0, -1) : widths) > width)
-    return asRecords(heading, rows, width, isProse);
+  if (width !== undefined && span(canMoveLast ? widths.slice(0, -1) : widths) > width) {
+    const isLastEmpty = !isProse && heading.length > 2 && rows.every((row) => !row.at(-1));
+    if (!isLastEmpty) return asRecords(heading, rows, width, isProse);
+    return layOut(
+      heading.slice(0, -1),
+      rows.map((row) => row.slice(0, -1)),
+      width,
+      false,
+    );
+  }
 
   const linesOf = (row: Row): FixedLine[] => {
     const [lead, last = ""] = [leadOf(row, widths), row.at(-1)];

@@ -1,6 +1,6 @@
 // `kitbag hook [host] [--context]`. It always exits 0: to a host, another code is an error or a denial.
 import { readFileSync, writeFileSync } from "node:fs";
-import { UserError } from "../base/errors.js";
+import { isSystemError, UserError } from "../base/errors.js";
 import { printableLine } from "../base/text.js";
 import { DEFAULT_DIALECT, HOOK_DIALECTS } from "../hosts/hook-dialects.js";
 import { fieldsOf } from "../runtime/hooks/tools.js";
@@ -48,4 +48,4 @@ async function main(args: string[]): Promise<void> {
   if (reply) writeFileSync(1, `${JSON.stringify(reply)}\n`);
 }
 
-main(process.argv.slice(3)).catch((error) => console.error(problemOf(error)));
+main(process.argv.slice(3)).catch((error) => isSystemError(error, "EPIPE") || console.error(problemOf(error)));

@@ -16,7 +16,7 @@ test("without a terminal, a skill and an edit over hand edits are shown, and sav
   expect([shown.status, box.files()]).toEqual([1, {}]);
   expect(box.calls[1].prompt).toContain('about this: "the release"');
   const saved = await box.kitbag(...printedCommand(shown.stderr, "--yes"));
-  expect(saved).toMatchObject({ status: 0, stdout: expect.stringContaining("Run `kitbag prepare`") });
+  expect(saved).toMatchObject({ status: 0, stdout: expect.stringContaining("Next: kitbag prepare\n") });
   for (const text of Object.values(box.files())) expect(shown.stdout).toContain(text);
   expect((await box.kitbag("list")).stdout).toMatch(/^cut-release +repository \(generated\)/m);
 

@@ -98,3 +98,12 @@ test("a user with neither HOME nor an entry in the system's list is told to set 
     stderr: "error: There is no home folder\n  Set HOME to one.\n",
   });
 });
+
+test("a hook is quiet when its host has stopped reading", async () => {
+  const box = sandbox();
+  const event = JSON.stringify({ hook_event_name: "SessionStart", session_id: "s", cwd: box.project });
+  const fire = (started) => box.kitbag("hook", "claude", { stdio: "pipe", started });
+  expect((await fire(({ stdin }) => stdin.end(event))).stdout).not.toBe("");
+  const closed = await fire(({ stdin, stdout }) => stdout.destroy() && stdin.end(event.replace('"s"', '"t"')));
+  expect(closed).toMatchObject({ status: 0, stderr: "" });
+});

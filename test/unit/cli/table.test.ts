@@ -43,6 +43,11 @@ test("other text wraps, moves below its row, or makes each row a record", () => 
   ]);
 });
 
+test("a last column that says nothing makes room for the others", () => {
+  const lines = table(["CAPABILITY", "STATUS", "WHY"], [["artifact.render", "operator-controlled", ""]]);
+  expect(printed(lines, 40)).toEqual(["CAPABILITY       STATUS", "artifact.render  operator-controlled"]);
+});
+
 test("in a pipe a row is one line, with all of a description that the spec allows", () => {
   const description = `${"word ".repeat(203)}needle`;
   expect(printed(table(["ID", "WHAT"], [["a", description]], { prose: true }))).toEqual([
