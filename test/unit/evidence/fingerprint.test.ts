@@ -17,7 +17,7 @@ import { changesSince, diffTrees, snapshotTree } from "../../../src/evidence/cha
 import { filesChangedSince, treeFingerprint, watchTree } from "../../../src/evidence/fingerprint.js";
 import { evidenceFolder } from "../../../src/evidence/folders.js";
 import { bundled } from "../../support/bundle.js";
-import { canMount, unshare } from "../../support/mounts.js";
+import { canMount, OWN_MOUNTS, unshare } from "../../support/mounts.js";
 import { run } from "../../support/sandbox.js";
 import { executable, link, tempTree } from "../../support/tree.js";
 import { worktree } from "../../support/worktree.js";
@@ -235,7 +235,7 @@ test.runIf(canMount)("with a read-only home and .git it works, and is seen from 
   const env = { ...box.env, TMPDIR: tempTree(), PATH: `${box.bin}:/usr/bin:/bin` };
   const script = 'mount --bind -o ro "$HOME" "$HOME" && mount --bind -o ro .git .git && exec "$@"';
   const program = [process.execPath, bundled(SNAPSHOT)];
-  const { stdout } = await run(unshare, ["-Urm", "sh", "-c", script, "sh", ...program], { cwd: box.project, env });
+  const { stdout } = await run(unshare, [...OWN_MOUNTS, "sh", "-c", script, "sh", ...program], { cwd: box.project, env });
   const [outside, snapshot] = [box.placeAt(box.project, env), await treeFingerprint(box.place)];
   expect(stdout).toBe(`${snapshot} a\n`);
   box.write({ b: "" });
