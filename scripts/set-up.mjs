@@ -63,40 +63,6 @@ function provideNode(program, oldest) {
   run("micromamba", ["create", "-y", "-p", prefix, "-c", "conda-forge", `nodejs=${version}`]);
 }
 
-/** Asks the product's own search, so that set-up and the tests cannot disagree. */
-async function hasBrowser() {
-  const { buildSync } = await import("esbuild");
-  const options = { bundle: true, write: false, format: "esm", platform: "node" };
-  const [{ text }] = buildSync({ entryPoints: [join(root, "src/preview/browser-tools.ts")], ...options }).outputFiles;
-  const { findBrowser } = await import(`data:text/javascript,${encodeURIComponent(text)}`);
-  return findBrowser(process.env) !== undefined;
-}
-
-function installChromium() {
-  const asRoot = [...(process.getuid?.() === 0 ? [] : ["sudo", "-n"]), "env", "DEBIAN_FRONTEND=noninteractive"];
-  const aptGet = (args, stdio) =>
-    spawnSync(asRoot[0], [...asRoot.slice(1), "apt-get", ...args.split(" ")], { stdio }).status === 0;
-  if (!aptGet("--version", "ignore")) return;
-  console.error("Installing Chromium...");
-  // One source that is out of reach fails the update, and may not be the one that has Chromium.
-  aptGet("update -qq", ["ignore", "ignore", 2]);
-  // A machine that has just booted may still be running its own upgrades.
-  aptGet("install -o DPkg::Lock::Timeout=120 -y -qq --no-install-recommends chromium fonts-liberation", [
-    "ignore",
-    "ignore",
-    2,
-  ]);
-}
-
-async function provideBrowser() {
-  if (await hasBrowser()) return;
-  installChromium();
-  if (await hasBrowser()) return;
-  console.error(`The render tests need Chromium, Chrome or Edge${process.env.CI ? "" : ", and will be skipped"}.`);
-  console.error("Debian: `sudo apt-get install chromium`. macOS: `brew install --cask google-chrome`.");
-  if (process.env.CI) process.exit(1);
-}
-
 install("the development tools", root);
 run(process.execPath, [join(root, "scripts/build.mjs")]);
 if (options.hosts) {
@@ -105,7 +71,7 @@ if (options.hosts) {
   // Their install scripts put their binaries in place. Done every time, since it is quick and may have been cut short.
   npm(pinned, "rebuild @anthropic-ai/claude-code opencode-ai --ignore-scripts=false --loglevel=error");
   provideNode("Pi", "22.19");
-  await provideBrowser();
+  run(process.execPath, [join(root, "scripts/system-packages.mjs")]);
 }
 if (options.peers) {
   install("the pinned peers", join(root, "bench/peers"));

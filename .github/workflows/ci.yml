@@ -47,8 +47,4 @@ jobs:
       - name: Allow user namespaces
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
 
-      # The runner has Chrome, but not these. Under CI, a completion test fails without its shell.
-      - name: Install zsh and fish
-        run: sudo apt-get update -qq && sudo apt-get install -y -qq --no-install-recommends zsh fish
-
       - run: .ci/run

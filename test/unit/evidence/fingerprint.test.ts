@@ -235,7 +235,10 @@ test.runIf(canMount)("with a read-only home and .git it works, and is seen from 
   const env = { ...box.env, TMPDIR: tempTree(), PATH: `${box.bin}:/usr/bin:/bin` };
   const script = 'mount --bind -o ro "$HOME" "$HOME" && mount --bind -o ro .git .git && exec "$@"';
   const program = [process.execPath, bundled(SNAPSHOT)];
-  const { stdout } = await run(unshare, [...OWN_MOUNTS, "sh", "-c", script, "sh", ...program], { cwd: box.project, env });
+  const { stdout } = await run(unshare, [...OWN_MOUNTS, "sh", "-c", script, "sh", ...program], {
+    cwd: box.project,
+    env,
+  });
   const [outside, snapshot] = [box.placeAt(box.project, env), await treeFingerprint(box.place)];
   expect(stdout).toBe(`${snapshot} a\n`);
   box.write({ b: "" });
