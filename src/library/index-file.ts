@@ -76,7 +76,7 @@ export function sealBlocks(key: string, head: unknown, blocks: Int32Array[] = []
 
 export function unsealBlocks<Head>(key: string, read: ReadBytes): { head: Head; block(number: number): Int32Array } {
   const block = blockReader(read);
-  if (!Buffer.from(jsonBlock([BUILD_ID, key]).buffer).equals(bytesOf(block(0))))
+  if (Buffer.compare(bytesOf(jsonBlock([BUILD_ID, key])), bytesOf(block(0))) !== 0)
     throw new OutdatedIndexError("The file was written for something else");
   return { head: parseJsonBlock(block(1)), block: (number) => block(2 + number) };
 }

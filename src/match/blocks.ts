@@ -59,10 +59,9 @@ export function blockReader(read: ReadBytes): (block: number) => Int32Array {
 }
 
 export function jsonBlock(value: unknown): Int32Array {
-  const json = Buffer.from(JSON.stringify(value));
-  const words = new Int32Array(Math.ceil(json.length / WORD_BYTES));
-  Buffer.from(words.buffer).fill(" ").set(json);
-  return words;
+  // Node starts each buffer on a word. The block takes as many of the spaces as fill its last one.
+  const { buffer, byteOffset, length } = Buffer.from(`${JSON.stringify(value)}   `);
+  return new Int32Array(buffer, byteOffset, Math.floor(length / WORD_BYTES));
 }
 
 export function parseJsonBlock<T>(words: Int32Array): T {

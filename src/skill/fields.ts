@@ -69,8 +69,8 @@ export function readFields(id: string, written: WrittenField[]): KitbagFields & 
     return items.join(",").trim() || undefined;
   };
   const list = (key: FieldKey): string[] => {
-    const items = (text(key) ?? "").split(",").map((item) => item.trim());
-    return [...new Set(items.filter(Boolean))];
+    const items = text(key)?.split(",");
+    return items ? [...new Set(items.map((item) => item.trim()).filter(Boolean))] : [];
   };
   const listOf = <T extends string>(key: FieldKey, known: readonly T[]): T[] =>
     list(key).map(
@@ -99,7 +99,7 @@ export function readFields(id: string, written: WrittenField[]): KitbagFields & 
   if (otherIds.length > MOST_OTHER_IDS)
     refuse("other-ids", `has more than ${MOST_OTHER_IDS} ids`, "Put words to search by in triggers.");
 
-  const marks = MARK_KEYS.flatMap((key): [Mark, string][] => {
+  const marks = MARK_KEYS.filter((key) => fields.has(key)).flatMap((key): [Mark, string][] => {
     const value = text(key);
     if (value === undefined) return [];
     const { form, example } = MARKS[key];
@@ -160,5 +160,7 @@ export function markEntries({ marks = {} }: SkillHeader): [string, string][] {
 }
 
 function prefixed(values: Partial<Record<FieldKey, string | false>>): [string, string][] {
-  return Object.entries(values).flatMap(([key, value]) => (value ? [[FIELD_PREFIX + key, value]] : []));
+  return Object.entries(values)
+    .filter(([, value]) => value)
+    .map(([key, value]) => [FIELD_PREFIX + key, String(value)]);
 }

@@ -31,7 +31,7 @@ const TOP_LEVEL_KEY = /^["']?([\w.-]+)["']?[ \t]*:(?!\/\/)/;
 const BLOCK_MARKER = /^[|>][+\-\d]*$/;
 const TEXT_KEYS = ["name", "description", "license", "compatibility"];
 /** Losing one of these keys would show a hidden skill or drop a gate. */
-export const GUARDED_KEY = /disable-model-invocation|x-(kitbag|zirv)-/i;
+export const GUARDED_KEY = /disable-model-invocation|x-(kitbag|zirv)-/iu;
 const MOST_REPAIRS = 20;
 
 function splitEntries(lines: string[], firstLine: number): Entry[] {

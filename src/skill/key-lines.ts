@@ -3,8 +3,7 @@ export type LineOf = (key: string, parent?: string) => number | undefined;
 
 const KEY = /^(\s*)(?:- )?["']?([^\s"':=#]+)["']?\s*[:=]/;
 
-/** Finds the keys of YAML or TOML by their look, which serves for messages and works on damaged text too. */
-export function keyLines(lines: string[], firstLine: number): LineOf {
+function findKeys(lines: string[], firstLine: number): Map<string, number> {
   const found = new Map<string, number>();
   let section = "";
   lines.forEach((text, index) => {
@@ -15,5 +14,14 @@ export function keyLines(lines: string[], firstLine: number): LineOf {
       if (!found.has(place)) found.set(place, firstLine + index);
     }
   });
-  return (key, parent) => found.get(parent ? `${parent} ${key}` : key) ?? found.get(` ${key}`);
+  return found;
+}
+
+/** Finds the keys of YAML or TOML by their look, which serves for messages and works on damaged text too. */
+export function keyLines(lines: string[], firstLine: number): LineOf {
+  let found: Map<string, number> | undefined;
+  return (key, parent) => {
+    found ??= findKeys(lines, firstLine);
+    return found.get(parent ? `${parent} ${key}` : key) ?? found.get(` ${key}`);
+  };
 }

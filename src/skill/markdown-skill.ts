@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.js";
 import { isRecord, sortedRecord, valueAt } from "../base/records.js";
 import { ANY_FIELD_PREFIX, readFields, type WrittenField } from "./fields.js";
 import { firstParagraph } from "./first-paragraph.js";
-import type { MarkdownDocument } from "./front-matter.js";
+import { GUARDED_KEY, type MarkdownDocument } from "./front-matter.js";
 import type { Manifest } from "./manifest.js";
 
 export const SPEC_KEYS = ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
@@ -23,6 +23,7 @@ function optionalText(value: unknown): string | undefined {
 
 /** Spaces and commas separate tools, except within brackets: `Bash(git add:*)` is one. */
 export function readAllowedTools(value: unknown): string[] {
+  if (value === undefined) return [];
   const text = Array.isArray(value) ? value.map(asText).join(" ") : asText(value);
   const tools = [""];
   let depth = 0;
@@ -60,6 +61,7 @@ function refuseMisplacedKeys(document: MarkdownDocument, value: unknown, parents
 
 /** The same damage can also fold such a key into the text of the value above it, and a no-break space renames it. */
 function refuseSwallowedKeys(document: MarkdownDocument): void {
+  if (!GUARDED_KEY.test(document.frontMatter ?? "")) return;
   const written = /^[\t\p{Zs}]*(?:- )?(disable-model-invocation|x-(?:kitbag|zirv)-[\w-]+)[\t\p{Zs}]*[:=]/gimu;
   for (const [, key = ""] of document.frontMatter?.matchAll(written) ?? []) {
     if (Object.hasOwn(document.data, key) || valueAt(document.data, ["metadata", key]) !== undefined) continue;
@@ -71,16 +73,17 @@ function refuseSwallowedKeys(document: MarkdownDocument): void {
 }
 
 function hides(value: unknown, line: number | undefined): boolean {
-  const text = asText(value ?? "false");
+  const text = asText(value);
   if (/^(true|yes|on|1)$/i.test(text)) return true;
   if (/^(false|no|off|0)$/i.test(text)) return false;
   throw new UserError("FIELD_INVALID", `${HIDING_KEY} is "${text}"`, { line, hint: "Write true or false." });
 }
 
 function isHidden({ data, lineOf }: MarkdownDocument): boolean {
+  const nested = valueAt(data, ["metadata", HIDING_KEY]);
   return (
-    hides(data[HIDING_KEY], lineOf(HIDING_KEY)) ||
-    hides(valueAt(data, ["metadata", HIDING_KEY]), lineOf(HIDING_KEY, "metadata"))
+    (data[HIDING_KEY] != null && hides(data[HIDING_KEY], lineOf(HIDING_KEY))) ||
+    (nested != null && hides(nested, lineOf(HIDING_KEY, "metadata")))
   );
 }
 
