@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
-import { isSystemError } from "./errors.js";
-import { witnesses, witnessOther } from "./witness.js";
+import { unlessBroken } from "./errors.js";
+import { witnessed, witnesses, witnessOther } from "./witness.js";
 
 const MOST_LINKS = 40;
 
@@ -57,13 +57,9 @@ function followLinks(path: string, linksLeft: number): string {
   return isLink(last) ? followLinks(resolve(parent, readlinkSync(last)), linksLeft - 1) : last;
 }
 
-function isLink(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() === true;
-  } catch (error) {
-    if (isSystemError(error, "ENOTDIR")) return false;
-    throw error;
-  }
+/** False for what cannot be reached. */
+export function isLink(path: string): boolean {
+  return unlessBroken(() => lstatSync(witnessed(path), { throwIfNoEntry: false })?.isSymbolicLink()) === true;
 }
 
 /** `from` and each folder above it, ending with `top` or else the file system's root. */

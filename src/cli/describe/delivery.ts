@@ -13,7 +13,8 @@ import type { Line } from "../terminal.js";
 const MOST_CHANGES_LISTED = 60;
 const MOST_IDS_NAMED = 8;
 const ON_DEMAND_NOTE =
-  "On-demand skills are found with `kitbag match`. listing.pin lists one natively; --json names them all.";
+  "On-demand skills are found with `kitbag match`, and their index may take the rest of the budget.\n" +
+  "listing.pin lists one natively; --json names them all.";
 const SIGNS: Record<Change["action"], string> = { add: "+", update: "~", remove: "-" };
 
 function describeCost({ bytes, budgetBytes }: ListingCost): string {

@@ -4,7 +4,7 @@ import { copyExactly } from "../../base/copy.js";
 import { isSystemError, UserError } from "../../base/errors.js";
 import { lstatIfExists } from "../../base/files.js";
 import { sha256 } from "../../base/hash.js";
-import { isLink } from "./trail.js";
+import { isLink } from "../../base/paths.js";
 
 /** The same name on every run, so that the next one finds what a killed one left. */
 const beside = (path: string, role: string): string =>

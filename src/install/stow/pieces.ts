@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { unlessBroken } from "../../base/errors.js";
-import { ancestors, isInside, portableRelative, realLocation } from "../../base/paths.js";
+import { ancestors, isInside, isLink, portableRelative, realLocation } from "../../base/paths.js";
 import { allUserFolders } from "../../hosts/hosts.js";
 import type { ResolvedLibrary } from "../../library/resolve.js";
 import type { RefusedSkill, Scan, ScannedSkill } from "../../library/scan.js";
-import { isLink, type Link, linksBelow, trailOf } from "./trail.js";
+import { type Link, linksBelow, trailOf } from "./trail.js";
 
 /** The least that can move: a skill with all that is nested in it, or a link. What a link leads to is never touched. */
 export interface Piece {

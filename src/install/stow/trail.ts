@@ -1,7 +1,8 @@
 import { readlinkSync } from "node:fs";
 import { dirname, isAbsolute, join, parse, sep } from "node:path";
 import { unlessBroken } from "../../base/errors.js";
-import { listFolder, lstatIfExists } from "../../base/files.js";
+import { listFolder } from "../../base/files.js";
+import { isLink } from "../../base/paths.js";
 
 const MOST_LINKS = 40;
 
@@ -9,10 +10,6 @@ interface Trail {
   /** Every place that the system passes on the way, links included. Moving any of them breaks the path. */
   passed: string[];
   end: string;
-}
-
-export function isLink(path: string): boolean {
-  return unlessBroken(() => lstatIfExists(path)?.isSymbolicLink()) === true;
 }
 
 /** Follows `path` as the system does; a relative one from `start`, which is real. Nothing on it need exist. */
