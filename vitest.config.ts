@@ -57,6 +57,7 @@ export default defineConfig(({ mode }) => {
         project("unit-isolated", MOCKING, { isolate: true }),
         project("cli", ["test/cli/**/*.test.ts"]),
         project("docs", ["test/docs/*.test.ts"]),
+        project("promises", [mode === "record" ? "test/promises/record.ts" : "test/promises/*.test.ts"]),
         project("hosts", ["test/hosts/*.test.ts"]),
         project("release", ["test/release/*.test.ts"], { testTimeout: 400_000 }),
       ],

@@ -1,7 +1,7 @@
 // Which skills a run is about, and where the texts of each are to lie.
 import { basename, join } from "node:path";
 import { UserError, unlessBroken } from "../base/errors.js";
-import { lstatIfExists } from "../base/files.js";
+import { lstatIfExists, statIfExists } from "../base/files.js";
 import { isInside, realLocation } from "../base/paths.js";
 import { shellWord } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
@@ -15,6 +15,7 @@ import type { ResolvedLibrary } from "../library/resolve.js";
 import { stowedIds } from "../library/stow-record.js";
 import { findsInPlace } from "../prepare/in-place.js";
 import { SKILL_FILE } from "../skill/bundle.js";
+import { ONBOARDING_FILE, readOnboarding } from "../skill/onboarding.js";
 
 export interface Subject {
   /** The skill as it was written. */
@@ -85,6 +86,9 @@ export function subjectFinder(library: ResolvedLibrary, isNamed: boolean): (skil
     // In a skills folder, what is under skills/ wins over a namesake at the top.
     const isUnderSkills = source.folder === workspace.folders.skills && entry.relativePath.startsWith("skills/");
     const places = isUnderSkills ? [] : [join(root, id), join(root, "skills", id)];
+    // A copy whose record cannot be read is missing from the library, and must not gain a second beside it.
+    for (const record of places.map((place) => join(place, ONBOARDING_FILE)))
+      if (statIfExists(record)) readOnboarding(record);
     const free = places.find((place) => !lstatIfExists(place) && realLocation(place) === place);
     if (free) return free;
     throw new UserError("SKILL_EXISTS", "There is no free place for its copy", {

@@ -1,0 +1,35 @@
+// The work of scripts/record-release.mjs. It runs under vitest, since the sandbox and the scripted model need a test.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { hostname, tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { CHECKOUT } from "../support/sandbox.js";
+import { cliOf } from "./cli.js";
+import { journey } from "./journey.js";
+import { freeze, RELEASES, withoutPlaces } from "./releases.js";
+import { STORIES, tell } from "./stories.js";
+import { surface } from "./surface.js";
+import { readViews } from "./views.js";
+
+/** A line for each entry of each section, so that a diff names what changed. */
+function spread(value, depth = 2) {
+  if (depth === 0 || typeof value !== "object") return JSON.stringify(value);
+  const entries = Object.entries(value).map(([key, one]) => `${JSON.stringify(key)}: ${spread(one, depth - 1)}`);
+  return `{\n${entries.join(",\n")}\n}`;
+}
+
+test("record", { timeout: 600_000 }, async () => {
+  const box = await journey();
+  const views = withoutPlaces(await readViews(cliOf(box)), box);
+  const stored = { recordedAt: new Date().toISOString(), files: freeze(box), views };
+  const text = JSON.stringify(stored, (key, value) => (key === "gzip" ? undefined : value));
+  for (const local of [CHECKOUT, `${tmpdir()}/`, `@${hostname()}`]) expect(text.includes(local), local).toBe(false);
+
+  const printed = {};
+  for (const story of Object.keys(STORIES)) printed[story] = await tell(story, stored);
+  const record = { surface: await surface(), printed, stored };
+
+  const folder = join(RELEASES, process.env.RELEASE);
+  mkdirSync(folder, { recursive: true });
+  for (const [name, value] of Object.entries(record)) writeFileSync(join(folder, `${name}.json`), `${spread(value)}\n`);
+});
