@@ -11,7 +11,7 @@ export const ALWAYS_HEAVY = new Set(
 
 /** The name of a script or task, such as `test:unit`, `:app:assembleDebug` or `ci-build`. */
 export const TASK =
-  /(?:^|[:_.#-])(?:(?:re)?build|tests?|unit|e2e|compile|spec|coverage|bench|typecheck|render)(?:$|[:_.A-Z-])/;
+  /(?:^|[:_.#-])(?:(?:re)?build|tests?|unit|e2e|compile|spec|coverage|bench|type-?check|check-types|render)(?:$|[:_.A-Z-])/;
 const JVM_TASK =
   /(?:^|[:/])(?:build|assemble|assembly|check|compile|package|verify|install|deploy|bundle|jar|bootJar|test|integration-test|[a-z]\w*Test)(?:$|[A-Z-])/;
 const oneOf = (list: string): RegExp => new RegExp(`^(?:${names(list).join("|")})$`);
@@ -106,6 +106,14 @@ export const LAUNCHERS = new Map(
     ...Object.fromEntries(names("node tsx ts-node python py php ruby").map((name) => [name, [""]])),
   }),
 );
+
+/** Programs that run a command in a container after `run` or `exec`, their options, and an image or a service. */
+export const CONTAINERS = new Set(names("docker podman docker-compose podman-compose"));
+
+/** Those options of theirs that take no value. Most do take one. */
+export const CONTAINER_SWITCH =
+  oneOf(`-[ditTPq]+ -[^-].+ --.+=.* --rm --init --detach --interactive --tty --no-TTY --no-tty
+  --privileged --read-only --quiet --no-deps --service-ports --use-aliases --remove-orphans --quiet-pull --publish-all`);
 
 /** Words that only lead up to the subcommand or script. */
 export const LEAD_INS = new Set(names("run run-script task workspaces foreach recursive compose buildx image tool"));

@@ -1,5 +1,7 @@
 import {
   ALWAYS_HEAVY,
+  CONTAINER_SWITCH,
+  CONTAINERS,
   HEAVY_OPTIONS,
   LAUNCHERS,
   LEAD_INS,
@@ -64,6 +66,15 @@ function buildsOrTests(path: string, args: string[]): boolean {
   );
 }
 
+function inContainer(program: string, args: string[]): string[][] {
+  const words = operands(program, args);
+  const [verb = "", ...rest] = /^(?:compose|container)$/.test(words[0] ?? "")
+    ? operands(program, words.slice(1))
+    : words;
+  if (!/^(?:run|exec)$/.test(verb)) return [];
+  return [afterOptions(rest, (word) => word.startsWith("-") && !CONTAINER_SWITCH.test(word)).slice(1)];
+}
+
 /** The commands that this one runs in its turn. */
 function innerCommands(program: string, args: string[]): string[][] {
   if (program === "eval") return shellCommands(args.join(" "));
@@ -77,6 +88,7 @@ function innerCommands(program: string, args: string[]): string[][] {
   if (program === "concurrently") return args.flatMap((word) => shellCommands(word.replace(/^npm:/, "npm run ")));
   if (program === "direnv" && args[0] === "exec") return [args.slice(2)];
   if (program === "uv" && args[0] === "tool") return [[program, ...args.slice(1)]];
+  if (CONTAINERS.has(program)) return inContainer(program, args);
   const marker = args.findIndex((word) => MARKERS.get(program)?.includes(word));
   if (marker !== -1) return [args.slice(marker + 1)];
   const valueOptions = WRAPPERS.get(program);

@@ -15,6 +15,8 @@ import { liveTickets, saveTicket, type Ticket } from "./tickets.js";
 const POLL_MS = 200;
 
 interface PermitOptions {
+  /** The caller knows that the command builds or tests, whatever its words are. */
+  heavy?: boolean;
   /** Ends the wait, which then rejects with the signal's reason. */
   signal?: AbortSignal;
   /** Called once, if the command has to wait, with a line that names the holders. */
@@ -97,7 +99,8 @@ export async function withPermit<T>(
   work: (permit: Permit) => T | Promise<T>,
 ): Promise<T> {
   options.signal?.throwIfAborted();
-  if (!isHeavy(command, workspace.settings["permits.patterns"])) return work({ env: {}, watch: () => undefined });
+  const heavy = options.heavy || isHeavy(command, workspace.settings["permits.patterns"]);
+  if (!heavy) return work({ env: {}, watch: () => undefined });
 
   const own: Ticket = {
     id: randomBytes(12).toString("hex"),

@@ -3,7 +3,9 @@ import { type Permit, withPermit } from "../permits/with-permit.js";
 import { runShell } from "../shell/run-shell.js";
 import { excerptOf, outputKeeper } from "./output.js";
 import { saveLog } from "./store.js";
-import type { Check, CheckOutcome, VerifyOptions } from "./types.js";
+import type { Check, CheckKind, CheckOutcome, VerifyOptions } from "./types.js";
+
+const HEAVY_KINDS: CheckKind[] = ["unit", "integration", "build"];
 
 export interface Run extends Pick<VerifyOptions, "onEvent"> {
   workspace: Workspace;
@@ -46,8 +48,9 @@ async function runPermitted(run: Run, check: Check, permit: Permit): Promise<Che
 export async function runOne(run: Run, check: Check): Promise<CheckOutcome> {
   const { workspace, signal, onEvent } = run;
   const onWait = (message: string): void => onEvent?.({ type: "waiting", id: check.id, message });
+  const options = { signal, onWait, heavy: HEAVY_KINDS.includes(check.kind) };
   try {
-    return await withPermit(workspace, check.command, { signal, onWait }, (permit) => runPermitted(run, check, permit));
+    return await withPermit(workspace, check.command, options, (permit) => runPermitted(run, check, permit));
   } catch (error) {
     if (signal.aborted && error === signal.reason) return notRun(check);
     throw error;

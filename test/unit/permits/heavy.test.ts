@@ -54,6 +54,13 @@ const HEAVY = [
   cmake --build out
   docker compose -f a.yml build
   docker buildx build .
+  docker run image make
+  docker run --rm -it -v "$PWD":/src -eCI=1 --workdir=/src node:22 npm test
+  docker compose -f ci.yml run --rm web pytest
+  docker-compose exec -T -u app web sh -c 'bundle exec rspec'
+  podman container exec web go test ./...
+  npm run type-check
+  pnpm check-types
   mix test
   npm run render
   npx remotion render
@@ -131,7 +138,10 @@ const LIGHT = [
   pip install pytest
   cargo fmt
   go version
-  docker run image make
+  docker run --name make image
+  docker run -it image echo make
+  docker compose run --rm web
+  docker compose logs web make
   docker image ls
   npx hyperframes lint
   npx playwright install

@@ -204,7 +204,7 @@ test("a later failure voids a pass, even if the clock went back", async () => {
 
 test("a pass that ends last does not hide a failure that overlapped it", async () => {
   const wait = `node -e 'fs.writeFileSync("../waits", "y"); setInterval(() => fs.existsSync("../go") && process.exit(), 20)'`;
-  const box = withChecks({ unit: `test ! -f ../waits && ${wait}` });
+  const box = withChecks({ unit: { kind: "custom", command: `test ! -f ../waits && ${wait}` } });
   const slow = verify(box.trusted);
   await expect.poll(() => box.file("waits"), { timeout: 60_000 }).toBe("y");
   expect((await verify(box.trusted)).status).toBe("failed");
@@ -248,8 +248,11 @@ test("a signal ends the check with all that it started", async () => {
   expect(await statusOf(box)).toBe("interrupted");
 });
 
-test("a heavy check waits for the permit, and a signal ends the wait", async () => {
-  const box = withChecks({ unit: "./build.sh" }, { "build.sh": executable("#!/bin/sh\necho ran >> ../log") });
+test.each([
+  ["command", { kind: "custom", command: "./build.sh" }],
+  ["kind", { kind: "integration", command: "echo ran >> ../log" }],
+])("a check that is heavy by its %s waits for the permit, and a signal ends the wait", async (_, check) => {
+  const box = withChecks({ check }, { "build.sh": executable("#!/bin/sh\necho ran >> ../log") });
   const stop = new AbortController();
   const onEvent = ({ type, message }) => type === "waiting" && message.includes("`make`") && stop.abort("SIGINT");
   const held = await withPermit(openWorkspace(box.options), "make", {}, () =>
@@ -257,6 +260,14 @@ test("a heavy check waits for the permit, and a signal ends the wait", async () 
   );
   expect([held.status, box.file("log")]).toEqual(["interrupted", undefined]);
   expect([(await verify(box.trusted)).status, box.file("log")]).toEqual(["passed", "ran\n"]);
+});
+
+test("a light check runs while another command holds the permit", async () => {
+  const box = withChecks({ lint: { kind: "lint", command: "true" } });
+  const stop = new AbortController();
+  const onEvent = ({ type }) => type === "waiting" && stop.abort("SIGINT");
+  const run = () => verify({ ...box.trusted, signal: stop.signal, onEvent });
+  expect((await withPermit(openWorkspace(box.options), "make", {}, run)).status).toBe("passed");
 });
 
 test("commands are accepted as they stand, and an unaccepted one does not hold up prepare", async () => {
