@@ -29,7 +29,8 @@ interface Label {
   part: DesignPart;
   /** What follows the name on its line. */
   rest: string;
-  isBold: boolean;
+  /** Bold, or a heading that lacks its space: `##Risk`. */
+  isMarked: boolean;
 }
 
 const BOLD = /^(?:\d+[.)] )?(?:\*\*|__)(.{1,60}?)(?:\*\*|__)[\s:.–—-]*(.*)$/;
@@ -41,14 +42,14 @@ function labelOf({ kind, text, cells }: Line): Label | undefined {
   for (const reading of readings) {
     const [, name = "", rest = ""] = reading ?? [];
     const part = partNamed(name);
-    if (part) return { part, rest, isBold: !cells && BOLD.test(text) };
+    if (part) return { part, rest, isMarked: !cells && (BOLD.test(text) || text.startsWith("#")) };
   }
   return undefined;
 }
 
 /**
  * A part starts at its heading, of any level. One with no heading may start at a label, such as `**Thesis:**`. Under
- * another part's heading that must be bold, since a journey has lines like "System: saves the draft".
+ * another part's heading that must be marked, since a journey has lines like "System: saves the draft".
  */
 export function sectionsOf(lines: Line[]): Map<DesignPart, Line[]> {
   const headed = new Set(lines.flatMap((line) => (line.kind === "heading" ? (labelOf(line)?.part ?? []) : [])));
@@ -63,7 +64,7 @@ export function sectionsOf(lines: Line[]): Map<DesignPart, Line[]> {
       if (label) headings.push({ part: label.part, depth: line.depth });
       labelled = undefined;
       opens = label !== undefined;
-    } else if (label && !sections.has(label.part) && !headed.has(label.part) && (label.isBold || !headings.length)) {
+    } else if (label && !sections.has(label.part) && !headed.has(label.part) && (label.isMarked || !headings.length)) {
       labelled = label.part;
       opens = true;
     }

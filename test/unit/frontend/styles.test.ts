@@ -150,3 +150,22 @@ test("one colour has one hue in every notation", () => {
   expect(notations.map((word) => Math.round(colourOf(word).hue))).toEqual([303, 303, 303, 303, 303]);
   expect(["400", "add", "inset", "rgb(var(--a))", "rgb(1px 0 0)", "constructor"].filter(colourOf)).toEqual([]);
 });
+
+test("a Tailwind class comes apart into the variants that it was given, whatever their brackets hold", () => {
+  const variant = fc.constantFrom(
+    "md",
+    "dark",
+    "[&:hover]",
+    "[&:not(:focus)]",
+    "supports-[display:grid]",
+    "data-[a=b]",
+  );
+  const utility = fc.constantFrom("w-[length:2px]", "w-[2px]", "!w-[2px]", "w-[2px]!", "tw-w-[2px]");
+  fc.assert(
+    fc.property(fc.array(variant, { maxLength: 4 }), utility, (variants, name) => {
+      expect(classes([...variants, name].join(":"))).toMatchObject([
+        { conditions: variants.map((text) => ({ text })), declarations: [{ property: "width", value: "2px" }] },
+      ]);
+    }),
+  );
+});

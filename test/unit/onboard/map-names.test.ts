@@ -1,4 +1,6 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { markdownBlocks } from "../../../src/base/markdown.js";
 import { TOOL_NAMES } from "../../../src/hosts/tool-names-table.js";
 import { withAllowedTools } from "../../../src/onboard/allowed-tools.js";
 import { mapNames } from "../../../src/onboard/map-names.js";
@@ -97,4 +99,36 @@ test.each([
     text.replace("hunter2", "*"),
   );
   expect(faultIn(reply, passage, TOOL_NAMES.pi)).toEqual(fault && expect.stringMatching(fault));
+});
+
+test("a text's lines go back together, and are code where a Markdown parser finds code", () => {
+  const block = fc.constantFrom(
+    "WORD and `more`.",
+    "# WORD",
+    "- WORD\n    WORD",
+    "1. WORD\n   ```\n   WORD\n   ```",
+    "> ```\n> WORD\n> ```",
+    "```sh\nWORD\n~~~\nWORD\n```",
+    "````md\n```\nWORD\n```\n````",
+    "~~~\nWORD\n\nWORD\n~~~",
+    "```WORD``` WORD",
+    "WORD\n\n    WORD",
+    "WORD\n    WORD",
+  );
+  const codeIn = (nodes) =>
+    nodes.flatMap(({ type, value, children = [] }) => (type === "code" ? value : codeIn(children)));
+  const wordsIn = (texts) => texts.join(" ").match(/w\d+/g) ?? [];
+  fc.assert(
+    fc.property(fc.array(block), fc.constantFrom("\n", "\r\n"), (blocks, ending) => {
+      let count = 0;
+      const text = blocks
+        .join("\n\n")
+        .replaceAll("WORD", () => `w${count++}`)
+        .replaceAll("\n", ending);
+      const lines = linesOf(text);
+      expect(joinLines(lines)).toBe(text);
+      const code = lines.filter(({ kind }) => kind === "code").map((line) => line.text);
+      expect(wordsIn(code)).toEqual(wordsIn(codeIn(markdownBlocks(text))));
+    }),
+  );
 });

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { examineDesign } from "../../../src/workflow/frontend/design-document.js";
 import { TEMPLATES } from "../../../src/workflow/templates.js";
@@ -110,4 +111,16 @@ test("what only looks like a part is none", () => {
 
 test("a document that is too long or too deep is refused", () => {
   for (const text of ["word ".repeat(14_000), "> ".repeat(50)]) expect(() => faults(text)).toThrow(/64 KiB, or nests/);
+});
+
+test("in any order and under any mix of headings, exactly the parts that were left out are missing", () => {
+  const heading = fc.constantFrom("## NAME", "## 3. NAME:", "## **NAME** ##", "NAME\n---", "##NAME");
+  const headings = fc.array(heading, { minLength: NAMES.length, maxLength: NAMES.length });
+  fc.assert(
+    fc.property(fc.shuffledSubarray(NAMES), headings, fc.constantFrom("\n", " \r\n"), (names, forms, ending) => {
+      const sections = names.map((name, at) => `${forms[at].replace("NAME", name)}\n\n${DESIGN_PARTS[name]}\n`);
+      const missing = NAMES.filter((name) => !names.includes(name));
+      expect(faults(sections.join("\n").replaceAll("\n", ending))).toEqual(missing.map((name) => `${name} is missing`));
+    }),
+  );
 });
