@@ -4,7 +4,7 @@ import { DELEGATE_POINTER } from "../../src/hooks/delegation.js";
 import { ownHook } from "../../src/hosts/own-hook.js";
 import { sweeps, thoroughTest } from "../support/depth.js";
 import { writeHooks } from "../support/hooks.js";
-import { HOST_DRIVERS, inTurn, requestText, runClaude, runCodex, runGemini } from "../support/hosts.js";
+import { HOST_DRIVERS, inTurn, requestText, runClaude, runCodex, runGemini, runOpenCode } from "../support/hosts.js";
 import { hookedSandbox, SKILLS, skillFile, TASK } from "../support/own-hook.js";
 
 const BRIEF = "Count the parrots.";
@@ -128,6 +128,13 @@ thoroughTest(
     expect(requestText(requests[1])).toContain("inheriting the expensive model gemini-2.5-pro");
   },
 );
+
+thoroughTest("OpenCode is denied a generic delegate on an expensive model", async () => {
+  const { options } = hookedTwice("opencode", { config: { delegation: { expensiveModels: ["sonnet"] } } });
+  const { requests } = await runOpenCode({ ...options, script: inTurn(WAYS.opencode.delegate) });
+  expect(requests).toHaveLength(2);
+  expect(requestText(requests[1])).toContain("inheriting the expensive model claude-sonnet-4-5");
+});
 
 // OpenCode is slow to start, and runs the same commands in the same way as Pi.
 test.for(HOST_DRIVERS.filter(({ id }) => id !== "opencode").filter(sweeps))(

@@ -22,6 +22,8 @@ const SHOWN = {
   nameless: "---\ndescription: Teal nameless\n---\nOchre steps.",
   bare: "# Bare\n\nTeal bare\n\nOchre steps.",
   indent: teal("indent", { extra: "tags:\n    a: 1\n  b: 2" }),
+  "twin-one": teal("twin", { description: "Teal twin-one" }),
+  "twin-two": teal("twin", { description: "Teal twin-two" }),
 };
 const HIDDEN = {
   "hidden-by-key": teal("hidden-by-key", { extra: "disable-model-invocation: true" }),
