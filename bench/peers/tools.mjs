@@ -25,7 +25,7 @@ function installed(name, command) {
 
 /** Gives the `bin` of a kitbag that `NODE` has built, as an install does. Another Node's bytecode would be ignored. */
 export function buildKitbag(folder) {
-  for (const path of ["src", "scripts", "skills", "package.json", "package-lock.json", "LICENSE"])
+  for (const path of ["src", "scripts", "skills", "package.json", "package-lock.json", "tsconfig.json", "LICENSE"])
     cpSync(here(`../../${path}`), join(folder, path), { recursive: true });
   symlinkSync(here("../../node_modules"), join(folder, "node_modules"));
   execFileSync(NODE, [join(folder, "scripts/build.mjs"), "--no-types"]);
