@@ -20,7 +20,7 @@ function fileInRepository(root: string, path: string): string {
     throw refusal("ARTIFACT_OUTSIDE", `${what} outside the repository's files`, `Copy the file into ${root}.`);
   }
   const stats = statIfExists(real);
-  if (!stats) throw refusal("FILE_MISSING", "There is no such file", "Make it first: render only records a file.");
+  if (!stats) throw refusal("PATH_NOT_FOUND", "There is no such file", "Make it first: render only records a file.");
   if (!stats.isFile()) {
     throw refusal("FILE_UNREADABLE", "This is not a regular file", "Name one file; for a site, its index.html.");
   }

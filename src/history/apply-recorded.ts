@@ -83,7 +83,7 @@ function takeBack(workspace: Workspace, store: string, run: StoredRun): string[]
 
 /** Leaves no trace of a run whose writing has just failed, unless a file that it wrote has been edited. */
 function abandon(workspace: Workspace, store: string, run: StoredRun, error: unknown): void {
-  const wroteNothing = error instanceof UserError && error.code === "FILE_CHANGED";
+  const wroteNothing = error instanceof UserError && error.code === "CHANGED_MEANWHILE";
   const plan = wroteNothing ? [] : planRevert(workspace, store, run);
   if (plan.some(({ obstacle }) => obstacle)) return;
   revert(workspace, store, run, plan);

@@ -26,7 +26,7 @@ export interface Reversal extends Write {
 export const RUN_AGAIN = "Nothing was written. Run the command again.";
 
 export function fileChanged(path: string): UserError {
-  return new UserError("FILE_CHANGED", "The file has changed since kitbag read it", { path, hint: RUN_AGAIN });
+  return new UserError("CHANGED_MEANWHILE", "The file has changed since kitbag read it", { path, hint: RUN_AGAIN });
 }
 
 function isAsRead({ path, current }: Write): boolean {
@@ -36,7 +36,7 @@ function isAsRead({ path, current }: Write): boolean {
 
 /**
  * Every file is written in full before any is put in place, so that a full disk changes none. That can take seconds,
- * in which an editor may save one of them: then it throws FILE_CHANGED, and changes none either.
+ * in which an editor may save one of them: then it throws CHANGED_MEANWHILE, and changes none either.
  */
 export function writeAll(writes: Write[]): void {
   const drafts: (Draft | undefined)[] = [];

@@ -26,7 +26,7 @@ function cautionsAbout({ evidence, files }: LearnProposal): Diagnostic[] {
   const cautions: Diagnostic[] = [];
   if (evidence.length === 0) {
     const hint = "Judge for yourself whether it did.";
-    cautions.push(warning("EVIDENCE_MISSING", "The model quoted nothing to show that this repeated", { hint }));
+    cautions.push(warning("REPETITION_UNSHOWN", "The model quoted nothing to show that this repeated", { hint }));
   }
   if (files.some(({ text, before = "" }) => text.split(MASK).length > before.split(MASK).length)) {
     const hint = "Edit the skill to say where the value comes from.";

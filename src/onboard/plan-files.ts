@@ -51,7 +51,7 @@ function copiedFiles({ original }: Subject, markdown: string): Map<string, Wante
 function refuseTakenNames({ original }: Subject, added: string[]): void {
   const taken = original.resources.find(({ path }) => added.includes(path))?.path;
   if (!taken) return;
-  throw new UserError("NAME_TAKEN", `It has a ${taken} of its own, and onboarding needs that name`, {
+  throw new UserError("VARIANT_NAME_TAKEN", `It has a ${taken} of its own, and onboarding needs that name`, {
     path: resourceFile(original, taken),
     hint: "Rename that file.",
   });

@@ -88,7 +88,7 @@ function readLog(file: string): { records: StatsRecord[]; diagnostics: Diagnosti
   const details = { path: file, line: damaged[0], hint: CLEAR_HINT };
   return {
     records,
-    diagnostics: [warning("STATS_DAMAGED", `Skipped ${count(damaged.length, "damaged line")}`, details)],
+    diagnostics: [warning("STATS_INVALID", `Skipped ${count(damaged.length, "damaged line")}`, details)],
   };
 }
 

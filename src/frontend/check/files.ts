@@ -83,7 +83,7 @@ function locateNamed({ cwd, project }: Workspace, typed: string): { location: st
   const path = resolve(cwd, typed);
   const stats = typed === "" ? undefined : statIfExists(path);
   if (!stats) {
-    throw new UsageError("PATH_MISSING", `There is no file or folder "${typed}"`, {
+    throw new UsageError("PATH_NOT_FOUND", `There is no file or folder "${typed}"`, {
       hint: "Check the spelling. Paths start from the working directory.",
     });
   }

@@ -43,9 +43,9 @@ const STATUS_OF: Record<string, RenderReport["status"]> = {
   BROWSER_MISSING: "unavailable",
   BROWSER_FAILED: "unavailable",
   LOOPBACK_UNAVAILABLE: "unavailable",
-  SERVER_BUSY: "unavailable",
-  SERVER_EXITED: "failed",
-  SERVER_SILENT: "failed",
+  APP_BUSY: "unavailable",
+  APP_EXITED: "failed",
+  APP_SILENT: "failed",
 };
 
 async function routesOf({ workspace, base, asked, configured }: Attempt, app: App): Promise<RoutePlan> {

@@ -54,9 +54,9 @@ export async function requirePermission(
   if (app instanceof UserError || !app.command) return;
   const { command } = app;
   if (unaccepted().length > 0) {
-    throw new UserError("SERVER_UNTRUSTED", `You have not accepted this server's command: ${printableLine(command)}`, {
+    throw new UserError("APP_UNTRUSTED", `You have not accepted this server's command: ${printableLine(command)}`, {
       hint: TRUST_HINT,
     });
   }
-  await requireShellPolicy(workspace, { what: "The server", deniedCode: "SERVER_DENIED" }, () => confirm?.(command));
+  await requireShellPolicy(workspace, { what: "The server", deniedCode: "APP_DENIED" }, () => confirm?.(command));
 }

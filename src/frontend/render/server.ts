@@ -76,7 +76,7 @@ async function awaitAnswer(url: string, seconds: number, signal: AbortSignal): P
   clearTimeout(timer);
   signal.throwIfAborted();
   if (!late.signal.aborted) return;
-  throw new UserError("SERVER_SILENT", `The server did not answer at ${url} within ${seconds} s`, {
+  throw new UserError("APP_SILENT", `The server did not answer at ${url} within ${seconds} s`, {
     hint: "It must serve plain HTTP on $HOST and $PORT. If it is only slow, raise frontend.timeoutSeconds.",
   });
 }
@@ -90,12 +90,12 @@ export function gistOf(output: string): string {
 function exited(how: string, output: string): UserError {
   if (ALREADY_RUNNING.test(output)) {
     const hint = "Stop it, then run `kitbag frontend render`, which captures only a server of its own.";
-    return new UserError("SERVER_BUSY", "The framework allows one dev server for this app, and one is running", {
+    return new UserError("APP_BUSY", "The framework allows one dev server for this app, and one is running", {
       hint,
     });
   }
   const hint = "It must stay in the foreground until kitbag ends it.";
-  return new UserError("SERVER_EXITED", `The server ${how}`, {
+  return new UserError("APP_EXITED", `The server ${how}`, {
     hint: output.trim() ? `Its output says why. ${hint}` : hint,
   });
 }

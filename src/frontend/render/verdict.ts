@@ -66,7 +66,9 @@ export function diagnosticsOf(report: RenderReport, wereNamed: boolean): Diagnos
   }
   if (blockedHosts.length > 0) {
     const message = `Pages may reach only their own server, so these were blocked: ${nameSome(blockedHosts, 12)}`;
-    notes.push(warning("HOSTS_BLOCKED", message, { hint: "Serve what the look depends on from the app itself." }));
+    notes.push(
+      warning("OUTSIDE_REQUESTS_BLOCKED", message, { hint: "Serve what the look depends on from the app itself." }),
+    );
   }
   if (status === "partial") notes.push(info("RENDER_PARTIAL", "A render of some routes opens no gate", { hint }));
   else if (status !== "passed") notes.push(errorDiagnostic(CODES[status], reason, { hint }));

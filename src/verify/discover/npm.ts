@@ -61,7 +61,7 @@ export const npm: Ecosystem = {
       if (!name && real[0]) {
         const message = `The script "${real[0]}" is no check, since it watches files and never ends`;
         const hint = "Take the watching out of it, or name your checks in .kitbag/verify.toml.";
-        diagnostics.push((kind === "unit" ? errorDiagnostic : warning)("SCRIPT_WATCHES", message, { path, hint }));
+        diagnostics.push((kind === "unit" ? errorDiagnostic : warning)("NPM_SCRIPT_WATCHES", message, { path, hint }));
       }
       // Some test runners watch by default, except under CI.
       const prefix = kind === "unit" ? "CI=true " : "";

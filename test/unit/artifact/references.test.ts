@@ -50,7 +50,7 @@ test.each([
   ["../home/a.png", "ARTIFACT_OUTSIDE"],
   ["out.png", "ARTIFACT_OUTSIDE"],
   [".git/HEAD", "ARTIFACT_OUTSIDE"],
-  ["none.png", "FILE_MISSING"],
+  ["none.png", "PATH_NOT_FOUND"],
   ["site", "FILE_UNREADABLE"],
   ["empty.mp4", "ARTIFACT_EMPTY"],
 ])("render refuses %s", async (path, code) => {

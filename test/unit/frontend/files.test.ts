@@ -92,8 +92,8 @@ test("a named path must exist, be of a known type, and not be a link out of the 
   const box = worktree({ ...TREE, "out.css": link("../secret.css") });
   writeTree(box.root, { "secret.css": "" });
   for (const [path, code] of [
-    ["src/Ap.tsx", "PATH_MISSING"],
-    ["", "PATH_MISSING"],
+    ["src/Ap.tsx", "PATH_NOT_FOUND"],
+    ["", "PATH_NOT_FOUND"],
     ["README.md", "NOT_A_FRONTEND_FILE"],
     ["out.css", "LINK_OUTSIDE"],
   ])

@@ -28,9 +28,9 @@ test("it creates, changes and deletes files, and leaves out those that would not
 });
 
 test.each([
-  ["FILE_CHANGED", { path: "a", expected: "other", content: "x" }],
-  ["FILE_CHANGED", { path: "a", content: "x" }],
-  ["FILE_CHANGED", { path: "missing", expected: "", content: "x" }],
+  ["CHANGED_MEANWHILE", { path: "a", expected: "other", content: "x" }],
+  ["CHANGED_MEANWHILE", { path: "a", content: "x" }],
+  ["CHANGED_MEANWHILE", { path: "missing", expected: "", content: "x" }],
   ["FILE_CHANGED_TWICE", { path: "new/../new/file", content: "x" }],
   ["LINK_OUTSIDE", { path: "out/file", content: "x" }],
   ["LINK_OUTSIDE", { path: "git/file", content: "x" }],
@@ -56,6 +56,6 @@ test("a file that is saved while the run is being readied keeps its edit, and no
   };
   const changes = [{ path: "a", expected: "old", content: "new" }, last];
   const applying = applyRecorded(openWorkspace(options), { command: "learn", summary: "", changes });
-  await expect(applying).rejects.toMatchObject({ code: "FILE_CHANGED" });
+  await expect(applying).rejects.toMatchObject({ code: "CHANGED_MEANWHILE" });
   expect([readTree(project), (await readHistory(options)).runs]).toEqual([{ a: "mine" }, []]);
 });

@@ -108,7 +108,7 @@ test.each(["a", "new/b"])("an edit that reaches %s after the plan is made surviv
   const run = chooseRun(workspace, store);
   const plan = planRevert(workspace, store, run);
   writeTree(box.project, { [path]: "mine" });
-  expect(() => revert(workspace, store, run, plan)).toThrow(expect.objectContaining({ code: "FILE_CHANGED" }));
+  expect(() => revert(workspace, store, run, plan)).toThrow(expect.objectContaining({ code: "CHANGED_MEANWHILE" }));
   expect(readTree(box.project)).toEqual({ a: "new\n", "new/b": "b\n", [path]: "mine" });
   expect(await states(box.options)).toEqual(["1 applied"]);
 });

@@ -85,7 +85,7 @@ test("a skill that is adopted while the question is open is not overwritten", as
   await box.run(reply());
   const confirm = async () => Boolean(change(box, /.*x-kitbag-generated.*\n/, ""));
   await expect(box.run([reply(OTHER_WORDS), merged(LONGER)], { confirm })).rejects.toMatchObject({
-    code: "FILE_CHANGED",
+    code: "CHANGED_MEANWHILE",
   });
   expect(box.files()[FILE]).not.toContain("Push the tag");
 });

@@ -59,7 +59,7 @@ test("when nothing repeated, nothing is written", async () => {
 test("an unusable reply is asked for once more, with its fault", async () => {
   const box = await learning();
   const { status, diagnostics } = await box.run([reply({ body: "See [it](docs/a.md)." }), skill("cut-release")]);
-  expect([status, codes(diagnostics)]).toEqual(["saved", ["EVIDENCE_MISSING"]]);
+  expect([status, codes(diagnostics)]).toEqual(["saved", ["REPETITION_UNSHOWN"]]);
   expect(box.calls[1].prompt).toContain("The link to docs/a.md leads to no file");
 });
 

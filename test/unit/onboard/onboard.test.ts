@@ -252,7 +252,10 @@ test("what cannot be onboarded is named, and costs no other skill", async () => 
     ".claude/skills/tight/SKILL.md": skill("tight", { body: BODY.claude, fields: { "context-budget-bytes": 20 } }),
   });
   const { skills, diagnostics } = await box.onboard("codex");
-  expect([skills.map(({ id }) => id), codes(diagnostics)]).toEqual([["ship"], ["NAME_TAKEN", "OVER_OWN_BUDGET"]]);
+  expect([skills.map(({ id }) => id), codes(diagnostics)]).toEqual([
+    ["ship"],
+    ["VARIANT_NAME_TAKEN", "OVER_OWN_BUDGET"],
+  ]);
 
   writeTree(box.home, { [`${OWN}/ship/.kitbag-onboarded.json`]: "{" });
   expect([codes((await box.library()).diagnostics), await box.loaded("ship", "codex")]).toEqual([

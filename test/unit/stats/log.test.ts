@@ -44,7 +44,7 @@ test("a torn last line costs only itself, and is named", async () => {
   appendFileSync(logOf(box), '{"format":1,"ti');
   await record(box, checks(2));
   expect(eventsOf(box)).toEqual([checks(1), checks(2)]);
-  expect(read(box).diagnostics).toMatchObject([{ code: "STATS_DAMAGED", path: logOf(box), line: 2 }]);
+  expect(read(box).diagnostics).toMatchObject([{ code: "STATS_INVALID", path: logOf(box), line: 2 }]);
 });
 
 test("a newer kitbag's event is kept, is an error to read, and can be cleared", async () => {

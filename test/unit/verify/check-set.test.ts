@@ -97,11 +97,11 @@ test("a project within a repository has its own manifest, the repository's lock,
 test.each([
   ['echo "Error: no test specified" && exit 1', []],
   ["echo no tests; exit 0", []],
-  ["jest --watchAll", ["SCRIPT_WATCHES"]],
-  ["tsc -w", ["SCRIPT_WATCHES"]],
-  ["vitest watch", ["SCRIPT_WATCHES"]],
-  ["npm run test:watch", ["SCRIPT_WATCHES"]],
-  ["tsc && ng test", ["SCRIPT_WATCHES"]],
+  ["jest --watchAll", ["NPM_SCRIPT_WATCHES"]],
+  ["tsc -w", ["NPM_SCRIPT_WATCHES"]],
+  ["vitest watch", ["NPM_SCRIPT_WATCHES"]],
+  ["npm run test:watch", ["NPM_SCRIPT_WATCHES"]],
+  ["tsc && ng test", ["NPM_SCRIPT_WATCHES"]],
 ])("%s is no check", (script, warnings) => {
   const { checks, diagnostics } = read(withScripts({ test: script }));
   expect([checks, codes(diagnostics)]).toEqual([[], warnings]);

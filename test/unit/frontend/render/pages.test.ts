@@ -54,7 +54,7 @@ browserTest("what is wrong with a page is named, it reaches no other server, and
     expect.objectContaining({ message: "The page scrolls sideways by 218 px", elements: ["main > table.orders"] }),
   );
   expect([other.connections, result.blockedHosts]).toEqual([0, [other.host]]);
-  expect([result.status, codes(result.diagnostics)]).toEqual(["failed", ["HOSTS_BLOCKED", "RENDER_FAILED"]]);
+  expect([result.status, codes(result.diagnostics)]).toEqual(["failed", ["OUTSIDE_REQUESTS_BLOCKED", "RENDER_FAILED"]]);
   expect(await renderEvidence(box.workspace())).toMatchObject({ passed: false, status: "failed" });
   box.write({ "new.css": "" });
   expect((await renderEvidence(box.workspace())).reason).toBe("The tree has changed since the render: new.css");

@@ -87,7 +87,7 @@ test("a command is accepted as it stands, and nothing runs or is stored before",
 
   box.write({ "kitbag.json": JSON.stringify({ frontend: { command: "echo two > ../ran" } }) });
   const declined = render(box, { ...untrusted, confirmTrust: async () => false });
-  await expect(declined).rejects.toMatchObject({ code: "SERVER_UNTRUSTED" });
+  await expect(declined).rejects.toMatchObject({ code: "APP_UNTRUSTED" });
   expect(box.file("ran")).toBe("one\n");
   await render(box, { ...untrusted, confirmTrust: accept });
   expect(box.file("ran")).toBe("two\n");
@@ -98,11 +98,11 @@ test("a clone's earlier trust does not cover a dev server that it gains", async 
   box.git(box.project, "remote", "add", "origin", box.root);
   await trustRepository({ ...box.options, confirm: accept });
   box.write(viteApp());
-  await expect(render(box, { trust: false })).rejects.toMatchObject({ code: "SERVER_UNTRUSTED" });
+  await expect(render(box, { trust: false })).rejects.toMatchObject({ code: "APP_UNTRUSTED" });
 });
 
 test.each([
-  ["deny", accept, "SERVER_DENIED"],
+  ["deny", accept, "APP_DENIED"],
   ["ask", undefined, "NOT_CONFIRMED"],
   ["ask", accept, "ran"],
 ])("policy.shell at %s, case %#", async (shell, confirm, outcome) => {
