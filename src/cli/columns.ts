@@ -1,6 +1,7 @@
 // Text measured in a terminal's columns, of which a Chinese character or an emoji takes two.
 import stringWidth from "fast-string-width";
 import { shorten } from "../base/text.js";
+import { fill } from "./paragraph.js";
 
 export function widthOf(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
@@ -20,13 +21,7 @@ export function cut(text: string, columns: number): string {
   return "";
 }
 
-/** Breaks at spaces only. A longer word, such as a path, runs on, so that the terminal keeps it one word to copy. */
+/** Breaks at spaces only. */
 export function wrap(text: string, columns: number): string[] {
-  const lines: string[] = [];
-  for (const word of text.split(/(?<= )(?=\S)/)) {
-    const longer = `${lines.at(-1)}${word}`;
-    if (lines.length > 0 && widthOf(longer.trimEnd()) <= columns) lines[lines.length - 1] = longer;
-    else lines.push(word);
-  }
-  return lines.map((line) => line.trimEnd());
+  return fill(text.split(/(?<= )(?=\S)/), (line) => widthOf(line) <= columns);
 }

@@ -21,6 +21,8 @@ export interface Outcome {
   json: { diagnostics: Diagnostic[] } & object;
   /** Lines for a person, or exact text for a model. */
   text: Line[] | string;
+  /** Follows the diagnostics, so that the next step is the last thing on the screen. */
+  closing?: Line[];
   failed?: boolean;
   /** The diagnostics worth printing beside the text, when that is not all of them. */
   printed?: Diagnostic[];

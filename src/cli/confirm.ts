@@ -1,6 +1,7 @@
 import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
 import type { ConfirmTrust, TrustRequest } from "../library/trust-request.js";
 import type { Invocation } from "./command.js";
+import { paragraph } from "./paragraph.js";
 import { table } from "./table.js";
 import type { Line } from "./terminal.js";
 
@@ -51,7 +52,7 @@ export function describeRequests(repository: string, requests: TrustRequest[]): 
     "",
     ...table(["STATE", "KIND", "NAME", "WHAT"], rows),
     "",
-    `Trusting it lets ${effect}.`,
+    paragraph(`Trusting it lets ${effect}.`),
   ];
 }
 

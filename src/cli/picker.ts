@@ -14,6 +14,7 @@ const MOST_ROWS = 15;
 /** The filter, the two lines below the list, and one to spare. */
 const OTHER_ROWS = 4;
 const WIDEST_PADDING = 32;
+const CLEAR_SCREEN = "\x1b[H\x1b[J";
 const KEYS = ["Space marks", "Esc cancels", "Ctrl-A marks all shown", "↑↓ move"];
 
 export interface Choice {
@@ -116,7 +117,11 @@ const prompt = createPrompt<string[] | undefined, Question & { rows: Row[] }>((q
   // Keys that arrive together, as pasted ones do, are all handled before the next render.
   const latest = useRef(state);
   useEffect(() => {
-    const redraw = (): void => setState({ ...latest.current });
+    const redraw = (): void => {
+      // The terminal has folded the old lines in its own way, so there is no telling where they are.
+      process.stderr.write(CLEAR_SCREEN);
+      setState({ ...latest.current });
+    };
     process.stderr.on("resize", redraw);
     return () => void process.stderr.off("resize", redraw);
   }, []);

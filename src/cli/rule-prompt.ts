@@ -1,6 +1,7 @@
 import type { RuleOptions } from "../prepare/options.js";
 import type { Invocation } from "./command.js";
 import { confirm } from "./confirm.js";
+import { paragraph } from "./paragraph.js";
 
 /** `--yes` accepts the allow rules; otherwise a person at a terminal is asked. */
 export function rulePrompt(invocation: Invocation): RuleOptions {
@@ -8,7 +9,7 @@ export function rulePrompt(invocation: Invocation): RuleOptions {
   return {
     confirmRules(offers) {
       const shown = [
-        "These hosts ask before each skill that loads on demand. kitbag can add to their settings:",
+        paragraph("These hosts ask before each skill that loads on demand. kitbag can add to their settings:"),
         ...offers.map(({ host, rules }) => `  ${host}: ${rules.join(", ")}`),
       ];
       return confirm(invocation, shown, [], "Let them find and read skills without asking?");

@@ -42,12 +42,13 @@ export function startSession(streams: Streams): Session {
       const workspace = { cwd, env, trust, config, gitProtocol, target, interactive, onProgress };
       return { args, flags: flags as never, workspace, terminal };
     },
-    finish({ json, text, failed, printed, listsAll }, asJson) {
+    finish({ json, text, closing = [], failed, printed, listsAll }, asJson) {
       if (asJson) printJson(json);
       else if (typeof text === "string") terminal.write(text);
       else terminal.print(text);
       const errors = failed ? json.diagnostics.filter(({ severity }) => severity === "error") : [];
       terminal.report(asJson ? errors : (printed ?? json.diagnostics), { brief: !listsAll });
+      if (!asJson) terminal.print(closing);
       if (failed) process.exitCode = EXIT.failure;
     },
     fail(error, name, asJson) {

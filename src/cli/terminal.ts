@@ -3,6 +3,7 @@ import type { Diagnostic, Severity } from "../base/diagnostics.js";
 import type { Environment } from "../base/environment.js";
 import { groupBy } from "../base/records.js";
 import { oneLine, printable, printableLine } from "../base/text.js";
+import { paragraph } from "./paragraph.js";
 
 /** Fewer of a kind that asks for nothing to be done. */
 const MOST_OF_ONE_KIND = { withHint: 10, withoutHint: 3 };
@@ -16,8 +17,10 @@ export const SEVERITY: Record<Severity, { label: string; colour: Colour }> = {
   info: { label: "note", colour: "dim" },
 };
 
+export type Piece = string | { colour: Colour; text: string };
+
 /** Text, which may span lines, or the pieces of exactly one line, some coloured. All of it is made printable. */
-export type FixedLine = string | (string | { colour: Colour; text: string })[];
+export type FixedLine = string | Piece[];
 
 /** That, or lines that are laid out for the width of the stream that gets them, which is undefined in a pipe. */
 export type Line = FixedLine | ((width: number | undefined) => FixedLine[]);
@@ -69,7 +72,7 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
 
   function send(stream: Output, lines: Line[]): void {
     const colours = stream.isTTY && !env.NO_COLOR && env.TERM !== "dumb";
-    const render = (piece: string | { colour: Colour; text: string }): string => {
+    const render = (piece: Piece): string => {
       if (typeof piece === "string") return printableLine(piece);
       const [on, off] = COLOURS[piece.colour];
       return colours ? `\x1b[${on}m${printableLine(piece.text)}\x1b[${off}m` : printableLine(piece.text);
@@ -89,8 +92,10 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
   function describe(diagnostic: Diagnostic): Line[] {
     const { severity, hint } = diagnostic;
     const { label, colour } = SEVERITY[severity];
-    const first: Line = [{ colour, text: `${label}:` }, ` ${placedMessage(diagnostic, cwd)}`];
-    return hint ? [first, [{ colour: "dim", text: `  ${oneLine(hint)}` }]] : [first];
+    return [
+      paragraph(placedMessage(diagnostic, cwd), { lead: { colour, text: `${label}: ` }, indent: 2 }),
+      ...(hint ? [paragraph(oneLine(hint), { lead: "  ", colour: "dim" })] : []),
+    ];
   }
 
   return {
@@ -107,7 +112,7 @@ export function createTerminal(cwd: string | undefined, env: Environment, { stdo
     },
     report(diagnostics, { brief = true } = {}) {
       const fresh = diagnostics.filter((diagnostic) => {
-        const key = JSON.stringify(describe(diagnostic));
+        const key = JSON.stringify([diagnostic.severity, placedMessage(diagnostic, cwd), diagnostic.hint]);
         return !reported.has(key) && reported.add(key);
       });
       const kinds = [...groupBy(fresh, ({ code }) => code).values()];

@@ -32,6 +32,7 @@ function meantCommand(command: Command, typed: string): string | undefined {
 function hintFor(command: Command, code: string, typed: string, nearest: string | undefined): string | undefined {
   if (code === "commander.unknownCommand") return meantCommand(command, typed) ?? nearest;
   if (code !== "commander.unknownOption") return nearest;
+  if (!command.parent && typed === "-v") return "Did you mean `kitbag --version`?";
   if (command.commands.length > 0 && /^(--json|--trust|--yes|-y)$/.test(typed))
     return `Put ${typed} after the command's whole name, as in \`kitbag workflow status ${typed}\`.`;
   return [nearest, DASHED_ARGUMENTS.get(nameOf(command))].filter(Boolean).join(" ") || undefined;

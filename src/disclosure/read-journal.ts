@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
 import * as z from "zod/mini";
 import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
 import { unlessBroken } from "../base/errors.js";
-import { unlessMissing } from "../base/files.js";
+import { readBytes, unlessMissing } from "../base/files.js";
 import { tryParseJson } from "../base/json.js";
 import { valueAt } from "../base/records.js";
 import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
@@ -40,7 +39,7 @@ const eventSchema: z.ZodMiniType<JournalEvent> = z.object({
 });
 
 function readEvents(path: string, diagnostics: Diagnostic[]): JournalEvent[] {
-  const lines = unlessMissing(() => readFileSync(path, "utf8").split("\n")) ?? [];
+  const lines = unlessMissing(() => readBytes(path).toString().split("\n")) ?? [];
   return lines.flatMap((text, index) => {
     if (!text.trim()) return [];
     const data = tryParseJson(text);

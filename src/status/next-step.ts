@@ -1,10 +1,12 @@
 import { hasErrors } from "../base/diagnostics.js";
+import { unlessBroken } from "../base/errors.js";
 import { shellWord } from "../base/text.js";
 import type { CatalogPlaces } from "../catalog/locate.js";
 import { byPreparing } from "../doctor/prepare-fix.js";
 import type { FileSurvey } from "../doctor/survey.js";
 import { HOSTS } from "../hosts/hosts.js";
 import type { Scope } from "../hosts/places.js";
+import { readStowRecord } from "../library/stow-record.js";
 import { readAirManifest } from "../ownership/air-manifest.js";
 import type { NextStep, ProjectStatus } from "./types.js";
 
@@ -51,6 +53,14 @@ function toStow({ ownListing }: Standing): NextStep | undefined {
   return step("kitbag stow", "It shows what loading your own skills on demand would save, then asks.");
 }
 
+/** A project's delivery leads to stowed skills too, but they used to be there in every folder. */
+function toReachStowed({ deliveries, installedHosts }: Standing, { workspace }: FileSurvey): NextStep | undefined {
+  if (deliveries.some(({ scope }) => scope === "global")) return undefined;
+  if (!unlessBroken(() => readStowRecord(workspace))?.parcels.length) return undefined;
+  const reason = "It lets your hosts find the stowed skills in every folder.";
+  return step(`kitbag prepare --global ${hostWords(installedHosts)}`, reason);
+}
+
 function toBegin({ project, deliveries, installedHosts }: Standing): NextStep | undefined {
   if (project && !deliveries.some(({ scope }) => scope === "project")) {
     const command = installedHosts.length > 0 ? "kitbag init" : "kitbag init --host <host>";
@@ -79,6 +89,7 @@ export function nextStep(standing: Standing, survey: FileSurvey, catalogs: Catal
     (workflow ? step("kitbag workflow status", "It shows the gates of the current step.") : undefined) ??
     (lacksHost ? toUseCatalog(standing, survey, catalogs) : undefined) ??
     toStow(standing) ??
+    toReachStowed(standing, survey) ??
     toDeliver(standing, survey, "global") ??
     toBegin(standing) ??
     toUse(standing)

@@ -9,7 +9,7 @@ test("a new skill validates, exports, and validates again", async () => {
 
   expect(await kitbag("new", "skill", "ship", "--global", "--description", "Use when: shipping")).toMatchObject({
     status: 0,
-    stdout: `Wrote ${folder}/ship/SKILL.md\n`,
+    stdout: `Wrote ${folder}/ship/SKILL.md\nNext: kitbag validate ${folder}/ship\n  It checks the skill, once you have written it.\n`,
   });
   expect(await kitbag("validate", "ship", "--strict")).toMatchObject(valid);
   expect(await kitbag("export", "ship", "--dir", "out")).toMatchObject({ status: 0, stderr: "" });

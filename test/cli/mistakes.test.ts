@@ -107,3 +107,9 @@ test("a hook is quiet when its host has stopped reading", async () => {
   const closed = await fire(({ stdin, stdout }) => stdout.destroy() && stdin.end(event.replace('"s"', '"t"')));
   expect(closed).toMatchObject({ status: 0, stderr: "" });
 });
+
+test("a folder in the journal's place is named", async () => {
+  const journal = ".local/state/kitbag/journal.jsonl";
+  const box = sandbox({ home: { [`${journal}/`]: "" } });
+  expect(await box.json("journal")).toMatchObject({ status: 1, diagnostics: [{ path: `${box.home}/${journal}` }] });
+});

@@ -4,10 +4,11 @@ import { expect, test } from "vitest";
 import { findOnPath } from "../../src/base/environment.js";
 import { sandbox } from "../support/sandbox.js";
 import { kitbagLine, runOnTerminal, typing } from "../support/terminal.js";
-import { readTree, skill } from "../support/tree.js";
+import { readTree, skill, writeTree } from "../support/tree.js";
 
 const [DOWN, END, CTRL_A, CTRL_C, CTRL_U, ESCAPE] = ["\x1b[B", "\x1b[F", "\x01", "\x03", "\x15", "\x1b"];
 const STTY = findOnPath("stty", process.env);
+const SLEEP = findOnPath("sleep", process.env);
 const SKILLS = Object.fromEntries(
   Array.from({ length: 30 }, (_, n) => [`s${n + 10}/SKILL.md`, skill(`s${n + 10}`)]).concat([
     ["odd/SKILL.md", skill("odd", { description: `"Wipes\\e[2J the screen ${"宽".repeat(40)}"` })],
@@ -64,6 +65,21 @@ test.each([CTRL_C, ESCAPE])("%j changes nothing, and leaves the terminal as it w
   expect(stdout).toContain("Nothing was added");
   const files = (folder) => Object.keys(readTree(folder)).filter((path) => !/^\.(git|cache)\/|\/$/.test(path));
   expect([files(box.project), files(box.home)]).toEqual([[], []]);
+});
+
+test("a window that shrinks is cleared, and drawn again to fit", async () => {
+  const box = sandbox();
+  const command = kitbagLine(["add", box.repository("kit", SKILLS).url]);
+  const shrink = `(while [ ! -e drawn ]; do ${SLEEP} 0.05; done; ${STTY} cols 30 </dev/tty) &`;
+  const started = (child) => {
+    typing([["Esc cancels\x1b", CTRL_C]])(child);
+    child.stdout.on("data", (text) => text.includes("1/31") && writeTree(box.project, { drawn: "" }));
+  };
+  const { stdout } = await runOnTerminal(box, `${STTY} cols 80 rows 8; ${shrink} ${command}`, { started });
+  expect(stdout.split("\x1b[H\x1b[J")).toEqual([
+    expect.stringContaining("Ctrl-A"),
+    expect.stringMatching(/1\/31.*\s+Space marks, Esc cancels(?!,)/),
+  ]);
 });
 
 test.each([[["--yes"]], [["--skill", "s10"]]])("%j asks for no choice", async (flags) => {

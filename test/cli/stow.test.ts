@@ -21,9 +21,14 @@ test("it previews the saving, moves only when told to, and undoes without asking
   const unasked = await box.kitbag("stow");
   expect(unasked).toMatchObject({ status: 1, stderr: expect.stringContaining("--yes") });
   // Each entry is `- x: Use for x.` and a line break.
-  expect(unasked.stdout).toMatch(/2 skills: x, y\n[\s\S]*Claude Code +32 bytes +0 bytes +32 bytes/);
+  expect(unasked.stdout).toMatch(/2 skills: x, y\n[\s\S]*Claude Code +32 B +0 B +32 B/);
+  // It reads ~/.agents/skills too, but is not installed.
+  expect(unasked.stdout).not.toContain("Codex");
   const { savings, status } = await box.json("stow", "--all", "--keep", "y", "--dry-run");
-  expect([status, savings[0]]).toEqual([0, { host: "claude", name: "Claude Code", bytesBefore: 32, bytesAfter: 16 }]);
+  expect([status, savings[0]]).toEqual([
+    0,
+    { host: "claude", name: "Claude Code", installed: true, bytesBefore: 32, bytesAfter: 16 },
+  ]);
   expect((await box.kitbag("stow", "x", "--all")).status).toBe(2);
   expect(snapshot(box.home)).toEqual(before);
 
@@ -36,6 +41,16 @@ test("it previews the saving, moves only when told to, and undoes without asking
   expect((await box.kitbag("stow", "--undo", "--dry-run")).stdout).toBe("Would put back 2 skills: x, y\n");
   expect((await box.kitbag("stow", "--undo")).stdout).toBe("Put back 2 skills: x, y\n");
   expect(snapshot(box.home)).toEqual(before);
+});
+
+test("the next step after stowing works as it is printed, and a bare kitbag says the same until it is taken", async () => {
+  const box = sandbox({ home: LINKED });
+  const nextAfter = async (...args) => /^Next: kitbag (.*)/m.exec((await box.kitbag(...args)).stdout)[1];
+  const next = await nextAfter("stow", "--yes");
+  expect([next, await nextAfter("init")]).toEqual(["prepare --global claude", next]);
+  expect((await box.kitbag(...next.split(" "))).status).toBe(0);
+  expect(await nextAfter()).toBe('match "<task>"');
+  expect((await box.kitbag("undo")).stdout).toContain("`kitbag stow --undo`");
 });
 
 test("kitbag's delivered copies are not stowed, but named", async () => {

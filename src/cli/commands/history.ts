@@ -4,9 +4,11 @@ import { readHistory } from "../../history/read-history.js";
 import type { RecordedRun, UndoResult } from "../../history/types.js";
 import type { Handler } from "../command.js";
 import { shownFrom } from "../describe/path.js";
+import { paragraph } from "../paragraph.js";
 import type { Line } from "../terminal.js";
 
 const MOST_FILES = 10;
+const OTHER_WAYS_BACK = "`kitbag stow --undo` takes back stow, `kitbag remove <name>` add, and `kitbag clean` prepare.";
 
 const placeOf = ({ project }: RecordedRun): string => (project ? printableLine(project) : "your own folder");
 
@@ -32,7 +34,7 @@ export const history: Handler<{ all?: boolean; limit?: number }> = async ({ work
 };
 
 function describeUndo({ outcome, dryRun, run, changes, setAside, keptIn }: UndoResult): Line[] {
-  if (!run) return ["There is nothing to undo."];
+  if (!run) return ["There is nothing to undo: no run of learn or onboard is in effect.", paragraph(OTHER_WAYS_BACK)];
   const named = `run ${run.id} (${oneLine(run.command)}) in ${placeOf(run)}: ${oneLine(run.summary)}`;
   const closing = dryRun ? ["", "This was a dry run: nothing changed."] : [];
   if (outcome === "skipped") {

@@ -10,13 +10,12 @@ import { rulePrompt } from "../rule-prompt.js";
 export const init: Handler<{ host?: string[]; prepare?: boolean }> = async (invocation) => {
   const { host: hosts, prepare } = invocation.flags;
   const result = await initProject({ ...invocation.workspace, ...rulePrompt(invocation), hosts, prepare });
+  const { projectStatus } = await import("../../status/status.js");
+  const next = invocation.flags.json ? undefined : (await projectStatus(invocation.workspace)).next;
   return {
     json: result,
-    text: [
-      `${result.path}: hosts ${result.hosts.join(", ") || "none"}`,
-      ...describeDelivery(result.delivery),
-      ...describeNext("kitbag add <git url>", "It brings in a repository's skills. `kitbag new <id>` starts your own."),
-    ],
+    text: [`${result.path}: hosts ${result.hosts.join(", ") || "none"}`, ...describeDelivery(result.delivery)],
+    closing: next && describeNext(next.command, next.reason),
     failed: hasErrors(result.diagnostics),
   };
 };

@@ -1,11 +1,11 @@
 import { hasErrors } from "../../base/diagnostics.js";
-import { byteSize, count, nameSome, oneLine, printable, shorten } from "../../base/text.js";
+import { byteSize, count, nameSome, oneLine, shorten } from "../../base/text.js";
 import { projectStatus } from "../../status/status.js";
 import type { DeliveryStatus, ProjectStatus } from "../../status/types.js";
-import { wrap } from "../columns.js";
 import type { Handler } from "../command.js";
 import { describeNext } from "../describe/next.js";
 import { shownFrom } from "../describe/path.js";
+import { paragraph } from "../paragraph.js";
 import type { Line } from "../terminal.js";
 
 const LABEL_WIDTH = 10;
@@ -19,7 +19,12 @@ const STATES: Record<DeliveryStatus["state"], string> = {
   unknown: "not compared",
 };
 
-const LAYERS = { repository: "the repository's", operator: "your own", package: "from packages", builtin: "built in" };
+const LAYERS = {
+  repository: "from the repository",
+  operator: "of your own",
+  package: "from packages",
+  builtin: "built in",
+};
 
 function describeTrust({ trusted, awaitsTrust }: NonNullable<ProjectStatus["project"]>): string {
   if (trusted) return awaitsTrust ? "trusted, but it has changed since" : "trusted";
@@ -44,7 +49,7 @@ function factsOf(status: ProjectStatus): [string, string | undefined | null][] {
     global || status !== "ready" ? `${name} (${global ? "global" : status.replace("-", " ")})` : name,
   );
   const catalogs = status.catalogs.map((source) => shownFrom(project?.root, source));
-  const cost = own && `${byteSize(own.bytes)} per turn on ${own.host}, of a budget of ${byteSize(own.budgetBytes)}`;
+  const cost = own && `${byteSize(own.bytes)} per turn on ${own.host} (budget: ${byteSize(own.budgetBytes)})`;
   // What a damaged file holds is not "none".
   const isWhole = !hasErrors(status.diagnostics);
   return [
@@ -52,7 +57,7 @@ function factsOf(status: ProjectStatus): [string, string | undefined | null][] {
     ["Trust", project && describeTrust(project)],
     ["Hosts", isWhole || status.deliveries.length > 0 ? describeHosts(status) : undefined],
     ["Skills", describeSkills(status)],
-    ["Listing", own && `${count(own.skills, "skill")} of your own: ${cost}`],
+    ["Listing", own && `${cost}, for your ${count(own.skills, "skill")}`],
     ["Packages", nameSome(packages) || (isWhole ? "none" : undefined)],
     ["Catalog", nameSome(catalogs)],
     ["Workflow", workflow && `${workflow.kind}, at ${workflow.step}: ${shorten(workflow.task, LONGEST_TASK)}`],
@@ -60,23 +65,16 @@ function factsOf(status: ProjectStatus): [string, string | undefined | null][] {
 }
 
 function describeFact(label: string, value: string): Line {
-  return (width = Number.POSITIVE_INFINITY) =>
-    wrap(printable(oneLine(value)), width - LABEL_WIDTH).map((line, at) => [
-      { colour: "dim", text: (at === 0 ? label : "").padEnd(LABEL_WIDTH) },
-      line,
-    ]);
+  return paragraph(oneLine(value), { lead: { colour: "dim", text: label.padEnd(LABEL_WIDTH) } });
 }
 
-export const status: Handler = async ({ workspace, flags, terminal }) => {
+export const status: Handler = async ({ workspace }) => {
   const json = await projectStatus(workspace);
   const { command, reason } = json.next;
-  // First, so that the next step is the last thing on the screen.
-  if (!flags.json) terminal.report(json.diagnostics);
-  const text: Line[] = [
-    ...factsOf(json).flatMap(([label, value]) => (value ? [describeFact(label, value)] : [])),
-    "",
-    ...describeNext(command, reason),
-    [{ colour: "dim", text: "`kitbag --help` lists the commands." }],
-  ];
-  return { json, text, failed: hasErrors(json.diagnostics) };
+  return {
+    json,
+    text: factsOf(json).flatMap(([label, value]) => (value ? [describeFact(label, value)] : [])),
+    closing: ["", ...describeNext(command, reason), [{ colour: "dim", text: "`kitbag --help` lists the commands." }]],
+    failed: hasErrors(json.diagnostics),
+  };
 };

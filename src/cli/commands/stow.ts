@@ -1,36 +1,46 @@
 import { hasErrors } from "../../base/diagnostics.js";
 import { UsageError } from "../../base/errors.js";
-import { count, nameSome, oneLine } from "../../base/text.js";
+import { byteSize, count, nameSome, oneLine } from "../../base/text.js";
 import { stow as stowSkills } from "../../install/stow/stow.js";
-import type { StowPreview, UnstowOptions } from "../../install/stow/types.js";
+import type { HostSaving, StowPreview, UnstowOptions } from "../../install/stow/types.js";
 import { unstow } from "../../install/stow/unstow.js";
 import type { Handler, Invocation, Outcome } from "../command.js";
 import { confirm, notConfirmed } from "../confirm.js";
 import { describeNext } from "../describe/next.js";
+import { paragraph } from "../paragraph.js";
 import { table } from "../table.js";
 import type { Line } from "../terminal.js";
 
 type Flags = { all?: boolean; keep?: string[]; undo?: boolean; dryRun?: boolean };
 
-const MOST_NAMED = 40;
-const NO_COMMANDS = "Hosts will no longer offer these as commands. After `kitbag prepare --global`, type /kitbag <id>.";
+const MOST_NAMED = 10;
+const AFTERWARDS =
+  "Once prepared, a host gets an index within the listing budget in their place, and /<id> becomes `/kitbag <id>`.";
 
 const skills = (ids: string[]): string => oneLine(`${count(ids.length, "skill")}: ${nameSome(ids, MOST_NAMED)}`);
 
 function describePreview({ ids, folder, savings }: StowPreview): Line[] {
-  const rows = savings.map(({ name, bytesBefore, bytesAfter }) => [
+  const installed = savings.filter((saving) => saving.installed);
+  const rows = (installed.length > 0 ? installed : savings).map(({ name, bytesBefore, bytesAfter }) => [
     name,
-    ...[bytesBefore, bytesAfter, bytesBefore - bytesAfter].map((bytes) => count(bytes, "byte")),
+    ...[bytesBefore, bytesAfter, bytesBefore - bytesAfter].map(byteSize),
   ]);
-  const listed = rows.length > 0 ? ["", ...table(["LISTED ON EVERY TURN BY", "NOW", "AFTER", "SAVED"], rows)] : [];
-  return [`To stow in ${folder}, ${skills(ids)}`, ...listed, "", NO_COMMANDS, ""];
+  const listed = rows.length > 0 ? ["", ...table(["PER TURN ON", "NOW", "AFTER", "SAVED"], rows)] : [];
+  return [paragraph(`To stow in ${folder}, ${skills(ids)}`, { indent: 2 }), ...listed, "", paragraph(AFTERWARDS), ""];
+}
+
+/** It names the hosts that have just lost the skills, since kitbag may deliver to none so far, or to others. */
+function describeWayBack(savings: HostSaving[]): Line[] {
+  const losers = savings.filter(({ installed, bytesBefore, bytesAfter }) => installed && bytesAfter < bytesBefore);
+  const hosts = losers.map(({ host }) => host).join(" ") || "<host>";
+  return describeNext(`kitbag prepare --global ${hosts}`, "It lets the hosts find them on demand, in every folder.");
 }
 
 async function undo(options: UnstowOptions): Promise<Outcome> {
   const result = await unstow(options);
   const { ids, dryRun, diagnostics } = result;
   const text = ids.length === 0 ? "Nothing was put back." : `${dryRun ? "Would put" : "Put"} back ${skills(ids)}`;
-  return { json: result, text: [text], failed: hasErrors(diagnostics) };
+  return { json: result, text: [paragraph(text, { indent: 2 })], failed: hasErrors(diagnostics) };
 }
 
 async function putAway(invocation: Invocation<Flags>, options: UnstowOptions): Promise<Outcome> {
@@ -45,10 +55,10 @@ async function putAway(invocation: Invocation<Flags>, options: UnstowOptions): P
   if (declined) return { ...outcome, text: [] };
   if (ids.length === 0) return { ...outcome, text: ["Nothing was stowed."] };
   if (dryRun) return { ...outcome, text: [...describePreview(result), "This was a dry run: nothing moved."] };
-  const next = describeNext("kitbag prepare --global", "It lets the hosts find them on demand.");
   return {
     ...outcome,
-    text: [`Stowed ${count(ids.length, "skill")}. \`kitbag stow --undo\` puts them back.`, ...next],
+    text: [`Stowed ${count(ids.length, "skill")}. \`kitbag stow --undo\` puts them back.`],
+    closing: describeWayBack(result.savings),
   };
 }
 

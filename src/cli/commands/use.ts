@@ -7,6 +7,7 @@ import type { SkillDigest } from "../../library/digest.js";
 import { isReplacementNote, withoutReplacementNotes } from "../../library/shadows.js";
 import type { Phase } from "../../skill/manifest.js";
 import type { Handler, Invocation } from "../command.js";
+import { paragraph } from "../paragraph.js";
 import type { Line } from "../terminal.js";
 
 const MOST_DISABLED_NAMED = 10;
@@ -66,7 +67,7 @@ function describeSkill(skill: SkillDetails): Line[] {
   ];
   return [
     [{ colour: "bold", text: `${skill.qualifiedId}@${skill.version}` }],
-    ...facts.flatMap(([label, value]) => (value ? [`${label.padEnd(12)} ${oneLine(value)}`] : [])),
+    ...facts.flatMap(([label, value]) => (value ? [paragraph(oneLine(value), { lead: label.padEnd(13) })] : [])),
     "",
     skill.trusted ? skill.instructions : markUntrusted(skill.instructions),
   ];
@@ -122,8 +123,8 @@ export const match: Handler<LibraryFlags & { phase?: Phase; limit?: number }> = 
   const matches = await library.match(invocation.args.join(" "), invocation.flags);
   const lines = matches.flatMap((skill): Line[] => [
     [{ colour: "bold", text: oneLine(skill.id) }, `  ${skill.score.toFixed(2)}  ${origin(skill)}`],
-    `  ${shorten(skill.description, 400)}`,
-    [{ colour: "dim", text: `  ${oneLine(skill.reasons.join("; "))}` }],
+    paragraph(shorten(skill.description, 400), { lead: "  " }),
+    paragraph(oneLine(skill.reasons.join("; ")), { lead: "  ", colour: "dim" }),
   ]);
   const { complete } = library;
   const diagnostics = withoutReplacementNotes(library.diagnostics);

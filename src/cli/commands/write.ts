@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import { exportSkill } from "../../authoring/export-skill.js";
 import { newArtifact } from "../../authoring/new-artifact.js";
 import { isKindName, kindNamed } from "../../authoring/new-options.js";
@@ -5,11 +6,13 @@ import { newSkill } from "../../authoring/new-skill.js";
 import type { NewArtifactOptions } from "../../authoring/new-types.js";
 import { validate as validateSkills } from "../../authoring/validate.js";
 import { UsageError } from "../../base/errors.js";
-import { count } from "../../base/text.js";
+import { count, shellWord } from "../../base/text.js";
 import { KINDS } from "../../catalog/catalog.js";
 import { NOUNS } from "../../catalog/kinds.js";
 import { describeOrigin } from "../../disclosure/model-text.js";
 import type { Handler } from "../command.js";
+import { describeNext } from "../describe/next.js";
+import { shownFrom } from "../describe/path.js";
 
 type NewFlags = Omit<NewArtifactOptions, "roots" | "references" | "skills" | "mcpServers" | "hooks" | "plugins"> &
   Partial<Record<"root" | "reference" | "skill" | "mcpServer" | "hook" | "plugin", string[]>>;
@@ -37,7 +40,9 @@ export const create: Handler<NewFlags> = async ({ workspace, args, flags }) => {
     if (at < registered) return `Wrote ${path}`;
     return at === registered ? `Registered ${id} in ${path}` : `Listed that index in ${path}`;
   });
-  return { json: result, text };
+  const check = `kitbag validate ${shellWord(shownFrom(workspace.cwd, dirname(result.path)))}`;
+  const closing = kind === "skill" ? describeNext(check, "It checks the skill, once you have written it.") : [];
+  return { json: result, text, closing };
 };
 
 export const validate: Handler<{ strict?: boolean }> = async ({ workspace, args, flags }) => {

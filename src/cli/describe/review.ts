@@ -11,6 +11,7 @@ import type {
 } from "../../workflow/review/types.js";
 import { reviewerOf } from "../../workflow/review/verdict.js";
 import type { Line } from "../terminal.js";
+import { describeNext } from "./next.js";
 
 const DISPOSE = "kitbag workflow review dispose";
 const LAST_ROUND = "No round is left, so complete the workflow before any further edit or rebase.";
@@ -39,10 +40,10 @@ function describeRun(run: ReviewRun): string {
   return `Round ${run.round} of ${MAX_ROUNDS}, by ${reviewerOf(run)}: ${found}.`;
 }
 
-function nextStep({ workflow, gate, roundsLeft, findings }: ReviewReport, next: string): string[] {
-  if (gate.passed) return [...(roundsLeft > 0 ? [] : [LAST_ROUND]), `Next: ${next}`];
+function nextStep({ workflow, gate, roundsLeft, findings }: ReviewReport, next: string): Line[] {
+  if (gate.passed) return [...(roundsLeft > 0 ? [] : [LAST_ROUND]), ...describeNext(next)];
   if (gate.code === "REVIEW_ROUNDS_SPENT") return [whenRoundsAreSpent(workflow)];
-  if (gate.code === "REVIEW_MISSING" || gate.code === "REVIEW_STALE") return [`Next: ${next}`];
+  if (gate.code === "REVIEW_MISSING" || gate.code === "REVIEW_STALE") return describeNext(next);
   const id = findings.find(({ disposition }) => disposition === "open")?.id ?? "<finding>";
   const answer = `${DISPOSE} ${id} --as dismissed|residual --reason "<why>"`;
   if (roundsLeft > 0) return [`Fix it, then: ${DISPOSE} ${id} --as fixed`, `Or else:      ${answer}`];

@@ -3,7 +3,7 @@ import { type Diagnostic, info } from "../../base/diagnostics.js";
 import { nameSome } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { type NativeEntry, nativeListing } from "../../disclosure/native-listing.js";
-import { HOSTS } from "../../hosts/hosts.js";
+import { HOSTS, installedHosts } from "../../hosts/hosts.js";
 import { SKILL_FILE } from "../../skill/bundle.js";
 import { trailOf } from "./trail.js";
 import type { HostSaving, Moved } from "./types.js";
@@ -18,11 +18,18 @@ export async function savingsOf(
     trailOf(join(path, SKILL_FILE)).passed.some((place) => leaving.has(place));
   const savings: HostSaving[] = [];
   const copies = new Set<string>();
+  const installed = installedHosts(workspace);
   for (const host of HOSTS) {
     const before = await nativeListing(workspace, host, { scope: "global" });
     if (before.bytes === 0) continue;
     const after = await nativeListing(workspace, host, { scope: "global", without });
-    savings.push({ host: host.id, name: host.name, bytesBefore: before.bytes, bytesAfter: after.bytes });
+    savings.push({
+      host: host.id,
+      name: host.name,
+      installed: installed.includes(host),
+      bytesBefore: before.bytes,
+      bytesAfter: after.bytes,
+    });
     for (const { id, delivered } of after.entries) if (delivered && stowed.has(id)) copies.add(id);
   }
   const note = info("STOW_COPIES_LEFT", `Hosts still list kitbag's delivered copies of ${nameSome([...copies])}`, {

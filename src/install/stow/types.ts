@@ -18,6 +18,8 @@ export interface StowOptions extends UnstowOptions {
 export interface HostSaving {
   host: string;
   name: string;
+  /** Whether it is on PATH or has a settings folder. */
+  installed: boolean;
   bytesBefore: number;
   bytesAfter: number;
 }

@@ -136,7 +136,7 @@ test("no model is asked about no change, or for a fourth round, and recorded rou
   const answered = await disposeFindings({ ...box.options, findings: ["F1"], disposition: "residual", reason: "Rare" });
   expect(describeGate(answered, "kitbag workflow advance").slice(1)).toEqual([
     "No round is left, so complete the workflow before any further edit or rebase.",
-    "Next: kitbag workflow advance",
+    ["Next: ", { colour: "bold", text: "kitbag workflow advance" }],
   ]);
   await closeWorkflow(box.options);
   expect(describeGate(await listFindings({ ...box.options, id: box.id }))).toEqual([`Workflow ${box.id} is closed.`]);
