@@ -61,12 +61,12 @@ async function measure(scratch, size) {
   // The index is there in any library that is in use.
   kitbag("list");
 
-  const figures = {
-    "audit, CPU ms": kitbag("audit", "--fail-on", "none"),
-    "first report, CPU ms": kitbag("report", "--out", out),
-    "later report, CPU ms": kitbag("report", "--out", out),
-    "page, KiB": statSync(out).size / 1024,
-  };
+  const figures = { "first audit, CPU ms": kitbag("audit", "--fail-on", "none") };
+  figures["later audit, CPU ms"] = kitbag("audit", "--fail-on", "none");
+  rmSync(join(home, ".cache/kitbag/findings"), { recursive: true });
+  figures["first report, CPU ms"] = kitbag("report", "--out", out);
+  figures["later report, CPU ms"] = kitbag("report", "--out", out);
+  figures["page, KiB"] = statSync(out).size / 1024;
   const browser = await chromium.launch({
     executablePath: BROWSER,
     env,
@@ -74,7 +74,11 @@ async function measure(scratch, size) {
   });
   try {
     const page = await browser.newPage();
-    figures["opening, ms"] = await median(() => timed(() => page.goto(pathToFileURL(out).href)));
+    const open = async () => {
+      await page.goto(pathToFileURL(out).href);
+      await page.waitForSelector("#rows tr");
+    };
+    figures["opening, ms"] = await median(() => timed(open));
     figures["slowest key, ms"] = await median(() => page.evaluate(slowestKey));
   } finally {
     await browser.close();

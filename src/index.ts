@@ -43,7 +43,6 @@ export {
 } from "./disclosure/open-library.js";
 export { type Journal, type JournalOptions, readJournal } from "./disclosure/read-journal.js";
 export { type SkillIndexOptions, skillIndex } from "./disclosure/skill-index.js";
-export type { NativeUse, SkillUse } from "./disclosure/skill-use.js";
 export type {
   CapabilityOptions,
   CapabilityReport,
@@ -59,6 +58,7 @@ export type {
   StackResource,
   StandingIndex,
 } from "./disclosure/types.js";
+export type { NativeUse, SkillUse } from "./disclosure/use-types.js";
 export { doctor } from "./doctor/doctor.js";
 export type {
   CheckResult as DoctorCheck,

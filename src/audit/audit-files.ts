@@ -85,6 +85,10 @@ export function auditFile(file: AuditedFile, ids: KnownIds): AuditFinding[] {
   });
 }
 
+export function inReportOrder(a: AuditFinding, b: AuditFinding): number {
+  return bySeverity(a, b) || compareText(a.path, b.path) || a.line - b.line;
+}
+
 /** Reads each target and applies every rule. Nothing in a file can turn a rule off. */
 export async function auditFiles(
   targets: Target[],
@@ -97,5 +101,5 @@ export async function auditFiles(
     findings.push(auditFile(readTarget(target), ids));
     await pause();
   }
-  return findings.flat().sort((a, b) => bySeverity(a, b) || compareText(a.path, b.path) || a.line - b.line);
+  return findings.flat().sort(inReportOrder);
 }

@@ -1,5 +1,3 @@
-import { groupBy } from "../base/records.js";
-
 export interface KnownId {
   id: string;
   qualifiedId: string;
@@ -67,10 +65,24 @@ function keysOf(id: string): string[] {
   return [...new Set([skeletonOf(id), plain, ...shorter])];
 }
 
+/** Costs nothing until it is asked. */
 export function indexIds(ids: KnownId[]): KnownIds {
-  const byKey = groupBy(
-    ids.flatMap((known) => keysOf(known.id).map((key) => ({ key, known }))),
-    ({ key }) => key,
-  );
-  return { near: (id) => [...new Set(keysOf(id).flatMap((key) => byKey.get(key)?.map(({ known }) => known) ?? []))] };
+  let byKey: Map<string, KnownId[]> | undefined;
+  function build(): Map<string, KnownId[]> {
+    const built = new Map<string, KnownId[]>();
+    for (const known of ids) {
+      for (const key of keysOf(known.id)) {
+        const sharing = built.get(key);
+        if (sharing) sharing.push(known);
+        else built.set(key, [known]);
+      }
+    }
+    return built;
+  }
+  return {
+    near(id) {
+      byKey ??= build();
+      return [...new Set(keysOf(id).flatMap((key) => byKey?.get(key) ?? []))];
+    },
+  };
 }

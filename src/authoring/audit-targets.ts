@@ -37,9 +37,10 @@ export function linkTarget(path: string, root?: string): Target {
 export function skillTargets(skill: ScannedSkill, within?: string): Target[] {
   const { entry, resources, declaredName, source } = skill;
   const { qualifiedId: artifact, ...known } = knownIdOf(skill);
-  const root = within ?? source.boundary?.folder ?? realLocation(source.catalog ? dirname(entry.path) : source.folder);
+  const root = (): string =>
+    within ?? source.boundary?.folder ?? realLocation(source.catalog ? dirname(entry.path) : source.folder);
   const links = entry.diagnostics.flatMap(({ code, path }) =>
-    path && (code === "LINK_OUTSIDE" || code === "LINK_BROKEN") ? [{ code, ...linkTarget(path, root) }] : [],
+    path && (code === "LINK_OUTSIDE" || code === "LINK_BROKEN") ? [{ code, ...linkTarget(path, root()) }] : [],
   );
   const targets: Target[] = [
     { path: entry.file, role: "instructions", pathInBundle: basename(entry.file), skill: { ...known, declaredName } },

@@ -53,7 +53,7 @@ const EXAMPLES: Readonly<Record<string, readonly string[]>> = {
   doctor: ["", "codex --strict"],
   probe: ["claude", 'codex --prompt "Cut a release"'],
   capabilities: ["--host claude --probe"],
-  report: ["--open", "--out kitbag-report.html"],
+  report: ["--open", "--out ~/kitbag-report.html"],
   journal: ["--limit 20", "--by-skill"],
 
   "workflow start": ['"Fix the total of an empty cart"', 'feature "Rate-limit logins" --risk high'],

@@ -25,6 +25,8 @@ export interface NativeEntry extends FoundBundle {
   scope: Scope;
   /** What it costs on every turn. */
   bytes: number;
+  /** The same, as a host with a limit in characters counts. */
+  characters: number;
 }
 
 export interface NativeListing {
@@ -93,7 +95,9 @@ async function entriesIn(
     const name = namesByFolder ? id : declared;
     const label = name === declared ? name : `${name} (${declared})`;
     const bytes = entryBytes(listing, { name: label, description, file: pathBelow(path, SKILL_FILE) });
-    entries.push({ path, file, delivered, id, name, scope, bytes });
+    const text = label + description.slice(0, listing.longestDescription);
+    const characters = bytes - Buffer.byteLength(text) + text.length;
+    entries.push({ path, file, delivered, id, name, scope, bytes, characters });
   }
 
   const isChanged = next.size !== previous.size || [...next].some(([path, reading]) => previous.get(path) !== reading);

@@ -5,10 +5,12 @@ import { readBytes, unlessMissing } from "../base/files.js";
 import { tryParseJson } from "../base/json.js";
 import { valueAt } from "../base/records.js";
 import { openWorkspace, type WorkspaceOptions } from "../config/workspace.js";
+import { resolveLibrary } from "../library/resolve.js";
 import { JOURNAL_FORMAT, journalFiles } from "./journal.js";
 import { checkLimit } from "./result-limit.js";
-import { type NativeUse, nativeUse, type SkillUse, skillUse } from "./skill-use.js";
+import { nativeUse, skillUse } from "./skill-use.js";
 import type { JournalEvent } from "./types.js";
+import type { NativeUse, SkillUse } from "./use-types.js";
 
 export interface JournalOptions extends WorkspaceOptions {
   /** Only this many of the newest events. */
@@ -64,6 +66,6 @@ export async function readJournal({ limit, bySkill, ...options }: JournalOptions
   const { current, previous } = journalFiles(workspace);
   const diagnostics: Diagnostic[] = [];
   const events = [previous, current].flatMap((path) => readEvents(path, diagnostics));
-  const skills = bySkill ? await skillUse(events, options) : undefined;
+  const skills = bySkill ? await skillUse(events, await resolveLibrary(openWorkspace(options))) : undefined;
   return { events: limit ? events.slice(-limit) : events, nativeUse: nativeUse(workspace), skills, diagnostics };
 }

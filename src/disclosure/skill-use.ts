@@ -3,35 +3,19 @@ import { join } from "node:path";
 import { statIfExists } from "../base/files.js";
 import { ancestors } from "../base/paths.js";
 import { groupBy } from "../base/records.js";
-import { openWorkspace, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
+import type { Workspace } from "../config/workspace.js";
 import type { HookSupport } from "../hosts/hook-support.js";
 import type { Host } from "../hosts/host.js";
-import { HOSTS, hostPlaces, installedHosts, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
+import { hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
 import { registersOwnHook } from "../hosts/launch-support.js";
 import { OWN_HOOK_ID } from "../hosts/own-hook.js";
 import type { HostPath, Scope } from "../hosts/places.js";
 import { settingsReader } from "../hosts/read-settings.js";
-import type { Layer } from "../library/digest.js";
-import { resolveLibrary } from "../library/resolve.js";
+import type { ResolvedLibrary } from "../library/resolve.js";
+import { hostsHere } from "./hosts-here.js";
 import { nativeListing } from "./native-listing.js";
 import type { JournalEvent } from "./types.js";
-
-export interface NativeUse {
-  host: string;
-  use: "journalled" | "unknown";
-  /** Why it is unknown, as a clause. */
-  reason?: string;
-}
-
-export interface SkillUse {
-  id: string;
-  layer: Layer;
-  loads: number;
-  /** `unknown` where the journal has no load, but could not have had one. */
-  use: "used" | "unused" | "unknown";
-  /** The hosts that have the skill, and whose own use of it is not journalled. */
-  unknownOn: string[];
-}
+import type { NativeUse, SkillUse } from "./use-types.js";
 
 function isRegistered(workspace: Workspace, { registry, folder }: HookSupport, scope: Scope): boolean {
   const places = hostPlaces(workspace);
@@ -55,14 +39,9 @@ function whyUnknown(workspace: Workspace, host: Host): string | undefined {
   return scopes.some(isHeeded) ? undefined : "it skips kitbag's hook until you trust it there";
 }
 
-function hostsInUse(workspace: Workspace): Host[] {
-  const installed = installedHosts(workspace);
-  return HOSTS.filter((host) => installed.includes(host) || workspace.settings.hosts.includes(host.id));
-}
-
-/** For each host that is installed or named in the settings: whether the skills that it loads itself are journalled. */
+/** For each host that is installed, chosen or prepared: whether the skills that it loads itself are journalled. */
 export function nativeUse(workspace: Workspace): NativeUse[] {
-  return hostsInUse(workspace).map((host) => {
+  return hostsHere(workspace).map((host) => {
     const reason = whyUnknown(workspace, host);
     return reason ? { host: host.id, use: "unknown", reason } : { host: host.id, use: "journalled" };
   });
@@ -79,12 +58,10 @@ async function holdings(workspace: Workspace, host: Host): Promise<(id: string, 
 }
 
 /** Each skill of the library, as far back as `events` go. */
-export async function skillUse(events: JournalEvent[], options: WorkspaceOptions = {}): Promise<SkillUse[]> {
-  const workspace = openWorkspace(options);
-  const unseen = hostsInUse(workspace).filter((host) => whyUnknown(workspace, host));
+export async function skillUse(events: JournalEvent[], { workspace, skills }: ResolvedLibrary): Promise<SkillUse[]> {
+  const unseen = hostsHere(workspace).filter((host) => whyUnknown(workspace, host));
   const hosts = await Promise.all(unseen.map(async (host) => ({ id: host.id, has: await holdings(workspace, host) })));
   const byId = groupBy(events, ({ id }) => id);
-  const { skills } = await resolveLibrary(workspace, "everything");
   return skills.map(({ id, entry, source }) => {
     const loads = byId.get(id)?.length ?? 0;
     const unknownOn = hosts.filter(({ has }) => has(id, entry.file)).map((host) => host.id);

@@ -1,6 +1,5 @@
 import type { Workspace } from "../config/workspace.js";
-import { type NativeEntry, nativeListing } from "../disclosure/native-listing.js";
-import { readShown } from "../disclosure/native-listing-read.js";
+import { nativeListing } from "../disclosure/native-listing.js";
 import type { Host } from "../hosts/host.js";
 import { listingRoom } from "../hosts/listing.js";
 import type { HostListing } from "./types.js";
@@ -13,18 +12,12 @@ export interface MeasuredListing {
 
 const sum = (amounts: number[]): number => amounts.reduce((total, amount) => total + amount, 0);
 
-function charactersOf(entry: NativeEntry, host: Host, { settings }: Workspace): number {
-  const description = readShown(entry, host, settings)?.description ?? "";
-  const text = entry.name + description.slice(0, host.skills.listing.longestDescription);
-  return entry.bytes - Buffer.byteLength(text) + text.length;
-}
-
 /** All that the host lists when it starts in the working directory, whoever put it there. */
 export async function measureListing(workspace: Workspace, host: Host): Promise<MeasuredListing> {
   const { entries, bytes } = await nativeListing(workspace, host);
   const { limit } = host.skills.listing;
   const againstLimit = limit && {
-    used: limit.unit === "bytes" ? bytes : sum(entries.map((entry) => charactersOf(entry, host, workspace))),
+    used: sum(entries.map((entry) => entry[limit.unit])),
     limit: listingRoom(limit, workspace.env),
     unit: limit.unit,
   };

@@ -2,7 +2,7 @@ import { type Diagnostic, errorDiagnostic, info, warning } from "../base/diagnos
 import { groupBy } from "../base/records.js";
 import { byteSize, count, nameSome } from "../base/text.js";
 import { type Facts, neverUsed, type SectionId } from "./facts.js";
-import { isOverBudget, isOverLimit } from "./host-costs.js";
+import { type HostCost, isOverBudget, isOverLimit } from "./host-costs.js";
 import type { View } from "./skill-row.js";
 
 export interface Concern {
@@ -13,7 +13,13 @@ export interface Concern {
 }
 
 const SEVERITIES = ["error", "warning", "info"];
-const SHRINK = { hint: "`kitbag doctor` says how to list fewer." };
+
+/** Unless it is named, `doctor` does not measure a host that is only installed. */
+function shrinkHint(costs: Pick<HostCost, "host">[]): { hint: string } {
+  return {
+    hint: `\`kitbag doctor ${costs.map(({ host }) => `--host ${host.id}`).join(" ")}\` says how to list fewer.`,
+  };
+}
 
 /** One for each kind of fault, in the first section that has it. */
 function unread({ gaps }: Facts): Concern[] {
@@ -41,13 +47,13 @@ function ofAudit({ audit }: Facts): Concern[] {
 function ofCost({ hosts = [] }: Facts): Concern[] {
   const diagnostics = hosts.filter(isOverLimit).map(({ host, skills }) => {
     const message = `${host.name} has no room for all its ${count(skills, "skill")}, so it ${host.skills.listing.limit?.effect}`;
-    return errorDiagnostic("LISTING_OVER_LIMIT", message, SHRINK);
+    return errorDiagnostic("LISTING_OVER_LIMIT", message, shrinkHint([{ host }]));
   });
   const over = hosts.filter((cost) => isOverBudget(cost) && !isOverLimit(cost));
   if (over[0]) {
     const each = over.map(({ host, bytes }) => `${host.name} ${byteSize(bytes)}`).join(", ");
     const message = `Every turn costs more than the budget of ${byteSize(over[0].budgetBytes)}: ${each}`;
-    diagnostics.push(warning("LISTING_OVER_BUDGET", message, SHRINK));
+    diagnostics.push(warning("LISTING_OVER_BUDGET", message, shrinkHint(over)));
   }
   return diagnostics.map((diagnostic) => ({ section: "cost", diagnostic }));
 }
@@ -71,11 +77,13 @@ function ofLibrary({ library }: Facts): Concern[] {
   const refused = library.scans.flatMap((scan) => scan.refused.map(({ id }) => id));
   if (refused.length > 0) {
     const message = `${count(refused.length, "skill")} could not be read: ${nameSome(refused, 3)}`;
-    add(warning("SKILLS_UNREAD", message, { hint: "`kitbag validate` says why." }));
+    add(warning("SKILLS_UNREAD", message, { hint: "`kitbag list` says why." }));
   }
   const shadowed = said("SKILL_SHADOWED").length;
   if (shadowed > 0) {
-    const message = `${count(shadowed, "skill")} ${shadowed === 1 ? "is" : "are"} shadowed by another of the same id`;
+    const losers = library.all.filter(({ disabled }) => !disabled).length - library.skills.length;
+    const but = losers > shadowed ? ", not counting copies and built-ins" : "";
+    const message = `${count(shadowed, "skill")} ${shadowed === 1 ? "is" : "are"} shadowed by another of the same id${but}`;
     add(warning("SKILL_SHADOWED", message, { hint: "`kitbag doctor` says how to keep both." }), "shadowed");
   }
   return concerns;

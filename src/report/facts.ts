@@ -1,15 +1,16 @@
 import type { AuditResult } from "../audit/types.js";
+import { auditLibrary } from "../authoring/audit-run.js";
 import type { Diagnostic } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { groupBy } from "../base/records.js";
 import type { Workspace, WorkspaceOptions } from "../config/workspace.js";
 import { type Journal, readJournal } from "../disclosure/read-journal.js";
-import { type SkillUse, skillUse } from "../disclosure/skill-use.js";
+import { skillUse } from "../disclosure/skill-use.js";
+import type { SkillUse } from "../disclosure/use-types.js";
 import { type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
 import { alikeGroups } from "../match/alike.js";
 import type { WorkflowStats } from "../stats/types.js";
 import { workflowStats } from "../stats/workflow-stats.js";
-import { auditCached } from "./audit-cached.js";
 import { type HostCost, hostCosts } from "./host-costs.js";
 import type { ReportCounts } from "./types.js";
 
@@ -24,7 +25,7 @@ export interface Facts {
   journal?: Journal;
   use?: SkillUse[];
   alike?: { id: string; description: string }[][];
-  audit?: Omit<AuditResult, "root">;
+  audit?: AuditResult;
   workflows?: WorkflowStats;
   /** What each section lacks, and why. */
   gaps: Record<SectionId, Diagnostic[]>;
@@ -57,8 +58,8 @@ export async function gatherFacts(
   if (!library) gaps.alike = gaps.audit = gaps.library;
   const hosts = await orGap("cost", hostCosts(workspace));
   const journal = await orGap("use", readJournal(options));
-  const use = journal && (await orGap("use", skillUse(journal.events, options)));
-  const audit = library && (await orGap("audit", auditCached(library)));
+  const use = journal && library && (await orGap("use", skillUse(journal.events, library)));
+  const audit = library && (await orGap("audit", auditLibrary(library)));
   const workflows = await orGap("workflows", workflowStats({ ...options, all: true }));
 
   // What the library says of itself has a place of its own on the page.

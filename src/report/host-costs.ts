@@ -1,11 +1,8 @@
-import { unlessBroken } from "../base/errors.js";
 import type { Workspace } from "../config/workspace.js";
+import { hostsHere } from "../disclosure/hosts-here.js";
 import { measureListing } from "../doctor/measure-listing.js";
 import type { HostListing } from "../doctor/types.js";
 import type { Host } from "../hosts/host.js";
-import { HOSTS, installedHosts } from "../hosts/hosts.js";
-import { preparedHosts } from "../prepare/owned.js";
-import { targetOf } from "../prepare/target.js";
 
 export interface HostCost extends HostListing {
   host: Host;
@@ -16,11 +13,9 @@ export const isOverLimit = ({ againstLimit }: HostCost): boolean =>
 
 export const isOverBudget = ({ bytes, budgetBytes }: HostCost): boolean => bytes > budgetBytes;
 
-/** For each host that is installed, named in the settings, or prepared here. */
 export async function hostCosts(workspace: Workspace): Promise<HostCost[]> {
-  const known = [...installedHosts(workspace), ...(unlessBroken(() => preparedHosts(targetOf(workspace))) ?? [])];
   const costs: HostCost[] = [];
-  for (const host of HOSTS.filter((one) => known.includes(one) || workspace.settings.hosts.includes(one.id))) {
+  for (const host of hostsHere(workspace)) {
     costs.push({ host, ...(await measureListing(workspace, host)).cost });
   }
   return costs;

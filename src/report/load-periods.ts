@@ -1,4 +1,5 @@
-const DAY_MS = 86_400_000;
+import { DAY_MS } from "../base/timers.js";
+
 const MOST_DAYS = 45;
 const FEWEST_DAYS = 14;
 const MOST_WEEKS = 52;

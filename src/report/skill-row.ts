@@ -44,7 +44,7 @@ export type View = keyof typeof VIEWS;
 
 /** Rows come in the first of these orders, and a stable sort keeps that among equals. */
 export const ORDERS = {
-  id: { label: "Name, yours first", compare: () => 0 },
+  id: { label: "Name", compare: () => 0 },
   size: { label: "Largest first", compare: (a, b) => b.bytes - a.bytes },
   loads: { label: "Most loaded first", compare: (a, b) => (b.loads ?? -1) - (a.loads ?? -1) },
 } satisfies Record<string, { label: string; compare(a: SkillRow, b: SkillRow): number }>;

@@ -60,6 +60,7 @@ async function opened(box, url) {
   page.on("console", (message) => heard.push(message.text()));
   page.on("pageerror", (error) => heard.push(error.message));
   await page.goto(url);
+  await page.waitForSelector("#rows tr");
   return { page, heard };
 }
 
@@ -82,7 +83,7 @@ test.skipIf(!canMount)("with a read-only home, the page goes to a private tempor
   const { stdout } = await withReadOnlyHome({ ...box.options, env: { ...box.env, TMPDIR } }, CLI, "report", "--json");
   const { path, diagnostics } = JSON.parse(stdout);
   expect([path.startsWith(TMPDIR), diagnostics]).toEqual([true, []]);
-  expect(readFileSync(path, "utf8")).toContain("kitbag-guide");
+  expect(readFileSync(path, "utf8")).toContain("1 skill, all built in.");
 });
 
 browserTest(

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { writeReport } from "../../src/report/write-report.js";
 
 export const JOURNAL = ".local/state/kitbag/journal.jsonl";
@@ -23,6 +24,8 @@ export async function reportOf(box, options) {
       .replace(/<script.*?<\/script>|<[^>]*>/gs, " ")
       .replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code))
       .replace(/\s+/g, " ");
-  const rows = JSON.parse(/<script id="skills".*?>(.*?)<\/script>/s.exec(page)?.[1] ?? "[]");
-  return { ...result, page, rows, section };
+  const packed = /<script id="skills".*?>(.*?)<\/script>/s.exec(page)?.[1];
+  const data = packed ? gunzipSync(Buffer.from(packed, "base64")).toString() : "[]";
+  // With the rows unpacked, so that a test of what the page must not hold sees them too.
+  return { ...result, page: page + data, rows: JSON.parse(data), section };
 }

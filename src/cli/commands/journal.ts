@@ -1,8 +1,8 @@
 import { hasErrors } from "../../base/diagnostics.js";
 import { count } from "../../base/text.js";
 import { readJournal } from "../../disclosure/read-journal.js";
-import type { SkillUse } from "../../disclosure/skill-use.js";
 import type { JournalEvent } from "../../disclosure/types.js";
+import type { SkillUse } from "../../disclosure/use-types.js";
 import type { Handler } from "../command.js";
 import { table } from "../table.js";
 import type { Line } from "../terminal.js";

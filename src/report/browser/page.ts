@@ -26,7 +26,8 @@ function runLibrary(skills: SkillRow[]): void {
     shown += added.length;
     const left = found.length - shown;
     const total = counted(found.length, "skill");
-    byId("status").textContent = found.length === 0 ? "No skill matches" : left > 0 ? `${shown} of ${total}` : total;
+    byId("status").textContent =
+      found.length === 0 ? "No skill matches" : left > 0 ? `${shown.toLocaleString("en")} of ${total}` : total;
     byId("more").textContent = `Show ${Math.min(left, ROWS.more)} more`;
     byId("more").hidden = left === 0;
     return added;
@@ -79,6 +80,12 @@ function unfoldForPrinting(): void {
   addEventListener("afterprint", () => setOpen(false), { once: true });
 }
 
+function unpack(base64: string): Promise<SkillRow[]> {
+  const packed = atob(base64);
+  const bytes = new Uint8Array(packed.length).map((_, at) => packed.charCodeAt(at));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
 const data = document.getElementById("skills")?.textContent;
-if (data) runLibrary(JSON.parse(data));
+if (data) void unpack(data).then(runLibrary);
 addEventListener("beforeprint", unfoldForPrinting);

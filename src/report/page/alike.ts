@@ -38,7 +38,7 @@ export const alike: Section = {
     if (groups.length === 0)
       return empty("No two descriptions are much alike. `kitbag eval <file>` tests matching on your own tasks.");
     const [first, rest] = [groups.slice(0, GROUPS.open), groups.slice(GROUPS.open)];
-    const list = (some: Group[]): Html => someOf(some, GROUPS.most, groupText, "kitbag validate");
+    const list = (some: Group[]): Html => someOf(some, GROUPS.most, groupText, viewLink("alike", "the library"));
     return html`<p class="lead">A model picks a skill by its description. In ${viewLink("alike", count(groups.length, "group"))}, the descriptions share most of their words. Those that differ are <mark>marked</mark>.</p>
 ${list(first)}${rest.length > 0 && html`<details><summary>${count(rest.length, "more group")}</summary>${list(rest)}</details>`}`;
   },

@@ -23,7 +23,7 @@ function ruleGroup(facts: Facts, findings: [AuditFinding, ...AuditFinding[]]): H
   const [level, word] = LEVELS[severity];
   const isOpen = severity === "high" && findings.length <= FINDINGS.open;
   return html`<details class="rule"${isOpen && " open"}><summary>${badge(level, word)} <span class="id">${rule}</span> <span class="aside">(${figure(findings.length)})</span></summary>
-${someOf(findings, FINDINGS.most, (finding) => findingText(facts, finding), "kitbag audit --json")}</details>`;
+${someOf(findings, FINDINGS.most, (finding) => findingText(facts, finding), html`<code>kitbag audit --json</code>`)}</details>`;
 }
 
 export const audit: Section = {

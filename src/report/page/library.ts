@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { type Html, html, type Piece } from "../../base/html.js";
 import { groupBy } from "../../base/records.js";
 import { compareText } from "../../base/text.js";
@@ -28,10 +29,10 @@ function controls(rows: SkillRow[]): Html {
 ${select("origin", "Origin", [["", "Anywhere"], ...origins])}${select("view", "Show", views)}${select("order", "Sort by", orders)}</div>`;
 }
 
-/** With `<` spelled as an escape, no text can end the element or open a comment in it. */
+/** Packed, the rows of a large library take a quarter of the room, and no text in them can end the element. */
 function dataOf(rows: SkillRow[]): Html {
-  const markup = JSON.stringify(rows).replaceAll("<", "\\u003c");
-  return html`<script id="skills" type="application/json">${{ markup }}</script>`;
+  const markup = gzipSync(JSON.stringify(rows)).toString("base64");
+  return html`<script id="skills" type="application/gzip">${{ markup }}</script>`;
 }
 
 function notesOf({ workspace, library }: Facts): Piece {
@@ -42,7 +43,7 @@ function notesOf({ workspace, library }: Facts): Piece {
     errorsFirst,
     MOST_NOTES,
     (note) => html`<div class="note">${diagnosticText(workspace, note)}</div>`,
-    "kitbag list --json",
+    html`<code>kitbag list --json</code>`,
   );
   return html`<details><summary>What was skipped, shadowed or held back (${figure(notes.length)})</summary>${list}</details>`;
 }

@@ -43,7 +43,7 @@ function sectionOf(facts: Facts, { id, title, body }: Section): Html {
     gaps,
     MOST_GAPS,
     (gap) => html`<div class="note">${diagnosticText(facts.workspace, gap)}</div>`,
-    "kitbag report --json",
+    html`<code>kitbag report --json</code>`,
   );
   const shown =
     body(facts) ?? empty("This could not be read. Mend what is named below, and run `kitbag report` again.");

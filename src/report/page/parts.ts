@@ -40,11 +40,11 @@ export function viewLink(view: View, text: Piece): Html {
   return html`<a href="#library" data-view="${view}">${text}</a>`;
 }
 
-/** A page that listed everything would be slow to open, so past `most` it names the command that does. */
-export function someOf<T>(items: T[], most: number, item: (one: T) => Piece, command: string): Html {
+/** A page that listed everything would be slow to open, so past `most` it names what does. */
+export function someOf<T>(items: T[], most: number, item: (one: T) => Piece, lister: Piece): Html {
   const rest = items.length - most;
   return html`<ul class="rows">${items.slice(0, most).map((one) => html`<li>${item(one)}</li>`)}</ul>
-${rest > 0 && html`<p class="aside">${figure(rest)} more: <code>${command}</code> lists all.</p>`}`;
+${rest > 0 && html`<p class="aside">${figure(rest)} more: ${lister} lists all.</p>`}`;
 }
 
 export function diagnosticText(workspace: Workspace, { severity, message, hint, path, line }: Diagnostic): Html {

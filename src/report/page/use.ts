@@ -79,7 +79,7 @@ export const use: Section = {
       return html`${empty(`No load is in the journal. ${next}`)}${blindSpots(facts)}`;
     }
     const skills = new Set(events.map(({ id }) => id)).size;
-    return html`<p class="lead">The journal has ${count(events.length, "load")} of ${count(skills, "skill")} since ${events[0]?.time.slice(0, 10)}, from all your projects.</p>
+    return html`<p class="lead">The journal has ${count(events.length, "load")} of ${count(skills, "skill")} since ${events[0]?.time.slice(0, 10)}, from all your projects. What a host loads by itself is counted only where kitbag's hook runs.</p>
 ${overTime(events, now)}<div class="pair">${mostLoaded(facts, events)}${unusedList(facts)}</div>${blindSpots(facts)}`;
   },
 };
