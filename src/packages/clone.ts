@@ -44,7 +44,18 @@ export function namesCommit(ref: string | undefined, commit: string): boolean {
   return ref !== undefined && isCommitId(ref) && commit.startsWith(ref.toLowerCase());
 }
 
-function fetchFailed(url: string, reason: string): UserError {
+/** git passes on what a server says after `remote:`, and that disk is not the user's to clear. */
+function blamesOwnDisk(reason: string): boolean {
+  return /No space left on device|Disk quota exceeded/.test(reason) && !/remote: (fatal|error)/.test(reason);
+}
+
+function fetchFailed(url: string, reason: string, folder?: string): UserError {
+  if (folder && blamesOwnDisk(reason)) {
+    return new UserError("FILE_SYSTEM", `The disk is too full to fetch ${publicUrl(url)}`, {
+      path: folder,
+      hint: "Free some disk space and run the command again. `kitbag packages --prune` deletes unused commits.",
+    });
+  }
   return new UserError("FETCH_FAILED", `Cannot fetch ${publicUrl(url)}: ${reason}`, {
     hint: "Check the address, your network and your git credentials: kitbag needs what `git clone` needs.",
     cause: reason,
@@ -69,7 +80,8 @@ export function locationOf({ project }: Workspace, url: string): string {
 
 function reach(workspace: Fetcher, url: string, cwd: string): { address: string; options: GitOptions } {
   const options = { ...gitOptions(workspace, cwd), ...(workspace.login ?? urlLogin(withoutQuery(url))) };
-  const env = { ...options.env, GIT_ATTR_NOSYSTEM: "1" };
+  // In English, since a full disk shows only in git's words.
+  const env = { ...options.env, GIT_ATTR_NOSYSTEM: "1", LANGUAGE: "en" };
   return { address: locationOf(workspace, publicUrl(url)), options: { ...options, env } };
 }
 
@@ -110,7 +122,7 @@ export async function splitRefAndPath(
 }
 
 /** Not every server gives out a commit by its id, and none takes a shortened one; then all history is fetched. */
-async function fetchCommit(url: string, id: string, options: GitOptions): Promise<string | undefined> {
+async function fetchCommit(url: string, id: string, options: GitOptions, store: string): Promise<string | undefined> {
   const present = await resolveCommit(id, options);
   if (present) return present;
   const isShallow = statIfExists(join(options.cwd, ".git/shallow")) !== undefined;
@@ -123,7 +135,7 @@ async function fetchCommit(url: string, id: string, options: GitOptions): Promis
       "+refs/heads/*:refs/remotes/origin/*",
     ];
     const fetched = await tryGit(["fetch", "--progress", ...everything], options);
-    if (!fetched.ok) throw fetchFailed(url, fetched.reason);
+    if (!fetched.ok) throw fetchFailed(url, fetched.reason, store);
   }
   return resolveCommit(id, options);
 }
@@ -131,6 +143,7 @@ async function fetchCommit(url: string, id: string, options: GitOptions): Promis
 async function cloneInto(workspace: Fetcher, folder: string, request: CloneRequest): Promise<string> {
   const { url, ref } = request;
   const { address, options } = reach(workspace, url, folder);
+  const store = workspace.folders.packages;
   const isUnnamed = ref === undefined || ref === "HEAD";
   const isNamed = !isUnnamed && (!isCommitId(ref) || (ref.length < 40 && (await remoteRefs(workspace, url)).has(ref)));
   const clone = (depth: string[]): ReturnType<typeof tryGit> => {
@@ -145,16 +158,16 @@ async function cloneInto(workspace: Fetcher, folder: string, request: CloneReque
   workspace.onProgress?.(`Fetching ${publicUrl(url)}`);
   let cloned = await clone(request.withHistory ? [] : ["--depth=1"]);
   if (!cloned.ok) {
-    // Asking for the refs tells an unreachable server from a wrong ref without reading git's translated messages.
+    // Asking for the refs tells an unreachable server from a wrong ref, whatever words the server has for it.
     const refs = await remoteRefs(workspace, url);
     if (isNamed && !refs.has(ref)) throw refNotFound(url, ref, refs.keys());
     // Static HTTP servers cannot send part of a history.
     cloned = await clone([]);
-    if (!cloned.ok) throw fetchFailed(url, cloned.reason);
+    if (!cloned.ok) throw fetchFailed(url, cloned.reason, store);
   }
 
   const followsHead = isUnnamed || isNamed;
-  const commit = await (followsHead ? resolveCommit("HEAD", options) : fetchCommit(url, ref, options));
+  const commit = await (followsHead ? resolveCommit("HEAD", options) : fetchCommit(url, ref, options, store));
   if (!commit) throw refNotFound(url, ref);
   // This file outranks the package's .gitattributes, which could otherwise start any filter that the user has set up.
   mkdirSync(join(folder, ".git/info"), { recursive: true });

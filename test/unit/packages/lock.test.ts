@@ -171,3 +171,13 @@ test("prepare names a chosen skill that the package lacks", async () => {
     { message: 'Package kit has no skill "gone"' },
   ]);
 });
+
+test("a merge conflict in the lock is named as one, and its fix is not to delete the pins", async () => {
+  const { mate } = await team((text) => text.replace(/^.*"commit".*\n/m, "<<<<<<< HEAD\n$&=======\n$&>>>>>>> other\n"));
+  await expect(mate.packages()).rejects.toMatchObject({
+    code: "LOCKFILE_INVALID",
+    message: "The file has a merge conflict",
+    line: 6,
+    hint: expect.stringMatching(/^Keep one side/),
+  });
+});
