@@ -75,3 +75,7 @@ export async function surveyDelivery(request: DeliveryRequest): Promise<Delivery
     hosts.length === 0 ? owned !== undefined : deliverTo.length === hosts.length && plan?.unasked.length === 0;
   return { ...delivery, inference, isPlannedWhole };
 }
+
+export function projectDelivery({ deliveries }: { deliveries: Delivery[] }): Delivery | undefined {
+  return deliveries.find(({ target }) => target.scope === "project");
+}

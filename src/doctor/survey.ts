@@ -5,7 +5,8 @@ import { catalogPlaces } from "../catalog/locate.js";
 import type { Workspace } from "../config/workspace.js";
 import { HOSTS, hostsNamed } from "../hosts/hosts.js";
 import { type LibraryView, type ResolvedLibrary, resolveLibrary } from "../library/resolve.js";
-import { type Delivery, surveyDelivery } from "./delivery.js";
+import { type Delivery, projectDelivery, surveyDelivery } from "./delivery.js";
+import { unnamedCatalog } from "./from-air.js";
 import { type HostState, surveyHosts } from "./host-state.js";
 import { type Opened, openSafely } from "./open-safely.js";
 import { type Registration, readRegistrations } from "./registrations.js";
@@ -31,7 +32,7 @@ export interface Survey extends Opened {
 /** The part that starts no host. */
 export type FileSurvey = Omit<Survey, "hosts" | "registrations">;
 
-export async function surveyFiles(options: DoctorOptions, cache: string | undefined): Promise<FileSurvey> {
+async function surveyAsAsked(options: DoctorOptions, cache: string | undefined): Promise<FileSurvey> {
   const named = hostsNamed(options.hosts ?? []);
   const broken: Diagnostic[] = [];
   const opened = openSafely(options, broken, cache);
@@ -65,6 +66,19 @@ export async function surveyFiles(options: DoctorOptions, cache: string | undefi
     isLibraryWhole: here !== undefined && isSound.project && isSound.global,
     deliveries,
   };
+}
+
+/**
+ * A project that was prepared from the operator's own catalog, as AIR's users do, does not record that. It is taken
+ * for granted only where that catalog gives exactly what is there.
+ */
+export async function surveyFiles(options: DoctorOptions, cache: string | undefined): Promise<FileSurvey> {
+  const asAsked = await surveyAsAsked(options, cache);
+  const config = projectDelivery(asAsked)?.inference?.rehearsal.plan?.unasked.length && unnamedCatalog(asAsked.library);
+  if (!config) return asAsked;
+  const withOwn = await surveyAsAsked({ ...options, config }, cache);
+  const delivery = projectDelivery(withOwn);
+  return delivery?.isPlannedWhole && delivery.inference?.rehearsal.changes.length === 0 ? withOwn : asAsked;
 }
 
 export async function takeSurvey(options: DoctorOptions, cache: string | undefined): Promise<Survey> {

@@ -17,10 +17,12 @@ const EQUIVALENTS: Record<string, string> = {
   list: "Use `kitbag list` for skills, or `kitbag resolve` for every kind.",
   validate: "Use `kitbag validate`.",
   init: "Use `kitbag init` for a project, and `kitbag new` for a catalog's artifacts.",
-  install: "There is nothing to install: kitbag has the adapters, the GitHub provider and secrets built in.",
   upgrade: "Upgrade kitbag with the package manager that installed it.",
   export: "`kitbag export` writes one skill as a portable bundle; kitbag writes no marketplace.",
 };
+
+const NOTHING_TO_INSTALL =
+  "Nothing to install: kitbag has the adapters, the GitHub provider and secrets built in, and loads no other extension.";
 
 const noScope = ["--no-scope", "short ids in place of @scope/id"] as const;
 
@@ -79,13 +81,16 @@ export function declareAir(program: Command, run: RunAir): void {
     "changes nothing",
   );
 
+  const unlisted = (name: string): Command =>
+    air.command(`${name} [anything...]`, { hidden: true }).helpOption(false).allowUnknownOption();
+
+  // Scripts run it before `prepare`, and would stop at a failure.
+  unlisted("install").action(async function () {
+    await run(async () => ({ stdout: `${NOTHING_TO_INSTALL}\n`, diagnostics: [] }), this);
+  });
   for (const [name, hint] of Object.entries(EQUIVALENTS)) {
-    air
-      .command(`${name} [anything...]`, { hidden: true })
-      .helpOption(false)
-      .allowUnknownOption()
-      .action(() => {
-        throw new UserError("AIR_COMMAND_UNSUPPORTED", `kitbag does not stand in for \`air ${name}\``, { hint });
-      });
+    unlisted(name).action(() => {
+      throw new UserError("AIR_COMMAND_UNSUPPORTED", `kitbag does not stand in for \`air ${name}\``, { hint });
+    });
   }
 }

@@ -1,14 +1,15 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "../../base/diagnostics.js";
-import { nameSome } from "../../base/text.js";
+import { nameSome, shellWord } from "../../base/text.js";
 import type { ArtifactIds } from "../../catalog/catalog.js";
 import type { Change } from "../../prepare/types.js";
 import { adopt, type Check, type Fault, fault } from "../check.js";
 import type { Delivery } from "../delivery.js";
+import { pendingTakeover, unnamedCatalog } from "../from-air.js";
 import { idsIn } from "../infer-flags.js";
 import { lostFiles } from "../lost-files.js";
 import { byPreparing, byRestoring, flagWords } from "../prepare-fix.js";
-import { lacksPlan } from "../survey.js";
+import { lacksPlan, type Survey } from "../survey.js";
 import { saidAbout } from "../topics.js";
 import type { DoctorOptions } from "../types.js";
 
@@ -93,8 +94,11 @@ function withFix(delivery: Delivery, options: DoctorOptions, said: Diagnostic): 
   const { code, message } = said;
   if (code === "SELECTION_MISSING") {
     const unasked = nameSome(delivery.inference?.rehearsal.plan?.unasked ?? []);
-    const hint =
-      'Give `kitbag doctor` the --config that `prepare` had, or name the catalog under "catalogs" in the settings.';
+    const own = unnamedCatalog(delivery.inference?.rehearsal.selected.library);
+    const naming = own
+      ? `If it is your own, run \`kitbag doctor --config ${shellWord(own)}\``
+      : "Give `kitbag doctor` the --config that `prepare` had";
+    const hint = `${naming}, or name the catalog under "catalogs" in the settings.`;
     return fault(
       "info",
       code,
@@ -103,7 +107,7 @@ function withFix(delivery: Delivery, options: DoctorOptions, said: Diagnostic): 
     );
   }
   if (code === "NOTHING_SELECTED") {
-    const hint = `Set "root" or "select" in ${delivery.settingsFile}, or choose in \`kitbag prepare\`. ${said.hint}`;
+    const hint = `${said.hint} The flags are those of \`kitbag prepare\`, and the settings are ${delivery.settingsFile}.`;
     // The user's own catalog may well be there for its on-demand skills alone.
     return { ...said, hint, severity: delivery.target.scope === "global" ? "info" : said.severity };
   }
@@ -113,15 +117,27 @@ function withFix(delivery: Delivery, options: DoctorOptions, said: Diagnostic): 
   return { ...said, message: EDITS[code] ?? message, ...byPreparing(delivery, options, { force: true, purpose }) };
 }
 
+function airFaults(survey: Survey): Fault[] {
+  const takeover = pendingTakeover(survey);
+  if (!takeover) return [];
+  const message = `AIR wrote these, and kitbag does not keep them current: ${nameSome(takeover.ids)}`;
+  return [fault("info", "AIR_NOT_TAKEN_OVER", message, takeover.fix)];
+}
+
 export const drift: Check = {
   id: "drift",
   title: "Delivered files",
-  run: ({ deliveries, options }) =>
-    deliveries.flatMap((delivery) => [
-      ...hostFaults(delivery, options),
-      ...selectionFaults(delivery, options),
-      ...fileFaults(delivery, options),
-      ...saidAbout("drift", [delivery]).map((said) => withFix(delivery, options, said)),
-    ]),
+  run(survey) {
+    const { deliveries, options } = survey;
+    return [
+      ...airFaults(survey),
+      ...deliveries.flatMap((delivery) => [
+        ...hostFaults(delivery, options),
+        ...selectionFaults(delivery, options),
+        ...fileFaults(delivery, options),
+        ...saidAbout("drift", [delivery]).map((said) => withFix(delivery, options, said)),
+      ]),
+    ];
+  },
   isPartial: lacksPlan,
 };

@@ -4,8 +4,9 @@ import { driftNotes } from "../../library/drift-notes.js";
 import type { LibrarySkill } from "../../library/library-skill.js";
 import { shadowWarnings } from "../../library/shadows.js";
 import { adopt, byRunning, type Check, type Fault } from "../check.js";
+import { pendingTakeover } from "../from-air.js";
 import { byNarrowing } from "../leave-out.js";
-import { lacksPlan } from "../survey.js";
+import { lacksPlan, type Survey } from "../survey.js";
 import { saidAbout } from "../topics.js";
 import type { Fix } from "../types.js";
 
@@ -42,18 +43,28 @@ function shadowedIn(skills: LibrarySkill[]): Fault[] {
   return [...byId.values()].flatMap(([winner, ...losers]) => losers.flatMap((loser) => shadowed(winner, loser)));
 }
 
+/** AIR's copy of a catalog's skill is no rival to be renamed: `prepare` takes it over. */
+function withoutAirCopies(survey: Survey): LibrarySkill[] {
+  const ids = pendingTakeover(survey)?.ids ?? [];
+  const skills = survey.library?.all ?? [];
+  return skills.filter(({ id, source }) => !(source.layer === "repository" && !source.catalog && ids.includes(id)));
+}
+
 export const shadows: Check = {
   id: "shadows",
   title: "Shadowed ids",
-  run: ({ library, deliveries }) => [
-    ...shadowedIn(library?.all ?? []),
-    ...(library?.all.flatMap((skill) => driftNotes(library, skill)) ?? []).map((found) => adopt(found)),
-    ...saidAbout("shadows", deliveries).map((found) =>
-      // The hint that only says how to load yours leaves the clash as it is.
-      found.code === "HOST_PICKS_OTHER" && found.hint?.startsWith("`kitbag load")
-        ? { ...found, hint: `Rename your skill. Until then, ${found.hint}` }
-        : adopt(found, "Delete one of the two."),
-    ),
-  ],
+  run(survey) {
+    const { library, deliveries } = survey;
+    return [
+      ...shadowedIn(withoutAirCopies(survey)),
+      ...(library?.all.flatMap((skill) => driftNotes(library, skill)) ?? []).map((found) => adopt(found)),
+      ...saidAbout("shadows", deliveries).map((found) =>
+        // The hint that only says how to load yours leaves the clash as it is.
+        found.code === "HOST_PICKS_OTHER" && found.hint?.startsWith("`kitbag load")
+          ? { ...found, hint: `Rename your skill. Until then, ${found.hint}` }
+          : adopt(found, "Delete one of the two."),
+      ),
+    ];
+  },
   isPartial: lacksPlan,
 };
