@@ -27,6 +27,14 @@ export function outputOptions(flags: OutputFlags): PrepareOptions {
   return { global, all, root, select, without, withoutDefaults, subagentMerge, lenient, secretsFile };
 }
 
+/** The JSON that makes these flags' choice a lasting one. No setting says what --config or --without-defaults does. */
+export function asSettings(flags: OutputFlags): string | undefined {
+  const { root, select = {}, without = {} } = outputOptions(flags);
+  const ifAny = (lists: object): object | undefined => (Object.values(lists).some(Boolean) ? lists : undefined);
+  const settings = ifAny({ root, select: ifAny(select), without: ifAny(without) });
+  return settings && flags.config === undefined && !flags.withoutDefaults ? JSON.stringify(settings) : undefined;
+}
+
 /** The command that writes what these flags describe. */
 export function prepareCommand(hosts: string[], flags: OutputFlags): string {
   const left = ["json", "yes", "check", "dryRun", "force", "host"];

@@ -43,7 +43,7 @@ function emptyChoiceWarning({ catalog }: LibraryCatalog, { root }: ChosenArtifac
       : "no root fits this repository";
   const byRoot = roots.length > 0 ? `Pass --root with one of ${nameSome(roots, 20)}, or name` : "Name";
   return warning("NOTHING_SELECTED", `The catalog gives nothing, as ${reason}`, {
-    hint: `${byRoot} what you want with --skill, --mcp-server, --hook or --plugin.`,
+    hint: `${byRoot} what you want under "select" in the settings, or for one run with --skill, --mcp-server, --hook or --plugin.`,
   });
 }
 

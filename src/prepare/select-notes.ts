@@ -34,7 +34,7 @@ function heldBack({ library }: Selected, { withheld }: Plan): Diagnostic[] {
 function leftAlone(_selected: Selected, { unasked }: Plan): Diagnostic[] {
   const message = `Nothing says what is wanted of a catalog, so what it brought earlier stays as it is: ${nameSome(unasked)}`;
   const hint =
-    "Pass --config and --root again, or set `catalogs` and `root` in the settings. --without-defaults removes it.";
+    "Repeat the flags that brought it, or put `catalogs`, `root` or `select` in the settings. --without-defaults removes it.";
   return unasked.length > 0 ? [warning("SELECTION_MISSING", message, { hint })] : [];
 }
 

@@ -134,6 +134,7 @@ export const SCENES = {
   "docs/skills.md": { project: { test: link(join(CHECKOUT, "test")) } },
   "docs/stats.md": { before: [START] },
   "docs/stow.md": { home: { ...OWN_SKILL, ".config/kitbag/config.json": HOSTS["kitbag.json"] } },
+  "docs/teams.md": { project: { ...HOSTS, ...SKILLS }, before: ["kitbag trust"] },
   "docs/verify.md": { project: CHECKED, before: ["kitbag trust"] },
 };
 

@@ -5,7 +5,7 @@ import { addPackage } from "../../install/add.js";
 import type { AddOptions } from "../../install/types.js";
 import type { Handler, Invocation } from "../command.js";
 import { confirm, notConfirmed } from "../confirm.js";
-import { describeDelivery } from "../describe/delivery.js";
+import { describeDelivery, withoutRepeatedSteps } from "../describe/delivery.js";
 import { describePackage } from "../describe/package.js";
 import { aliasPrompt, type JobFlags, jobOptions } from "../package-job.js";
 import type { Question } from "../picker.js";
@@ -80,5 +80,8 @@ export const add: Handler<AddFlags> = async (invocation) => {
   if (result.declined) result.diagnostics.push(notConfirmed(invocation, "Nothing was added"));
   const added = `Added package ${result.package.name} at ${shortCommit(result.package.commit)}.`;
   const text = result.declined ? [] : ["", added, ...describeDelivery(result.delivery)];
-  return { json: result, text, failed: hasErrors(result.diagnostics) };
+  const failed = hasErrors(result.diagnostics);
+  const closing =
+    failed || result.package.global ? [] : ["Commit kitbag.json and kitbag.lock, and your team gets the same."];
+  return { json: result, text, closing, failed, printed: withoutRepeatedSteps(result.diagnostics, result.delivery) };
 };

@@ -1,12 +1,39 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { errorDiagnostic, hasErrors } from "../../base/diagnostics.js";
 import { prepare as prepareHosts } from "../../prepare/prepare.js";
-import type { Handler } from "../command.js";
+import type { DeliveryResult } from "../../prepare/types.js";
+import type { Handler, Outcome } from "../command.js";
 import { trustPrompt } from "../confirm.js";
-import { describeDelivery } from "../describe/delivery.js";
-import { type OutputFlags, outputOptions, prepareCommand, refuseHostInList } from "../prepare-flags.js";
+import { describeChange, describeDelivery, withoutRepeatedSteps } from "../describe/delivery.js";
+import { paragraph } from "../paragraph.js";
+import { asSettings, type OutputFlags, outputOptions, prepareCommand, refuseHostInList } from "../prepare-flags.js";
 import { rulePrompt } from "../rule-prompt.js";
+import type { Line } from "../terminal.js";
 
 type DeliveryFlags = { global?: boolean; dryRun?: boolean; force?: boolean; host?: string[] };
+
+/** What a host would lack on this machine says nothing of the files, and CI starts no host. */
+const ABOUT_THIS_MACHINE = ["HOST_NEEDS_TRUST", "VARIABLE_UNSET"];
+
+function checkOutcome(result: DeliveryResult): Outcome {
+  const failed = hasErrors(result.diagnostics);
+  const verdict = `The files of ${result.hosts.map(({ host }) => host).join(", ")} are up to date.`;
+  const text = failed || result.hosts.length === 0 ? result.changes.flatMap(describeChange) : [verdict];
+  return {
+    json: result,
+    text,
+    failed,
+    printed: result.diagnostics.filter(({ code }) => !ABOUT_THIS_MACHINE.includes(code)),
+  };
+}
+
+/** Only where there is a kitbag.json, which teammates and CI will take for the whole truth. */
+function describeUnsaved(flags: OutputFlags, { root, dryRun, changes }: DeliveryResult): Line[] {
+  const settings = asSettings(flags);
+  if (!settings || flags.global || dryRun || changes.length === 0 || !existsSync(join(root, "kitbag.json"))) return [];
+  return [paragraph("Flags are not remembered. To keep this choice, merge it into kitbag.json:"), `  ${settings}`];
+}
 
 export const prepare: Handler<DeliveryFlags & OutputFlags & { check?: boolean; frozen?: boolean }> = async (
   invocation,
@@ -44,8 +71,14 @@ export const prepare: Handler<DeliveryFlags & OutputFlags & { check?: boolean; f
     const hint = "Give --check the flags that `prepare` had.";
     result.diagnostics.push(errorDiagnostic("DRIFT", "What a catalog brought could not be checked", { hint }));
   }
-  const text = result.hosts.length === 0 ? ["Nothing was written."] : describeDelivery(result);
-  return { json: result, text, failed: hasErrors(result.diagnostics) };
+  if (check) return checkOutcome(result);
+  return {
+    json: result,
+    text: result.hosts.length === 0 ? ["Nothing was written."] : describeDelivery(result),
+    printed: withoutRepeatedSteps(result.diagnostics, result),
+    closing: describeUnsaved(flags, result),
+    failed: hasErrors(result.diagnostics),
+  };
 };
 
 export const clean: Handler<DeliveryFlags> = async ({ workspace, args, flags }) => {

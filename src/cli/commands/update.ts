@@ -3,7 +3,7 @@ import type { UpdatePreview } from "../../install/update/types.js";
 import { updatePackages } from "../../install/update/update.js";
 import type { Handler, Invocation } from "../command.js";
 import { confirm, notConfirmed } from "../confirm.js";
-import { describeDelivery } from "../describe/delivery.js";
+import { describeDelivery, withoutRepeatedSteps } from "../describe/delivery.js";
 import { describeChanges, describeCode, describeDiff, describeUpdate } from "../describe/update.js";
 import { aliasPrompt, type JobFlags, jobOptions } from "../package-job.js";
 
@@ -34,6 +34,7 @@ export const update: Handler<UpdateFlags> = async (invocation) => {
   return {
     json: result,
     text: [...available.flatMap(describeChanges), ...updates, ...result.deliveries.flatMap(describeDelivery)],
+    printed: withoutRepeatedSteps(result.diagnostics, ...result.deliveries),
     failed: hasErrors(result.diagnostics),
   };
 };

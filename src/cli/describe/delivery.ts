@@ -1,3 +1,5 @@
+import { posix } from "node:path";
+import { type Diagnostic, warning } from "../../base/diagnostics.js";
 import { groupBy } from "../../base/records.js";
 import { byteSize, count, nameSome } from "../../base/text.js";
 import type {
@@ -8,13 +10,15 @@ import type {
   HostForecast,
   ListingCost,
 } from "../../prepare/types.js";
+import { paragraph } from "../paragraph.js";
 import type { Line } from "../terminal.js";
 
-const MOST_CHANGES_LISTED = 60;
+const MOST_CHANGES_LISTED = 15;
 const MOST_IDS_NAMED = 8;
-const ON_DEMAND_NOTE =
-  "On-demand skills are found with `kitbag match`, and their index may take the rest of the budget.\n" +
-  "listing.pin lists one natively; --json names them all.";
+const ON_DEMAND_NOTE = [
+  paragraph("On-demand skills are found with `kitbag match`, and their index may take the rest of the budget."),
+  "listing.pin lists one natively; --json names them all.",
+];
 const SIGNS: Record<Change["action"], string> = { add: "+", update: "~", remove: "-" };
 
 function describeCost({ bytes, budgetBytes }: ListingCost): string {
@@ -32,14 +36,16 @@ export function describeForecasts(costs: HostForecast[], total: number): Line[] 
   ];
 }
 
-function describeListing({ onDemand, listing }: HostDelivery): string[] {
+function describeListing({ onDemand, listing }: HostDelivery): Line[] {
   return [
     ...(listing?.bytes ? [`  its listing costs ${describeCost(listing)}`] : []),
-    ...(onDemand.length > 0 ? [`  ${onDemand.length} on demand: ${nameSome(onDemand, MOST_IDS_NAMED)}`] : []),
+    ...(onDemand.length > 0
+      ? [paragraph(`${onDemand.length} on demand: ${nameSome(onDemand, MOST_IDS_NAMED)}`, { lead: "  ", indent: 4 })]
+      : []),
   ];
 }
 
-function describeHost({ host, folder, skills, gateway, hooks, servers, allowRules }: HostDelivery): string[] {
+function describeHost({ host, folder, skills, gateway, hooks, servers, allowRules }: HostDelivery): Line[] {
   const origins = groupBy(skills, (skill) =>
     skill.package ? `package ${skill.package.name}` : skill.catalog ? "the catalog" : skill.layer,
   );
@@ -53,10 +59,10 @@ function describeHost({ host, folder, skills, gateway, hooks, servers, allowRule
     ...named(hooks, "hook"),
     ...(allowRules.length > 0 ? [count(allowRules.length, "allow rule")] : []),
   ];
-  return parts.length > 0 ? [`${host}: ${parts.join(", ")}`] : [];
+  return parts.length > 0 ? [paragraph(`${host}: ${parts.join(", ")}`, { indent: 2 })] : [];
 }
 
-function describeChange({ action, path, key, diff }: Change): Line[] {
+export function describeChange({ action, path, key, diff }: Change): Line[] {
   const lines = diff?.trimEnd().split(/\r?\n/) ?? [];
   // An entry's diff is of the entry alone, so its headers and line numbers say nothing.
   const shown = key ? lines.slice(2).filter((line) => !line.startsWith("@@")) : lines;
@@ -66,19 +72,43 @@ function describeChange({ action, path, key, diff }: Change): Line[] {
   ];
 }
 
+/** One line for each folder and settings file. */
+function describeInShort(changes: Change[]): Line[] {
+  const placeOf = ({ action, path, key }: Change): string => `${SIGNS[action]} ${key ? path : posix.dirname(path)}`;
+  return [...groupBy(changes, placeOf)].flatMap(([place, group]) => {
+    if (group.length === 1) return group.flatMap(describeChange);
+    const names = group.map(({ path, key }) => key ?? posix.basename(path));
+    return [paragraph(`${place}: ${nameSome(names, MOST_IDS_NAMED)}`, { lead: "  ", indent: 6 })];
+  });
+}
+
+/**
+ * The steps that are left in the hosts are spelled out by the run that changes their settings. Others give them one
+ * line, or someone who uses only one of the team's hosts would read the other's steps on every run.
+ */
+export function withoutRepeatedSteps(
+  diagnostics: Diagnostic[],
+  ...results: (DeliveryResult | undefined)[]
+): Diagnostic[] {
+  const steps = diagnostics.filter(({ code }) => code === "HOST_NEEDS_TRUST");
+  if (steps.length < 2 || results.some((result) => result?.changes.some(({ kind }) => kind === "setting")))
+    return diagnostics;
+  const message = "Some of this waits for your trust in the hosts themselves";
+  const summary = warning("HOST_NEEDS_TRUST", message, { hint: `\`kitbag doctor\` gives the ${steps.length} steps.` });
+  return [...diagnostics.filter((diagnostic) => !steps.includes(diagnostic)), summary];
+}
+
 export function describeDelivery(result: DeliveryResult | undefined): Line[] {
   if (!result) return [];
   const { changes, dryRun, hosts, backup } = result;
-  const listed = dryRun ? changes : changes.slice(0, MOST_CHANGES_LISTED);
   return [
-    ...listed.flatMap(describeChange),
-    ...(listed.length < changes.length ? [`  …and ${changes.length - listed.length} more`] : []),
+    ...(dryRun || changes.length <= MOST_CHANGES_LISTED ? changes.flatMap(describeChange) : describeInShort(changes)),
     ...(changes.length === 0 ? ["Nothing to change."] : dryRun ? ["Nothing was written."] : []),
     ...hosts.flatMap((host) => {
       const [head, details] = [describeHost(host), describeListing(host)];
       return head.length === 0 && details.length > 0 ? [`${host.host}:`, ...details] : [...head, ...details];
     }),
-    ...(hosts.some(({ onDemand }) => onDemand.length > 0) ? [ON_DEMAND_NOTE] : []),
+    ...(hosts.some(({ onDemand }) => onDemand.length > 0) ? ON_DEMAND_NOTE : []),
     ...(backup ? [`What was replaced was saved in ${backup}`] : []),
   ];
 }

@@ -2,18 +2,17 @@ import { spellOut } from "../../audit/excerpt.js";
 import { bySeverity, SEVERITIES } from "../../audit/severity.js";
 import type { AuditFinding, AuditSeverity } from "../../audit/types.js";
 import { count } from "../../base/text.js";
+import { paragraph } from "../paragraph.js";
 import type { Colour, Line } from "../terminal.js";
 
 const COLOURS: Record<AuditSeverity, Colour> = { high: "red", medium: "yellow", low: "dim" };
 const MOST_LESSER_IN_PREVIEW = 10;
 const WHERE_THE_REST_IS = "To see all, use --json before you accept, or `kitbag audit` afterwards.";
 
-export const REVIEWERS_AID: Line = [
-  {
-    colour: "dim",
-    text: "The audit is a reviewer's aid: it finds known patterns, and cannot show that anything is safe.",
-  },
-];
+export const REVIEWERS_AID = paragraph(
+  "The audit is a reviewer's aid: it finds known patterns, and cannot show that anything is safe.",
+  { colour: "dim" },
+);
 
 /** `3 findings (1 high, 2 low)`. */
 export function countFindings(findings: AuditFinding[]): string {
@@ -33,7 +32,7 @@ export function describeFinding({ severity, rule, path, line, reason, excerpt }:
       `${spellOut(path)}:${line}  `,
       { colour: "dim", text: rule },
     ],
-    below + reason,
+    paragraph(reason, { lead: below }),
     ...(excerpt ? [[{ colour: "dim" as const, text: `${below}> ${excerpt}` }]] : []),
   ];
 }

@@ -1,6 +1,7 @@
 import { groupBy } from "../../base/records.js";
 import { byteSize, count, shorten } from "../../base/text.js";
 import type { CheckResult, DoctorResult, Finding, HostReport } from "../../doctor/types.js";
+import { paragraph } from "../paragraph.js";
 import { table } from "../table.js";
 import { type Line, placedMessage, SEVERITY } from "../terminal.js";
 
@@ -32,10 +33,12 @@ function describeFindings(findings: Finding[], cwd?: string): Line[] {
   for (const [index, { finding, rest }] of shown.entries()) {
     const { severity, hint, code } = finding;
     const { label, colour } = SEVERITY[severity];
-    lines.push(["  ", { colour, text: `${label}:` }, ` ${shorten(placedMessage(finding, cwd), LONGEST_MESSAGE)}`]);
+    const message = shorten(placedMessage(finding, cwd), LONGEST_MESSAGE);
+    lines.push(paragraph(message, { lead: { colour, text: `  ${label}: ` }, indent: 4 }));
     if (rest > 0) lines.push(`  …and ${count(rest, "more finding")} of that kind (${code}); --json lists them all.`);
     // Spaces stay as they are, since they may be part of a quoted path.
-    if (shown[index + 1]?.finding.hint !== hint) lines.push(`    fix: ${hint.replace(/[\n\u2028\u2029]/g, "\\n")}`);
+    if (shown[index + 1]?.finding.hint !== hint)
+      lines.push(paragraph(hint.replace(/[\n\u2028\u2029]/g, "\\n"), { lead: "    fix: " }));
   }
   return lines;
 }
@@ -66,8 +69,10 @@ export function describeHealth(result: DoctorResult, cwd?: string): Line[] {
       const findings = diagnostics.filter(({ check }) => check === id);
       return findings.length > 0 ? [[{ colour: "bold", text: title }], ...describeFindings(findings, cwd), ""] : [];
     }),
-    summary(result),
-    `Optional, for videos: ${result.motion.map(({ found, hint }) => (hint ? `${found} (${hint})` : found)).join("; ")}.`,
+    paragraph(summary(result)),
+    paragraph(
+      `Optional, for videos: ${result.motion.map(({ found, hint }) => (hint ? `${found} (${hint})` : found)).join("; ")}.`,
+    ),
     `For proof of what reaches the model, run \`kitbag probe ${probed?.host ?? "<host>"}\`.`,
   ];
 }

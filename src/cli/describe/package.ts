@@ -1,13 +1,15 @@
 import { groupBy } from "../../base/records.js";
 import { count, oneLine, shellWord } from "../../base/text.js";
 import type { PackagePreview, PreviewSkill } from "../../install/types.js";
+import { paragraph } from "../paragraph.js";
 import type { Line } from "../terminal.js";
 import { describeForecasts } from "./delivery.js";
 import { describeFindings } from "./findings.js";
 import { describeNotCarried, describeParts, detail, partsWarning } from "./parts.js";
 
-export const SOMEONE_ELSES =
-  "These are someone else's instructions. An agent will follow them, and may run their scripts.";
+export const SOMEONE_ELSES = paragraph(
+  "These are someone else's instructions. An agent will follow them, and may run their scripts.",
+);
 
 const DATA_FILE = /\.(xsd|xml|json|csv|txt|md)$/i;
 
@@ -35,10 +37,15 @@ export function describeNaming(
   ];
 }
 
+/** Its further lines are indented less than a skill's details, so that no description can pass for one. */
+export function describeEntry(lead: string, id: string, description: string): Line {
+  return paragraph(description, { lead: { colour: "bold", text: `${lead}${id}: ` }, indent: 4 });
+}
+
 function describeSkill(skill: PreviewSkill): Line[] {
   const { id, aliasOf = id, description, scripts, hooks } = skill;
   return [
-    ["  ", { colour: "bold", text: id }, `: ${description}`],
+    describeEntry("  ", id, description),
     ...describeScripts("script", scripts),
     ...(hooks ? [detail(`hooks: ${hooks}`)] : []),
     ...describeNaming(skill, (alias) => `add it with --alias ${shellWord(`${aliasOf}=${alias}`)}`),

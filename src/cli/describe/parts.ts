@@ -4,6 +4,7 @@ import type { PreviewHook, PreviewServer } from "../../install/types.js";
 import type { PartChange, PartChanges } from "../../install/update/types.js";
 import type { UncarriedPart } from "../../plugins/findings.js";
 import { describeUncarried } from "../../plugins/not-carried.js";
+import { paragraph } from "../paragraph.js";
 import type { Line } from "../terminal.js";
 
 type Parts = { hooks: PreviewHook[]; servers: PreviewServer[] };
@@ -52,7 +53,7 @@ export function describePartChanges({ hooks, servers }: PartChanges): Line[] {
 
 export function partsWarning({ hooks, servers }: Parts): Line[] {
   const text = "Hooks and servers start by themselves in every session, and can do whatever you can.";
-  return hooks.length + servers.length > 0 ? [[{ colour: "bold", text }]] : [];
+  return hooks.length + servers.length > 0 ? [paragraph(text, { colour: "bold" })] : [];
 }
 
 /** By kind, since a marketplace can list hundreds of plugins. JSON has every name. */

@@ -1,8 +1,9 @@
 import { shellWord, shortCommit } from "../../base/text.js";
 import type { PackageUpdate, SkillChange, UpdateChanges } from "../../install/update/types.js";
+import { paragraph } from "../paragraph.js";
 import type { Line } from "../terminal.js";
 import { describeFindings } from "./findings.js";
-import { describeNaming, describeScripts, SOMEONE_ELSES } from "./package.js";
+import { describeEntry, describeNaming, describeScripts, SOMEONE_ELSES } from "./package.js";
 import { describePartChanges, detail, partsWarning } from "./parts.js";
 
 type Update = Omit<PackageUpdate, "status">;
@@ -16,8 +17,8 @@ function describeSkill({ name, global }: Update, skill: SkillChange): Line[] {
   const command = (alias: string): string =>
     `after the update, kitbag alias ${shellWord(`@${name}/${id}`)} ${alias}${global ? " --global" : ""}`;
   return [
-    [`  ${(reworded ? "reworded" : change).padEnd(9)}`, { colour: "bold", text: id }, `: ${description}`],
-    ...(earlierDescription ? [`      was: ${earlierDescription}`] : []),
+    describeEntry(`  ${(reworded ? "reworded" : change).padEnd(9)}`, id, description),
+    ...(earlierDescription ? [paragraph(earlierDescription, { lead: "      was: " })] : []),
     ...(change === "added" ? describeNaming(skill, command) : []),
   ];
 }
@@ -53,7 +54,7 @@ export function describeChanges(update: Update): Line[] {
   const { name, url, from, to, skills, rewritten, diff } = update;
   return [
     `Package ${name}, ${url}: ${short(from)} to ${short(to)}`,
-    ...(rewritten ? [[{ colour: "red" as const, text: REWRITTEN }]] : []),
+    ...(rewritten ? [paragraph(REWRITTEN, { colour: "red" })] : []),
     ...skills.flatMap((skill) => describeSkill(update, skill)),
     ...(diff === undefined ? [] : describeDiff(diff)),
     ...describeCode(update),
