@@ -6,37 +6,17 @@ import { locate, type Place } from "../disclosure/place.js";
 import { openConversation } from "./conversation.js";
 import type { HookAnswer, HookEvent } from "./event.js";
 import { supplyInstructions } from "./instructions.js";
-import { keepsHistory, newStart, type Seat } from "./seat.js";
+import type { Seat } from "./seat.js";
 import { type Traces, tracesOf } from "./traces.js";
 
 /** What is left of one reply beside a hint. */
 const ROOM_BESIDE_HINT = 7900;
 
-/** Something to tell a conversation that starts, or starts again after it was cleared or compacted. */
-export type Announcer = (seat: Seat) => Promise<string | undefined>;
-
 export interface Door {
-  /** All that they say shares one reply, which hosts cut near 10,000 characters. */
-  announcers: Announcer[];
   /** Whether this is the start's second reply, which holds the project's instruction files. */
   isForContext: boolean;
   /** Where to write in place of the state folder. */
   scratch?: string;
-}
-
-const paragraphs = (texts: (string | undefined)[]): string => texts.filter(Boolean).join("\n\n");
-
-async function announce(seat: Seat, announcers: Announcer[]): Promise<HookAnswer> {
-  const { event, conversation } = seat;
-  if (keepsHistory(event)) return {};
-  const isFirst = await conversation.update((memory) => {
-    const announced = newStart(event, memory.announced);
-    const forgotten = event.source === "compact" ? {} : { known: [], journalled: {} };
-    return { change: announced && { announced, ...forgotten }, result: announced !== undefined };
-  });
-  if (!isFirst) return {};
-  conversation.prune();
-  return { context: paragraphs(await Promise.all(announcers.map((announcer) => announcer(seat)))) };
 }
 
 /** Gives whether any skill is in use. Those that are need no hint from now on. */
@@ -65,7 +45,7 @@ async function answerPrompt(seat: Seat): Promise<HookAnswer> {
   const wantsHint = settings["hooks.hints"] && !hasChosen && !event.parent && event.prompt !== "";
   const hinted = wantsHint ? await (await import("./hint.js")).hint(seat) : undefined;
   const { context, notice } = await supplyInstructions(seat, { roomBytes: ROOM_BESIDE_HINT });
-  return { context: paragraphs([context, hinted]), notice };
+  return { context: [context, hinted].filter(Boolean).join("\n\n"), notice };
 }
 
 async function answerToolResult(seat: Seat): Promise<HookAnswer> {
@@ -82,7 +62,7 @@ async function dispatchSettings(place: Place): Promise<Settings> {
   return { ...openWorkspace({ cwd: place.cwd, env: place.env, global: true }).settings, "index.enabled": false };
 }
 
-export async function answer(event: HookEvent, { announcers, isForContext, scratch }: Door): Promise<HookAnswer> {
+export async function answer(event: HookEvent, { isForContext, scratch }: Door): Promise<HookAnswer> {
   const place = locate(event.cwd, event.env);
   const isDispatch = event.name === "PreToolUse" && /^(Agent|Task)$/.test(event.tool?.calls[0]?.name ?? "");
   const settings = await (isDispatch ? dispatchSettings : settingsAt)(place);
@@ -91,7 +71,7 @@ export async function answer(event: HookEvent, { announcers, isForContext, scrat
   const seat = { event, place, notes, settings, conversation: openConversation(event.conversation, notes) };
   switch (event.name) {
     case "SessionStart":
-      return isForContext ? supplyInstructions(seat) : announce(seat, announcers);
+      return isForContext ? supplyInstructions(seat) : (await import("./start.js")).answerStart(seat);
     case "UserPromptSubmit":
       return answerPrompt(seat);
     case "PreToolUse":

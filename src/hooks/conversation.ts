@@ -2,13 +2,11 @@
 import { accessSync, constants, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isSystemError } from "../base/errors.js";
-import { listFolder, lstatIfExists } from "../base/files.js";
+import { lstatIfExists } from "../base/files.js";
 import type { GivenContext } from "../context/step.js";
 import type { Place } from "../disclosure/place.js";
 
 const FORMAT = 1;
-const KEPT_MS = 30 * 24 * 3600 * 1000;
-const MOST_KEPT = 500;
 /** A writer holds the lock for one read and one rename, so one this old was killed. */
 const ABANDONED_MS = 3000;
 
@@ -38,8 +36,8 @@ export interface Conversation {
    * so of two hooks that would say the same, one does.
    */
   update<T>(decide: (memory: Memory) => { change?: Memory; result: T }): Promise<T>;
-  /** Forgets the conversations that ended long ago. */
-  prune(): void;
+  /** Where it is kept, beside all others. */
+  folder?: string;
 }
 
 function usable(folder: string, { isShared = false } = {}): string | undefined {
@@ -88,20 +86,11 @@ async function replace(file: string, before: string, after: string): Promise<boo
   return isUnchanged;
 }
 
-function prune(folder: string): void {
-  const files = listFolder(folder)
-    .map(({ name }) => join(folder, name))
-    .map((path) => ({ path, age: Date.now() - (lstatIfExists(path)?.mtimeMs ?? Date.now()) }))
-    .sort((a, b) => a.age - b.age);
-  for (const [at, { path, age }] of files.entries())
-    if (at >= MOST_KEPT || age > KEPT_MS) rmSync(path, { force: true });
-}
-
 /** Without an id, or any folder to write in, each event is a conversation of its own. */
 export function openConversation(id: string | undefined, { folders, env }: Place): Conversation {
   const temporary = join(env.TMPDIR || env.TEMP || "/tmp", `kitbag-conversations-${process.getuid?.() ?? "user"}`);
   const folder = id && (usable(join(folders.state, "conversations")) ?? usable(temporary, { isShared: true }));
-  if (!id || !folder) return { read: () => ({}), update: async (decide) => decide({}).result, prune: () => undefined };
+  if (!id || !folder) return { read: () => ({}), update: async (decide) => decide({}).result };
 
   const file = join(folder, `${id.replace(/[^\w-]/g, "_").slice(-200)}.json`);
   return {
@@ -115,6 +104,6 @@ export function openConversation(id: string | undefined, { folders, env }: Place
         if (!after || (await replace(file, before, after))) return result;
       }
     },
-    prune: () => prune(folder),
+    folder,
   };
 }

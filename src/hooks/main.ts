@@ -4,18 +4,12 @@ import { isSystemError, UserError } from "../base/errors.js";
 import { printableLine } from "../base/text.js";
 import { DEFAULT_DIALECT, HOOK_DIALECTS } from "../hosts/hook-dialects.js";
 import { fieldsOf } from "../runtime/hooks/tools.js";
-import { type Announcer, answer } from "./answer.js";
+import { answer } from "./answer.js";
 import { type HookAnswer, readEvent, replyTo } from "./event.js";
 
 const USAGE = `Usage: kitbag hook [${Object.keys(HOOK_DIALECTS).join("|")}] [--context]
 Answers the host's event on standard input. \`kitbag prepare\` registers it.
 `;
-
-// The short one goes first, since a host cuts a long reply at its end.
-const ANNOUNCERS: Announcer[] = [
-  async ({ place }) => (await import("../evidence/announce-workflow.js")).announceWorkflow(place),
-  async (seat) => (await import("./announce.js")).announceSkills(seat),
-];
 
 function problemOf(error: unknown): string {
   const { path, hint } = error instanceof UserError ? error : { path: undefined, hint: undefined };
@@ -35,7 +29,7 @@ async function main(args: string[]): Promise<void> {
   const payload = fieldsOf(JSON.parse(readFileSync(0, "utf8").trim() || "{}"));
   const event = readEvent(payload, { host, dialect, cwd: process.cwd(), env: process.env });
   const isForContext = args.includes("--context");
-  const door = { announcers: ANNOUNCERS, isForContext, scratch: probe };
+  const door = { isForContext, scratch: probe };
   const answered = await answer(event, door).catch((error): HookAnswer => {
     probed?.traceAnswer(event, {}, problemOf(error));
     // The person hears of it once, and not at every tool call.
