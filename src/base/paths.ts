@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { unlessBroken } from "./errors.js";
-import { witnessed, witnesses, witnessOther } from "./witness.js";
+import { witnessed, witnessedLocation } from "./witness.js";
 
 const MOST_LINKS = 40;
 
@@ -38,15 +38,7 @@ export function pathBelow(folder: string, path: string): string {
 
 /** Where the path leads, or would lead if what is missing were made: a dangling link is followed too. */
 export function realLocation(path: string): string {
-  let real: string;
-  try {
-    real = followLinks(path, MOST_LINKS);
-  } catch (error) {
-    witnessOther();
-    throw error;
-  }
-  for (const witness of witnesses) witness.location(path, real);
-  return real;
+  return witnessedLocation(path, followLinks(path, MOST_LINKS));
 }
 
 function followLinks(path: string, linksLeft: number): string {

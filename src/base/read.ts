@@ -1,6 +1,8 @@
 // Node's reading calls, told to the witnesses. biome.json holds all that `prepare` runs to these.
-import fs from "node:fs";
-import { witnessed, witnesses } from "./witness.js";
+import { witnessed, witnessedLocation } from "./witness.js";
+
+// A default import would bring the bundler's conversion of modules into every hook.
+const fs = process.getBuiltinModule("node:fs");
 
 type Read = "existsSync" | "lstatSync" | "readdirSync" | "readFileSync" | "readlinkSync" | "statSync";
 
@@ -9,16 +11,14 @@ function told<Name extends Read>(name: Name): (typeof fs)[Name] {
     (fs[name] as (...args: unknown[]) => unknown)(witnessed(path), options)) as (typeof fs)[Name];
 }
 
-export const existsSync = told("existsSync");
-export const lstatSync = told("lstatSync");
-export const readdirSync = told("readdirSync");
-export const readFileSync = told("readFileSync");
-export const readlinkSync = told("readlinkSync");
-export const statSync = told("statSync");
+export const existsSync = /* @__PURE__ */ told("existsSync");
+export const lstatSync = /* @__PURE__ */ told("lstatSync");
+export const readdirSync = /* @__PURE__ */ told("readdirSync");
+export const readFileSync = /* @__PURE__ */ told("readFileSync");
+export const readlinkSync = /* @__PURE__ */ told("readlinkSync");
+export const statSync = /* @__PURE__ */ told("statSync");
 
 /** Throws if the path leads nowhere. */
 export function realPath(path: string): string {
-  const real = fs.realpathSync.native(witnessed(path));
-  for (const witness of witnesses) witness.location(path, real);
-  return real;
+  return witnessedLocation(path, fs.realpathSync.native(witnessed(path)));
 }

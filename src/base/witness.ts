@@ -15,6 +15,11 @@ export function witnessed<Path>(path: Path): Path {
   return path;
 }
 
+export function witnessedLocation(path: string, real: string): string {
+  for (const witness of witnesses) witness.location(path, real);
+  return real;
+}
+
 export function witnessOther(): void {
   for (const witness of witnesses) witness.other();
 }
