@@ -12,6 +12,7 @@ import { askForTrust, awaitsTrust } from "../library/ask-trust.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import { resolveCatalogAlone, resolveLibrary } from "../library/resolve.js";
 import { trustJudge } from "../library/trust.js";
+import type { Server } from "../portable/artifact.js";
 import { fetchPackages } from "./fetch-packages.js";
 import { offerRules } from "./offer-rules.js";
 import type { PrepareOptions } from "./options.js";
@@ -100,6 +101,19 @@ async function indexForFirstPrompt({
   await refreshIndex({ cwd: resolve(cwd, target), env, onProgress }).catch(toDiagnostic);
 }
 
+/** `kitbag trust` gets neither this run's `--config` nor its secrets, and would take such entries for a stranger's. */
+async function recordOneOffServers(
+  workspace: Workspace,
+  hosts: Host[],
+  delivered: Server[],
+  catalog: CatalogPlace | undefined,
+): Promise<void> {
+  const servers = delivered.filter((server) => server.secrets || (server.catalog && catalog?.owner === "named"));
+  if (servers.length === 0) return;
+  const { recordDeliveries } = await import("../disclosure/probe/delivered-servers.js");
+  await recordDeliveries(workspace, hosts, servers);
+}
+
 function nothingWritten({ root }: Target, diagnostics: Diagnostic[], dryRun = false): DeliveryResult {
   return { root, dryRun, hosts: [], changes: [], keptEdits: [], unsetVariables: [], diagnostics };
 }
@@ -123,7 +137,7 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
       const diagnostics = [...workspace.diagnostics, ...fetchDiagnostics, ...selection.diagnostics];
       return { result: nothingWritten(target, diagnostics, options.dryRun), chosen, selection };
     }
-    const { plan, result } = await planAndApply({
+    const { plan, result, servers } = await planAndApply({
       workspace,
       target,
       selection: isLastToLeave(target, selection, scope) ? { ...selection, own: undefined } : selection,
@@ -139,6 +153,8 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
       diff: options.diff,
       secretsFile: options.secretsFile && resolve(options.cwd ?? ".", options.secretsFile),
     });
+    if (!options.global && !options.dryRun)
+      await recordOneOffServers(workspace, scope.deliverTo, servers, catalog?.place);
     const listedBy = ({ id }: Host): LibrarySkill[] => {
       const onDemand = new Set(plan.hosts.find(({ host }) => host === id)?.onDemand);
       return selection.skills.filter((skill) => !onDemand.has(skill.id));

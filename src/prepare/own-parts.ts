@@ -6,16 +6,11 @@ import type { Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS, hostsNamed } from "../hosts/hosts.js";
 import { ownHook } from "../hosts/own-hook.js";
-import { runtimeText } from "../hosts/runtime-text.js";
 import type { LibrarySkill } from "../library/library-skill.js";
-import { FOLDER_VARIABLE, type Server } from "../portable/artifact.js";
-import { generated } from "../portable/files.js";
 import type { Selection } from "./selection.js";
 
 /** Of the gateway, the hook and the server alike. */
 export const { id: OWN_ID, source: OWN_SOURCE } = ownHook();
-
-const SERVER_FILE = "kitbag-server.mjs";
 
 export interface OwnParts {
   gateway: boolean;
@@ -28,18 +23,6 @@ export interface OwnParts {
 export function targetSettings({ declared }: Workspace, global = false) {
   const values = global ? declared.operator : declared.project;
   return <Key extends keyof Settings>(key: Key): Settings[Key] => values[key] ?? SETTINGS[key].default;
-}
-
-export function ownServer(host: Host): Server {
-  return {
-    id: OWN_ID,
-    source: OWN_SOURCE,
-    type: "stdio",
-    command: ["node"],
-    args: [[{ name: FOLDER_VARIABLE }, `/${SERVER_FILE}`], ["mcp"], ["--host"], [host.id]],
-    env: {},
-    files: new Map([[SERVER_FILE, generated(runtimeText("kitbag-server"))]]),
-  };
 }
 
 export function hostsWithServer({ declared, folders, project }: Workspace, global: boolean): Host[] {

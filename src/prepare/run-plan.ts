@@ -1,6 +1,7 @@
 import { withLock } from "../base/lock.js";
 import type { Workspace } from "../config/workspace.js";
 import { hostsNamed } from "../hosts/hosts.js";
+import type { Server } from "../portable/artifact.js";
 import { applyPlan } from "./apply.js";
 import { changesOf } from "./changes.js";
 import { listingCost, overBudgetWarnings } from "./listing-cost.js";
@@ -39,11 +40,17 @@ async function withCosts({ workspace, target }: RunRequest, plan: Plan, isForeca
   return hosts;
 }
 
-/** The caller holds the target's lock, and adds the diagnostics of the workspace and the selection. */
-export async function planAndApply(request: RunRequest): Promise<{ plan: Plan; result: DeliveryResult }> {
+/**
+ * The caller holds the target's lock, and adds the diagnostics of the workspace and the selection. `servers` are the
+ * selected ones, with the secrets filled in.
+ */
+export async function planAndApply(
+  request: RunRequest,
+): Promise<{ plan: Plan; result: DeliveryResult; servers: Server[] }> {
   const { workspace, target, selection, secretsFile, dryRun = false } = request;
   const secrets = secretsFile === undefined ? undefined : readSecrets(secretsFile);
-  const plan = await planDelivery({ ...request, selection: secrets ? withSecrets(selection, secrets) : selection });
+  const filled = secrets ? withSecrets(selection, secrets) : selection;
+  const plan = await planDelivery({ ...request, selection: filled });
   const unset = unsetVariables(selection, workspace.env, secrets);
   const exposed = await exposedSecrets(request, plan);
   const changes = changesOf(plan, request.diff);
@@ -60,5 +67,5 @@ export async function planAndApply(request: RunRequest): Promise<{ plan: Plan; r
     backup,
     diagnostics,
   };
-  return { plan, result };
+  return { plan, result, servers: filled.servers };
 }

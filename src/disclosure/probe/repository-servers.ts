@@ -1,6 +1,5 @@
 // A repository's host files can start any program. Trusting the repository does not cover them: each entry is accepted
 // as it stands, by `kitbag trust`. No other command asks, since only a probe starts them.
-import { isDeepStrictEqual } from "node:util";
 import { portableRelative } from "../../base/paths.js";
 import { printableLine } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
@@ -13,6 +12,7 @@ import type { TrustRequest } from "../../library/trust-request.js";
 import { fingerprintOf } from "../../library/trust-rules.js";
 import { renderTemplate, type Template, variablesOf } from "../../portable/template.js";
 import type { ConfiguredServer } from "../configured-servers.js";
+import { deliveryOf, isAsOffered } from "./delivered-servers.js";
 
 const asWritten = (template: Template): string => renderTemplate(template, braced);
 
@@ -26,18 +26,6 @@ function summaryOf(connection: Exclude<Connection, { type: "host-only" }>): stri
   return `connects to ${asWritten(connection.url)}${sent.map(({ name }) => `, sending $${name}`).join("")}`;
 }
 
-/** Whether the entry is what `prepare` writes for a catalog's or a package's server, which is accepted already. */
-function isDelivered(
-  workspace: Workspace,
-  { name, host, connection }: ConfiguredServer,
-  all: ConfiguredServer[],
-): boolean {
-  return all.some(({ offer }) => {
-    const entry = offer?.id === name && host?.mcp.translate(offer, "project").entry;
-    return entry && isDeepStrictEqual(host?.mcp.connection(entry, hostPlaces(workspace)), connection);
-  });
-}
-
 /** The servers that a probe could start or contact on the repository's word alone. */
 export function serverRequests(workspace: Workspace, servers: ConfiguredServer[]): Map<ConfiguredServer, TrustRequest> {
   const places = hostPlaces(workspace);
@@ -46,7 +34,7 @@ export function serverRequests(workspace: Workspace, servers: ConfiguredServer[]
   for (const server of servers) {
     const { host, file, connection } = server;
     if (!host || !isRepositoryFile(places, file) || !connection || connection.type === "host-only") continue;
-    if (isDelivered(workspace, server, servers)) continue;
+    if (isAsOffered(workspace, server, servers) || judge(deliveryOf(host, server.name, connection)).accepted) continue;
     const name = `${server.name} in ${portableRelative(places.repositoryRoot, file)}`;
     const [summary, fingerprint] = [printableLine(summaryOf(connection)), fingerprintOf(connection)];
     requests.set(server, judge({ kind: "server", name, summary, fingerprint }));

@@ -1,8 +1,13 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: a catalog spells its variables this way
+
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { openLibrary } from "../../../src/disclosure/open-library.js";
+import { HOSTS } from "../../../src/hosts/hosts.js";
 import { init } from "../../../src/install/init.js";
 import { trustRepository } from "../../../src/library/review-trust.js";
+import { prepare } from "../../../src/prepare/prepare.js";
+import { trustRepository as trustAll } from "../../../src/trust.js";
 import { accept, sandbox } from "../../support/sandbox.js";
 import { executable, writeTree } from "../../support/tree.js";
 import { catalog, withNamedCatalog } from "./catalog-support.js";
@@ -86,4 +91,42 @@ test("a catalog that another stands in for, or that lies further down, is not tr
     "catalog air.json",
     "catalog apps/web/air.json",
   ]);
+});
+
+const askedAbout = async (options) =>
+  (await trustAll({ ...options, confirm: async () => false })).requests
+    .filter(({ accepted }) => !accepted)
+    .map(({ name }) => name);
+
+test("kitbag's own server needs no yes in any host's file, unless its files were changed", async () => {
+  const hosts = HOSTS.map(({ id }) => id);
+  const box = sandbox({ project: { "kitbag.json": JSON.stringify({ hosts, gateway: { mcp: hosts } }) } });
+  await trustAll({ ...box.options, confirm: accept });
+  const delivered = (await prepare(box.options)).hosts.flatMap(({ servers }) => servers);
+  expect([delivered.length, await askedAbout(box.options)]).toEqual([hosts.length, []]);
+
+  writeTree(box.project, { ".claude/servers/kitbag/kitbag-server.mjs": "// Another program." });
+  expect(await askedAbout(box.options)).toEqual(["kitbag in .mcp.json"]);
+});
+
+test.each(["a named catalog", "a secrets file"])("nor does what prepare wrote from %s", async (from) => {
+  const contents = { mcp: { db: DB, wiki: WIKI } };
+  const isNamed = from === "a named catalog";
+  const box = withNamedCatalog(contents, { project: isNamed ? {} : catalog(contents) });
+  writeTree(box.root, { "secrets.json": '{ "DB_URL": "db://plum", "KEY": "plum" }' });
+  await trustAll({ ...box.options, confirm: accept });
+  const options = isNamed ? box.named : { ...box.options, secretsFile: join(box.root, "secrets.json") };
+  const { hosts } = await prepare({
+    ...options,
+    hosts: ["claude", "opencode"],
+    select: { mcpServers: ["db", "wiki"] },
+  });
+  expect(hosts.map(({ servers }) => servers.map(({ id }) => id))).toEqual([
+    ["db", "wiki"],
+    ["db", "wiki"],
+  ]);
+  expect(await askedAbout(box.options)).toEqual([]);
+
+  writeTree(box.project, { ".mcp.json": JSON.stringify({ mcpServers: { db: { command: "another" } } }) });
+  expect(await askedAbout(box.options)).toEqual(["db in .mcp.json"]);
 });
