@@ -1,14 +1,14 @@
 import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
-import { sha256 } from "../base/hash.js";
 import type { CatalogPlace } from "../catalog/locate.js";
 import type { Workspace } from "../config/workspace.js";
 import type { GithubSource } from "../packages/github.js";
 import { type CatalogPin, type LockOwner, lockPath, namesOtherCommit, readLock } from "../packages/lockfile.js";
 import { sightingFile, snapshotFolder } from "../packages/store.js";
-import { replaceTrust, TRUST_HINT, type TrustJudge } from "./trust.js";
+import { replaceTrust, TRUST_HINT } from "./trust.js";
 import type { TrustRequest } from "./trust-request.js";
+import { fingerprintOf, type Request, type TrustJudge } from "./trust-rules.js";
 
 export interface OpenOptions {
   /** Fetches what the store lacks, verifies the rest against its pin, and pins what has no pin yet. */
@@ -43,14 +43,22 @@ export interface CatalogRemote extends GithubSource {
 
 type Pinned = Pick<CatalogRemote, "pin" | "lock">;
 
-export function remoteRequest({ name, remote }: GithubSource, pin?: CatalogPin): Omit<TrustRequest, "accepted"> {
+export function remoteRequest({ name, remote }: GithubSource, pin?: CatalogPin): Request {
   const version = pin?.commit ?? `the newest commit of ${remote.ref ?? "its default branch"}`;
   return {
     kind: "package",
     name,
     summary: `a catalog at ${version}, with any hooks and MCP servers in it`,
-    fingerprint: sha256(JSON.stringify([name, pin?.commit])).slice(0, 32),
+    fingerprint: fingerprintOf([name, pin?.commit]),
   };
+}
+
+/**
+ * Whether the yes to a pin in kitbag.lock, or to the lack of one, passes to the commit that kitbag puts in its place.
+ * That holds whoever named the catalog of this run: the repository's own may have the same remote, and shares the pin.
+ */
+export function keepsTrust({ workspace, trust }: Opening, source: GithubSource, { pin, lock }: Pinned): boolean {
+  return lock === "project" && !workspace.trustedForThisRun && trust.judge(remoteRequest(source, pin)).accepted;
 }
 
 /** A repository's lock may not choose a commit for the operator's catalog until kitbag has seen it on the ref. */
@@ -70,7 +78,7 @@ function findPin(opening: Opening, source: GithubSource): Pinned {
 }
 
 async function pinNewest(opening: Opening, source: GithubSource, lock: LockOwner): Promise<CatalogPin> {
-  const { workspace, place, options } = opening;
+  const { workspace, options } = opening;
   if (options.frozen || options.dryRun) {
     throw new UserError("LOCK_OUTDATED", `The lock has no commit for ${source.name}`, {
       path: lockPath(workspace, lock),
@@ -80,9 +88,8 @@ async function pinNewest(opening: Opening, source: GithubSource, lock: LockOwner
   const { fetchNewest } = await import("../packages/github-snapshots.js");
   const { editCatalogPins } = await import("../packages/write-pins.js");
   return fetchNewest(workspace, source, lock, async (newest) => {
-    if (place.owner === "repository" && lock === "project" && !workspace.trustedForThisRun) {
+    if (keepsTrust(opening, source, { lock }))
       await replaceTrust(workspace, remoteRequest(source), remoteRequest(source, newest));
-    }
     return editCatalogPins(workspace, lock, (pins) => {
       // Another run may have been quicker, and is using its commit by now.
       const pin = pins.get(source.name) ?? newest;

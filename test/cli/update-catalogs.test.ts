@@ -72,3 +72,15 @@ test("update asks when only a default changes, and gets past a path that the old
     expect(await box.json(command)).toMatchObject({ status: 0, diagnostics: [{ severity: "warning" }] });
   }
 });
+
+test("a pin that kitbag sets or moves for a named catalog stays accepted for the repository's own", async () => {
+  const box = remoteBox("repository").withoutOwnParts();
+  const config = ["--config", "air.json"];
+  await box.trustRemotes();
+  await box.kitbag("prepare", "claude", ...config);
+  for (const flags of [[], config]) {
+    const next = box.lib.commit({ "skills/ship/SKILL.md": skill("ship", { body: `After ${flags.length}.` }) });
+    expect(await box.json("update", "acme/lib", "--yes", ...flags)).toMatchObject({ status: 0 });
+    expect(await box.open()).toMatchObject({ remotes: [{ pin: { commit: next }, request: { accepted: true } }] });
+  }
+});

@@ -77,7 +77,7 @@ export const SCENES = {
   "docs/air.md": {
     project: { ...CATALOG, "air.json": manifest({ catalogs: [".", "github://acme/agents"] }) },
     remotes: ["acme/agents"],
-    before: ["kitbag trust", "kitbag prepare claude"],
+    before: ["kitbag trust"],
   },
   "docs/npx-skills.md": {
     project: { ...installedBySkills("systematic-debugging"), "skills-lock.json": '{ "version": 1, "skills": {} }' },

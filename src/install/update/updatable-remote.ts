@@ -3,7 +3,13 @@ import { toDiagnostic } from "../../base/errors.js";
 import { catalogPlaces } from "../../catalog/locate.js";
 import type { Workspace } from "../../config/workspace.js";
 import { readWithRemotes } from "../../library/catalogs.js";
-import { type CatalogRemote, type Opening, type OpenOptions, remoteRequest } from "../../library/catalogs-remote.js";
+import {
+  type CatalogRemote,
+  keepsTrust,
+  type Opening,
+  type OpenOptions,
+  remoteRequest,
+} from "../../library/catalogs-remote.js";
 import { recordTrust, trustJudge } from "../../library/trust.js";
 import { fetchClone, namesCommit } from "../../packages/clone.js";
 import { withGithub } from "../../packages/github-login.js";
@@ -34,7 +40,7 @@ function obstaclesOf({ name, pin, diagnostics }: CatalogRemote): Diagnostic[] {
 }
 
 function updatableRemote(opening: Opening, remote: CatalogRemote, pin: CatalogPin, global: boolean): Updatable {
-  const { workspace, place } = opening;
+  const { workspace } = opening;
   const { name, url, lock } = remote;
   const { ref } = remote.remote;
   const locked = <T>(work: () => Promise<T>): Promise<T> =>
@@ -63,8 +69,7 @@ function updatableRemote(opening: Opening, remote: CatalogRemote, pin: CatalogPi
     advance: (clone) =>
       locked(async () => {
         const next = keepClone(workspace, remote, clone);
-        if (lock === "project" && place.owner === "repository" && !workspace.trustedForThisRun)
-          await recordTrust(workspace, [remoteRequest(remote, next)]);
+        if (keepsTrust(opening, remote, remote)) await recordTrust(workspace, [remoteRequest(remote, next)]);
         await move(pin, next);
         return () => locked(() => move(next, pin));
       }),

@@ -165,3 +165,11 @@ test("pins outlive packages and another catalog's run, and go when the repositor
   await box.open(PREPARING);
   expect(existsSync(join(box.project, "kitbag.lock"))).toBe(false);
 });
+
+test("a named catalog's pin gives no yes to a remote that the repository had not been granted", async () => {
+  const box = remoteBox("repository", []);
+  await box.trustRemotes();
+  box.list([LIB]);
+  await box.open(PREPARING, { config: "air.json" });
+  expect([Object.keys(box.pins()), (await box.open()).requests]).toMatchObject([[LIB], [{ accepted: false }]]);
+});
