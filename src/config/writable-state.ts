@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, isAbsolute, join } from "node:path";
 import { isWriteRefused, UserError } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
+import { isPrivateFolder } from "../base/private-folder.js";
 import { stampOfText } from "../base/stamp.js";
 import { draftName } from "../base/write.js";
 import type { Workspace } from "./workspace.js";
@@ -13,13 +14,6 @@ type Place = Pick<Workspace, "env" | "folders">;
 function temporaryState({ env, folders }: Place): string {
   const base = env.TMPDIR && isAbsolute(env.TMPDIR) ? env.TMPDIR : tmpdir();
   return join(base, `kitbag-${process.getuid?.() ?? "user"}-${(stampOfText(folders.state) >>> 0).toString(36)}`);
-}
-
-/** Anyone can make a folder of that name first. Windows has no such owners, and a temporary folder for each user. */
-function isPrivate(folder: string): boolean {
-  const stats = lstatIfExists(folder);
-  if (!stats?.isDirectory()) return false;
-  return !process.getuid || (stats.uid === process.getuid() && (stats.mode & 0o077) === 0);
 }
 
 /** Only a write tells: a sandbox may refuse what the folder's mode allows. */
@@ -45,7 +39,7 @@ export function writableState(place: Place, name: string): string {
   if (takesWrites(usual)) return usual;
   const temporary = temporaryState(place);
   if (!lstatIfExists(temporary)) takesWrites(temporary);
-  if (lstatIfExists(temporary) && !isPrivate(temporary)) {
+  if (lstatIfExists(temporary) && !isPrivateFolder(temporary)) {
     throw new UserError(
       "STATE_NOT_PRIVATE",
       "The state folder is read-only, and the temporary one is not yours alone",
@@ -55,7 +49,7 @@ export function writableState(place: Place, name: string): string {
       },
     );
   }
-  if (isPrivate(temporary) && takesWrites(join(temporary, name))) return join(temporary, name);
+  if (isPrivateFolder(temporary) && takesWrites(join(temporary, name))) return join(temporary, name);
   throw new UserError("STATE_READ_ONLY", `kitbag can write neither to its state folder nor to ${dirname(temporary)}`, {
     path: place.folders.state,
     hint: "Set KITBAG_HOME or TMPDIR to a folder that you can write to.",
@@ -65,5 +59,5 @@ export function writableState(place: Place, name: string): string {
 /** Wherever `writableState` may have put `name`, inside a sandbox or outside it. Nothing is made. */
 export function readableStates(place: Place, name: string): string[] {
   const temporary = temporaryState(place);
-  return [place.folders.state, ...(isPrivate(temporary) ? [temporary] : [])].map((state) => join(state, name));
+  return [place.folders.state, ...(isPrivateFolder(temporary) ? [temporary] : [])].map((state) => join(state, name));
 }

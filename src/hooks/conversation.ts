@@ -1,8 +1,9 @@
 // What kitbag has told one conversation. A host runs hooks side by side, and may run the same one twice.
-import { accessSync, constants, lstatSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { accessSync, constants, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isSystemError } from "../base/errors.js";
 import { lstatIfExists } from "../base/files.js";
+import { isPrivateFolder } from "../base/private-folder.js";
 import type { GivenContext } from "../context/step.js";
 import type { Place } from "../disclosure/place.js";
 
@@ -44,10 +45,7 @@ function usable(folder: string, { isShared = false } = {}): string | undefined {
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     accessSync(folder, constants.W_OK);
-    if (!isShared || !process.getuid) return folder;
-    // Anyone could have made this name first.
-    const stats = lstatSync(folder);
-    return stats.isDirectory() && stats.uid === process.getuid() && (stats.mode & 0o077) === 0 ? folder : undefined;
+    return !isShared || isPrivateFolder(folder) ? folder : undefined;
   } catch (error) {
     if (isSystemError(error)) return undefined;
     throw error;
