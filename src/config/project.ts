@@ -41,15 +41,28 @@ export function isTrustedByVariable({ KITBAG_TRUST }: Environment, { commonFolde
   return KITBAG_TRUST === "1" || KITBAG_TRUST === commonFolder;
 }
 
+const isOpenToAll = (folder: string): boolean => ((lstatIfExists(folder)?.mode ?? 0) & 0o002) !== 0;
+
+/** Whether it lies above `cwd`, as in /tmp, and belongs neither to the user nor to the owner of `cwd`. */
+function isPlanted(path: string, cwd: string): boolean {
+  const owner = lstatIfExists(path)?.uid;
+  return dirname(path) !== cwd && owner !== process.getuid?.() && owner !== lstatIfExists(cwd)?.uid;
+}
+
 /** Finds the project without starting git. The home folder is never taken for the root of one below it. */
 export function findProject(cwd: string, home: string, namedRoot?: string): Project {
   const candidates = ancestors(cwd).filter(
     (folder) => folder === cwd || !isInside(folder, home) || !isInside(home, cwd),
   );
-  const holds = (name: string) => (folder: string) => lstatIfExists(join(folder, name)) !== undefined;
-  const gitRoot = candidates.find(holds(".git"));
-  const root =
-    namedRoot ?? (gitRoot ? ancestors(cwd, gitRoot) : candidates).find(holds("kitbag.json")) ?? gitRoot ?? cwd;
+  const holds = (folder: string, name: string) => lstatIfExists(join(folder, name)) !== undefined;
+  // Several users may share a checkout, so another's `.git` counts unless everyone can write where it lies.
+  const gitRoot = candidates.find(
+    (folder) => holds(folder, ".git") && !(isOpenToAll(folder) && isPlanted(join(folder, ".git"), cwd)),
+  );
+  const settingsRoot = (gitRoot ? ancestors(cwd, gitRoot) : candidates).find(
+    (folder) => holds(folder, "kitbag.json") && (gitRoot || !isPlanted(join(folder, "kitbag.json"), cwd)),
+  );
+  const root = namedRoot ?? settingsRoot ?? gitRoot ?? cwd;
   const repositoryRoot = gitRoot ?? root;
   const commonFolder = commonFolderOf(repositoryRoot);
   return {
