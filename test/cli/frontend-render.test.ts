@@ -23,6 +23,7 @@ browserTest("a Vite app is trusted, rendered and opened, leaves nothing behind, 
   expect([passed, box.file("opened")]).toEqual([true, pathToFileURL(report.contactSheet).href]);
   await expectEnded(processesOf(box.root, TMPDIR));
   expect(readdirSync(TMPDIR).filter((name) => !name.includes("compile-cache"))).toEqual([]);
+  expect(readdirSync(box.home, { recursive: true }).filter((path) => /chrom|dconf/i.test(path))).toEqual([]);
 
   const evidence = () => renderEvidence(box.workspace());
   box.write({ "src/style.css": "" });

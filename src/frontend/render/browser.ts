@@ -5,6 +5,7 @@ import { type Diagnostic, warning } from "../../base/diagnostics.js";
 import type { Environment } from "../../base/environment.js";
 import { UserError } from "../../base/errors.js";
 import { SYSTEM_PATH } from "../../base/process-tree.js";
+import { withScratch } from "../../base/scratch.js";
 import { shorten } from "../../base/text.js";
 import type { BrowserTools } from "../../preview/browser-tools.js";
 import type { Server } from "./server.js";
@@ -34,15 +35,17 @@ function notStarted(path: string, cause: Error): UserError {
   });
 }
 
-async function launch({ tools, env, server, diagnostics }: Browsing): Promise<Browser> {
+async function launch({ tools, env, server, diagnostics }: Browsing, scratch: string): Promise<Browser> {
   const { chromium } = createRequire(import.meta.url)(tools.playwright) as { chromium: BrowserType };
   // On Linux the program is a shell script that needs the system's tools.
   const path = process.platform === "linux" && { PATH: [env.PATH, SYSTEM_PATH].filter(Boolean).join(delimiter) };
+  // Whatever its profile, it would keep crash reports in ~/.config, and GLib its settings in ~/.cache.
+  const outOfHome = { BREAKPAD_DUMP_LOCATION: scratch, GSETTINGS_BACKEND: "memory" };
   const start = (chromiumSandbox: boolean): Promise<Browser> =>
     chromium.launch({
       executablePath: tools.browser,
       args: onlyReaching(server.origin),
-      env: { ...env, ...path },
+      env: { ...env, ...path, ...outOfHome },
       chromiumSandbox,
       timeout: START_MS,
       // Playwright's handlers would exit before the server has been ended.
@@ -72,10 +75,11 @@ interface Browsing {
   diagnostics: Diagnostic[];
 }
 
-/** A browser with a new profile, which can reach only the server. It has ended when this settles. */
-export async function withBrowser<T>(browsing: Browsing, work: (browser: Browser) => Promise<T>): Promise<T> {
-  const { signal } = browsing.server;
-  const browser = await launch(browsing);
+async function untilClosed<T>(
+  browser: Browser,
+  signal: AbortSignal,
+  work: (browser: Browser) => Promise<T>,
+): Promise<T> {
   let closing: Promise<void> | undefined;
   // Closing it is also what ends every wait on a page.
   const close = (): Promise<void> => {
@@ -93,4 +97,11 @@ export async function withBrowser<T>(browsing: Browsing, work: (browser: Browser
     signal.removeEventListener("abort", close);
     await close();
   }
+}
+
+/** A browser with a new profile, which can reach only the server. It has ended when this settles. */
+export function withBrowser<T>(browsing: Browsing, work: (browser: Browser) => Promise<T>): Promise<T> {
+  return withScratch(browsing.env, "browser", async (scratch) =>
+    untilClosed(await launch(browsing, scratch), browsing.server.signal, work),
+  );
 }
