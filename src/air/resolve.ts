@@ -2,10 +2,10 @@ import type { Diagnostic } from "../base/diagnostics.js";
 import { UserError } from "../base/errors.js";
 import { airMaps } from "../catalog/air-output.js";
 import type { ArtifactKind } from "../catalog/catalog.js";
+import { leniently } from "../catalog/lenient.js";
 import { type CatalogPlace, catalogPlaces } from "../catalog/locate.js";
 import { openWorkspace, type Workspace, type WorkspaceOptions } from "../config/workspace.js";
 import { openCatalog } from "../library/catalogs.js";
-import { leniently } from "../library/catalogs-lenient.js";
 import { trustJudge } from "../library/trust.js";
 import type { LockOwner } from "../packages/lockfile.js";
 

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
-import { isSystemError } from "./errors.js";
+import { unlessBroken } from "./errors.js";
 import { sha256 } from "./hash.js";
 
 const SEAL_LENGTH = 64;
@@ -11,13 +11,8 @@ function seal(inputs: string, payload: Uint8Array): string {
 
 /** Undefined unless this build wrote the file, for the same `inputs`, and no byte of it has changed since. */
 export function readCache<T>(path: string, inputs: string): T | undefined {
-  let bytes: Buffer;
-  try {
-    bytes = readFileSync(path);
-  } catch (error) {
-    if (isSystemError(error)) return undefined;
-    throw error;
-  }
+  const bytes = unlessBroken(() => readFileSync(path));
+  if (!bytes) return undefined;
   const payload = bytes.subarray(SEAL_LENGTH);
   return bytes.toString("latin1", 0, SEAL_LENGTH) === seal(inputs, payload) ? deserialize(payload) : undefined;
 }

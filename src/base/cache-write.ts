@@ -2,9 +2,10 @@ import { existsSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isSystemError } from "./errors.js";
 import { listFolder, lstatIfExists } from "./files.js";
+import { DAY_MS } from "./timers.js";
 import { writeAtomically } from "./write.js";
 
-const MONTH_MS = 30 * 24 * 60 * 60 * 1000;
+const MONTH_MS = 30 * DAY_MS;
 
 /** Gives up quietly where it cannot write, as in a host's sandbox: a cache only saves time. */
 export function ifWritable(change: () => void): boolean {

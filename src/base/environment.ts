@@ -1,17 +1,12 @@
 import { delimiter, isAbsolute, join } from "node:path";
-import { isSystemError } from "./errors.js";
+import { unlessBroken } from "./errors.js";
 import { statIfExists } from "./files.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 export function isProgram(path: string): boolean {
-  try {
-    const stats = statIfExists(path);
-    return stats?.isFile() === true && (process.platform === "win32" || (stats.mode & 0o111) !== 0);
-  } catch (error) {
-    if (isSystemError(error)) return false;
-    throw error;
-  }
+  const stats = unlessBroken(() => statIfExists(path));
+  return stats?.isFile() === true && (process.platform === "win32" || (stats.mode & 0o111) !== 0);
 }
 
 /** Looks a program up without running it. Relative PATH entries are skipped: they would find a repository's files. */

@@ -22,7 +22,7 @@ export class UserError extends Error {
 /** A wrong argument or option, for which the CLI exits 2. */
 export class UsageError extends UserError {}
 
-export interface SystemError extends Error {
+interface SystemError extends Error {
   code: string;
   syscall: string;
   path?: string;

@@ -15,7 +15,8 @@ interface Style {
 
 /**
  * Sets one value and creates missing parents; a parent that is not an object is a `JSON_INVALID` error.
- * A position past the end of an array appends. An array that keeps an item or holds comments is edited item by item. Any other value is replaced whole.
+ * A position past the end of an array appends. An array that keeps an item or holds comments is edited item by item.
+ * Any other value is replaced whole.
  */
 export function setJsonValue(text: string, at: JsonPath, value: unknown, path: string): string {
   const wanted: unknown = JSON.parse(JSON.stringify(value));

@@ -41,7 +41,7 @@ export interface Draft {
   discard(): void;
 }
 
-export interface WriteOptions {
+interface WriteOptions {
   /** Whether to wait for the disk. Default: true. */
   durable?: boolean;
   /** For a file that does not exist yet. */

@@ -1,4 +1,4 @@
-import { type Diagnostic, errorDiagnostic, warning } from "../base/diagnostics.js";
+import { asWarning, type Diagnostic, warning } from "../base/diagnostics.js";
 import { toDiagnostic, UserError } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import type { CatalogPlace } from "../catalog/locate.js";
@@ -6,7 +6,7 @@ import type { Workspace } from "../config/workspace.js";
 import type { GithubSource } from "../packages/github.js";
 import { type CatalogPin, type LockOwner, lockPath, namesOtherCommit, readLock } from "../packages/lockfile.js";
 import { sightingFile, snapshotFolder } from "../packages/store.js";
-import { replaceTrust, TRUST_HINT } from "./trust.js";
+import { heldBack, replaceTrust } from "./trust.js";
 import type { TrustRequest } from "./trust-request.js";
 import { fingerprintOf, type Request, type TrustJudge } from "./trust-rules.js";
 
@@ -123,21 +123,16 @@ export function leftOut({ options }: Opening, found: CatalogRemote, error: unkno
   return { ...found, diagnostics: [toDiagnostic(error)] };
 }
 
-function heldBack({ trust, options }: Opening, { name }: GithubSource): Diagnostic {
-  const reason = trust.trusted ? "you have not accepted this version of it" : "this repository is not trusted";
-  const report = options.fetch ? errorDiagnostic : warning;
-  return report("HELD_BACK", `The catalog ${name} was held back, as ${reason}`, { hint: TRUST_HINT });
-}
-
 /** A remote with its pin, but no folder yet. It has a diagnostic if it is held back, and must then not be fetched. */
 export function findRemote(opening: Opening, source: GithubSource): CatalogRemote {
-  const { place, trust } = opening;
+  const { place, trust, options } = opening;
   const { pin, lock } = findPin(opening, source);
   // The operator's own pin is no request of the repository's.
   const asked = remoteRequest(source, lock === "project" ? pin : undefined);
   const request = place.owner === "repository" ? trust.judge(asked) : undefined;
   const isAllowed = !request || (request.accepted && trust.trusted);
-  return { ...source, pin, lock, request, diagnostics: isAllowed ? [] : [heldBack(opening, source)] };
+  const held = isAllowed ? [] : [heldBack(`The catalog ${source.name}`, trust)];
+  return { ...source, pin, lock, request, diagnostics: options.fetch ? held : held.map(asWarning) };
 }
 
 /** Finds one remote's files, as far as trust and the options allow. */

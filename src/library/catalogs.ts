@@ -15,8 +15,8 @@ import {
   type OpenOptions,
   openRemote,
 } from "./catalogs-remote.js";
-import type { TrustJudge } from "./trust.js";
 import type { TrustRequest } from "./trust-request.js";
+import type { TrustJudge } from "./trust-rules.js";
 
 export interface OpenCatalog {
   place: CatalogPlace;

@@ -3,7 +3,7 @@ import type { Source } from "./sources.js";
 
 export type Switches = Pick<Settings, "skills.disabled" | "skills.enabled">;
 
-export interface NamedSkill {
+interface NamedSkill {
   id: string;
   source: Source;
   qualifiedId?: string;

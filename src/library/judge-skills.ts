@@ -8,7 +8,10 @@ import { skillRequests, type TrustJudge } from "./trust-rules.js";
 
 type Judged = Candidate & { requests: TrustRequest[] };
 
-/** A catalog that is named for one run is not: it would hold back skills that were accepted without it. */
+/**
+ * Whether a repository must ask before it takes this skill's id. A catalog that is named for one run has no such say:
+ * it would hold back skills that were accepted without it.
+ */
 function isProtected({ source }: ScannedSkill): boolean {
   if (source.catalog && source.label !== PERSONAL_CATALOG) return false;
   return source.layer === "operator" || source.layer === "builtin";

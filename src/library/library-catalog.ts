@@ -9,7 +9,8 @@ import type { OpenOptions } from "./catalogs-remote.js";
 import { type Listing, scanListing } from "./listing.js";
 import type { Scan } from "./scan.js";
 import type { Check } from "./source-index.js";
-import { catalogRequests, type TrustJudge } from "./trust.js";
+import { catalogRequests } from "./trust.js";
+import type { TrustJudge } from "./trust-rules.js";
 
 /** A catalog with its skills read. Its `requests` take in those for its hooks and servers. */
 export interface LibraryCatalog extends OpenCatalog {

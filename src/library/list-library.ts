@@ -11,16 +11,6 @@ import { judgeBy, type TrustJudge } from "./trust-rules.js";
 
 const LAYERS: Layer[] = ["repository", "operator", "package", "builtin"];
 
-export async function readCatalog(
-  workspace: Workspace,
-  place: CatalogPlace | undefined,
-  trust: TrustJudge,
-  check: Check,
-  options: OpenOptions = {},
-): Promise<LibraryCatalog | undefined> {
-  return place && (await import("./library-catalog.js")).readLibraryCatalog(workspace, place, trust, options, check);
-}
-
 async function readCatalogs(
   workspace: Workspace,
   view: LibraryView,
@@ -30,23 +20,17 @@ async function readCatalogs(
 ): Promise<LibraryReading["catalogs"]> {
   if (view === "built-in") return { diagnostics: [] };
   const { project, personal, diagnostics } = catalogPlaces(workspace);
+  const read = async (place: CatalogPlace | undefined, how: OpenOptions): Promise<LibraryCatalog | undefined> =>
+    place && (await import("./library-catalog.js")).readLibraryCatalog(workspace, place, trust, how, check);
   if (view === "everything") {
-    return {
-      project: await readCatalog(
-        workspace,
-        project,
-        trust,
-        check,
-        fetching.fetch ? { ...fetching, lock: "project" } : {},
-      ),
-      personal: await readCatalog(workspace, personal, trust, check),
-      diagnostics,
-    };
+    const forProject: OpenOptions = fetching.fetch ? { ...fetching, lock: "project" } : {};
+    return { project: await read(project, forProject), personal: await read(personal, {}), diagnostics };
   }
   const named = project?.owner === "named" ? project : undefined;
+  const forOperator: OpenOptions = { ...fetching, lock: "operator" };
   return {
-    project: await readCatalog(workspace, named, trust, check, { ...fetching, lock: "operator" }),
-    personal: await readCatalog(workspace, personal, trust, check, named ? {} : { ...fetching, lock: "operator" }),
+    project: await read(named, forOperator),
+    personal: await read(personal, named ? {} : forOperator),
     diagnostics,
   };
 }

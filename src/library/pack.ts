@@ -33,7 +33,7 @@ export function flagsToReread({ ranksNothing }: Workspace): number {
 }
 
 /** Each has a value for every document, but for `folders` and their stamps, which `folderEnds` shares out. */
-export interface Columns {
+interface Columns {
   ids: string[];
   files: string[];
   folders: string[];

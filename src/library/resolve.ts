@@ -2,7 +2,7 @@ import type { CatalogPlace } from "../catalog/locate.js";
 import type { Workspace } from "../config/workspace.js";
 import type { OpenOptions } from "./catalogs-remote.js";
 import { type LibraryView, NO_ANSWERS, readGroundwork } from "./groundwork.js";
-import { inOrder, listLibrary, readCatalog } from "./list-library.js";
+import { inOrder, listLibrary } from "./list-library.js";
 import { scanListing } from "./listing.js";
 import type { Scan } from "./scan.js";
 import { type ResolvedLibrary, settle } from "./settle.js";
@@ -36,8 +36,9 @@ export function resolveCatalogAlone(
 ): Promise<ResolvedLibrary> {
   return withChecks(async (check) => {
     const trust = judgeBy(place.owner === "repository" ? readAnswers(workspace) : NO_ANSWERS);
-    const project = await readCatalog(workspace, place, trust, check, { ...fetching, lock: "operator" });
-    const scans = inOrder(project?.listings ?? []).map((listing) => scanListing(listing));
+    const { readLibraryCatalog } = await import("./library-catalog.js");
+    const project = await readLibraryCatalog(workspace, place, trust, { ...fetching, lock: "operator" }, check);
+    const scans = inOrder(project.listings).map((listing) => scanListing(listing));
     const catalogs = { project, diagnostics: [] };
     return settle({ workspace, trust, scans, catalogs, projectPackages: [], globalPackages: [] });
   });

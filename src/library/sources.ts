@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { isSystemError } from "../base/errors.js";
+import { unlessBroken } from "../base/errors.js";
 import { ancestors, isInside, portableRelative, realLocation } from "../base/paths.js";
 import type { PackagePart } from "../config/settings.js";
 import type { Workspace } from "../config/workspace.js";
@@ -54,12 +54,7 @@ export function operatorSources(workspace: Workspace): Source[] {
 
 /** A looping or unreadable link is left for the scan to report. */
 function realIfPossible(path: string): string {
-  try {
-    return realLocation(path);
-  } catch (error) {
-    if (isSystemError(error)) return path;
-    throw error;
-  }
+  return unlessBroken(() => realLocation(path)) ?? path;
 }
 
 export function untrustedBoundary(repositoryRoot: string): Boundary {

@@ -3,7 +3,7 @@ import type { SkillEntry } from "../skill/entry.js";
 import type { StoredRecord } from "./pack.js";
 
 /** An entry as it was found, ready to be compared with a pack's or stored in one. */
-export interface StampedEntry {
+interface StampedEntry {
   stored: StoredRecord["entry"];
   folderStamps: Stamp[];
   /** Of both the above. */

@@ -6,7 +6,7 @@ import { createSegmentWriter, type MatchDocument } from "../match/segment-writer
 const FEWEST_FOR_A_THREAD = 500;
 const BATCH = 32;
 
-export interface SegmentJob {
+interface SegmentJob {
   add(document: MatchDocument): void;
   finish(): Uint8Array | Promise<Uint8Array>;
 }

@@ -2,7 +2,9 @@
 export interface TrustRequest {
   /**
    * Trusting the repository covers each `skill`, `catalog`, `link` that leaves it, skills `folder` in another part
-   * of it, `instructions` file, `workflows` file and host's `settings`. The `repository` itself is listed when earlier answers have lapsed.
+   * of it, `instructions` file, `workflows` file and host's `settings`. The `repository` itself is listed when earlier
+   * answers have lapsed.
+   *
    * The others have a `fingerprint`, and are asked about again when that changes: a skill's `scripts`, a
    * `package` pin, a catalog's `hook` or MCP `server`, an `override` of an operator or built-in id, a `check`,
    * and the command that a `render` starts. Later releases may add kinds.

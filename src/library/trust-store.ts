@@ -27,7 +27,7 @@ const FORMAT: StoredFormat<{ repositories: Record<string, TrustRecord> }> = {
   hint: "Delete it, then run `kitbag trust` again in each repository.",
 };
 
-/** Among the accepted items, where a kitbag that does not know it keeps it too. */
+/** The key, among the accepted items, of what tells this repository from another at its path. */
 const IDENTITY = "repository:identity";
 
 /** A yes that was given to an earlier repository at this path does not count. A no still does. */

@@ -1,3 +1,4 @@
+import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
 import { portableRelative } from "../base/paths.js";
 import type { CatalogPlace } from "../catalog/locate.js";
 import type { Workspace } from "../config/workspace.js";
@@ -5,11 +6,15 @@ import type { ProjectPackage } from "../packages/project-packages.js";
 import { type Answers, fingerprintOf, judgeBy, keyOf, type Request, type TrustJudge } from "./trust-rules.js";
 import { editTrustRecord, readTrustRecord, type TrustRecord } from "./trust-store.js";
 
-export type { TrustJudge };
-
 export const TRUST_HINT = "Review it with `kitbag trust`, or pass --trust for one run.";
 
 const VERSIONS_REMEMBERED = 32;
+
+/** `subject` is a package or a catalog's remote. */
+export function heldBack(subject: string, { trusted }: TrustJudge): Diagnostic {
+  const reason = trusted ? "you have not accepted this version of it" : "this repository is not trusted";
+  return errorDiagnostic("HELD_BACK", `${subject} was held back, as ${reason}`, { hint: TRUST_HINT });
+}
 
 export function readAnswers(workspace: Workspace): Answers {
   return workspace.trustedForThisRun ? "everything" : readTrustRecord(workspace);

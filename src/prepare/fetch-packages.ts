@@ -1,9 +1,9 @@
-import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
+import type { Diagnostic } from "../base/diagnostics.js";
 import { toDiagnostic, type UserError } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import { nameSome } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
-import { packageRequest, replaceTrust, TRUST_HINT, trustJudge } from "../library/trust.js";
+import { heldBack, packageRequest, replaceTrust, trustJudge } from "../library/trust.js";
 import { withClone } from "../packages/clone.js";
 import { fetchEach } from "../packages/fetch-each.js";
 import { lockOutdated, readPins } from "../packages/lockfile.js";
@@ -48,18 +48,13 @@ function refuseOutdatedLock(workspace: Workspace, packages: ProjectPackage[]): v
   if (unused.length > 0) throw lockOutdated(`kitbag.lock pins ${nameSome(unused)}, which kitbag.json does not ask for`);
 }
 
-function heldBack({ name }: ProjectPackage, isRepositoryTrusted: boolean): Diagnostic {
-  const reason = isRepositoryTrusted ? "you have not accepted this version of it" : "this repository is not trusted";
-  return errorDiagnostic("HELD_BACK", `Package ${name} was held back, as ${reason}`, { hint: TRUST_HINT });
-}
-
 /**
  * Brings the accepted packages into the store and the lock. A failed fetch is an error diagnostic, or with `frozen`
  * throws.
  */
 export async function fetchPackages(workspace: Workspace, { frozen, dryRun }: FetchOptions): Promise<Diagnostic[]> {
-  const { judge, trusted } = trustJudge(workspace);
-  const isAccepted = (projectPackage: ProjectPackage): boolean => judge(packageRequest(projectPackage)).accepted;
+  const trust = trustJudge(workspace);
+  const isAccepted = (projectPackage: ProjectPackage): boolean => trust.judge(packageRequest(projectPackage)).accepted;
   const writes = !frozen && !dryRun;
   // Before looking in the store, so that what is found there cannot be pruned.
   if (!dryRun && readProjectPackages(workspace).some(isAccepted)) await noteStoreUser(workspace);
@@ -67,7 +62,7 @@ export async function fetchPackages(workspace: Workspace, { frozen, dryRun }: Fe
   if (frozen) refuseOutdatedLock(workspace, packages);
 
   const accepted = packages.filter(isAccepted);
-  const diagnostics = packages.filter((one) => !isAccepted(one)).map((one) => heldBack(one, trusted));
+  const diagnostics = packages.filter((one) => !isAccepted(one)).map(({ name }) => heldBack(`Package ${name}`, trust));
   // One at a time, since two packages may share a folder that needs repair.
   for (const projectPackage of accepted) {
     const { name, pin, folder } = projectPackage;

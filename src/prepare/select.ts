@@ -1,4 +1,5 @@
-import { asWarning, type Diagnostic } from "../base/diagnostics.js";
+import type { Diagnostic } from "../base/diagnostics.js";
+import { leniently } from "../catalog/lenient.js";
 import type { LibraryCatalog } from "../library/library-catalog.js";
 import type { LibrarySkill } from "../library/library-skill.js";
 import { type PackageParts, packageParts } from "../library/package-parts.js";
@@ -28,8 +29,6 @@ export interface Selected extends Omit<Choice, "diagnostics"> {
   /** The catalog cannot be delivered as asked, so nothing may be written. The selection's errors say why. */
   blocked: boolean;
 }
-
-const LENIENT_CODES = ["DANGLING_ID", "BODY_MISSING"];
 
 function scopeOf({ source }: Origin): string {
   return source.slice(1, source.indexOf("/"));
@@ -120,7 +119,7 @@ export async function select(visible: ResolvedLibrary, concern: Concern, options
     ...[choice, skill, hook, server, listing, own].flatMap((part) => part?.diagnostics ?? []),
     // What kitbag does not carry of a plugin was said when it was added.
     ...packages.flatMap(({ diagnostics }) => diagnostics.filter(({ severity }) => severity !== "info")),
-  ].map((diagnostic) => (lenient && LENIENT_CODES.includes(diagnostic.code) ? asWarning(diagnostic) : diagnostic));
+  ].map((diagnostic) => (lenient ? leniently(diagnostic) : diagnostic));
   return {
     library,
     catalog: choice.catalog,

@@ -1,4 +1,4 @@
-import { type Diagnostic, warning } from "../base/diagnostics.js";
+import { asWarning, type Diagnostic, warning } from "../base/diagnostics.js";
 import { toDiagnostic } from "../base/errors.js";
 import { decodeText } from "../base/files.js";
 import { readFileSync } from "../base/read.js";
@@ -22,6 +22,6 @@ export function readExamples(entry: SkillEntry): { examples?: string; diagnostic
   try {
     return { examples: withoutComments(decodeText(readFileSync(path), path)), diagnostics: [] };
   } catch (error) {
-    return { diagnostics: [{ ...toDiagnostic(error, path), severity: "warning" }] };
+    return { diagnostics: [asWarning(toDiagnostic(error, path))] };
   }
 }

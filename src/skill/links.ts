@@ -12,9 +12,9 @@ export interface Boundary {
   hint: string;
 }
 
-export type FollowedLink = { real: string; stats: Stats } | { problem: Diagnostic };
+type FollowedLink = { real: string; stats: Stats } | { problem: Diagnostic };
 
-function linkLoop(path: string): Diagnostic {
+export function linkLoop(path: string): Diagnostic {
   return warning("LINK_LOOP", "The link leads in a circle, so it was not followed", { path, hint: "Delete the link." });
 }
 

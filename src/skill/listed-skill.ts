@@ -9,7 +9,7 @@ import { count } from "../base/text.js";
 import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
 import { findSkillFile, isLeftOut, notAFile, SKILL_FILE } from "./bundle.js";
 import { fileOfResource, newEntry, type SkillEntry } from "./entry.js";
-import { type Boundary, followLink } from "./links.js";
+import { type Boundary, followLink, linkLoop } from "./links.js";
 
 /** A skill as an index lists it. */
 export interface ListedSkill {
@@ -56,10 +56,8 @@ function addFiles(entry: ListedEntry, root: string, boundary: Boundary | undefin
         const { real, stats } = child.isSymbolicLink()
           ? reach(place, boundary)
           : { real: place, stats: statSync(place) };
-        if (above.includes(real)) {
-          throw new UserError("LINK_LOOP", "The link leads in a circle, so it was not followed", { path: place });
-        }
-        if (stats.isDirectory()) folders.push({ prefix: `${path}/`, real, above: [...above, real] });
+        if (above.includes(real)) entry.diagnostics.push(linkLoop(place));
+        else if (stats.isDirectory()) folders.push({ prefix: `${path}/`, real, above: [...above, real] });
         else if (!stats.isFile()) entry.diagnostics.push(notAFile(place));
         else {
           entry.files.push({ path, stats });

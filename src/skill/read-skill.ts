@@ -29,7 +29,7 @@ const KIND_BY_FOLDER = new Map<string, ResourceKind>([
   ["assets/", "asset"],
 ]);
 
-export interface SkillReading {
+interface SkillReading {
   /** Absent when the skill was refused, or when the file turned out to be no skill. */
   skill?: Skill;
   instructions?: string;

@@ -3,7 +3,7 @@ import type { Manifest } from "./manifest.js";
 import { HIDING_KEY } from "./markdown-skill.js";
 import { renderSkillFile } from "./render.js";
 
-export interface StubbedSkill {
+interface StubbedSkill {
   qualifiedId: string;
   header: Pick<Manifest, "description" | "implicitActivation">;
 }
