@@ -97,7 +97,9 @@ test("the TypeScript examples compile against the built types, and run", async (
   });
   const tsc = [join(CHECKOUT, "node_modules/typescript/bin/tsc"), "--strict", "--module", "nodenext"];
   const files = names.map((name) => `../${name}.mts`);
-  expect(await run("node", [...tsc, "--target", "es2022", ...files], box.options)).toMatchObject({
+  expect(
+    await run("node", [...tsc, "--target", "es2022", "--skipDefaultLibCheck", ...files], box.options),
+  ).toMatchObject({
     status: 0,
     stdout: "",
   });

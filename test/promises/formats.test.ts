@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { fakeHost } from "../support/agent.js";
+import { thoroughTest } from "../support/depth.js";
 import { accept, CHECKOUT } from "../support/sandbox.js";
 import { builtLibrary } from "./cli.js";
 import { releases, restore } from "./releases.js";
@@ -22,9 +23,13 @@ const FORMATS = SECTION.match(/^\| `.*/gm).flatMap((row) => {
 const { stored } = releases().at(-1);
 const PATHS = Object.keys(stored.files);
 
-test("this version is recorded, with a file of each format in the docs", () => {
+// Only before a release, so that the version can be raised while the work goes on.
+thoroughTest("this version is recorded: run `node scripts/record-release.mjs`", () => {
   const { version } = JSON.parse(readFileSync(join(CHECKOUT, "package.json"), "utf8"));
   expect(releases().map((release) => release.version)).toContain(version);
+});
+
+test("the newest record has a file of each format in the docs", () => {
   expect(FORMATS.filter(({ pattern }) => !PATHS.some((path) => pattern.test(path)))).toEqual([]);
 });
 

@@ -69,6 +69,8 @@ export function freeze(box) {
   return withoutPlaces(Object.fromEntries(entries), box);
 }
 
+export const unpack = (gzip) => gunzipSync(Buffer.from(gzip, "base64"));
+
 /** A sandbox with a release's files, and today's kitbag on its PATH. */
 export function restore(stored) {
   const box = hookedSandbox();
@@ -76,7 +78,7 @@ export function restore(stored) {
   function thaw(path) {
     const file = files[path];
     if (file.sameAs) return thaw(file.sameAs);
-    if (file.gzip) return gunzipSync(Buffer.from(file.gzip, "base64"));
+    if (file.gzip) return unpack(file.gzip);
     if (file.executable) return executable(file.executable);
     // Workflow events expire, so they keep their age.
     const age = Date.now() - Date.parse(recordedAt);

@@ -26,6 +26,7 @@ test.each([
   [{ "=>": "void" }, { "(1)": "string", "=>": "void" }, false, true],
   [shapeOfValues([{ a: [] }]), shapeOfValues([{ a: [1] }]), false, false],
   [shapeOfValues([{ a: [{ n: 1 }] }]), shapeOfValues([{ a: [{ n: 1 }, {}] }]), false, true],
+  [shapeOfValues([{ env: { A: "a" } }]), shapeOfValues([{ env: { B: "b" } }]), false, false],
 ])("from %j to %j", (was, now, ...expected) => {
   expect(["in", "out"].map((flow) => breaks(was, now, flow).length > 0)).toEqual(expected);
 });

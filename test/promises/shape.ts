@@ -83,19 +83,24 @@ export const breaksOfEach = (promised, today, flow) =>
 
 export const union = (shapes) => (shapes.length === 1 ? shapes[0] : shapes);
 
+/** The keys of these objects are data: the files and variables of a launch. */
+const MAPS = ["files", "env"];
+
 /** What all of these JSON values have in common. An empty list says nothing of its items. */
-export function shapeOfValues(values) {
+export function shapeOfValues(values, isMap = false) {
   const lists = values.filter(Array.isArray);
   const objects = values.filter((value) => value?.constructor === Object);
   const primitives = values.filter((value) => value === null || typeof value !== "object");
   const fields = [...new Set(objects.flatMap(Object.keys))].sort().map((key) => {
     const found = objects.filter((object) => key in object).map((object) => object[key]);
-    return [found.length < objects.length ? `${key}?` : key, shapeOfValues(found)];
+    return [found.length < objects.length ? `${key}?` : key, shapeOfValues(found, MAPS.includes(key))];
   });
+  const shapeOfItems = (items) => (items.length > 0 ? shapeOfValues(items) : "unseen");
+  const object = isMap ? { "*": shapeOfItems(objects.flatMap(Object.values)) } : Object.fromEntries(fields);
   return union([
     ...[...new Set(primitives.map((value) => (value === null ? "null" : typeof value)))].sort(),
-    ...(lists.length > 0 ? [{ "[]": lists.flat().length > 0 ? shapeOfValues(lists.flat()) : "unseen" }] : []),
-    ...(objects.length > 0 ? [Object.fromEntries(fields)] : []),
+    ...(lists.length > 0 ? [{ "[]": shapeOfItems(lists.flat()) }] : []),
+    ...(objects.length > 0 ? [object] : []),
   ]);
 }
 

@@ -12,7 +12,7 @@ import { cliOf } from "./cli.js";
 import { restore } from "./releases.js";
 import { shapeOfValues } from "./shape.js";
 import { connect } from "./surface.js";
-import { readViews } from "./views.js";
+import { readViews, steadyPartOf, without } from "./views.js";
 
 const ids = (items) => items.map(({ id }) => id);
 const textAt = (...path) => readFileSync(join(...path), "utf8");
@@ -31,17 +31,19 @@ export const runHook = (box, command, event) =>
 
 export const BASH_CALL = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command: "ls" } };
 
+export const LAUNCHER = join(CHECKOUT, "dist/runtime/launch-server.js");
+
 /** Puts today's runner and launcher where the release put its own, so that they read its files. */
 export function upgradePrograms({ project }) {
   copyFileSync(join(CHECKOUT, "dist/runtime/hooks-claude.js"), join(project, ".claude/hooks/kitbag-run.mjs"));
-  copyFileSync(join(CHECKOUT, "dist/runtime/launch-server.js"), join(project, ".codex/servers/db/.kitbag-launch.mjs"));
+  copyFileSync(LAUNCHER, join(project, ".codex/servers/db/.kitbag-launch.mjs"));
 }
 
 export const STORIES = {
   async "all that was stored reads as it did"(box, kitbag) {
     rmSync(join(box.root, "github"), { recursive: true });
     await fakeHost(box, []);
-    expect(await readViews(kitbag)).toMatchObject(box.views);
+    expect(await readViews(kitbag)).toMatchObject(steadyPartOf(box.views));
   },
 
   async "skills and the files that people wrote mean the same"(_, kitbag) {
@@ -66,8 +68,8 @@ export const STORIES = {
 
   async "what was delivered is still kitbag's, and clean removes exactly that"(box, kitbag) {
     for (const line of ["prepare --frozen --dry-run", "prepare claude --global --dry-run"]) {
-      const plan = await kitbag(line);
-      // kitbag's own gateway, programs and registrations may be newer. A copy of a skill may not.
+      // kitbag's own gateway, programs and registrations may be newer, so this plan's shape is not recorded.
+      const plan = await cliOf(box)(line);
       const copies = plan.changes.filter(
         ({ kind, path }) => kind === "skill" && !/\/(kitbag|release|notes)$/.test(path),
       );
@@ -82,6 +84,7 @@ export const STORIES = {
 
     // AIR still lists this name, but it was taken over once, so the folder is the user's.
     writeTree(box.project, { ".claude/skills/ship/SKILL.md": skill("ship") });
+    await kitbag("prepare claude --without-skill ship --dry-run");
     await kitbag("prepare claude --without-skill ship");
     expect(readTree(join(box.project, ".claude/skills/ship"))).toEqual({ "SKILL.md": skill("ship") });
   },
@@ -248,8 +251,8 @@ export const isCostly = (story) => story.includes("browser");
 export async function tell(story, stored) {
   const printed = {};
   function onPrinted(line, { diagnostics, ...rest }) {
-    // Which diagnostics a command has is no promise. Their shape is, among the types.
-    printed[line] = [...(printed[line] ?? []), { ...rest, ...(diagnostics && { diagnostics: [] }) }];
+    // Which diagnostics and hints there are is no promise, and differs by machine. Their shape is one, among the types.
+    printed[line] = [...(printed[line] ?? []), { ...without(["hint"], rest), ...(diagnostics && { diagnostics: [] }) }];
   }
   const box = { ...restore(stored), onPrinted };
   await STORIES[story](box, cliOf(box, onPrinted));

@@ -7,6 +7,9 @@ import { releases } from "./releases.js";
 import { breaks, breaksOfEach } from "./shape.js";
 import { surface } from "./surface.js";
 
+/** The codes of faults that can no longer arise. A code that was renamed does not belong here. */
+const RETIRED_CODES = [];
+
 let reading = null;
 function todaysSurface() {
   reading ??= surface();
@@ -16,6 +19,7 @@ function todaysSurface() {
 test("all that any release offered to programs is still there", async () => {
   const today = await todaysSurface();
   expect(Object.keys(builtLibrary()).sort()).toEqual(Object.keys(today.functions));
+  const codes = [...today.codes, ...RETIRED_CODES];
   for (const { version, surface: promised } of releases()) {
     const names = { promised: promised.types, today: today.types };
     // A program gets the functions, and gives the arguments of a command or tool. A type flows as its functions use it.
@@ -24,6 +28,7 @@ test("all that any release offered to programs is still there", async () => {
       ...Object.keys(promised.types).flatMap((name) => (name in today.types ? [] : `The type ${name} is gone`)),
       ...["commands", "tools"].flatMap((part) => breaksOfEach(promised[part], today[part], "in")),
       ...breaks(promised.settings, today.settings, "in").map((line) => `The setting ${line}`),
+      ...promised.codes.flatMap((code) => (codes.includes(code) ? [] : `The code ${code} is gone`)),
     ];
     expect.soft(found, version).toEqual([]);
   }

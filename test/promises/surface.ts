@@ -60,6 +60,12 @@ async function tools() {
 
 const settings = () => shapeOfSchema(JSON.parse(readFileSync(join(CHECKOUT, "kitbag.schema.json"), "utf8")));
 
+/** test/docs holds that page to the source. */
+const codes = () =>
+  readFileSync(join(CHECKOUT, "docs/errors.md"), "utf8")
+    .match(/(?<=^\| [`\w, ]*`)\w+(?=`)/gm)
+    .sort();
+
 export async function surface() {
-  return { ...publicTypes(), commands: commands(), tools: await tools(), settings: settings() };
+  return { ...publicTypes(), commands: commands(), tools: await tools(), settings: settings(), codes: codes() };
 }

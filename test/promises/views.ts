@@ -1,7 +1,7 @@
 // What the release that wrote the files said of them. Every later one must say the same, but for its wording.
 import { expect } from "vitest";
 
-/** Each command, with the keys whose values are kitbag's own words, or depend on the time. */
+/** Each command, with the keys whose values are kitbag's own words, or depend on the time or a default. */
 const VIEWS = {
   trust: ["summary"],
   packages: [],
@@ -16,7 +16,7 @@ const VIEWS = {
   "stow --undo --dry-run": [],
   "workflow list": [],
   "workflow status": ["wants", "reason", "hint", "next", "notes"],
-  "workflow review list": ["gate"],
+  "workflow review list": ["gate", "roundsLeft"],
   "workflow stats --all": ["since", "workingMs", "waitingMs", "slowest"],
   "verify --fresh": ["reason"],
   "frontend review": ["reason"],
@@ -25,14 +25,20 @@ const VIEWS = {
 
 export async function readViews(kitbag) {
   const views = {};
-  for (const [line, unsteady] of Object.entries(VIEWS)) {
-    const printed = await kitbag(line);
+  for (const line of Object.keys(VIEWS)) {
+    const { diagnostics, ...view } = await kitbag(line);
     expect(
-      printed.diagnostics.filter(({ severity }) => severity !== "info"),
+      diagnostics.filter(({ severity }) => severity !== "info"),
       line,
     ).toEqual([]);
-    const steady = (key, value) => (key === "diagnostics" || unsteady.includes(key) ? undefined : value);
-    views[line] = JSON.parse(JSON.stringify(printed, steady));
+    views[line] = view;
   }
   return views;
 }
+
+/** A record keeps its views whole, so that a key which proves unsteady is a change here, and not to the record. */
+export const steadyPartOf = (views) =>
+  Object.fromEntries(Object.entries(views).map(([line, view]) => [line, without(VIEWS[line], view)]));
+
+export const without = (keys, value) =>
+  JSON.parse(JSON.stringify(value, (key, one) => (keys.includes(key) ? undefined : one)));
