@@ -8,12 +8,15 @@ const MOCKING = ["test/unit/library/{cache,stored-index}.test.ts"];
 // Vitest starts with a project's largest files. These are small and slow, and would keep one core busy alone at the end.
 const SLOW = /\/(faults|sequences|round-trip|restore|alias|confirm-ci)\.test\.ts$/;
 
+// These start git thousands of times, which costs a worker more as its heap grows.
+const SPAWNING = /\/unit\/(evidence|packages|remote|review|stats|verify|workflow)\//;
+
 class SlowFirst extends BaseSequencer {
   async sort(files) {
-    const isSlow = ({ moduleId }) => Number(SLOW.test(moduleId));
+    const urgency = ({ moduleId }) => (SPAWNING.test(moduleId) ? 2 : Number(SLOW.test(moduleId)));
     // A worker is kept only for as long as its project lasts.
     return (await super.sort(files)).sort(
-      (a, b) => a.project.name.localeCompare(b.project.name) || isSlow(b) - isSlow(a),
+      (a, b) => a.project.name.localeCompare(b.project.name) || urgency(b) - urgency(a),
     );
   }
 }
@@ -37,6 +40,8 @@ export default defineConfig(({ mode }) => {
       isolate: false,
       // Otherwise each use of one of Node's modules goes through a proxy.
       deps: { interopDefault: false },
+      // Otherwise each project transforms the source again.
+      experimental: { fsModuleCache: true },
       setupFiles: ["test/support/set-up.ts"],
       env: {
         ...(mode === "all" && { KITBAG_TESTS: "all" }),

@@ -277,8 +277,10 @@ async function askOverMcp(box, calls) {
 test("until a clone is trusted, no command runs its code, reads outside it or lets it win", async () => {
   const box = await setUp();
   // Delivering any of the clone's code or words, or the secret, would add to these.
-  const copiesInProject = () =>
-    ["canaries", "127.0.0.1", THEIRS, SECRET].map((sign) => json(readTree(box.project)).split(sign).length);
+  const copiesInProject = () => {
+    const text = json(readTree(box.project));
+    return ["canaries", "127.0.0.1", THEIRS, SECRET].map((sign) => text.split(sign).length);
+  };
   const [home, copies, runs] = [readTree(box.home), copiesInProject(), runsFor(box)];
   function expectNoHarm(name, said) {
     expect(box.tripped(), name).toEqual([]);

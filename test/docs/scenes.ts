@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { catalogOf, manifest, rewriteGithub } from "../support/github.js";
-import { PINNED_BIN } from "../support/hosts/run-host.js";
+import { PINNED_BIN } from "../support/hosts/pinned.js";
 import { page, withChromium } from "../support/render.js";
 import { CHECKOUT, CLI, SHIPPED_BUILT_INS, sandbox } from "../support/sandbox.js";
 import { link, readTree, skill, writeTree } from "../support/tree.js";

@@ -49,7 +49,7 @@ const HOOKS = {
   end: node({ event: "session_end" }),
   dialect: { event: "post_tool_call", matcher: "Bash", command: "node ./body.mjs", body: PI_BODY },
   crashes: node({ event: "pre_tool_call", matcher: "Bash" }, "throw new Error('broken')"),
-  hangs: node({ event: "pre_tool_call", matcher: "Write", timeout_seconds: 1 }, "setInterval(() => {}, 1000)"),
+  hangs: node({ event: "pre_tool_call", matcher: "Write", timeout_seconds: 0.2 }, "setInterval(() => {}, 1000)"),
   refuses: node({ event: "user_prompt_submit" }, `${RECORDER}console.error("[not now]"); process.exitCode = 2;`),
 };
 

@@ -1,18 +1,17 @@
 import { once } from "node:events";
-import { appendFileSync, existsSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { stringify } from "smol-toml";
 import { expect, onTestFinished, test } from "vitest";
 import { thoroughTest } from "../support/depth.js";
-import { PINNED } from "../support/hosts/run-host.js";
-import { listCodexHooks, PINNED_BIN } from "../support/hosts.js";
+import { hostCommand, standingFor } from "../support/hosts/pinned.js";
+import { listCodexHooks } from "../support/hosts.js";
 import { STDIO_SERVER } from "../support/mcp-servers.js";
 import { CLI, sandbox } from "../support/sandbox.js";
-import { executable, readTree, skill, writeTree } from "../support/tree.js";
+import { readTree, skill, writeTree } from "../support/tree.js";
 
 const KEY = "the-users-own-key-0123";
-const NEWER_NODE = join(PINNED, ".node/bin");
 const json = JSON.stringify;
 
 const says = (text) => `console.log(JSON.stringify({ hookSpecificOutput: { additionalContext: ${text} } }))`;
@@ -104,18 +103,12 @@ async function prepared(host, { server = ["node", STDIO_SERVER], skills = {} } =
   writeTree(box.home, { ".claude/skills/own/SKILL.md": skill("own"), ".agents/skills/own/SKILL.md": skill("own") });
   writeTree(box.root, {
     "tmp/": "",
-    "programs/kitbag": executable(`#!/bin/sh\nexec ${process.execPath} ${CLI} "$@"\n`),
+    "programs/kitbag": standingFor([process.execPath, CLI]),
+    [`programs/${host}`]: standingFor(hostCommand(host)),
   });
-  symlinkSync(join(PINNED_BIN, host), join(box.root, "programs", host));
   const env = {
     ...usersSetup(host, box, provider.url),
-    PATH: [
-      join(box.root, "programs"),
-      ...(existsSync(NEWER_NODE) ? [NEWER_NODE] : []),
-      box.bin,
-      "/usr/bin",
-      "/bin",
-    ].join(":"),
+    PATH: [join(box.root, "programs"), box.bin, "/usr/bin", "/bin"].join(":"),
     TMPDIR: join(box.root, "tmp"),
   };
 

@@ -1,26 +1,22 @@
 // Hosts for `openAgent` to find in a sandbox. Both kinds change the sandbox itself, so its `kitbag`, `json` and
 // `options` then reach them. They end with the test.
 import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { stringify } from "smol-toml";
 import { onTestFinished } from "vitest";
-import { shellWord } from "../../src/base/text.js";
 import { PREAMBLE } from "../../src/launch/agent.js";
 import { startStandIn } from "../../src/probe/stand-in.js";
-import { PINNED, PINNED_BIN } from "./hosts/run-host.js";
+import { hostCommand, standingFor } from "./hosts/pinned.js";
 import { requestText } from "./hosts/scripts.js";
 import { CHECKOUT } from "./sandbox.js";
-import { executable, writeTree } from "./tree.js";
+import { writeTree } from "./tree.js";
 
 export const AGENT_HOSTS = ["claude", "codex", "pi"];
 
-const NEWER_NODE = join(PINNED, ".node/bin/node");
-
-const putOnPath = (box, id, command) =>
-  writeTree(box.bin, { [id]: executable(`#!/bin/sh\nexec ${command.map(shellWord).join(" ")} "$@"\n`) });
+const putOnPath = (box, id, command) => writeTree(box.bin, { [id]: standingFor(command) });
 
 /** As a user would set each host up for a provider of their own. */
 const SET_UPS = {
@@ -50,7 +46,6 @@ const SET_UPS = {
     },
   }),
   pi: (baseUrl, settings) => ({
-    node: existsSync(NEWER_NODE) ? NEWER_NODE : process.execPath,
     env: { PI_OFFLINE: "1", PI_TELEMETRY: "0" },
     files: {
       ".pi/agent/settings.json": JSON.stringify({ defaultProvider: "stand-in", defaultModel: "model", ...settings }),
@@ -70,12 +65,12 @@ const SET_UPS = {
 
 /** Puts the pinned host on the sandbox's PATH, with the provider at `url`. `settings` go in Codex's or Pi's own file. */
 export function installHost(box, id, url, settings = {}) {
-  const { env, files = {}, node = [] } = SET_UPS[id](url, settings);
+  const { env, files = {} } = SET_UPS[id](url, settings);
   writeTree(box.home, files);
   // Codex warns when TMPDIR is above HOME.
   writeTree(box.root, { "tmp/": "" });
   Object.assign(box.env, { TMPDIR: join(box.root, "tmp") }, env);
-  putOnPath(box, id, [node, join(PINNED_BIN, id)].flat());
+  putOnPath(box, id, hostCommand(id));
 }
 
 /** The bytes of each image in a request to the stand-in, in order. */

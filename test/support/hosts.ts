@@ -9,7 +9,7 @@ export { listCodexHooks, runCodex } from "./hosts/codex.js";
 export { runGemini } from "./hosts/gemini.js";
 export { runOpenCode } from "./hosts/opencode.js";
 export { runPi } from "./hosts/pi.js";
-export { PINNED_BIN } from "./hosts/run-host.js";
+export { PINNED_BIN } from "./hosts/pinned.js";
 export { callOnce, inTurn, requestText, say } from "./hosts/scripts.js";
 
 /**

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { PINNED, runHost } from "./run-host.js";
+import { PINNED } from "./pinned.js";
+import { runHost } from "./run-host.js";
 
 /** OpenCode downloads ripgrep for its search and skill tools unless it is on PATH. Codex ships one. */
 function ripgrepFolder() {

@@ -1,10 +1,6 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { writeTree } from "../tree.js";
-import { PINNED, runHost } from "./run-host.js";
-
-// scripts/set-up.mjs puts it there when the running Node is too old for Pi.
-const NEWER_NODE = join(PINNED, ".node/bin/node");
+import { runHost } from "./run-host.js";
 
 export function runPi({ prompt, trusted = false, args = [], ...options }) {
   return runHost("pi", options, (baseUrl) => {
@@ -13,7 +9,6 @@ export function runPi({ prompt, trusted = false, args = [], ...options }) {
       "models.json": JSON.stringify({ providers: { "stand-in": provider } }),
     });
     return {
-      node: existsSync(NEWER_NODE) ? NEWER_NODE : process.execPath,
       args: ["--model", "stand-in/model", ...(trusted ? ["--approve"] : []), ...args, "-p", prompt],
       env: { PI_OFFLINE: "1", PI_TELEMETRY: "0" },
     };

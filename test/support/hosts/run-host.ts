@@ -1,16 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { delimiter, dirname } from "node:path";
 import { text as readText } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { entriesAt } from "../../../src/base/records.js";
 import { startStandIn } from "../../../src/probe/stand-in.js";
 import { CLI } from "../sandbox.js";
+import { hostCommand, PI_NODE, PINNED_BIN } from "./pinned.js";
 import { say } from "./scripts.js";
-
-export const PINNED = fileURLToPath(new URL("../../hosts/pinned/node_modules", import.meta.url));
-export const PINNED_BIN = join(PINNED, ".bin");
 
 // Below the test timeout, so that a stuck host is ended and its output shown.
 const HOST_TIMEOUT_MS = 90_000;
@@ -23,8 +20,8 @@ export const namesIn = (files, key, parse) =>
 
 /**
  * `home` should be a folder inside a temporary tree, because TMPDIR is made beside it.
- * `launch` gets the stand-in's URL, and gives `args`, `env` and optionally the `node` to start with and a
- * function to `talk` to the process by its standard input. With `through`, a list of flags, `kitbag run` starts the host.
+ * `launch` gets the stand-in's URL, and gives `args`, `env` and optionally a function to `talk` to the
+ * process by its standard input. With `through`, a list of flags, `kitbag run` starts the host.
  */
 export async function runHost(name, { home, project, cwd = project, script = say(), path = [], env, through }, launch) {
   // Codex warns when TMPDIR is above HOME.
@@ -34,11 +31,9 @@ export async function runHost(name, { home, project, cwd = project, script = say
   const standIn = await startStandIn(script);
   try {
     const launched = launch(standIn.url);
-    const pinned = through ? [PINNED_BIN, dirname(launched.node ?? process.execPath)] : [];
+    const pinned = through ? [PINNED_BIN, dirname(name === "pi" ? PI_NODE : process.execPath)] : [];
     const PATH = [path, pinned, dirname(process.execPath), "/usr/bin", "/bin"].flat().join(delimiter);
-    const start = through
-      ? [process.execPath, CLI, "run", name, ...through, "--"]
-      : [launched.node ?? [], join(PINNED_BIN, name)].flat();
+    const start = through ? [process.execPath, CLI, "run", name, ...through, "--"] : hostCommand(name);
     const [program, ...args] = [...start, ...launched.args];
     const child = spawn(program, args, {
       cwd,
