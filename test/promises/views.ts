@@ -3,7 +3,6 @@ import { expect } from "vitest";
 
 /** Each command, with the keys whose values are kitbag's own words, or depend on the time or a default. */
 const VIEWS = {
-  trust: ["summary"],
   packages: [],
   "packages --global": [],
   "packages --prune --dry-run": [],
@@ -21,11 +20,14 @@ const VIEWS = {
   "verify --fresh": ["reason"],
   "frontend review": ["reason"],
   "artifact list": [],
+  trust: ["summary"],
 };
 
 export async function readViews(kitbag) {
   const views = {};
   for (const line of Object.keys(VIEWS)) {
+    // `trust` cannot vouch for another release's launcher. It comes last, since a new one changes the tree.
+    if (line === "trust") await kitbag("prepare --frozen");
     const { diagnostics, ...view } = await kitbag(line);
     expect(
       diagnostics.filter(({ severity }) => severity !== "info"),
