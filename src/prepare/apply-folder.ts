@@ -1,11 +1,12 @@
-import { constants, copyFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { lstatIfExists } from "../base/files.js";
 import { ancestors } from "../base/paths.js";
 import { removeIfEmpty } from "../base/write.js";
 import { MARKER_FILE } from "../ownership/marker.js";
-import { generated, type WantedFile } from "../portable/files.js";
 import { collidesWith, ENTRY_FILES, type FolderChange } from "./compare-folder.js";
+import type { CopyQueue } from "./copy-queue.js";
+import { ABSENT } from "./folder-contents.js";
 
 // Beside the folders that it holds, since a rename is atomic only within one file system. It is hidden and they lie
 // deep in it, so no host lists them.
@@ -27,8 +28,8 @@ export interface StagedFolder {
 type Staging = (part: "new" | "old" | "interim") => string;
 
 /** A host sees the old folder, the new one or for an instant none, but never a mixture. */
-function swapFolder({ kind, folder, marker }: FolderChange, staging: Staging): void {
-  const exists = lstatIfExists(folder) !== undefined;
+function swapFolder({ kind, folder, stamp, marker }: FolderChange, staging: Staging): void {
+  const exists = stamp !== ABSENT.stamp;
   if (exists) {
     mkdirSync(dirname(staging("old")), { recursive: true });
     renameSync(folder, staging("old"));
@@ -63,22 +64,21 @@ function changeFiles(change: FolderChange, staging: Staging): void {
   else rmSync(join(folder, MARKER_FILE), { force: true });
 }
 
-/** `index` tells the change from the run's others. */
-export function stageFolder(change: FolderChange, index: number): StagedFolder {
+/** `index` tells the change from the run's others. It is staged once `copies` has finished. */
+export function stageFolder(change: FolderChange, index: number, copies: CopyQueue): StagedFolder {
   const { folder, write, marker, interimMarker, secrets } = change;
   const staging: Staging = (part) => `${dirname(folder)}/${STAGING_FOLDER}/${part}/${index}`;
   const made = new Set<string>();
-  const place = (file: WantedFile, path: string, mode?: number): void => {
+  const place = (file: { text: string } | { copyOf: string }, path: string, mode?: number): void => {
     const parent = dirname(path);
     if (!made.has(parent)) mkdirSync(parent, { recursive: true });
     made.add(parent);
     if ("text" in file) writeFileSync(path, file.text, { mode });
-    // Without the flag, Node truncates the new file, which ext4 takes as a call to flush it.
-    else copyFileSync(file.copyOf, path, constants.COPYFILE_EXCL);
+    else copies.add(file.copyOf, path);
   };
 
-  if (marker) place(generated(marker), `${staging("new")}/${MARKER_FILE}`);
+  if (marker) place({ text: marker }, `${staging("new")}/${MARKER_FILE}`);
   for (const [path, file] of write) place(file, `${staging("new")}/${path}`, secrets ? SECRET_FILE_MODE : undefined);
-  if (interimMarker) place(generated(interimMarker), `${staging("interim")}/${MARKER_FILE}`);
+  if (interimMarker) place({ text: interimMarker }, `${staging("interim")}/${MARKER_FILE}`);
   return { change, commit: () => (change.whole ? swapFolder : changeFiles)(change, staging) };
 }

@@ -10,6 +10,7 @@ import { claimedPaths, type OwnershipRecord, recordText } from "../ownership/rec
 import { removeTree, SECRET_FILE_MODE, STAGING_FOLDER, type StagedFolder, stageFolder } from "./apply-folder.js";
 import { backUp } from "./back-up.js";
 import type { FolderChange } from "./compare-folder.js";
+import { copyQueue } from "./copy-queue.js";
 import { readContents } from "./folder-contents.js";
 import type { Plan } from "./plan.js";
 import { saveRecord } from "./save-record.js";
@@ -38,9 +39,14 @@ function fileStep({ file, was, text, secrets }: FileChange, isDeleted: boolean):
 async function stage({ onProgress }: Workspace, { folders, programs, settings, record }: Plan): Promise<Step[]> {
   const staged: StagedFolder[] = [];
   const pause = pacer((done) => onProgress?.(`Delivering: ${done}/${folders.length}`));
-  for (const change of folders) {
-    staged.push(stageFolder(change, staged.length));
-    await pause();
+  const copies = copyQueue();
+  try {
+    for (const change of folders) {
+      staged.push(stageFolder(change, staged.length, copies));
+      await pause();
+    }
+  } finally {
+    await copies.finish();
   }
   const leaves = ({ action }: Pick<FolderChange, "action">): boolean => action === "remove";
   return [

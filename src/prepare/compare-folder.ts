@@ -7,7 +7,7 @@ import { HOOK_SPEC_FILE } from "../hosts/hook-support.js";
 import { type Marker, markerText } from "../ownership/marker.js";
 import type { WantedFile, WantedFiles } from "../portable/files.js";
 import { SKILL_FILE } from "../skill/bundle.js";
-import { readContents } from "./folder-contents.js";
+import { type FolderContents, readContents } from "./folder-contents.js";
 import type { DeliveredKind } from "./selection.js";
 
 /** The file that makes a folder count for a host. It arrives last and leaves first. */
@@ -89,8 +89,8 @@ export function compareFolder(
   marker: Marker | undefined,
   wanted: WantedFolder | undefined,
   force: boolean,
+  { files, emptyFolders, stamp }: FolderContents = readContents(folder),
 ): FolderComparison {
-  const { files, emptyFolders, stamp } = readContents(folder);
   const written = new Map(Object.entries(marker?.files ?? {}));
   const incoming = new Map(Object.entries(marker?.incoming ?? {}));
   const wantedFiles = wanted?.files ?? new Map<string, WantedFile>();

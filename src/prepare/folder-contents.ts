@@ -10,6 +10,8 @@ const LEFTOVER = /\.(log|jsonl|txt|pid|lock|tmp)$/i;
 
 /** What a delivered folder holds, less litter and the marker. Links are not followed. */
 export interface FolderContents {
+  /** Of what stands at the path, which may be no folder. */
+  own?: Stats;
   /** Everything but folders, by portable relative path. */
   files: Map<string, Stats>;
   emptyFolders: string[];
@@ -17,7 +19,11 @@ export interface FolderContents {
   stamp: string;
 }
 
+export const ABSENT: FolderContents = { files: new Map(), emptyFolders: [], stamp: "" };
+
 export function readContents(folder: string): FolderContents {
+  const own = lstatIfExists(folder);
+  if (!own) return ABSENT;
   const files = new Map<string, Stats>();
   const emptyFolders: string[] = [];
 
@@ -32,17 +38,15 @@ export function readContents(folder: string): FolderContents {
     }
   }
 
-  const own = lstatIfExists(folder);
-  if (own?.isDirectory()) visit("");
+  if (own.isDirectory()) visit("");
   const stamps = [...files].map(([path, { size, mtimeMs, ctimeMs }]) => [path, size, mtimeMs, ctimeMs]);
-  return { files, emptyFolders, stamp: JSON.stringify([own?.mode, stamps, emptyFolders]) };
+  return { own, files, emptyFolders, stamp: JSON.stringify([own.mode, stamps, emptyFolders]) };
 }
 
 /** Whether an unmarked path is somebody's own skill or program, or not even a folder. Leftover notes are neither. */
-export function isForeign(kind: DeliveredKind, folder: string): boolean {
-  const stats = lstatIfExists(folder);
-  if (!stats) return false;
+export function isForeign(kind: DeliveredKind, { own, files }: FolderContents): boolean {
+  if (!own) return false;
   const isWork = ([path, file]: [string, Stats]): boolean =>
     kind === "skill" ? /(^|\/)skill\.md$/i.test(path) : isExecutable(file) || !LEFTOVER.test(path);
-  return !stats.isDirectory() || [...readContents(folder).files].some(isWork);
+  return !own.isDirectory() || [...files].some(isWork);
 }

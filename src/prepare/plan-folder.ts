@@ -9,7 +9,7 @@ import { MARKER_FILE, type Marker, readMarker } from "../ownership/marker.js";
 import type { Origin, Ownership } from "../portable/artifact.js";
 import type { WantedFiles } from "../portable/files.js";
 import { compareFolder, type FolderComparison } from "./compare-folder.js";
-import { isForeign } from "./folder-contents.js";
+import { isForeign, readContents } from "./folder-contents.js";
 import { placeName } from "./places.js";
 import type { PlanContext } from "./plan-context.js";
 import type { DeliveredKind } from "./selection.js";
@@ -109,7 +109,8 @@ export function alteredFiles({ force }: PlanContext, slot: Slot, owner: Ownershi
 /** False when the user's own folder stands there. */
 export function fillFolder(context: PlanContext, slot: Slot, owner: Ownership, files: () => WantedFiles): boolean {
   const { kind, id, path, marker } = slot;
-  if (!marker && isForeign(kind, path)) {
+  const contents = readContents(path);
+  if (!marker && isForeign(kind, contents)) {
     const message = `This is yours, so ${owner.source} was not delivered here`;
     const hint = "Rename or remove yours to get the other.";
     if (!context.draft.air.disputed.has(path))
@@ -118,7 +119,7 @@ export function fillFolder(context: PlanContext, slot: Slot, owner: Ownership, f
   }
   const wanted = { ...owner, id, scope: context.target.scope, files: files() };
   if (owner.secrets) context.draft.holdingSecrets.add(`${slot.key}/`);
-  const comparison = compareFolder(kind, path, marker, wanted, context.force === true);
+  const comparison = compareFolder(kind, path, marker, wanted, context.force === true, contents);
   note(context, slot, comparison, "Your version was kept, though the source now has something else here");
   return true;
 }

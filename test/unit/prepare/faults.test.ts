@@ -5,7 +5,7 @@ import { STRIDE, stride } from "../../support/depth.js";
 import { changeCatalog, expectUsable, JOBS, resetTo, START } from "../../support/transaction.js";
 import { project } from "./project.js";
 
-const WRITES = ["mkdirSync", "writeFileSync", "copyFileSync", "renameSync", "rmSync", "rmdirSync", "fsyncSync"];
+const WRITES = ["mkdirSync", "writeFileSync", "copyFile", "renameSync", "rmSync", "rmdirSync", "fsyncSync"];
 
 /** Fails the write with that number below `folder`, and with `forGood` all later ones, as if the process had died. */
 async function withFault(folder, step, forGood, work) {
@@ -17,7 +17,9 @@ async function withFault(folder, step, forGood, work) {
       const counts = args.slice(0, 2).some((arg) => typeof arg === "number" || String(arg).startsWith(folder));
       if (!counts || ++steps < step || (steps > step && !forGood)) return real[name](...args);
       if (name === "writeFileSync") real[name](args[0], args[1].slice(0, 9));
-      throw Object.assign(new Error("EIO: injected"), { code: "EIO", syscall: name });
+      const fault = Object.assign(new Error("EIO: injected"), { code: "EIO", syscall: name });
+      if (name === "copyFile") return setImmediate(args.at(-1), fault);
+      throw fault;
     };
   }
   syncBuiltinESMExports();
