@@ -34,6 +34,7 @@ const PROGRAMS = {
   hook: "src/hooks/main.ts",
   refresh: "src/cli/refresh.ts",
   segment: "src/library/segment-thread.ts",
+  reader: "src/library/reader-thread.ts",
 };
 
 const PRECOMPILED = ["cli", "quick", "hook"];

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { isSystemError, isWriteRefused, UserError } from "./errors.js";
 import { listFolder, statIfExists } from "./files.js";
 import { sha256 } from "./hash.js";
+import { elapsedMs } from "./timers.js";
 
 export const HEARTBEAT_MS = 2000;
 /** How long a holder may be silent. One whose process is seen to exist may only be busy or suspended. */
@@ -52,11 +53,11 @@ function liveTickets(folder: string, key: string, ownSpace: string): string[] {
 /** Whoever lays down a ticket and then sees no other holds the lock. Two who see each other both step back. */
 async function acquire(folder: string, subject: string, onWait?: (message: string) => void): Promise<string> {
   const [key, space] = [sha256(subject).slice(0, 16), processSpace()];
-  const start = performance.now();
+  const start = elapsedMs();
   let told = false;
   mkdirSync(folder, { recursive: true });
 
-  while (performance.now() - start < PATIENCE_MS) {
+  while (elapsedMs() - start < PATIENCE_MS) {
     if (liveTickets(folder, key, space).length === 0) {
       const ticket = join(folder, [key, space, process.pid, randomBytes(6).toString("hex")].join("-"));
       writeFileSync(ticket, "");
@@ -64,7 +65,7 @@ async function acquire(folder: string, subject: string, onWait?: (message: strin
       if (first === ticket && !second) return ticket;
       rmSync(ticket, { force: true });
     }
-    if (!told && performance.now() - start > QUIET_WAIT_MS) {
+    if (!told && elapsedMs() - start > QUIET_WAIT_MS) {
       onWait?.(`Waiting for another kitbag that is changing ${subject}`);
       told = true;
     }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { elapsedMs } from "./timers.js";
 
 const PAUSE_EVERY_MS = 500;
 const REPORT_EVERY_STEPS = 500;
@@ -8,12 +9,12 @@ const REPORT_EVERY_STEPS = 500;
  * `report` hears now and then how many steps are done.
  */
 export function pacer(report?: (done: number) => void): () => Promise<void> {
-  let lastPause = performance.now();
+  let lastPause = elapsedMs();
   let done = 0;
   return async () => {
     if (++done % REPORT_EVERY_STEPS === 0) report?.(done);
-    if (performance.now() - lastPause < PAUSE_EVERY_MS) return;
+    if (elapsedMs() - lastPause < PAUSE_EVERY_MS) return;
     await sleep(0);
-    lastPause = performance.now();
+    lastPause = elapsedMs();
   };
 }

@@ -3,39 +3,11 @@ import { stampOf, stampOfText } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import { jsonBlock } from "../match/blocks.js";
 import type { MatchDocument } from "../match/segment-writer.js";
-import { presumedId, type SkillEntry } from "../skill/entry.js";
-import { readSkill } from "../skill/read-skill.js";
-import { scriptsOf } from "../skill/skill.js";
+import type { SkillEntry } from "../skill/entry.js";
 import { sealBlocks } from "./index-file.js";
-import { FLAGS, NUMBER_COLUMNS, pathsBlock, type StoredRecord } from "./pack.js";
-import { stampEntry } from "./stamped-entry.js";
-
-const NO_DOCUMENT: MatchDocument = {
-  id: "",
-  name: "",
-  description: "",
-  instructions: "",
-  triggers: [],
-  phases: [],
-  metadata: {},
-};
-
-function flagsOf({ entry, skill, diagnostics }: StoredRecord, settled: boolean): number {
-  const runs = skill && (skill.hooks || skill.inlineCommands.length + scriptsOf(skill.resources).length > 0);
-  // A fault of the file system may pass without a trace in any stamp.
-  const lasts = settled && !diagnostics.some(({ code }) => code === "FILE_SYSTEM");
-  return (
-    (skill ? 0 : FLAGS.unread) |
-    (skill?.header.implicitActivation ? 0 : FLAGS.hidden) |
-    (diagnostics.length > 0 ? FLAGS.noted : 0) |
-    (runs ? FLAGS.runs : 0) |
-    (skill?.header.otherIds ? FLAGS.otherIds : 0) |
-    (skill?.onboarding ? FLAGS.onboarded : 0) |
-    (skill?.onboarding?.origin?.scope === "operator" ? FLAGS.copiesOwn : 0) |
-    (entry.form !== "bundle" || entry.namesItself ? FLAGS.selfDeclared : 0) |
-    (lasts ? 0 : FLAGS.unsettled)
-  );
-}
+import { NUMBER_COLUMNS, pathsBlock } from "./pack.js";
+import { packEntry } from "./packed-entry.js";
+import type { Reader } from "./start-reader.js";
 
 /** Reads and indexes each entry, as the document of that number. `listedAt` is when their search began. */
 export async function packBytes(
@@ -43,6 +15,7 @@ export async function packBytes(
   name: string,
   entries: SkillEntry[],
   listedAt: number,
+  reader?: Reader,
 ): Promise<Uint8Array> {
   const pause = pacer((done) => workspace.onProgress?.(`Indexing skills: ${done}/${entries.length}`));
   const segment = workspace.ranksNothing
@@ -59,16 +32,16 @@ export async function packBytes(
   };
   const records: Int32Array[] = [];
 
-  for (const entry of entries) {
-    const { stored, folderStamps, stamp, settled } = stampEntry(entry, listedAt);
-    const { skill, instructions = "", examples, diagnostics } = readSkill(entry, workspace.settings);
-    const record = { entry: stored, folderStamps, skill, diagnostics: [...diagnostics, ...entry.diagnostics] };
-    segment?.add(skill?.header.implicitActivation ? { ...skill.header, instructions, examples } : NO_DOCUMENT);
-    records.push(jsonBlock(record));
-    texts.ids.push(skill?.header.id ?? presumedId(entry));
+  const weigh = segment && ((document: MatchDocument) => segment.add(document));
+  const packedAt = reader?.share({ entries, limits: workspace.settings, listedAt });
+  for (const [at, entry] of entries.entries()) {
+    const { id, flags, stamp, folderStamps, record } =
+      packedAt?.(at) ?? packEntry(entry, workspace.settings, listedAt, weigh);
+    records.push(record);
+    texts.ids.push(id);
     texts.files.push(entry.file);
     texts.folders.push(...entry.folders);
-    numbers.flags.push(flagsOf(record, settled) | (segment ? 0 : FLAGS.unweighed));
+    numbers.flags.push(flags);
     numbers.pathStamps.push(stampOfText(entry.file));
     numbers.fileStamps.push(stampOf(entry.stats));
     numbers.folderEnds.push(numbers.folderStamps.push(...folderStamps));

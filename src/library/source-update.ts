@@ -1,5 +1,7 @@
 import { basename, dirname, join } from "node:path";
 import { ifWritable, sweep, writeCacheFile } from "../base/cache-write.js";
+import { unlessBroken } from "../base/errors.js";
+import { listFolder } from "../base/files.js";
 import { hasSettled, stampOf, statsAt } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import { type DiscoverOptions, type Discovery, discoverSkills, rediscover } from "../skill/discover.js";
@@ -16,6 +18,7 @@ import {
   type Survey,
 } from "./source-index.js";
 import { stampEntry } from "./stamped-entry.js";
+import { type Reader, startReader } from "./start-reader.js";
 
 /** Long enough for another run to name the pack that it has just written. */
 const PACK_GRACE_MS = 60_000;
@@ -29,6 +32,7 @@ async function packEntries(
   slot: IndexSlot,
   items: (Row | SkillEntry)[],
   listedAt: number,
+  reader?: Reader,
 ): Promise<Row[]> {
   if (items.every(isRow)) return items;
   const { packBytes } = await import("./pack-writer.js");
@@ -38,6 +42,7 @@ async function packEntries(
     name,
     items.filter((item): item is SkillEntry => !isRow(item)),
     listedAt,
+    reader,
   );
   writeCacheFile(join(dirname(slot.path), name), bytes);
   const rowAt = rowMaker(packOf(name, bytesReader(bytes)));
@@ -87,6 +92,7 @@ export async function indexDiscovery(
   found: Discovery,
   listedAt: number,
   options?: DiscoverOptions,
+  reader?: Reader,
 ): Promise<SourceIndex> {
   const settled = slot.stored?.rows.filter(({ flags }) => !(flags & flagsToReread(workspace))) ?? [];
   const known = new Map(settled.map((row) => [`${row.pack.column("entryStamps")[row.document]}${row.file}`, row]));
@@ -99,19 +105,26 @@ export async function indexDiscovery(
     return row && kept.has(row.pack) ? row : entry;
   });
   const survey = surveyOf(found, listedAt, options);
-  const index = { survey, rows: await packEntries(workspace, slot, items, listedAt), searched: true };
+  const index = { survey, rows: await packEntries(workspace, slot, items, listedAt, reader), searched: true };
   saveHead(slot, index);
   return index;
 }
 
-export function searchFolder(
+export async function searchFolder(
   workspace: Workspace,
   slot: IndexSlot,
   folder: string,
   options: DiscoverOptions,
 ): Promise<SourceIndex> {
-  const listedAt = Date.now();
-  return indexDiscovery(workspace, slot, discoverSkills(folder, options), listedAt, options);
+  // Where words are weighed, that takes the second core. The thread starts now, to be ready when the search ends.
+  const mayShare = workspace.ranksNothing && !slot.stored;
+  const reader = mayShare ? await startReader(unlessBroken(() => listFolder(folder).length) ?? 0) : undefined;
+  try {
+    const listedAt = Date.now();
+    return await indexDiscovery(workspace, slot, discoverSkills(folder, options), listedAt, options, reader);
+  } finally {
+    reader?.stop();
+  }
 }
 
 /** Reads the changed skills again without searching their source. Undefined if it has to be searched after all. */

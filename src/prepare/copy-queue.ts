@@ -1,5 +1,8 @@
 import { constants, copyFile } from "node:fs";
 
+/** Waking a thread for each file would cost about as much as copying it. */
+const BATCH = 128;
+
 /** Copies new files on Node's own threads, while the caller makes the next folders. */
 export interface CopyQueue {
   add(from: string, to: string): void;
@@ -8,6 +11,7 @@ export interface CopyQueue {
 }
 
 export function copyQueue(): CopyQueue {
+  const waiting: [from: string, to: string][] = [];
   let pending = 0;
   let fault: Error | null = null;
   let onIdle: (() => void) | undefined;
@@ -15,14 +19,20 @@ export function copyQueue(): CopyQueue {
     fault ??= error;
     if (--pending === 0) onIdle?.();
   }
-  return {
-    add(from, to) {
-      if (fault) throw fault;
+  function start(): void {
+    for (const [from, to] of waiting.splice(0)) {
       // Without the flag, Node truncates the new file, which ext4 takes as a call to flush it.
       copyFile(from, to, constants.COPYFILE_EXCL, onCopied);
       pending++;
+    }
+  }
+  return {
+    add(from, to) {
+      if (fault) throw fault;
+      if (waiting.push([from, to]) === BATCH) start();
     },
     async finish() {
+      start();
       if (pending > 0) {
         await new Promise<void>((resolve) => {
           onIdle = resolve;

@@ -60,7 +60,7 @@ export function findsInPlace(host: Host, folders: string[]): (skill: LibrarySkil
   return (skill) => {
     const bundle = bundleFolder(skill);
     if (!bundle || skill.source.package || join(bundle, SKILL_FILE) !== skill.entry.file) return false;
-    return isListed(bundle) || isListed(skill.entry.path);
+    return isListed(bundle) || (skill.entry.path !== bundle && isListed(skill.entry.path));
   };
 }
 
