@@ -45,10 +45,9 @@ export default defineConfig(({ mode }) => {
       setupFiles: ["test/support/set-up.ts"],
       env: {
         ...(mode === "all" && { KITBAG_TESTS: "all" }),
+        TEST_BUILT_INS: ["hosts", "release"].includes(name) ? "" : "test/support/built-ins",
         // Codex's sandbox hides /dev/shm from the commands that it runs.
-        ...(["hosts", "release"].includes(name)
-          ? { TEST_BUILT_INS: "" }
-          : { TEST_BUILT_INS: "test/support/built-ins", ...scratchInMemory() }),
+        ...(name !== "hosts" && scratchInMemory()),
       },
       ...options,
     },

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { thoroughTest } from "../support/depth.js";
 import { callOnce, requestText, runClaude, runCodex, say } from "../support/hosts.js";
 import { executable, tempTree } from "../support/tree.js";
 
@@ -26,7 +27,8 @@ describe.each([
     shell: (cmd) => ({ script: callOnce("exec_command", { cmd }) }),
   },
 ])("$host", ({ run, protocol, shell }) => {
-  test("sends the prompt and prints the scripted reply", async () => {
+  // Every other test of a host relies on these two.
+  thoroughTest("sends the prompt and prints the scripted reply", async () => {
     const prompt = 'Say "one"\nand then two';
     const { requests, stdout } = await run({ ...workspace(), prompt, script: say("One, two.") });
     expect(requests.map((request) => request.protocol)).toEqual([protocol]);
@@ -34,7 +36,7 @@ describe.each([
     expect(stdout).toBe("One, two.\n");
   });
 
-  test("runs a scripted shell call and sends its output in the next request", async () => {
+  thoroughTest("runs a scripted shell call and sends its output in the next request", async () => {
     const options = workspace({ "bin/greet": executable('#!/bin/sh\necho "greetings, $1"\n') });
     const { requests, stdout } = await run({ ...options, ...shell("greet world") });
     expect(requests.map((request) => requestText(request).includes("greetings, world"))).toEqual([false, true]);

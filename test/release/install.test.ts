@@ -40,6 +40,9 @@ function freshClone(box) {
   return box.repository("clone", {}).path;
 }
 
+// Each of these would wait for the registry.
+const QUIET_NPM = { npm_config_prefer_offline: "true", npm_config_audit: "false", npm_config_update_notifier: "false" };
+
 /** npm keeps the machine's registry settings and cache, but installs into the sandbox. */
 async function shell(box, cwd, command) {
   const fromOuterNpm = /^npm_(package_|lifecycle_|command|config_(local_|global_)?prefix)/i;
@@ -47,7 +50,7 @@ async function shell(box, cwd, command) {
   const PATH = env.PATH.split(delimiter)
     .filter((folder) => !folder.includes("node_modules"))
     .join(delimiter);
-  const prefix = { npm_config_prefix: join(box.root, "npm"), npm_config_prefer_offline: "true" };
+  const prefix = { npm_config_prefix: join(box.root, "npm"), ...QUIET_NPM };
   const result = await run("sh", ["-c", command], { cwd, env: { ...env, PATH, ...prefix } });
   expect(result.status, result.stderr).toBe(0);
   return result;

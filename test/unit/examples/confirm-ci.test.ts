@@ -3,6 +3,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findOnPath } from "../../../src/base/environment.js";
+import { thoroughTest } from "../../support/depth.js";
 import { CHECKOUT, sandbox } from "../../support/sandbox.js";
 
 const HOOK = join(CHECKOUT, "examples/hooks/confirm-ci/confirm-ci.mjs");
@@ -63,7 +64,17 @@ const DOES_NOT_PUSH = [
   'echo "never closed; git push',
 ];
 
-test("it reminds after exactly those commands with which real git moves a remote", { timeout: 120_000 }, () => {
+test("it reminds after exactly those commands that push", () => {
+  const outcome = (command) => {
+    const { status, stdout, stderr } = runHook(payload(command));
+    return { command, status, stderr, reminded: stdout !== "" };
+  };
+  const expected = (reminded) => (command) => ({ command, status: 0, stderr: "", reminded });
+  expect(PUSHES.map(outcome)).toEqual(PUSHES.map(expected(true)));
+  expect(DOES_NOT_PUSH.map(outcome)).toEqual(DOES_NOT_PUSH.map(expected(false)));
+});
+
+thoroughTest("those are the commands with which real git moves a remote", () => {
   const box = sandbox();
   for (const program of ["bash", "timeout"]) symlinkSync(findOnPath(program, process.env), join(box.bin, program));
   box.git(box.project, "config", "user.name", "kitbag");
@@ -75,15 +86,12 @@ test("it reminds after exactly those commands with which real git moves a remote
   box.git(box.project, "remote", "add", "origin", remote);
   box.git(box.project, "push", "-u", "origin", "main");
 
-  const outcome = (command) => {
+  const pushes = (command) => {
     box.git(remote, "update-ref", "-d", "refs/heads/main");
     spawnSync("bash", ["-c", command], { ...box.options, stdio: "ignore" });
-    const { status, stdout, stderr } = runHook(payload(command));
-    return { command, status, stderr, pushed: box.git(remote, "for-each-ref") !== "", reminded: stdout !== "" };
+    return box.git(remote, "for-each-ref") !== "";
   };
-  const expected = (pushed) => (command) => ({ command, status: 0, stderr: "", pushed, reminded: pushed });
-  expect(PUSHES.map(outcome)).toEqual(PUSHES.map(expected(true)));
-  expect(DOES_NOT_PUSH.map(outcome)).toEqual(DOES_NOT_PUSH.map(expected(false)));
+  expect([...PUSHES, ...DOES_NOT_PUSH].filter(pushes)).toEqual(PUSHES);
 });
 
 test("the reminder is added context in Claude Code's dialect", () => {
