@@ -1,11 +1,13 @@
 import { join, sep } from "node:path";
 import { writeCacheFile } from "../base/cache-write.js";
 import { holdsCredentials } from "../base/credentials.js";
-import { isInside } from "../base/paths.js";
 import { watchReads } from "../base/watch-reads.js";
 import { sealBlocks } from "../library/index-file.js";
 import type { Receipt, ReceiptSlot } from "./receipt.js";
 import type { DeliveryResult } from "./types.js";
+
+/** Named one by one, since the XDG variables may put the settings, trust and packages in the cache's own folder. */
+const CACHES = ["native", "openings", "receipts", "settings", "sources", "views"];
 
 /** A fault of the file system may pass without a trace in any stamp. */
 function isLasting({ changes, diagnostics }: DeliveryResult): boolean {
@@ -20,9 +22,11 @@ export async function withReceipt(
   run: () => Promise<DeliveryResult>,
 ): Promise<DeliveryResult> {
   // Every run writes in these, and no result depends on them.
-  const [cache, locks] = [folders.cache + sep, join(folders.state, "locks")];
-  const { result, reads } = await watchReads(run, (read) => read.startsWith(cache) || read.startsWith(locks));
-  if (reads && isLasting(result) && !isInside(folders.cache, result.root) && !holdsCredentials(result)) {
+  const ignored = [...CACHES.map((name) => join(folders.cache, name)), join(folders.state, "locks")];
+  const isIgnored = (read: string): boolean =>
+    ignored.some((folder) => read.startsWith(folder) && (read[folder.length] ?? sep) === sep);
+  const { result, reads } = await watchReads(run, isIgnored);
+  if (reads && isLasting(result) && !holdsCredentials([key, result])) {
     const receipt: Receipt = { result, paths: [...reads.stamps.keys()], locations: [...reads.locations] };
     writeCacheFile(path, sealBlocks(key, receipt, [Int32Array.from(reads.stamps.values())]));
   }

@@ -81,12 +81,11 @@ export function unsetVariables(
     handlerTemplates(hook)
       .flatMap(variablesOf)
       .filter(({ name }) => !SET_FOR_HOOKS.includes(name));
+  const isSet = (name: string): boolean => typeof env[name] === "string" || Object.hasOwn(secrets, name);
   const unset = [
     ...servers.flatMap((server) => usesOf(server.source, serverVariables(server))),
     ...hooks.flatMap((hook) => usesOf(hook.source, hookVariables(hook))),
-  ].filter(
-    ({ name, fallback }) => fallback === undefined && !Object.hasOwn(env, name) && !Object.hasOwn(secrets, name),
-  );
+  ].filter(({ name, fallback }) => fallback === undefined && !isSet(name));
   const byName = [...groupBy(unset, ({ name }) => name)].sort(([a], [b]) => compareText(a, b));
 
   const unfilled = hooks.flatMap((hook) => {

@@ -3,6 +3,7 @@ import fs, {
   mkdirSync,
   readdirSync,
   renameSync,
+  rmSync,
   statSync,
   symlinkSync,
   utimesSync,
@@ -11,13 +12,19 @@ import fs, {
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { unlessBroken } from "../../../src/base/errors.js";
 import { readTextIfExists } from "../../../src/base/files.js";
 import { watchReads } from "../../../src/base/watch-reads.js";
 import { witnessOther } from "../../../src/base/witness.js";
+import { openWorkspace } from "../../../src/config/workspace.js";
 import { lastIndex } from "../../../src/disclosure/last-index.js";
 import { openLibrary } from "../../../src/disclosure/open-library.js";
 import { locate } from "../../../src/disclosure/place.js";
+import { recordTrust } from "../../../src/library/trust.js";
+import { editTrustRecord } from "../../../src/library/trust-store.js";
+import { prepareAnew } from "../../../src/prepare/prepare-anew.js";
 import { receiptSlot, resultByReceipt } from "../../../src/prepare/receipt.js";
 import { skill, tempTree, writeTree } from "../../support/tree.js";
 import { changed, MARKER, project, RECORD } from "./project.js";
@@ -66,11 +73,67 @@ test.each([
   ["a folder that became a link", (box) => moveBehindLink(box, ".claude")],
   ["a killed run's files", ({ at }) => mkdirSync(at(".claude/skills/.kitbag-staging"))],
   ["the settings", ({ at }) => editKeepingSizeAndTime(at("kitbag.json"), '"codex"', '"pi"   ')],
+  ["a missing path that became a loop of links", ({ home }) => symlinkSync(".claude", join(home, ".claude"))],
   ["a personal namesake", ({ home }) => writeTree(home, { ".claude/skills/jam/SKILL.md": skill("jam") })],
 ])("a receipt ends with %s", async (_, change) => {
   const box = await steady();
   change(box);
   expect(receiptOf(box)).toBeUndefined();
+});
+
+test("a receipt ends with trust, even where the XDG variables all name one folder", async () => {
+  const shared = tempTree({});
+  const box = project(FILES, { env: { XDG_CACHE_HOME: shared, XDG_STATE_HOME: shared } });
+  const prepare = () => box.prepare({ trust: false });
+  await recordTrust(openWorkspace(box.options), [], { repository: true });
+  await prepare();
+  await settle();
+  const result = await prepare();
+  expect(receiptOf(box, { trust: false })).toEqual(result);
+  await editTrustRecord(openWorkspace(box.options), (record) => ({ ...record, trusted: false }));
+  expect(box.said(await prepare())).toContain("HELD_BACK");
+});
+
+/** Paths that a run may look for, from the project or the home folder. */
+const ABSENT = [".claude", ".agents/skills", ".claude/settings.json", ".mcp.json", "air.json", "kitbag.lock", ".air"];
+const MISHAPS = {
+  delete: (path) => rmSync(path, { recursive: true, force: true }),
+  write: (path) => writeFileSync(path, "{"),
+  chmod: (path) => chmodSync(path, 0o700),
+  addSkill: (path) => writeTree(path, { "jam/SKILL.md": skill("jam") }),
+  loop: (path) => symlinkSync(path, path),
+  dangle: (path) => symlinkSync(`${path}-gone`, path),
+  link(path) {
+    renameSync(path, `${path}-moved`);
+    symlinkSync(`${path}-moved`, path);
+  },
+};
+
+test("after any change to the project or the home folder, the answer is that of a full run", async () => {
+  const steps = fc.array(fc.tuple(fc.noBias(fc.nat()), fc.constantFrom(...Object.keys(MISHAPS))), {
+    minLength: 12,
+    maxLength: 12,
+  });
+  let compared = 0;
+  const property = fc.asyncProperty(steps, async (changes) => {
+    const box = await steady();
+    const paths = [box.project, box.home].flatMap((top) =>
+      [...ABSENT, ...readdirSync(top, { recursive: true }).sort()]
+        .filter((path) => !/^\.(cache|git).|locks/.test(path))
+        .map((path) => join(top, path)),
+    );
+    for (const [pick, mishap] of changes) {
+      const path = paths[pick % paths.length];
+      // Not every mishap fits every path.
+      unlessBroken(() => MISHAPS[mishap](path));
+      const answer = receiptOf(box);
+      if (!answer) return;
+      compared++;
+      expect(await prepareAnew({ ...box.options, trust: true }), `${mishap} ${path}`).toEqual(answer);
+    }
+  });
+  await fc.assert(property, { numRuns: 12, endOnFailure: true });
+  expect(compared).toBeGreaterThan(0);
 });
 
 test("a rerun on a receipt lists no folder, and edits after it are delivered or kept", async () => {
