@@ -48,7 +48,9 @@ export function checkListed({ tool, skills }, { stdout }) {
 /** The hardest edit to notice: the size and the modification time stay as they were. Gives the new text. */
 function editQuietly(path) {
   const { atime, mtime } = statSync(path);
-  const text = readFileSync(path, "utf8").replace("## ", "#! ");
+  const was = readFileSync(path, "utf8");
+  const text = was.replace("## ", "#! ");
+  if (text === was) throw new Error(`${path} has no heading to edit`);
   writeFileSync(path, text);
   utimesSync(path, atime, mtime);
   return text;

@@ -6,6 +6,7 @@ import { refuseHomeAsProject, type Workspace } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import { HOSTS, hostPlaces, projectFoldersOf, userFoldersOf } from "../hosts/hosts.js";
 import type { HostPath, Scope } from "../hosts/places.js";
+import { globalRecordFile, PROJECT_RECORD } from "../ownership/record-file.js";
 
 /** Where delivery writes: a project, or the hosts' user folders. Its paths are real, with links resolved. */
 export interface Target {
@@ -38,7 +39,7 @@ function projectTarget(workspace: Workspace): Target {
   return {
     scope: "project",
     root,
-    recordFile: inProject(".kitbag/prepared.json"),
+    recordFile: inProject(PROJECT_RECORD),
     hosts: knownHosts(workspace.declared.project.hosts),
     pathOf: (path, name) => inProject(beside(path.project, name)),
     foldersReadBy: (host) =>
@@ -52,7 +53,7 @@ function globalTarget(workspace: Workspace): Target {
   return {
     scope: "global",
     root: places.home,
-    recordFile: join(workspace.folders.state, "prepared.json"),
+    recordFile: globalRecordFile(workspace.folders),
     hosts: knownHosts(workspace.declared.operator.hosts),
     pathOf: (path, name) => realLocation(beside(path.user(places), name)),
     foldersReadBy: (host) => userFoldersOf(host, places),

@@ -42,6 +42,7 @@ test("the output is the same for any home, checkout path and environment, and na
   ];
   await one.prepare();
   expect(await other.prepare()).toMatchObject({ unsetVariables: ["URL"] });
+  expect(await one.prepare({ env: { ...one.env, URL: undefined } })).toMatchObject({ unsetVariables: ["URL"] });
   expect(other.tree()).toEqual(one.tree());
   for (const text of [one.root, "from-the-environment"]) expect(JSON.stringify(one.tree())).not.toContain(text);
 });
