@@ -40,7 +40,7 @@ const PROGRAMS = {
 const PRECOMPILED = ["cli", "quick", "hook"];
 /** Bytecode is three times the size of its source, so it is left out for what runs seldom or waits for something else. */
 const NOT_PRECOMPILED =
-  /^lazy:src\/(disclosure\/probe\/|cli\/(picker|completion\/)|install\/list-packages|cli\/commands\/(?!(use|deliver|standing-index|run)\.js))/;
+  /^lazy:src\/(disclosure\/probe\/|cli\/(picker|completion\/)|install\/list-packages|cli\/commands\/(?!(use|list|deliver|standing-index|run)\.js))/;
 
 const SPLIT = {
   absWorkingDir: process.cwd(),

@@ -14,7 +14,8 @@ export function printableLine(text: string): string {
 }
 
 export function oneLine(text: string): string {
-  return text.replace(/[\s\u0085]+/g, " ").trim();
+  // A lone space is not matched: replacing each with itself is most of the cost.
+  return text.replace(/[\s\x85]{2,}|[^\S ]|\x85/g, " ").trim();
 }
 
 export function shorten(text: string, maxCharacters: number): string {

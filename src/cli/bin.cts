@@ -30,5 +30,5 @@ function requireCompiled(name = "") {
 }
 
 if (command === "hook" && argument !== "--help" && argument !== "-h") requireCompiled("./hook.cjs");
-else if (!["match", "load", "read"].includes(command) || !requireCompiled("./quick.cjs").runQuickly())
+else if (!["list", "match", "load", "read"].includes(command) || !requireCompiled("./quick.cjs").runQuickly())
   requireCompiled("./cli.cjs");

@@ -12,7 +12,10 @@ interface QuickCommand {
   options: string[];
 }
 
+const list: Handler<never> = async (invocation) => (await import("./commands/list.js")).list(invocation);
+
 const COMMANDS: Record<string, QuickCommand> = {
+  list: { handler: list, takes: (count) => count === 0, options: [] },
   match: { handler: match, takes: (count) => count > 0, options: ["limit", "phase"] },
   load: { handler: load, takes: (count) => count === 1, options: ["host"] },
   read: { handler: read, takes: (count) => count === 2, options: ["offset"] },

@@ -13,16 +13,21 @@ export interface CurrentLibrary {
   use<T>(work: (lazy: LazyLibrary) => T | Promise<T>): Promise<T>;
 }
 
+type Options = OpeningOptions & { mayPutOffRanking?: boolean };
+
 /** Brings the stored index up to date and, unless an option makes this run unlike others, the view that hooks read. */
-async function open(options: OpeningOptions, check: Check): Promise<{ lazy: LazyLibrary; fault?: Error }> {
+async function open(options: Options, check: Check): Promise<{ lazy: LazyLibrary; fault?: Error }> {
   const { workspace, groundwork, fault, ...terms } = await openingFor(options);
-  const lazy = await openLazily(workspace, groundwork, check);
+  // Without the standing index, the start of a session would not make up for it.
+  const ranksNothing = options.mayPutOffRanking && workspace.settings["index.enabled"];
+  const lazy = await openLazily(ranksNothing ? { ...workspace, ranksNothing } : workspace, groundwork, check);
   const { trust, config, target, builtInOnly } = options;
-  if (!fault && !trust && !builtInOnly && config === undefined && target === undefined) await saveView(lazy, terms);
+  if (!fault && !ranksNothing && !trust && !builtInOnly && config === undefined && target === undefined)
+    await saveView(lazy, terms);
   return { lazy, fault };
 }
 
-export async function openCurrent(options: OpeningOptions, first: Check = "stamps"): Promise<CurrentLibrary> {
+export async function openCurrent(options: Options, first: Check = "stamps"): Promise<CurrentLibrary> {
   let opened = await withChecks((check) => open(options, check), first);
   return {
     get outline() {

@@ -1,12 +1,10 @@
 import type { Diagnostic } from "../base/diagnostics.js";
 import { UsageError, UserError } from "../base/errors.js";
 import { didYouMean } from "../base/nearest.js";
-import { compareText } from "../base/text.js";
 import type { WorkspaceOptions } from "../config/workspace.js";
 import type { Host } from "../hosts/host.js";
 import type { SkillDigest } from "../library/digest.js";
 import type { LazyLibrary } from "../library/lazy-library.js";
-import { digestOf } from "../library/library-skill.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { parseSkillReference } from "../skill/ids.js";
 import { PHASES, type Phase } from "../skill/manifest.js";
@@ -108,15 +106,25 @@ export async function openForLoading(options: LibraryOptions): Promise<Pick<Libr
   return libraryOf(await openCurrent(options, "folders"));
 }
 
+/** Quicker to open the first time, as it may leave the ranker's part of the index to the first run that ranks. */
+export async function openForListing(
+  options: LibraryOptions,
+): Promise<Pick<Library, "diagnostics" | "list" | "listInFull" | "listDisabled">> {
+  const { hasView } = await import("./has-view.js");
+  // Hooks that already read a view count on every command to keep it current.
+  return libraryOf(await openCurrent({ ...options, mayPutOffRanking: !hasView(options) }));
+}
+
 function libraryOf(library: CurrentLibrary): Library {
   const hostOf = async (id: string | undefined): Promise<Host | undefined> =>
     (await import("../hosts/hosts.js")).currentHost(id, library.outline.workspace.env);
 
   /** A list with the repository missing would pass for the whole. */
-  function whole(lazy: LazyLibrary): ResolvedLibrary {
+  function unbroken(lazy: LazyLibrary): LazyLibrary {
     if (library.fault) throw library.fault;
-    return lazy.whole();
+    return lazy;
   }
+  const whole = (lazy: LazyLibrary): ResolvedLibrary => unbroken(lazy).whole();
 
   return {
     get diagnostics() {
@@ -125,14 +133,14 @@ function libraryOf(library: CurrentLibrary): Library {
     get complete() {
       return !library.fault && isComplete(library.outline);
     },
-    list: () => library.use((lazy) => whole(lazy).skills.map(digestOf)),
-    listDisabled: () =>
-      library.use((lazy) =>
-        whole(lazy)
-          .all.filter(({ disabled }) => disabled)
-          .sort((a, b) => compareText(a.id, b.id))
-          .map(digestOf),
-      ),
+    async list() {
+      const { winnerDigests } = await import("../library/digests.js");
+      return library.use((lazy) => winnerDigests(unbroken(lazy)));
+    },
+    async listDisabled() {
+      const { disabledDigests } = await import("../library/digests.js");
+      return library.use((lazy) => disabledDigests(unbroken(lazy)));
+    },
     async listInFull() {
       const { detailsOf } = await import("./show.js");
       return library.use((lazy) => whole(lazy).skills.map((skill) => detailsOf(lazy.whole(), skill)));

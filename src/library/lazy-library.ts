@@ -26,6 +26,7 @@ export interface LazyLibrary {
   /** Has all the diagnostics, but leaves out the skills that are plainly trusted winners. */
   outline: ResolvedLibrary;
   parts: LibraryPart[];
+  listings: Listing[];
   /** Enough of the library to be right about the skills with these ids, but not about its diagnostics. */
   with(ids: string[]): ResolvedLibrary;
   /** The same for one id or other id, with all that it depends on or was ejected from. */
@@ -122,6 +123,7 @@ export async function openLazily(workspace: Workspace, groundwork: Groundwork, c
 
   return {
     outline,
+    listings,
     parts: partsOf(listings, notable, covered, outline),
     with: about,
     withStack: (id) => about([...withDependencies([id], leadsTo)]),

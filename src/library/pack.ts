@@ -4,7 +4,7 @@ import { type Stamp, stampAt, stampOf } from "../base/stamp.js";
 import type { Workspace } from "../config/workspace.js";
 import { parseJsonBlock, type ReadBytes } from "../match/blocks.js";
 import { fileOfResource, type SkillEntry } from "../skill/entry.js";
-import { blockOf, fileReader, OutdatedIndexError, unsealBlocks } from "./index-file.js";
+import { blockOf, bytesReader, fileReader, OutdatedIndexError, unsealBlocks } from "./index-file.js";
 import type { ReadEntry } from "./scan.js";
 
 export const FLAGS = {
@@ -72,6 +72,7 @@ export interface Pack {
   size: number;
   column<Name extends keyof Columns>(name: Name): Columns[Name];
   record(document: number): SkillRecord;
+  read: ReadBytes;
   readSegment: ReadBytes;
 }
 
@@ -100,6 +101,7 @@ export function packOf(name: string, read: ReadBytes): Pack {
   return {
     name,
     size,
+    read,
     column<Name extends keyof Columns>(column: Name) {
       columns[column] ??= decode(column, block(COLUMNS.indexOf(column))) as Columns[Name];
       return columns[column] as Columns[Name];
@@ -113,6 +115,12 @@ export function packOf(name: string, read: ReadBytes): Pack {
     },
     readSegment: (offset, length) => read(segmentStart + offset, length),
   };
+}
+
+/** The same pack, with all but its segment read at once. */
+export function withRecordsRead({ name, read }: Pack): Pick<Pack, "record"> {
+  const start = Buffer.from(read(0, 4));
+  return packOf(name, bytesReader(start.length < 4 ? start : read(0, start.readUInt32LE())));
 }
 
 export function isUnchanged({ entry, folderStamps }: SkillRecord): boolean {

@@ -22,7 +22,7 @@ const settings = (values) => ({ ".config/kitbag/config.json": JSON.stringify(val
 /** A sandbox whose library has been indexed. */
 async function indexed({ home, ...options } = {}) {
   const box = hookedSandbox({ home: { ...SKILLS, ...home }, ...options });
-  await box.kitbag("list");
+  await box.kitbag("match", "anything");
   return box;
 }
 
@@ -291,7 +291,7 @@ describe("native use", () => {
       "gated/SKILL.md": skillFile("gated", "Gated.", "metadata:\n  x-kitbag-dependencies: whole\n"),
     });
     expect(await box.kitbag("add", url, "--host", "claude", "--yes")).toMatchObject({ status: 0 });
-    await box.kitbag("list");
+    await box.kitbag("match", "anything");
     for (const skill of ["whole", "gated"]) await box.hook(used("Skill", { skill }));
     expect(await journalled(box)).toEqual(["whole native claude"]);
   });
@@ -310,4 +310,17 @@ describe("native use", () => {
     await box.hook(used("Skill", { skill: "own" }));
     expect((await uses())[1]).toBe("used");
   });
+});
+
+test("a first list leaves the hint to the session's start, and later ones keep it current", async () => {
+  const box = hookedSandbox({ home: SKILLS });
+  await box.kitbag("list");
+  expect(readdirSync(join(box.home, ".cache/kitbag"))).not.toContain("views");
+  await box.hook(start());
+  await box.settled();
+  expect(await box.said(prompt(TASK))).toContain("- rotate-certificates: ");
+  const task = "Poach ripe quinces in honey syrup.";
+  writeTree(box.home, { ".claude/skills/poach-quinces/SKILL.md": skillFile("poach-quinces", task) });
+  await box.kitbag("list");
+  expect(await box.said(prompt(task))).toContain("- poach-quinces: ");
 });

@@ -120,6 +120,7 @@ test.each(["hook.cjs", "cli.cjs"])("the Node that made the build accepts its byt
 });
 
 test.each([
+  [["list", "--json"]],
   [["match", "ripe", "plums", "--limit", "1", "--json"]],
   [["match", "--phase=test", "--", "--plums"]],
   [["match", "plums", "--limit", "0"]],

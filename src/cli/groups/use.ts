@@ -3,6 +3,7 @@ import type { Declare } from "../declare.js";
 import { BUILT_IN_ONLY, CONFIG, GATING_HOST, wholeNumber } from "../options.js";
 
 const use = () => import("../commands/use.js");
+const listing = () => import("../commands/list.js");
 const context = () => import("../commands/context.js");
 const standingIndex = () => import("../commands/standing-index.js");
 
@@ -17,11 +18,11 @@ function reading(name: "match" | "load" | "read"): () => Promise<Handler<never>>
 }
 
 export function declareUse(command: Declare): void {
-  command("list", "List every skill", async () => (await use()).list)
+  command("list", "List every skill", async () => (await listing()).list)
     .option("--full", "add instructions and resources")
     .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
-  command("show <id>", "Inspect a skill, without gates or journal", async () => (await use()).show)
+  command("show <id>", "Inspect a skill, without gates or journal", async () => (await listing()).show)
     .option(...CONFIG)
     .option(...BUILT_IN_ONLY);
   command("match <task...>", "Rank the skills for a task", reading("match"))

@@ -147,7 +147,7 @@ test("a hook in another project stops hinting at once, and list names it in one 
   const box = hookedSandbox({ env: { KITBAG_BUILT_INS: tempTree(BUILT_INS) } });
   const prompt = (session_id) =>
     box.said({ hook_event_name: "UserPromptSubmit", prompt: "peel the ripe plums", session_id }, ["claude"]);
-  await box.kitbag("list");
+  await box.kitbag("match", "anything");
   expect(await prompt("first")).toContain("- testing: ");
   await box.settled();
   const { stdout } = await box.kitbag("disable", "testing", { cwd: box.repository("other", {}).path });

@@ -139,6 +139,7 @@ test("after any edits and any damage to the cache, the answers are those of no c
       expect(found.diagnostics).toEqual(whole.diagnostics);
       for (const { score, reasons, ...match } of found.matches)
         expect(match).toEqual(digestOf(whole.byName.get(match.id)));
+      expect(await (await openLibrary(box.options)).list()).toEqual(whole.skills.map(digestOf));
     }
   });
   await fc.assert(property, { ...costlyRuns(12), endOnFailure: true });
@@ -156,6 +157,17 @@ test("a new project reads none of the operator's skills, and an edit reads one w
   expect(await (await openLibrary(box.options)).match("plums")).toMatchObject([{ id: "s3" }]);
   expect(vi.mocked(readSkill).mock.calls.map(([{ name }]) => name)).toEqual(["s3"]);
   expect(discoverSkills).not.toHaveBeenCalled();
+});
+
+test("a list notices an edited resource", async () => {
+  const box = sandbox({ home: { ...manySkills(1), ".claude/skills/s0/references/a.md": "Pears." } });
+  const hash = async () => {
+    await settle();
+    return (await (await openLibrary(box.options)).list()).find(({ id }) => id === "s0").hash;
+  };
+  const before = await hash();
+  writeFileSync(join(box.home, ".claude/skills/s0/references/a.md"), "Plums.");
+  expect(await hash()).not.toBe(before);
 });
 
 test("a load notices an edit that gives another file its id, and one of the skill itself", async () => {
