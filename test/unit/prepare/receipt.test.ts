@@ -26,6 +26,7 @@ import { recordTrust } from "../../../src/library/trust.js";
 import { editTrustRecord } from "../../../src/library/trust-store.js";
 import { prepareAnew } from "../../../src/prepare/prepare-anew.js";
 import { receiptSlot, resultByReceipt } from "../../../src/prepare/receipt.js";
+import { withReceipt } from "../../../src/prepare/save-receipt.js";
 import { skill, tempTree, writeTree } from "../../support/tree.js";
 import { changed, MARKER, project, RECORD } from "./project.js";
 
@@ -73,7 +74,6 @@ test.each([
   ["a folder that became a link", (box) => moveBehindLink(box, ".claude")],
   ["a killed run's files", ({ at }) => mkdirSync(at(".claude/skills/.kitbag-staging"))],
   ["the settings", ({ at }) => editKeepingSizeAndTime(at("kitbag.json"), '"codex"', '"pi"   ')],
-  ["a missing path that became a loop of links", ({ home }) => symlinkSync(".claude", join(home, ".claude"))],
   ["a personal namesake", ({ home }) => writeTree(home, { ".claude/skills/jam/SKILL.md": skill("jam") })],
 ])("a receipt ends with %s", async (_, change) => {
   const box = await steady();
@@ -92,6 +92,18 @@ test("a receipt ends with trust, even where the XDG variables all name one folde
   expect(receiptOf(box, { trust: false })).toEqual(result);
   await editTrustRecord(openWorkspace(box.options), (record) => ({ ...record, trusted: false }));
   expect(box.said(await prepare())).toContain("HELD_BACK");
+});
+
+test("a receipt ends when a missing file can no longer be reached", async () => {
+  const box = project();
+  const slot = receiptSlot(box.options);
+  const result = await withReceipt(slot, async () => {
+    readTextIfExists(box.at("folder/file"));
+    return { changes: [], diagnostics: [] };
+  });
+  expect(resultByReceipt(slot)).toEqual(result);
+  symlinkSync("folder", box.at("folder"));
+  expect(resultByReceipt(slot)).toBeUndefined();
 });
 
 /** Paths that a run may look for, from the project or the home folder. */
