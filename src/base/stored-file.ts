@@ -3,6 +3,7 @@ import { UserError } from "./errors.js";
 import { readTextIfExists } from "./files.js";
 import { tryParseJson } from "./json.js";
 import { lineOfJsonPath, MOST_TOKENS, parseJsonc } from "./jsonc.js";
+import { hasConflict } from "./merge-conflict.js";
 import { MOST_LEVELS, nestsDeeperThan, valueAt } from "./records.js";
 import { parseWith } from "./schema.js";
 
@@ -14,6 +15,8 @@ export interface StoredFormat<T> {
   schema: z.ZodMiniType<T>;
   /** What to do with a damaged file. */
   hint: string;
+  /** For a file that teams commit: what to do instead when git has left conflict markers in it. */
+  conflictHint?: string;
 }
 
 export function refuseNewerVersion(data: unknown, format: { code: string; version: number }, path: string): void {
@@ -36,14 +39,20 @@ function parseStored(text: string, path: string): unknown {
 /** Undefined only when the file does not exist: a newer or damaged one is an error. */
 export function readStored<T>(format: StoredFormat<T>, path: string): T | undefined {
   const text = readTextIfExists(path);
-  if (text === undefined) return undefined;
+  return text === undefined ? undefined : storedValue(format, text, path);
+}
+
+export function storedValue<T>(format: StoredFormat<T>, text: string, path: string): T {
   const origin = { code: `${format.code}_INVALID`, path, hint: format.hint };
   let data: unknown;
   try {
     data = parseStored(text, path);
   } catch (cause) {
     if (!(cause instanceof UserError)) throw cause;
-    throw new UserError(origin.code, cause.message, { ...origin, line: cause.line, cause });
+    const details = { ...origin, line: cause.line, cause };
+    if (!hasConflict(text)) throw new UserError(origin.code, cause.message, details);
+    const hint = format.conflictHint ?? format.hint;
+    throw new UserError(origin.code, "The file has a merge conflict", { ...details, hint });
   }
   refuseNewerVersion(data, format, path);
   if (valueAt(data, ["version"]) !== format.version) {

@@ -1,4 +1,5 @@
 import { type Diagnostic, errorDiagnostic } from "../base/diagnostics.js";
+import { oneLine } from "../base/text.js";
 import type { ConfirmTrust, TrustRequest } from "../library/trust-request.js";
 import type { Invocation } from "./command.js";
 import { paragraph } from "./paragraph.js";
@@ -36,10 +37,21 @@ export function notConfirmed({ terminal }: Invocation, message: string): Diagnos
   return errorDiagnostic("NOT_CONFIRMED", message, { hint });
 }
 
+function describeMove({ name, summary, previous }: TrustRequest): Line[] {
+  if (!previous || previous === summary) return [];
+  const version = (label: string, text: string): Line => paragraph(oneLine(text), { lead: `  ${label}: ` });
+  return [
+    `The package ${oneLine(name)} has changed since you accepted it:`,
+    version("was", previous),
+    version("now", summary),
+    "",
+  ];
+}
+
 export function describeRequests(repository: string, requests: TrustRequest[]): Line[] {
   if (requests.length === 0) return [`${repository} has no skills, packages or catalog of its own here.`];
-  const rows = requests.map(({ kind, name, summary, accepted }) => [
-    accepted ? "accepted" : "new",
+  const rows = requests.map(({ kind, name, summary, accepted, changed }) => [
+    accepted ? "accepted" : changed ? "changed" : "new",
     kind,
     name,
     summary,
@@ -52,6 +64,7 @@ export function describeRequests(repository: string, requests: TrustRequest[]): 
     "",
     ...table(["STATE", "KIND", "NAME", "WHAT"], rows),
     "",
+    ...requests.flatMap(describeMove),
     paragraph(`Trusting it lets ${effect}.`),
   ];
 }

@@ -7,7 +7,7 @@ import type { Terminal } from "./terminal.js";
  * Hosts and servers run in process groups of their own, which a Ctrl-C does not reach, so kitbag stays to end them.
  * The signal's reason is the name of the first that arrived.
  */
-export function interruption(controller = new AbortController()): AbortSignal {
+function interruption(controller = new AbortController()): AbortSignal {
   // Each of many agents listens.
   setMaxListeners(0, controller.signal);
   for (const name of ENDING_SIGNALS) process.on(name, () => controller.abort(name));

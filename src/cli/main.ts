@@ -57,9 +57,16 @@ async function answerShell(): Promise<void> {
   session.terminal.print(await complete(program, words.slice(1), session.invocation([], {}).workspace));
 }
 
+/** The parser answers --help before it looks at the command, and so would pass over a mistyped one. */
+function withoutIdleHelp(typed: string[]): string[] {
+  const { command, rest } = commandAt(program, typed);
+  const isMistyped = command.commands.length > 0 && /^(?!-|help$)./.test(rest[0] ?? "");
+  return isMistyped ? typed.filter((word) => word !== "--help" && word !== "-h") : typed;
+}
+
 const program = createProgram(dispatch, runAir);
 // Parsed by itself, or kitbag's own --version would answer for it.
 const air = program.commands.find((command) => command.name() === "air" && words[0] === "air");
 if (air) air.parseAsync(words.slice(1), { from: "user" }).catch(failAsAir);
 else if (words[0] === "__complete") answerShell().catch(fail);
-else program.parseAsync(words, { from: "user" }).catch(fail);
+else program.parseAsync(withoutIdleHelp(words), { from: "user" }).catch(fail);

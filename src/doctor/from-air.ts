@@ -19,7 +19,10 @@ export function unnamedCatalog(library: ResolvedLibrary | undefined): string | u
 export interface Takeover {
   /** Of the skills, hooks and servers that AIR wrote. */
   ids: string[];
-  fix: Fix;
+  /** It has a blank to fill where kitbag cannot tell which catalog AIR had. */
+  command: string;
+  /** Absent then, and where nothing is left to take over. */
+  fix?: Fix;
 }
 
 /** What AIR wrote in the project, for as long as kitbag has delivered nothing of a catalog there. */
@@ -30,7 +33,9 @@ export function pendingTakeover(survey: FileSurvey): Takeover | undefined {
   const ids = [...manifest.skills, ...manifest.hooks, ...manifest.mcpServers];
   const host = HOSTS.find(({ id }) => id === manifest.adapter);
   const config = options.config ?? unnamedCatalog(library);
-  if (ids.length === 0 || !host || !(config || library?.catalogs.project)) return undefined;
-  const command = `kitbag prepare ${host.id}${config ? ` --config ${shellWord(config)}` : ""}`;
-  return { ids, fix: byRunning(command, "to take them over, with any --root that you gave AIR") };
+  if (!host) return undefined;
+  const catalog = config ? shellWord(config) : library?.catalogs.project ? undefined : "<air.json>";
+  const command = `kitbag prepare ${host.id}${catalog ? ` --config ${catalog}` : ""}`;
+  const fix = byRunning(command, "to take them over, with any --root that you gave AIR");
+  return { ids, command, fix: ids.length === 0 || catalog === "<air.json>" ? undefined : fix };
 }

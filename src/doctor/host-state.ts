@@ -1,5 +1,7 @@
 import { findOnPath } from "../base/environment.js";
+import { unlessBroken } from "../base/errors.js";
 import type { Host } from "../hosts/host.js";
+import { installedHosts } from "../hosts/hosts.js";
 import { HOST_VERSIONS } from "../hosts/versions.js";
 import { type Answer, askVersion } from "./ask-version.js";
 import { type MeasuredListing, measureListing } from "./measure-listing.js";
@@ -38,5 +40,6 @@ export async function surveyHosts(ground: Ground, hosts: readonly Host[]): Promi
     state.listing = await measureListing(ground.workspace, state.host);
     state.report.listing = state.listing.cost;
   }
-  return all.filter(({ isInUse, report }) => isInUse || report.path);
+  const installed = unlessBroken(() => installedHosts({ ...ground.workspace, env: ground.env })) ?? [];
+  return all.filter(({ host, isInUse, report }) => isInUse || report.path || installed.includes(host));
 }

@@ -1,4 +1,5 @@
 import type { Workspace } from "../config/workspace.js";
+import { getsIndex } from "../disclosure/gets-index.js";
 import { nativeListing } from "../disclosure/native-listing.js";
 import type { Host } from "../hosts/host.js";
 import { listingRoom } from "../hosts/listing.js";
@@ -23,7 +24,13 @@ export async function measureListing(workspace: Workspace, host: Host): Promise<
   };
   const personal = entries.filter(({ scope, delivered }) => scope === "global" && !delivered);
   return {
-    cost: { skills: entries.length, bytes, budgetBytes: workspace.settings["listing.budgetBytes"], againstLimit },
+    cost: {
+      skills: entries.length,
+      bytes,
+      budgetBytes: workspace.settings["listing.budgetBytes"],
+      withIndex: getsIndex(workspace.settings, host),
+      againstLimit,
+    },
     personalBytes: sum(personal.map((entry) => entry.bytes)),
   };
 }

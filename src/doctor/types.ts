@@ -37,7 +37,9 @@ export interface HostListing {
   /** What they cost on every turn, the user's own included. */
   bytes: number;
   budgetBytes: number;
-  /** The same in the unit of the host's own limit, where it has one. */
+  /** Whether the host also gets the standing index, and so pays up to the whole budget. */
+  withIndex: boolean;
+  /** The listing in the unit of the host's own limit, where it has one. */
   againstLimit?: { used: number; limit: number; unit: "characters" | "bytes" };
 }
 

@@ -3,17 +3,25 @@ import { nameSome } from "../base/text.js";
 import type { ResolvedLibrary } from "./resolve.js";
 import { allDiagnostics } from "./scan.js";
 import { skillsElsewhere } from "./skills-elsewhere.js";
-import { recordTrust } from "./trust.js";
+import { recordTrust, summaryKey } from "./trust.js";
 import { isHomeMade } from "./trust-identity.js";
 import type { ConfirmTrust, TrustRequest } from "./trust-request.js";
-import { WHY_LAPSED } from "./trust-rules.js";
-import { readTrustRecord } from "./trust-store.js";
+import { keyOf, WHY_LAPSED } from "./trust-rules.js";
+import { readTrustRecord, type TrustRecord } from "./trust-store.js";
+
+function withHistory({ accepted }: TrustRecord, request: TrustRequest): TrustRequest {
+  if (request.accepted || !accepted[keyOf(request)]?.length) return request;
+  const [previous] = accepted[summaryKey(request)] ?? [];
+  return { ...request, changed: true, ...(previous && { previous }) };
+}
 
 /** All that trusting the repository would accept. */
 export function everyRequest({ workspace, trust, requests, repositoryTrusted }: ResolvedLibrary): TrustRequest[] {
-  if (repositoryTrusted) return requests;
+  const record = readTrustRecord(workspace);
+  const asked = requests.map((request) => withHistory(record, request));
+  if (repositoryTrusted) return asked;
   const itself: TrustRequest = { kind: "repository", name: ".", summary: WHY_LAPSED, accepted: false };
-  const all = [...(trust.lapsed ? [itself] : []), ...requests, ...skillsElsewhere(workspace)];
+  const all = [...(trust.lapsed ? [itself] : []), ...asked, ...skillsElsewhere(workspace)];
   const isRepeat = ({ kind, name }: TrustRequest, index: number): boolean =>
     kind === "catalog" && all.findIndex((other) => other.kind === kind && other.name === name) < index;
   return all.filter((request, index) => !isRepeat(request, index));

@@ -31,6 +31,10 @@ export interface TrustRequest {
   /** Identifies the version that is being accepted. It is opaque. */
   fingerprint?: string;
   accepted: boolean;
+  /** Set when it is not accepted, but another version of it was. */
+  changed?: true;
+  /** For a changed package: the `summary` that was last accepted. */
+  previous?: string;
 }
 
 /** Shown the repository's root and all that it asks for; answers whether to trust it. */

@@ -48,12 +48,16 @@ export function catalogRequests({ project }: Workspace, { owner, sources }: Cata
   }));
 }
 
+export const summaryKey = (request: Request): string => `summary:${keyOf(request)}`;
+
 function withAccepted(record: TrustRecord, requests: Request[]): TrustRecord {
   const accepted = { ...record.accepted };
   for (const request of requests) {
     if (!request.fingerprint) continue;
     const others = (accepted[keyOf(request)] ?? []).filter((known) => known !== request.fingerprint);
     accepted[keyOf(request)] = [...others, request.fingerprint].slice(-VERSIONS_REMEMBERED);
+    // A fingerprint does not say which commit it stood for.
+    if (request.kind === "package") accepted[summaryKey(request)] = [request.summary];
   }
   return { ...record, accepted };
 }

@@ -1,9 +1,10 @@
 import { basename } from "node:path";
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.js";
-import { lstatIfExists } from "../base/files.js";
+import { lstatIfExists, readTextIfExists } from "../base/files.js";
+import { hasConflict, sidesOf } from "../base/merge-conflict.js";
 import { pathBelow } from "../base/paths.js";
-import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
+import { readStored, type StoredFormat, storedText, storedValue } from "../base/stored-file.js";
 import type { Ownership } from "../portable/artifact.js";
 import { MARKER_FILE } from "./marker-file.js";
 
@@ -36,16 +37,29 @@ const FORMAT: StoredFormat<Marker> = {
     incoming: z.optional(z.record(z.string(), z.string())),
   }),
   hint: "Delete the folder to have it delivered again, or only this file to make the folder your own.",
+  conflictHint: "Resolve the sources first. Then run `kitbag prepare --force`, which backs up what it replaces.",
 };
 
-/** Undefined too for a folder that the user copied under a new name: that is theirs, marker and all. */
-export function readMarker(folder: string): Marker | undefined {
+/** Each branch's files are kitbag's, as the old and the new are while a run replaces them. */
+function readBothSides(path: string): Marker | undefined {
+  const text = readTextIfExists(path);
+  if (text === undefined) return undefined;
+  if (!hasConflict(text)) return storedValue(FORMAT, text, path);
+  const { ours, theirs } = sidesOf(text);
+  return { ...storedValue(FORMAT, ours, path), incoming: storedValue(FORMAT, theirs, path).files };
+}
+
+/**
+ * Undefined too for a folder that the user copied under a new name: that is theirs, marker and all. A merge conflict
+ * in the marker is an error, but with `force`.
+ */
+export function readMarker(folder: string, force = false): Marker | undefined {
   const path = pathBelow(folder, MARKER_FILE);
   // kitbag writes no link, and an error would quote the file that one leads to.
   if (lstatIfExists(path)?.isSymbolicLink()) {
     throw new UserError("MARKER_INVALID", "The marker is a link, so it was not read", { path, hint: FORMAT.hint });
   }
-  const marker = readStored(FORMAT, path);
+  const marker = force ? readBothSides(path) : readStored(FORMAT, path);
   return marker?.id.normalize() === basename(folder).normalize() ? marker : undefined;
 }
 

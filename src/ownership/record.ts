@@ -55,6 +55,8 @@ const FORMAT: StoredFormat<OwnershipRecord> = {
     catalogDeclined: z.optional(z.literal(true)),
   }),
   hint: "Restore it from git, or delete it: kitbag then knows its files by their marks.",
+  conflictHint:
+    "Keep either side, as `git checkout --ours` on this file does. Then run `kitbag prepare --force`, which backs up what it replaces.",
 };
 
 export function readRecord(path: string): OwnershipRecord | undefined {

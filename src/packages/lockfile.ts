@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.js";
-import { readTextIfExists, refuseLinkOutside } from "../base/files.js";
+import { refuseLinkOutside } from "../base/files.js";
 import { sortedRecord } from "../base/records.js";
 import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
 import type { Project } from "../config/project.js";
@@ -48,28 +48,13 @@ const FORMAT: StoredFormat<StoredLock> = {
     catalogs: z.optional(z.record(z.string(), z.object(content))),
   }),
   hint: "Restore it from git, or delete it to resolve the packages again.",
+  // Deleting the lock would move every package to its newest commit.
+  conflictHint:
+    "Keep one side of each conflict, or of the whole file with `git checkout --ours kitbag.lock`. Then run `kitbag prepare`, which pins what is missing.",
 };
 
-/** The usual advice for a damaged lock, to delete it, would move every package to its newest commit. */
-function explainConflict(error: unknown, path: string): unknown {
-  if (!(error instanceof UserError && /^<{7} /m.test(readTextIfExists(path) ?? ""))) return error;
-  return new UserError(error.code, "The file has a merge conflict", {
-    path,
-    line: error.line,
-    hint: "Keep one side of each conflict, or of the whole file with `git checkout --ours kitbag.lock`. Then run `kitbag prepare`, which pins what is missing.",
-  });
-}
-
-function readStoredLock(path: string): StoredLock | undefined {
-  try {
-    return readStored(FORMAT, path);
-  } catch (error) {
-    throw explainConflict(error, path);
-  }
-}
-
 export function readLockAt(path: string): Lock {
-  const { packages = {}, catalogs = {} } = readStoredLock(path) ?? {};
+  const { packages = {}, catalogs = {} } = readStored(FORMAT, path) ?? {};
   return { packages: new Map(Object.entries(packages)), catalogs: new Map(Object.entries(catalogs)) };
 }
 

@@ -114,8 +114,8 @@ async function recordOneOffServers(
   await recordDeliveries(workspace, hosts, servers);
 }
 
-function nothingWritten({ root }: Target, diagnostics: Diagnostic[], dryRun = false): DeliveryResult {
-  return { root, dryRun, hosts: [], changes: [], keptEdits: [], unsetVariables: [], diagnostics };
+function nothingWritten({ scope, root }: Target, diagnostics: Diagnostic[], dryRun = false): DeliveryResult {
+  return { scope, root, dryRun, hosts: [], changes: [], keptEdits: [], unsetVariables: [], diagnostics };
 }
 
 /** Asks for trust, fetches, plans and applies. */

@@ -1,6 +1,7 @@
 import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { byteSize } from "../base/text.js";
 import type { Workspace } from "../config/workspace.js";
+import { getsIndex } from "../disclosure/gets-index.js";
 import { type KnownCopies, type NativeEntry, nativeListing } from "../disclosure/native-listing.js";
 import type { Host } from "../hosts/host.js";
 import type { Scope } from "../hosts/places.js";
@@ -28,6 +29,7 @@ export async function listingCost(
     bytes: plannedBytes === undefined ? bytes : plannedBytes + (scope === "project" ? bytes : 0),
     personalBytes: bytesOf(entries.filter(isPersonal)),
     budgetBytes: workspace.settings["listing.budgetBytes"],
+    withIndex: getsIndex(workspace.settings, host),
   };
 }
 

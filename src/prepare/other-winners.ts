@@ -3,6 +3,8 @@ import { type Diagnostic, warning } from "../base/diagnostics.js";
 import { unlessBroken } from "../base/errors.js";
 import { statIfExists } from "../base/files.js";
 import { realLocation } from "../base/paths.js";
+import { groupBy } from "../base/records.js";
+import { nameSome } from "../base/text.js";
 import type { Host } from "../hosts/host.js";
 import { hostPlaces, userFoldersOf } from "../hosts/hosts.js";
 import { bundleFolder, type LibrarySkill } from "../library/library-skill.js";
@@ -58,5 +60,19 @@ export function otherWinnerWarnings(library: ResolvedLibrary, host: Host, skills
     if (hashes.every((hash) => hash === winner.hash)) return [];
     const message = `For ${skill.id}, ${host.name} ${choice}, while kitbag uses ${winner.qualifiedId}`;
     return [warning("HOST_PICKS_OTHER", message, { hint: "Rename or remove one of the two." })];
+  });
+}
+
+/** A copy is given a name of its own, but kitbag does not edit the skills that a host reads in place. */
+export function sameNameWarnings(host: Host, inPlace: LibrarySkill[]): Diagnostic[] {
+  const { reach, onClash } = host.skills;
+  if (reach.namesByFolder || onClash === "lists-both") return [];
+  return [...groupBy(inPlace, ({ id, declaredName = id }) => declaredName)].flatMap(([name, skills]) => {
+    if (skills.length < 2) return [];
+    const message = `${host.name} lists only one of ${nameSome(skills.map(({ id }) => id))}, as each has the name ${name}`;
+    const hint =
+      "Give each its folder's name, or move them to .kitbag/skills to have copies delivered under their ids.";
+    const misnamed = skills.find(({ id }) => id !== name);
+    return [warning("HOST_PICKS_OTHER", message, { path: misnamed?.entry.file, hint })];
   });
 }

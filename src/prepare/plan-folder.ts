@@ -37,7 +37,9 @@ export function* slotsOf(
   for (const id of new Set([...ids, ...present])) {
     const path = pathBelow(folder, id);
     const slot: Slot = { kind, id, path, key: target.relative(path) };
-    const marker = attempt(context, slot, () => ({ found: present.has(id) ? readMarker(path) : undefined }));
+    const marker = attempt(context, slot, () => ({
+      found: present.has(id) ? readMarker(path, context.force) : undefined,
+    }));
     if (marker)
       yield {
         ...slot,

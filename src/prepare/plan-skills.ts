@@ -17,6 +17,7 @@ import { gatewayFiles } from "./gateway.js";
 import { hostCopy } from "./host-copy.js";
 import { inPlaceWarnings } from "./in-place.js";
 import { originalInPlaceWarning } from "./onboarded.js";
+import { sameNameWarnings } from "./other-winners.js";
 import { OWN_ID, OWN_SOURCE } from "./own-parts.js";
 import { onDemandFor, planBudget } from "./plan-budget.js";
 import type { PlanContext } from "./plan-context.js";
@@ -104,8 +105,15 @@ function deliveredTo(
   const onboarded = selection.skills.filter((skill) => isOnboardedFor(skill, placement.host.id));
   const originals = onboarded.filter(placement.isInPlace).flatMap(({ original }) => original ?? []);
   draft.diagnostics.push(...originalInPlaceWarning(placement.host, originals));
+  const inPlace = new Set(selection.skills.filter(placement.isInPlace));
+  draft.diagnostics.push(
+    ...sameNameWarnings(
+      placement.host,
+      [...inPlace].map((skill) => skill.original ?? skill),
+    ),
+  );
   return selection.skills.flatMap((skill): DeliveredSkill[] => {
-    if (placement.isInPlace(skill)) {
+    if (inPlace.has(skill)) {
       const read = skill.original ?? skill;
       draft.diagnostics.push(...inPlaceWarnings(placement.host, read));
       return [

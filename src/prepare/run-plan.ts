@@ -58,6 +58,7 @@ export async function planAndApply(
   const hosts = selection.native ? await withCosts(request, plan, dryRun && changes.length > 0) : plan.hosts;
   const diagnostics = [...plan.diagnostics, ...unset.diagnostics, ...exposed, ...overBudgetWarnings(hosts)];
   const result = {
+    scope: target.scope,
     root: target.root,
     dryRun,
     hosts,

@@ -31,13 +31,15 @@ export interface DeliveredPart {
   folder?: string;
 }
 
-/** What a host's own listing of skills costs on every turn. The standing index fills the rest of the budget. */
+/** What a host's own listing of skills costs on every turn. */
 export interface ListingCost {
   /** In a project, the user's folders count too. */
   bytes: number;
   /** Of those, the user's own skills in the user's folders, which `stow` can put on demand. */
   personalBytes: number;
   budgetBytes: number;
+  /** Whether the host also gets the standing index, and so pays up to the whole budget. */
+  withIndex: boolean;
 }
 
 export interface HostForecast {
@@ -79,6 +81,7 @@ export interface Change {
 }
 
 export interface DeliveryResult {
+  scope: "project" | "global";
   /** What `folder` and `path` start from. */
   root: string;
   dryRun: boolean;

@@ -1,14 +1,15 @@
 import { hasErrors } from "../base/diagnostics.js";
 import { unlessBroken } from "../base/errors.js";
-import { shellWord } from "../base/text.js";
+import { nameSome } from "../base/text.js";
 import type { CatalogPlaces } from "../catalog/locate.js";
+import { projectDelivery } from "../doctor/delivery.js";
+import { pendingTakeover } from "../doctor/from-air.js";
 import { byPreparing } from "../doctor/prepare-fix.js";
 import type { FileSurvey } from "../doctor/survey.js";
-import { HOSTS } from "../hosts/hosts.js";
 import type { Scope } from "../hosts/places.js";
 import { readStowRecord } from "../library/stow-record.js";
-import { readAirManifest } from "../ownership/air-manifest.js";
 import type { NextStep, ProjectStatus } from "./types.js";
+import { unselectedParts } from "./unselected.js";
 
 type Standing = Omit<ProjectStatus, "next">;
 
@@ -32,20 +33,32 @@ function toFetch({ packages, deliveries, installedHosts }: Standing): NextStep |
   return step(`kitbag prepare${hosts}`, "It fetches the pinned packages, and delivers them.");
 }
 
+/** Whoever has chosen a host, and has no catalog that kitbag can find, may have left AIR behind. */
+function toTakeOver(survey: FileSurvey, lacksHost: boolean): NextStep | undefined {
+  const takeover = pendingTakeover(survey);
+  if (!takeover || !(takeover.fix || lacksHost)) return undefined;
+  return step(takeover.command, "It takes over what AIR wrote here. Add any --root that you gave AIR.");
+}
+
 /** For a project that has no host yet. */
-function toUseCatalog(
-  { installedHosts }: Standing,
-  { workspace }: FileSurvey,
-  catalogs?: CatalogPlaces,
-): NextStep | undefined {
-  const fromAir = readAirManifest(workspace);
-  const adapter = HOSTS.find(({ id }) => id === fromAir?.adapter)?.id;
-  const prepare = `kitbag prepare ${adapter ?? hostWords(installedHosts)}`;
-  const reason = fromAir ? "It takes over what AIR wrote here." : "It delivers what the catalog selects.";
-  if (catalogs?.project) return step(prepare, reason);
-  // A project's files never depend on the operator's catalog unless it is named.
-  const [own] = catalogs?.personal?.sources ?? [];
-  return fromAir && step(`${prepare} --config ${own ? shellWord(own) : "<air.json>"}`, reason);
+function toUseCatalog({ installedHosts }: Standing, catalogs?: CatalogPlaces): NextStep | undefined {
+  const reason = "It delivers what the catalog selects.";
+  return catalogs?.project && step(`kitbag prepare ${hostWords(installedHosts)}`, reason);
+}
+
+function toSelect(survey: FileSurvey): NextStep | undefined {
+  const delivery = projectDelivery(survey);
+  const { hooks = [], mcpServers = [] } = delivery ? unselectedParts(delivery) : {};
+  if (!delivery?.inference || hooks.length + mcpServers.length === 0) return undefined;
+  const { flags } = delivery.inference;
+  const select = {
+    ...flags.select,
+    hooks: [...(flags.select?.hooks ?? []), ...hooks],
+    mcpServers: [...(flags.select?.mcpServers ?? []), ...mcpServers],
+  };
+  const { command } = byPreparing(delivery, survey.options, { flags: { ...flags, select } });
+  const reason = `No host gets ${nameSome([...hooks, ...mcpServers])} until selected. To settle it, name each under "select" or "without" in kitbag.json.`;
+  return command ? step(command, reason) : undefined;
 }
 
 function toStow({ ownListing }: Standing): NextStep | undefined {
@@ -82,12 +95,13 @@ export function nextStep(standing: Standing, survey: FileSurvey, catalogs: Catal
   const { diagnostics, project, workflow, deliveries } = standing;
   if (hasErrors(diagnostics)) return step("kitbag doctor", "Mend the error first. Then this checks the rest.");
   if (project?.awaitsTrust) return step("kitbag trust", "It shows what the repository asks for, then asks you.");
-  const lacksHost = project && !deliveries.some(({ scope }) => scope === "project");
+  const lacksHost = project !== null && !deliveries.some(({ scope }) => scope === "project");
   return (
     toFetch(standing) ??
     toDeliver(standing, survey, "project") ??
     (workflow ? step("kitbag workflow status", "It shows the gates of the current step.") : undefined) ??
-    (lacksHost ? toUseCatalog(standing, survey, catalogs) : undefined) ??
+    toTakeOver(survey, lacksHost) ??
+    (lacksHost ? toUseCatalog(standing, catalogs) : toSelect(survey)) ??
     toStow(standing) ??
     toReachStowed(standing, survey) ??
     toDeliver(standing, survey, "global") ??

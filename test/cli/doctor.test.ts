@@ -12,6 +12,7 @@ describe("the output", () => {
     expect(stdout.split("\n")).toEqual([
       expect.stringMatching(/^HOST +VERSION +DELIVERY +LISTS +PATH$/),
       expect.stringMatching(/^Claude Code +[\d.]+ +project +3 skills, \d+ B, \d% of limit +\/.*claude$/),
+      "On each turn, the index adds up to the rest of 8 KiB.",
       "",
       "All 11 checks passed.",
       expect.stringMatching(/^Optional, for videos: Node [\d.]+.*; no FFmpeg \(install it\); no narration \(.+\)\.$/),
@@ -47,8 +48,9 @@ describe("the output", () => {
     const note = join(box.root, "pid");
     // The script's parent is kitbag, which it interrupts as a Ctrl-C would.
     box.install({ claude: script(`echo $$ > "${note}"; kill -INT $PPID; exec sleep 600`) });
-    const result = await box.json("doctor", "--timeout", "100");
-    expect(result).toMatchObject({ status: 1, diagnostics: [{ code: "INTERRUPTED" }] });
+    const result = await box.kitbag("doctor", "--timeout", "100", "--json");
+    expect(result.signal).toBe("SIGINT");
+    expect(JSON.parse(result.stdout)).toMatchObject({ diagnostics: [{ code: "INTERRUPTED" }] });
     const status = `/proc/${readFileSync(note, "utf8").trim()}/status`;
     expect(existsSync(status) ? readFileSync(status, "utf8") : "").not.toMatch(/State:\s+S/);
   });

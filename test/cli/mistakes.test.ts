@@ -113,3 +113,23 @@ test("a folder in the journal's place is named", async () => {
   const box = sandbox({ home: { [`${journal}/`]: "" } });
   expect(await box.json("journal")).toMatchObject({ status: 1, diagnostics: [{ path: `${box.home}/${journal}` }] });
 });
+
+test.each([
+  [["help", "prepar"], "Did you mean prepare?"],
+  [["help", "install"], "Did you mean `kitbag add`?"],
+  [["workflow", "statu", "--help"], "Did you mean"],
+])("%j asks for the help of no command, and gets a suggestion", async (words, hint) => {
+  expect(await sandbox().kitbag(...words)).toMatchObject({
+    status: 2,
+    stdout: "",
+    stderr: expect.stringContaining(hint),
+  });
+});
+
+test("global paths start from ~, and a run with an error does not say that all is well", async () => {
+  const box = sandbox();
+  expect((await box.kitbag("prepare", "claude", "--global")).stdout).toContain("  + ~/.claude/skills/kitbag\n");
+  writeTree(box.home, { ".claude/skills/kitbag/.kitbag-delivered.json": "{" });
+  expect((await box.kitbag("prepare", "claude", "--global")).stdout).toMatch(/^Nothing was written\.\n/);
+  expect((await box.kitbag("clean", "--global")).stdout).toContain("  - ~/.claude/settings.json (hooks.kitbag)\n");
+});

@@ -34,7 +34,7 @@ test("without a terminal or --yes, add shows everything and changes nothing", as
       "  review: Looks \\u001b[2Kfine.",
       "",
       "What each host's listing of skills would then cost:",
-      "  claude: 151 B per turn, of a budget of 8 KiB",
+      "  claude: 151 B per turn, and the index up to the rest of 8 KiB",
       "",
       "Audit: 1 finding (1 high)",
       "  high    kit/review/SKILL.md:3  terminal-escape",

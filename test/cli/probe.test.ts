@@ -139,8 +139,8 @@ test("servers are tried side by side, and Ctrl-C ends them all", async () => {
   async function started(child) {
     await vi.waitUntil(() => box.pids().length === 2, { timeout: 30_000 }).finally(() => child.kill("SIGINT"));
   }
-  const { status, stdout } = await box.kitbag("capabilities", "--probe", "--timeout", "60", { started });
-  expect([status, stdout]).toEqual([1, expect.stringContaining("cut short")]);
+  const { signal, stdout } = await box.kitbag("capabilities", "--probe", "--timeout", "60", { started });
+  expect([signal, stdout]).toEqual(["SIGINT", expect.stringContaining("cut short")]);
   expect(await Promise.all(box.pids().map(isRunning))).toEqual([false, false]);
 });
 

@@ -48,7 +48,11 @@ test("two branches that updated one package are merged by the manual's steps", a
   git("checkout", "ours");
   expect(() => git("merge", "theirs")).toThrow();
 
-  git("checkout", "--ours", ...git("diff", "--name-only", "--diff-filter=U").split("\n"));
+  const conflictIn = (file, way) => new RegExp(`${file}:\\d+: The file has a merge conflict\n.*${way}`, "s");
+  git("checkout", "--ours", "kitbag.lock");
+  expect((await box.kitbag("prepare")).stderr).toMatch(conflictIn("prepared.json", "checkout --ours"));
+  git("checkout", "--ours", ".kitbag/prepared.json");
+  expect((await box.kitbag("prepare")).stderr).toMatch(conflictIn("delivered.json", "prepare --force"));
   expect(await box.kitbag("prepare", "--force")).toMatchObject({ status: 0 });
   expect(readTree(join(box.project, ".claude"))).toEqual(ours);
   expect(await box.kitbag(...CI_STEP)).toMatchObject(UP_TO_DATE);
@@ -72,4 +76,23 @@ test("a script's `air install` does not stop it", async () => {
     stdout: expect.stringMatching(/^Nothing to install/),
     stderr: "",
   });
+});
+
+test("after a pull that moves a pin, trust shows the old and the new commit", async () => {
+  const box = sandbox();
+  const kit = box.repository("kit", skills("a"));
+  await box.kitbag("add", kit.url, "--no-prepare", "--yes");
+  const lock = readTree(box.project)["kitbag.lock"];
+  const moved = "1".repeat(40);
+  writeTree(box.project, { "kitbag.lock": lock.replace(kit.first, moved) });
+  const { stdout } = await box.kitbag("trust");
+  expect(stdout).toMatch(new RegExp(`changed +package +kit .*was: .* at ${kit.first},.*now: .* at ${moved},`, "s"));
+});
+
+test("a new hook says how to select it, and following that delivers it", async () => {
+  const box = sandbox({ project: { "kitbag.json": "{}" } });
+  const { stdout } = await box.kitbag("new", "hook", "guard");
+  const [, choice] = /kitbag.json:\n(.+)\nNext: kitbag prepare\n$/.exec(stdout);
+  writeTree(box.project, { "kitbag.json": choice });
+  expect((await box.kitbag("prepare", "claude")).stdout).toContain("+ .claude/hooks/guard\n");
 });

@@ -5,7 +5,7 @@ import { prepare as prepareHosts } from "../../prepare/prepare.js";
 import type { DeliveryResult } from "../../prepare/types.js";
 import type { Handler, Outcome } from "../command.js";
 import { trustPrompt } from "../confirm.js";
-import { describeChange, describeDelivery, withoutRepeatedSteps } from "../describe/delivery.js";
+import { describeDelivery, describeEveryChange, withoutRepeatedSteps } from "../describe/delivery.js";
 import { paragraph } from "../paragraph.js";
 import { asSettings, type OutputFlags, outputOptions, prepareCommand, refuseHostInList } from "../prepare-flags.js";
 import { rulePrompt } from "../rule-prompt.js";
@@ -19,7 +19,7 @@ const ABOUT_THIS_MACHINE = ["HOST_NEEDS_TRUST", "VARIABLE_UNSET"];
 function checkOutcome(result: DeliveryResult): Outcome {
   const failed = hasErrors(result.diagnostics);
   const verdict = `The files of ${result.hosts.map(({ host }) => host).join(", ")} are up to date.`;
-  const text = failed || result.hosts.length === 0 ? result.changes.flatMap(describeChange) : [verdict];
+  const text = failed || result.hosts.length === 0 ? describeEveryChange(result) : [verdict];
   return {
     json: result,
     text,

@@ -2,7 +2,7 @@ import { openLibrary } from "../../disclosure/open-library.js";
 import type { CapabilityOptions, CapabilityReport } from "../../disclosure/types.js";
 import { frontendCapabilities } from "../../frontend/capabilities.js";
 import type { Handler } from "../command.js";
-import { interruption } from "../interruption.js";
+import { fatalInterruption } from "../interruption.js";
 import { table } from "../table.js";
 import type { Line } from "../terminal.js";
 
@@ -13,7 +13,7 @@ interface CapabilityFlags {
 }
 
 function optionsOf({ host, probe, timeout }: CapabilityFlags): CapabilityOptions {
-  return { host, probe, signal: probe ? interruption() : undefined, timeoutSeconds: timeout };
+  return { host, probe, signal: probe ? fatalInterruption() : undefined, timeoutSeconds: timeout };
 }
 
 function describeCapabilities(report: CapabilityReport): Line[] {

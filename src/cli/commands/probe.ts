@@ -5,7 +5,7 @@ import type { ProbedHook, ProbedSkill, ProbeReport } from "../../probe/types.js"
 import type { Handler } from "../command.js";
 import { trustPrompt } from "../confirm.js";
 import { shownFrom } from "../describe/path.js";
-import { interruption } from "../interruption.js";
+import { fatalInterruption } from "../interruption.js";
 import { table } from "../table.js";
 import type { Line } from "../terminal.js";
 
@@ -75,7 +75,7 @@ export const probe: Handler<{ prompt?: string; timeout?: number }> = async (invo
     host,
     prompt: flags.prompt,
     timeoutSeconds: flags.timeout,
-    signal: interruption(),
+    signal: fatalInterruption(invocation.terminal),
     confirmTrust: flags.json ? undefined : trustPrompt(invocation),
   });
   const text = describeProbe(report, workspace.cwd ?? ".");

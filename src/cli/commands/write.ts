@@ -11,6 +11,7 @@ import { KINDS } from "../../catalog/catalog.js";
 import { NOUNS } from "../../catalog/kinds.js";
 import { describeOrigin } from "../../disclosure/model-text.js";
 import type { Handler } from "../command.js";
+import { describeSelecting } from "../describe/new-part.js";
 import { describeNext } from "../describe/next.js";
 import { shownFrom } from "../describe/path.js";
 
@@ -41,7 +42,10 @@ export const create: Handler<NewFlags> = async ({ workspace, args, flags }) => {
     return at === registered ? `Registered ${id} in ${path}` : `Listed that index in ${path}`;
   });
   const check = `kitbag validate ${shellWord(shownFrom(workspace.cwd, dirname(result.path)))}`;
-  const closing = kind === "skill" ? describeNext(check, "It checks the skill, once you have written it.") : [];
+  const closing =
+    kind === "skill"
+      ? describeNext(check, "It checks the skill, once you have written it.")
+      : describeSelecting(kind, id, options);
   return { json: result, text, closing };
 };
 

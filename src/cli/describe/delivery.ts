@@ -1,5 +1,5 @@
-import { posix } from "node:path";
-import { type Diagnostic, warning } from "../../base/diagnostics.js";
+import { posix, resolve } from "node:path";
+import { type Diagnostic, hasErrors, warning } from "../../base/diagnostics.js";
 import { groupBy } from "../../base/records.js";
 import { byteSize, count, nameSome } from "../../base/text.js";
 import type {
@@ -16,13 +16,14 @@ import type { Line } from "../terminal.js";
 const MOST_CHANGES_LISTED = 15;
 const MOST_IDS_NAMED = 8;
 const ON_DEMAND_NOTE = [
-  paragraph("On-demand skills are found with `kitbag match`, and their index may take the rest of the budget."),
+  "On-demand skills are found with `kitbag match`.",
   "listing.pin lists one natively; --json names them all.",
 ];
 const SIGNS: Record<Change["action"], string> = { add: "+", update: "~", remove: "-" };
 
-function describeCost({ bytes, budgetBytes }: ListingCost): string {
-  return `${byteSize(bytes)} per turn, of a budget of ${byteSize(budgetBytes)}`;
+function describeCost({ bytes, budgetBytes, withIndex }: ListingCost): string {
+  const rest = withIndex && bytes < budgetBytes ? "and the index up to the rest of" : "of a budget of";
+  return `${byteSize(bytes)} per turn, ${rest} ${byteSize(budgetBytes)}`;
 }
 
 /** For a package with `total` skills. */
@@ -62,7 +63,7 @@ function describeHost({ host, folder, skills, gateway, hooks, servers, allowRule
   return parts.length > 0 ? [paragraph(`${host}: ${parts.join(", ")}`, { indent: 2 })] : [];
 }
 
-export function describeChange({ action, path, key, diff }: Change): Line[] {
+function describeChange({ action, path, key, diff }: Change): Line[] {
   const lines = diff?.trimEnd().split(/\r?\n/) ?? [];
   // An entry's diff is of the entry alone, so its headers and line numbers say nothing.
   const shown = key ? lines.slice(2).filter((line) => !line.startsWith("@@")) : lines;
@@ -98,12 +99,28 @@ export function withoutRepeatedSteps(
   return [...diagnostics.filter((diagnostic) => !steps.includes(diagnostic)), summary];
 }
 
+/** A global delivery's paths would otherwise pass for the project's. */
+function asShown(result: DeliveryResult): DeliveryResult {
+  if (result.scope === "project") return result;
+  const shown = (path: string): string => (path.startsWith("../") ? resolve(result.root, path) : `~/${path}`);
+  return {
+    ...result,
+    changes: result.changes.map((change) => ({ ...change, path: shown(change.path) })),
+    hosts: result.hosts.map((host) => ({ ...host, folder: shown(host.folder) })),
+  };
+}
+
+export function describeEveryChange(result: DeliveryResult): Line[] {
+  return asShown(result).changes.flatMap(describeChange);
+}
+
 export function describeDelivery(result: DeliveryResult | undefined): Line[] {
   if (!result) return [];
-  const { changes, dryRun, hosts, backup } = result;
+  const { changes, dryRun, hosts, backup, diagnostics } = asShown(result);
+  const idle = hasErrors(diagnostics) ? "Nothing was written." : "Nothing to change.";
   return [
     ...(dryRun || changes.length <= MOST_CHANGES_LISTED ? changes.flatMap(describeChange) : describeInShort(changes)),
-    ...(changes.length === 0 ? ["Nothing to change."] : dryRun ? ["Nothing was written."] : []),
+    ...(changes.length === 0 ? [idle] : dryRun ? ["Nothing was written."] : []),
     ...hosts.flatMap((host) => {
       const [head, details] = [describeHost(host), describeListing(host)];
       return head.length === 0 && details.length > 0 ? [`${host.host}:`, ...details] : [...head, ...details];

@@ -20,6 +20,14 @@ function hostRow({ name, version, path, scopes, listing }: HostReport): string[]
   ];
 }
 
+function describeHosts(hosts: HostReport[]): Line[] {
+  const indexed = hosts.find(({ listing }) => listing?.withIndex && listing.bytes < listing.budgetBytes)?.listing;
+  return [
+    ...table(["HOST", "VERSION", "DELIVERY", "LISTS", "PATH"], hosts.map(hostRow)),
+    ...(indexed ? [`On each turn, the index adds up to the rest of ${byteSize(indexed.budgetBytes)}.`] : []),
+  ];
+}
+
 /** Findings in a row that have one fix get it once. */
 function describeFindings(findings: Finding[], cwd?: string): Line[] {
   const lines: Line[] = [];
@@ -64,7 +72,7 @@ export function describeHealth(result: DoctorResult, cwd?: string): Line[] {
   const { hosts, checks, diagnostics } = result;
   const probed = hosts.find(({ version, testedVersion, scopes }) => version && testedVersion && scopes.length > 0);
   return [
-    ...(hosts.length > 0 ? [...table(["HOST", "VERSION", "DELIVERY", "LISTS", "PATH"], hosts.map(hostRow)), ""] : []),
+    ...(hosts.length > 0 ? [...describeHosts(hosts), ""] : []),
     ...checks.flatMap(({ id, title }): Line[] => {
       const findings = diagnostics.filter(({ check }) => check === id);
       return findings.length > 0 ? [[{ colour: "bold", text: title }], ...describeFindings(findings, cwd), ""] : [];

@@ -119,7 +119,7 @@ function withFix(delivery: Delivery, options: DoctorOptions, said: Diagnostic): 
 
 function airFaults(survey: Survey): Fault[] {
   const takeover = pendingTakeover(survey);
-  if (!takeover) return [];
+  if (!takeover?.fix) return [];
   const message = `AIR wrote these, and kitbag does not keep them current: ${nameSome(takeover.ids)}`;
   return [fault("info", "AIR_NOT_TAKEN_OVER", message, takeover.fix)];
 }

@@ -37,7 +37,7 @@ function notInstalled({ workspace, deliveries }: Survey, state: HostState): Faul
 function programFaults(survey: Survey, state: HostState): Fault[] {
   const { host, answer, isInUse } = state;
   const { path, testedVersion } = state.report;
-  if (!path) return [notInstalled(survey, state)];
+  if (!path) return isInUse ? [notInstalled(survey, state)] : [];
   if (!answer) {
     const message = `The ${host.program} on PATH is this untrusted repository's, so it was not run`;
     const hint = "Take its folder off PATH, or review the repository with `kitbag trust`.";
@@ -74,9 +74,12 @@ function choiceFaults(survey: Survey): Fault[] {
     };
     return [fault("warning", "NO_HOSTS", "No host is installed or chosen", fix)];
   }
-  const unchosen = hosts.filter(({ report }) => report.scopes.length === 0);
-  if (unchosen.length === 0) return [];
   const isSetUp = deliveries.some((delivery) => delivery.hosts.length > 0);
+  // A settings folder alone may be a leftover, which is not worth a note once other hosts are chosen.
+  const unchosen = hosts.filter(
+    ({ report, isInUse }) => report.scopes.length === 0 && (!isSetUp || isInUse || report.path),
+  );
+  if (unchosen.length === 0) return [];
   const severity = isSetUp && !unchosen.some(({ isInUse }) => isInUse) ? "info" : "warning";
   const message = `kitbag delivers nothing to ${unchosen.map(({ host }) => host.name).join(", ")} here`;
   const ids = unchosen.map(({ host }) => host.id);

@@ -45,7 +45,8 @@ function shadowedIn(skills: LibrarySkill[]): Fault[] {
 
 /** AIR's copy of a catalog's skill is no rival to be renamed: `prepare` takes it over. */
 function withoutAirCopies(survey: Survey): LibrarySkill[] {
-  const ids = pendingTakeover(survey)?.ids ?? [];
+  const takeover = pendingTakeover(survey);
+  const ids = takeover?.fix ? takeover.ids : [];
   const skills = survey.library?.all ?? [];
   return skills.filter(({ id, source }) => !(source.layer === "repository" && !source.catalog && ids.includes(id)));
 }

@@ -37,7 +37,10 @@ export const cost: Section = {
     const keys: [string, string][] = [["budget", `Your budget of ${budget}`]];
     if (hosts.some(({ againstLimit }) => againstLimit)) keys.push(["limit", "The host's limit"]);
     if (hosts.some(isOverLimit)) keys.push(["excess", "Does not fit"]);
-    return html`<p class="lead">A host sends its model the name and description of every skill that it lists, on every turn. Skills that load on demand are not in that listing.</p>
+    const index = hosts.some(({ withIndex }) => withIndex)
+      ? " Their index, which kitbag's hook brings, adds up to the rest of the budget."
+      : "";
+    return html`<p class="lead">A host sends its model the name and description of every skill that it lists, on every turn. Skills that load on demand are not in that listing.${index}</p>
 ${barChart(html`Size of each host's listing ${legend(keys)}`, hosts.map(barOf), BYTES)}`;
   },
 };

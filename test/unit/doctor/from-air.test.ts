@@ -20,6 +20,7 @@ async function preparedByAir() {
 test("AIR's copies are to be taken over, not renamed or deleted", async () => {
   const box = await preparedByAir();
   expect((await box.only("AIR_NOT_TAKEN_OVER")).command).toBe(`kitbag prepare claude --config ${box.config}`);
+  expect((await projectStatus(box.options)).next.command).toBe(`kitbag prepare claude --config ${box.config}`);
 });
 
 test("what came from your own catalog is compared with it, or the fix names it", async () => {

@@ -21,7 +21,9 @@ test("nothing is usable while the preview is shown, nor after it is declined", a
       commit: kit.first,
       global: false,
       hosts: ["claude"],
-      costs: [{ host: "claude", onDemand: [], listing: { bytes: 125, personalBytes: 0, budgetBytes: 8192 } }],
+      costs: [
+        { host: "claude", onDemand: [], listing: { bytes: 125, personalBytes: 0, budgetBytes: 8192, withIndex: true } },
+      ],
       skills: [{ id: "pdf", description: "Use for pdf.", scripts: ["scripts/fill.py"] }],
       hooks: [],
       servers: [],

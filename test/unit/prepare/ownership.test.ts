@@ -451,3 +451,21 @@ test("what a killed run left behind is swept away", async () => {
   expect(box.said(await box.prepare())).toEqual([]);
   expect(box.tree()).toEqual(before);
 });
+
+test.each([
+  ["git's default style", "\n", ""],
+  ["diff3 with CRLF", "\r\n", "||||||| base\nolder\n"],
+])("force mends a marker's merge conflict in %s, and loses nothing", async (_style, end, base) => {
+  const box = await prepared(CLAUDE_ONLY);
+  const [copy, ours] = [box.tree(COPY), box.read(`${COPY}/${MARKER}`)];
+  const theirs = ours.replace('"files": {', `"files": { "theirs.md": "${sha256("Theirs")}",`);
+  const conflict = `<<<<<<< HEAD\n${ours}${base}=======\n${theirs}>>>>>>> other\n`.replaceAll("\n", end);
+  box.write({ [`${COPY}/${MARKER}`]: conflict, [`${COPY}/theirs.md`]: "Theirs", [`${COPY}/mine.md`]: "Mine" });
+  box.write({ [`${COPY}/SKILL.md`]: "Edited" });
+  const refused = await box.prepare();
+  expect(refused.diagnostics).toMatchObject([{ code: "MARKER_INVALID", message: "The file has a merge conflict" }]);
+
+  const { backup } = await box.prepare({ force: true });
+  expect(box.tree(COPY)).toEqual({ ...copy, "mine.md": "Mine" });
+  expect(Object.values(readTree(backup))).toEqual(["Edited"]);
+});

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { newArtifact } from "../../../src/authoring/new-artifact.js";
 import { sha256 } from "../../../src/base/hash.js";
 import { addPackage } from "../../../src/install/add.js";
 import { init } from "../../../src/install/init.js";
@@ -93,4 +94,16 @@ test.each([
     diagnostics: [{ severity: "error", path: join(box[place], file) }],
     next: "kitbag doctor",
   });
+});
+
+test("a hook or server that nothing speaks of leads to selecting it", async () => {
+  const box = sandbox({ home: CLAUDE });
+  await init(box.options);
+  await newArtifact("hook", "guard", box.options);
+  await prepare({ ...box.options, select: { hooks: ["guard"] } });
+  expect((await look(box)).next).toBe("kitbag add <git url>");
+  await newArtifact("mcp", "db", box.options);
+  expect((await look(box)).next).toBe("kitbag prepare --hook guard --mcp-server db");
+  writeTree(box.project, { "kitbag.json": '{ "hosts": ["claude"], "without": { "mcpServers": ["db"] } }' });
+  expect((await look(box)).next).toBe("kitbag add <git url>");
 });
