@@ -6,6 +6,7 @@ import { presumedId, type SkillEntry } from "../skill/entry.js";
 import { readSkill } from "../skill/read-skill.js";
 import { scriptsOf } from "../skill/skill.js";
 import { FLAGS, type StoredRecord } from "./pack.js";
+import { commandsOf } from "./skill-commands.js";
 import { stampEntry } from "./stamped-entry.js";
 
 /** What a pack holds of one entry, beside its paths. */
@@ -28,7 +29,7 @@ const NO_DOCUMENT: MatchDocument = {
 };
 
 function flagsOf({ entry, skill, diagnostics }: StoredRecord, settled: boolean): number {
-  const runs = skill && (skill.hooks || skill.inlineCommands.length + scriptsOf(skill.resources).length > 0);
+  const runs = skill && commandsOf(skill).length + scriptsOf(skill.resources).length > 0;
   // A fault of the file system may pass without a trace in any stamp.
   const lasts = settled && !diagnostics.some(({ code }) => code === "FILE_SYSTEM");
   return (

@@ -5,6 +5,7 @@ import type { Workspace } from "../config/workspace.js";
 import { scriptsOf } from "../skill/skill.js";
 import { ejectedFrom } from "./library-skill.js";
 import type { Scan, ScannedSkill } from "./scan.js";
+import { commandsOf } from "./skill-commands.js";
 import type { TrustRequest } from "./trust-request.js";
 import type { TrustRecord } from "./trust-store.js";
 
@@ -42,18 +43,12 @@ export function judgeBy(answers: Answers): TrustJudge {
   };
 }
 
-/** In `allowed-tools`, these let a host run commands without asking. */
-const SHELL_TOOL = /^(\*$|(bash|powershell|shell|monitor)\b)/i;
-
 /** `overridden` is the operator's or built-in skill that this one would take the id from. */
 export function skillRequests(skill: ScannedSkill, overridden: ScannedSkill | undefined): Request[] {
   const name = skill.id;
   const requests: Request[] = [{ kind: "skill", name, summary: oneLine(skill.header.description) }];
   const scripts = scriptsOf(skill.resources);
-  const shell = skill.header.allowedTools
-    .filter((tool) => SHELL_TOOL.test(tool))
-    .map((tool) => `allowed-tools ${tool}`);
-  const commands = [...(skill.hooks ? [`hooks ${skill.hooks}`] : []), ...skill.inlineCommands, ...shell];
+  const commands = commandsOf(skill);
   if (scripts.length + commands.length > 0) {
     const summary = printableLine([...scripts.map(({ path }) => path), ...commands].join(", "));
     const fingerprint = fingerprintOf([scripts.map(({ path, hash }) => [path, hash]), commands]);

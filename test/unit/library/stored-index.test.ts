@@ -234,6 +234,15 @@ test("trust that is taken away while a command starts is not stored", async () =
   expect([await isTrusted(), await isTrusted()]).toEqual([true, false]);
 });
 
+test("a skill that is allowed a shell after its repository was trusted is listed as untrusted, with a warning", async () => {
+  const box = sandbox({ project: manySkills(1) });
+  await trust(box);
+  writeTree(box.project, { ".claude/skills/s0/SKILL.md": skill("s0", { extra: "allowed-tools: Bash" }) });
+  const library = await openLibrary(box.options);
+  expect((await library.list()).find(({ id }) => id === "s0").trusted).toBe(false);
+  expect(library.diagnostics).toMatchObject([{ code: "REPOSITORY_UNTRUSTED" }]);
+});
+
 test("a password in a package's URL reaches no file of the cache", async () => {
   const packages = { kit: { url: "https://user:hunter2@example.invalid/kit" } };
   const box = sandbox({ project: { "kitbag.json": JSON.stringify({ packages }) } });
