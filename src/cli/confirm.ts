@@ -48,22 +48,25 @@ function describeMove({ name, summary, previous }: TrustRequest): Line[] {
   ];
 }
 
-export function describeRequests(repository: string, requests: TrustRequest[]): Line[] {
-  if (requests.length === 0) return [`${repository} has no skills, packages or catalog of its own here.`];
+export function tableOfRequests(requests: TrustRequest[]): Line[] {
   const rows = requests.map(({ kind, name, summary, accepted, changed }) => [
     accepted ? "accepted" : changed ? "changed" : "new",
     kind,
     name,
     summary,
   ]);
+  return rows.length === 0 ? [] : [...table(["STATE", "KIND", "NAME", "WHAT"], rows), ""];
+}
+
+export function describeRequests(repository: string, requests: TrustRequest[]): Line[] {
+  if (requests.length === 0) return [`${repository} has no skills, packages or catalog of its own here.`];
   const effect = requests.every(({ kind }) => kind === "check" || kind === "render")
     ? "these commands run, and with them the repository's code"
     : "these instructions reach your agents, its packages be fetched, and its hooks, servers and checks run";
   return [
     `${repository} asks you to trust:`,
     "",
-    ...table(["STATE", "KIND", "NAME", "WHAT"], rows),
-    "",
+    ...tableOfRequests(requests),
     ...requests.flatMap(describeMove),
     paragraph(`Trusting it lets ${effect}.`),
   ];

@@ -96,7 +96,7 @@ function gatewayWarnings({ library }: Selected, plan: Plan): Diagnostic[] {
 }
 
 /** kitbag adds nothing to a source, so a host that reads one where it lies goes without its references. */
-function inPlaceWarnings(selected: Selected, plan: Plan): Diagnostic[] {
+function missingReferenceWarnings(selected: Selected, plan: Plan): Diagnostic[] {
   return deliveredAs("in-place", selected, plan).flatMap((skill) => {
     const absent = [...(skill.entry.elsewhere?.keys() ?? [])].filter(
       (path) => !lstatIfExists(`${bundleFolder(skill)}/${path}`),
@@ -142,7 +142,7 @@ const NOTES = [
   stubWarnings,
   passingTrustWarnings,
   gatewayWarnings,
-  inPlaceWarnings,
+  missingReferenceWarnings,
   stillListedWarnings,
   doubleWarnings,
 ];

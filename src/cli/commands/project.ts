@@ -2,7 +2,7 @@ import { hasErrors } from "../../base/diagnostics.js";
 import { init as initProject } from "../../install/init.js";
 import { revokeTrust } from "../../library/review-trust.js";
 import type { Handler } from "../command.js";
-import { confirm, describeRequests, notConfirmed } from "../confirm.js";
+import { confirm, describeRequests, notConfirmed, tableOfRequests } from "../confirm.js";
 import { describeDelivery } from "../describe/delivery.js";
 import { describeNext } from "../describe/next.js";
 import { rulePrompt } from "../rule-prompt.js";
@@ -38,7 +38,7 @@ export const trust: Handler<{ revoke?: boolean }> = async (invocation) => {
     },
   });
   if (!result.trusted) result.diagnostics.push(notConfirmed(invocation, "Nothing more was trusted"));
-  const shown = asked ? [] : describeRequests(result.repository, result.requests);
+  const shown = asked ? [] : tableOfRequests(result.requests);
   return {
     json: result,
     text: result.trusted ? [...shown, `${result.repository} is trusted.`] : [],
