@@ -153,6 +153,7 @@ test("trust shows what is asked, and needs --yes where there is no terminal", as
   expect(await isTrusted()).toBe(false);
   expect((await box.kitbag("trust", "--yes")).status).toBe(0);
   expect(await isTrusted()).toBe(true);
+  expect((await box.kitbag("trust")).stdout).toMatch(/^STATE .*\n(accepted .*\n)+\n.* is trusted\.\n$/);
   await box.kitbag("trust", "--revoke");
   expect(await isTrusted()).toBe(false);
 });
