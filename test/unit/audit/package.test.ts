@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { describeFindings } from "../../../src/cli/describe/findings.js";
+import { createTerminal } from "../../../src/cli/terminal.js";
 import { openWorkspace } from "../../../src/config/workspace.js";
 import { auditPackage, newFindings } from "../../../src/install/audit-package.js";
 import { inspectPackage } from "../../../src/install/inspect.js";
@@ -61,12 +62,10 @@ test("a preview shows every high finding and the worst few others, and says what
     ...Array.from({ length: 30 }, (_, at) => finding("low", at + 1)),
     ...Array.from({ length: 12 }, (_, at) => finding("high", 99 + at)),
   ]);
-  const text = lines.map((line) =>
-    [line]
-      .flat()
-      .map((piece) => piece.text ?? piece)
-      .join(""),
-  );
+  let printed = "";
+  const pipe = { write: (more) => (printed += more) };
+  createTerminal("/", {}, { stdout: pipe, stderr: pipe }).print(lines);
+  const text = printed.trimEnd().split("\n");
   expect(text.slice(1, 3)).toEqual(["Audit: 42 findings (12 high, 30 low)", "  high    kit/a<U+000A>b:99  r"]);
   expect(text.filter((line) => line.startsWith("  high"))).toHaveLength(12);
   expect(text.slice(-2)).toEqual([expect.stringMatching(/20 more.*--json/), expect.stringContaining("reviewer's aid")]);

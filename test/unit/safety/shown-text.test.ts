@@ -111,20 +111,24 @@ describe("a command to paste", () => {
 });
 
 describe("on a terminal", () => {
-  function shown(use, columns = 80) {
+  function shownLines(use, columns = 80) {
     let text = "";
     const stream = { isTTY: true, columns, write: (more) => (text += more) };
     use(createTerminal("/", { NO_COLOR: "1" }, { stdout: stream, stderr: stream }));
     expect(controlsIn(text)).toEqual([]);
-    return linesOf(text).length - 1;
+    return linesOf(text).slice(0, -1);
   }
+  const shown = (use, columns) => shownLines(use, columns).length;
 
   test("no text moves the cursor, or adds a line to a table, a row or a diagnostic", () => {
     holds(awkwardText, (text) => {
       const diagnostic = { code: "X", severity: "error", message: text, hint: text, path: text };
       expect(shown((terminal) => terminal.print(table(["A", "B"], [[text, text]], { prose: true })), 10_000)).toBe(2);
       expect(shown((terminal) => terminal.print([[text, { colour: "bold", text }]]))).toBe(1);
-      expect(shown((terminal) => terminal.report([diagnostic]))).toBe(2);
+      expect(shown((terminal) => terminal.report([diagnostic]), 10_000)).toBe(2);
+      // Wrapped, it still has only one line that could pass for the start of a diagnostic.
+      const wrapped = shownLines((terminal) => terminal.report([diagnostic]), 20);
+      expect(wrapped.filter((line) => !line.startsWith("  "))).toEqual([expect.stringMatching(/^error: /)]);
       expect(shown((terminal) => terminal.print([text]))).toBe(text.split("\n").length);
       expect(shown((terminal) => terminal.write(text))).toBe(text.split("\n").length - 1);
     });
