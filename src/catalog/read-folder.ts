@@ -6,7 +6,7 @@ import { realLocation } from "../base/paths.js";
 import { statSync } from "../base/read.js";
 import type { Limits } from "../config/settings.js";
 import { LITTER } from "../ownership/litter.js";
-import { MARKER_FILE } from "../ownership/marker.js";
+import { MARKER_FILE } from "../ownership/marker-file.js";
 import type { WantedFile, WantedFiles } from "../portable/files.js";
 import { refuseOverLimit } from "../skill/limits.js";
 import { escapes } from "./boundary.js";

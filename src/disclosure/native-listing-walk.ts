@@ -4,7 +4,8 @@ import { listFolder } from "../base/files.js";
 import { isInside, pathBelow } from "../base/paths.js";
 import { realPath, statSync } from "../base/read.js";
 import type { Host } from "../hosts/host.js";
-import { isDeliveredCopy, MARKER_FILE } from "../ownership/marker.js";
+import { isDeliveredCopy } from "../ownership/marker.js";
+import { MARKER_FILE } from "../ownership/marker-file.js";
 import { SKILL_FILE, TOOL_FOLDERS } from "../skill/bundle.js";
 
 const MOST_FOLDERS = 200_000;

@@ -4,7 +4,8 @@ import { lstatIfExists } from "../base/files.js";
 import { groupBy } from "../base/records.js";
 import type { Host } from "../hosts/host.js";
 import type { HostPath } from "../hosts/places.js";
-import { MARKER_FILE, type Marker, readMarker } from "../ownership/marker.js";
+import { type Marker, readMarker } from "../ownership/marker.js";
+import { MARKER_FILE } from "../ownership/marker-file.js";
 import type { OwnershipRecord } from "../ownership/record.js";
 import type { Ownership } from "../portable/artifact.js";
 import {

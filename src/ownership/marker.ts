@@ -8,8 +8,6 @@ import { readStored, type StoredFormat, storedText, storedValue } from "../base/
 import type { Ownership } from "../portable/artifact.js";
 import { MARKER_FILE } from "./marker-file.js";
 
-export { MARKER_FILE };
-
 export const OWNERSHIP_FIELDS = {
   source: z.string(),
   catalog: z.optional(z.literal(true)),

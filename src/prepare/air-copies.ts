@@ -9,7 +9,7 @@ import { referencesOf } from "../catalog/choose.js";
 import type { Workspace } from "../config/workspace.js";
 import { HOSTS } from "../hosts/hosts.js";
 import { readAirManifest } from "../ownership/air-manifest.js";
-import { MARKER_FILE } from "../ownership/marker.js";
+import { MARKER_FILE } from "../ownership/marker-file.js";
 import { readContents } from "./folder-contents.js";
 
 export interface AirCopy {

@@ -3,10 +3,11 @@ import { dirname, join } from "node:path";
 import { lstatIfExists } from "../base/files.js";
 import { ancestors } from "../base/paths.js";
 import { removeIfEmpty } from "../base/write.js";
-import { MARKER_FILE } from "../ownership/marker.js";
-import { collidesWith, ENTRY_FILES, type FolderChange } from "./compare-folder.js";
+import { MARKER_FILE } from "../ownership/marker-file.js";
+import { ENTRY_FILES, type FolderChange } from "./compare-folder.js";
 import type { CopyQueue } from "./copy-queue.js";
 import { ABSENT } from "./folder-contents.js";
+import { collidesWith } from "./folder-differences.js";
 
 // Beside the folders that it holds, since a rename is atomic only within one file system. It is hidden and they lie
 // deep in it, so no host lists them.

@@ -1,13 +1,10 @@
-import type { Stats } from "node:fs";
-import { isExecutable, readBytes } from "../base/files.js";
-import { sha256 } from "../base/hash.js";
-import { ancestors, pathBelow } from "../base/paths.js";
 import { sortedRecord } from "../base/records.js";
 import { HOOK_SPEC_FILE } from "../hosts/hook-support.js";
 import { type Marker, markerText } from "../ownership/marker.js";
-import type { WantedFile, WantedFiles } from "../portable/files.js";
+import type { WantedFiles } from "../portable/files.js";
 import { SKILL_FILE } from "../skill/bundle.js";
 import { type FolderContents, readContents } from "./folder-contents.js";
+import { collidesWith, type Differences, findDifferences, type UserChanges } from "./folder-differences.js";
 import type { DeliveredKind } from "./selection.js";
 
 /** The file that makes a folder count for a host. It arrives last and leaves first. */
@@ -37,49 +34,46 @@ export interface FolderChange {
   secrets: boolean;
 }
 
-export interface FolderComparison {
+export interface FolderComparison extends UserChanges {
   change?: FolderChange;
   /** The marker's text once the change is made. */
   marker?: string;
-  /** Delivered files that the user edited, where the source has not changed. */
-  edited: string[];
-  /** Files of the user's that stand where the source now wants something else. */
-  conflicts: string[];
-  /** Files and empty folders that the user added. */
-  added: string[];
 }
 
 export interface WantedFolder extends Omit<Marker, "files"> {
   files: WantedFiles;
 }
 
-function foldersAbove(path: string): string[] {
-  return ancestors(path, ".").slice(1, -1);
-}
-
-/** Gives the test of whether a path cannot exist beside one of `paths`, on a file system that ignores letter case. */
-export function collidesWith(paths: string[]): (path: string) => boolean {
-  if (paths.length === 0) return () => false;
-  const files = new Set(paths.map((path) => path.toLowerCase()));
-  const folders = new Set([...files].flatMap(foldersAbove));
-  return (path) => {
-    const lower = path.toLowerCase();
-    return files.has(lower) || folders.has(lower) || foldersAbove(lower).some((folder) => files.has(folder));
-  };
+/** The files to write, and the hashes of all that are kitbag's afterwards. */
+function settleFiles(
+  { edited, conflicts, written, missing }: Differences,
+  wanted: WantedFiles,
+): { write: WantedFiles; owned: Map<string, string> } {
+  const kept = [...edited, ...conflicts];
+  const isBlocked = collidesWith(kept);
+  const write = new Map([...missing].filter(([path]) => !isBlocked(path)));
+  // A kept file stays under the hash that kitbag wrote, so that undoing the edit hands it back.
+  const owned = new Map([...written].filter(([path]) => kept.includes(path)));
+  for (const [path, { hash }] of wanted) if (write.has(path) || !missing.has(path)) owned.set(path, hash);
+  return { write, owned };
 }
 
 /**
- * git's `core.autocrlf` gives a committed copy CRLF line endings. That is no edit, so then the known hash counts.
- * But no shell runs such a script, so it is `broken`, and is written again.
+ * An edited SKILL.md keeps its mark, or a package's text would pass for the repository's own. An edited script keeps
+ * it too, or the folder would pass for the user's own hook.
  */
-function inspect(path: string, stats: Stats, known: (string | undefined)[]): { hash: string; broken?: boolean } {
-  if (!stats.isFile()) return { hash: "not a file" };
-  const bytes = readBytes(path);
-  const hash = sha256(bytes);
-  if (known.includes(hash) || bytes.includes(0)) return { hash };
-  const text = bytes.toString("latin1");
-  const withLf = sha256(Buffer.from(text.replaceAll("\r\n", "\n"), "latin1"));
-  return known.includes(withLf) ? { hash: withLf, broken: text.startsWith("#!") || path.endsWith(".sh") } : { hash };
+function staysMarked(kind: DeliveredKind, owned: Map<string, string>): boolean {
+  return kind === "skill" ? owned.has(SKILL_FILE) : owned.size > 0;
+}
+
+function interimMarkerText(
+  marker: Marker | undefined,
+  wanted: WantedFolder,
+  written: Map<string, string>,
+  write: WantedFiles,
+): string {
+  const incoming = sortedRecord([...write].map(([path, { hash }]) => [path, hash]));
+  return markerText({ ...wanted, secrets: wanted.secrets ?? marker?.secrets, files: sortedRecord(written), incoming });
 }
 
 /** Compares what is in `folder` with what kitbag wrote there (`marker`) and with what it wants there now. */
@@ -89,84 +83,34 @@ export function compareFolder(
   marker: Marker | undefined,
   wanted: WantedFolder | undefined,
   force: boolean,
-  { files, emptyFolders, stamp }: FolderContents = readContents(folder),
+  contents: FolderContents = readContents(folder),
 ): FolderComparison {
-  const written = new Map(Object.entries(marker?.files ?? {}));
-  const incoming = new Map(Object.entries(marker?.incoming ?? {}));
-  const wantedFiles = wanted?.files ?? new Map<string, WantedFile>();
-  const plan: FolderComparison = { edited: [], conflicts: [], added: [] };
-  const missing = new Map(wantedFiles);
-  const remove: string[] = [];
-  const backUp: string[] = [];
-  const strangers: string[] = [];
-
-  for (const [path, stats] of files) {
-    const want = wantedFiles.get(path);
-    if (!written.has(path) && !incoming.has(path) && !want) {
-      strangers.push(path);
-      continue;
-    }
-    const { hash, broken } = inspect(pathBelow(folder, path), stats, [
-      written.get(path),
-      incoming.get(path),
-      want?.hash,
-    ]);
-    if (hash === incoming.get(path)) written.set(path, hash);
-    const was = written.get(path);
-    const isEdited = hash !== was && hash !== want?.hash;
-    if (isEdited && !force) (was === want?.hash ? plan.edited : plan.conflicts).push(path);
-    else if (hash === want?.hash && isExecutable(stats) === want.executable && !broken) missing.delete(path);
-    else if (!want) remove.push(path);
-    if (isEdited && force) backUp.push(path);
-  }
-
-  const isInTheWay = collidesWith(strangers.length > 0 ? [...missing.keys()] : []);
-  for (const path of strangers) {
-    if (!isInTheWay(path)) plan.added.push(path);
-    else if (!force) plan.conflicts.push(path);
-    else for (const list of [backUp, remove]) list.push(path);
-  }
-  const isOurs = collidesWith(
-    emptyFolders.length > 0 ? [...written.keys(), ...incoming.keys(), ...wantedFiles.keys()] : [],
-  );
-  plan.added.push(...emptyFolders.filter((path) => !isOurs(path)).map((path) => `${path}/`));
-
-  // A kept file stays under the hash that kitbag wrote, so that undoing the edit hands it back.
-  const kept = new Set([...plan.edited, ...plan.conflicts]);
-  const isBlocked = collidesWith([...kept]);
-  const write = new Map([...missing].filter(([path]) => !isBlocked(path)));
-  const owned = new Map([...written].filter(([path]) => kept.has(path)));
-  for (const [path, { hash }] of wantedFiles) if (write.has(path) || !missing.has(path)) owned.set(path, hash);
-
-  // An edited SKILL.md keeps its mark, or a package's text would pass for the repository's own. An edited script
-  // keeps it too, or the folder would pass for the user's own hook.
-  const identity = wanted ?? ((kind === "skill" ? owned.has(SKILL_FILE) : owned.size > 0) ? marker : undefined);
-  plan.marker = identity && markerText({ ...identity, files: sortedRecord(owned), incoming: undefined });
-  if (write.size + remove.length === 0 && plan.marker === (marker && markerText(marker))) return plan;
+  const wantedFiles: WantedFiles = wanted?.files ?? new Map();
+  const differences = findDifferences(folder, contents, marker, wantedFiles, force);
+  const { edited, conflicts, added, written, remove, backUp, leftEmpty } = differences;
+  const { write, owned } = settleFiles(differences, wantedFiles);
+  const identity = wanted ?? (staysMarked(kind, owned) ? marker : undefined);
+  const newMarker = identity && markerText({ ...identity, files: sortedRecord(owned), incoming: undefined });
+  if (write.size + remove.length === 0 && newMarker === (marker && markerText(marker)))
+    return { edited, conflicts, added, marker: newMarker };
 
   const action = !wanted ? "remove" : marker ? "update" : "add";
   // Between the two renames of a swap there is no folder, which a hook or a server that is registered must never see.
-  const whole = kept.size + plan.added.length === 0 && (kind === "skill" || action !== "update");
-  const arriving = sortedRecord([...write].map(([path, { hash }]) => [path, hash]));
-  const interimMarker =
-    wanted && !whole && write.size > 0
-      ? markerText({
-          ...wanted,
-          secrets: wanted.secrets ?? marker?.secrets,
-          files: sortedRecord(written),
-          incoming: arriving,
-        })
-      : undefined;
-  const secrets = Boolean(marker?.secrets ?? wanted?.secrets);
-  const fileChanges = {
+  const whole = edited.length + conflicts.length + added.length === 0 && (kind === "skill" || action !== "update");
+  const change: FolderChange = {
+    action,
+    kind,
+    folder,
+    stamp: contents.stamp,
+    whole,
     write: whole ? wantedFiles : write,
     remove,
-    emptyFolders: emptyFolders.filter(isOurs),
+    emptyFolders: leftEmpty,
     changed: [...write.keys(), ...remove],
     backUp,
+    marker: newMarker,
+    interimMarker: wanted && !whole && write.size > 0 ? interimMarkerText(marker, wanted, written, write) : undefined,
+    secrets: Boolean(marker?.secrets ?? wanted?.secrets),
   };
-  return {
-    ...plan,
-    change: { action, kind, folder, stamp, whole, ...fileChanges, marker: plan.marker, interimMarker, secrets },
-  };
+  return { edited, conflicts, added, marker: newMarker, change };
 }

@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { isExecutable, listFolder, lstatIfExists } from "../base/files.js";
 import { pathBelow } from "../base/paths.js";
 import { LITTER } from "../ownership/litter.js";
-import { MARKER_FILE } from "../ownership/marker.js";
+import { MARKER_FILE } from "../ownership/marker-file.js";
 import type { DeliveredKind } from "./selection.js";
 
 /** What a hook or a server may leave beside itself as it runs. */

@@ -9,7 +9,7 @@ import type { Host } from "../hosts/host.js";
 import { HOSTS } from "../hosts/hosts.js";
 import { bundleFolder, type LibrarySkill, provenanceOf } from "../library/library-skill.js";
 import { isOnboardedFor } from "../library/onboarded.js";
-import { MARKER_FILE } from "../ownership/marker.js";
+import { MARKER_FILE } from "../ownership/marker-file.js";
 import type { Ownership } from "../portable/artifact.js";
 import type { WantedFiles } from "../portable/files.js";
 import { SKILL_FILE } from "../skill/bundle.js";
