@@ -33,6 +33,7 @@ function spellingsOf(skill: LibrarySkill): string[] {
 
 /** -1 when none of `patterns` names the skill. */
 function closeness(patterns: string[], skill: LibrarySkill): number {
+  if (patterns.length === 0) return -1;
   return spellingsOf(skill).findLastIndex((spelling) => patterns.includes(spelling));
 }
 

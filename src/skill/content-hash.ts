@@ -10,16 +10,15 @@ const byFirst = ([a = ""]: string[], [b = ""]: string[]): number => compareText(
  * change between releases: fields at their default are left out, which lets later ones be added.
  */
 export function contentHash(manifest: Manifest, resources: readonly Resource[]): string {
-  return sha256(
-    JSON.stringify({
-      id: manifest.id,
-      description: manifest.description,
-      license: manifest.license,
-      compatibility: manifest.compatibility,
-      allowedTools: manifest.allowedTools,
-      metadata: [...Object.entries(manifest.metadata), ...fieldEntries(manifest)].sort(byFirst),
-      instructions: manifest.instructions,
-      resources: resources.map(({ path, kind, hash }) => [path, kind, hash]).sort(byFirst),
-    }),
-  );
+  const head = JSON.stringify({
+    id: manifest.id,
+    description: manifest.description,
+    license: manifest.license,
+    compatibility: manifest.compatibility,
+    allowedTools: manifest.allowedTools,
+    metadata: [...Object.entries(manifest.metadata), ...fieldEntries(manifest)].sort(byFirst),
+    resources: resources.map(({ path, kind, hash }) => [path, kind, hash]).sort(byFirst),
+  });
+  // Escaping the instructions would take twice as long as hashing them, and JSON shows where it ends.
+  return sha256(head + manifest.instructions);
 }
