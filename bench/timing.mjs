@@ -1,6 +1,15 @@
 // What the benchmarks of whole processes share.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -22,15 +31,22 @@ export function write(path, text) {
   writeFileSync(path, text);
 }
 
-/** Runs a program with its output piped. Undefined if it was ended at `limitMs`; throws unless it exits as `allowed`. */
-export function timed(program, args, { cwd, env, input, limitMs, allowed = [0] }) {
+/**
+ * Runs a program with its output piped, or its stdout sent to `outputFile`. Undefined if it was ended at `limitMs`;
+ * throws unless it exits as `allowed`.
+ */
+export function timed(program, args, { cwd, env, input, outputFile, limitMs, allowed = [0] }) {
+  const file = outputFile && openSync(outputFile, "w");
+  const stdio = ["pipe", file ?? "pipe", "pipe", "pipe"];
   const options = { cwd, env, input, timeout: limitMs, killSignal: "SIGKILL", maxBuffer: 2 ** 30 };
   const start = performance.now();
-  const { status, error, output } = spawnSync(program, args, { ...options, stdio: Array(4).fill("pipe") });
+  const { status, error, output } = spawnSync(program, args, { ...options, stdio });
   const ms = performance.now() - start;
+  if (file) closeSync(file);
   if (error?.code === "ETIMEDOUT") return undefined;
   if (error) throw error;
-  const [, stdout, stderr, kilobytes] = output.map(String);
+  const [, piped, stderr, kilobytes] = output.map(String);
+  const stdout = file ? readFileSync(outputFile, "utf8") : piped;
   if (!allowed.includes(status)) throw new Error(`${args.join(" ")} failed:\n${stdout}${stderr}`);
   return { ms, stdout, stderr, megabytes: kilobytes ? Number(kilobytes) / 1024 : undefined };
 }

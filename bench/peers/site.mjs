@@ -17,7 +17,9 @@ export function createSite(folder, tool, skills, source) {
   execFileSync("git", ["init", "--quiet"], { cwd, env });
   for (const { id, files } of skills)
     for (const [path, text] of Object.entries(files)) write(join(cwd, source, id, path), text);
-  const run = (args, limitMs) => timed(NODE, withMemory([tool.bin, ...args]), { cwd, env, limitMs });
+  // `skills` exits before a pipe has taken all of a long list.
+  const outputFile = join(folder, "output");
+  const run = (args, limitMs) => timed(NODE, withMemory([tool.bin, ...args]), { cwd, env, outputFile, limitMs });
   // It brings a peer's code into memory, and fills its compile cache, which stays.
   run(tool === KITBAG ? ["trust", "--yes"] : ["--version"]);
   return { tool, skills, cwd, home, env, run };
