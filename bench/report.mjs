@@ -1,26 +1,25 @@
 // Times `kitbag report` against `kitbag audit`, and then its page in Chromium, at 1,000 and 10,000 skills.
 // Usage: npm run build && node bench/report.mjs [corpus folder]
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
+import { rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { corpusSkills, generatedSkills } from "./skills.mjs";
+import { BIN, median, scratchFolder, write } from "./timing.mjs";
 
 const SIZES = [1000, 10_000];
 const RUNS = 5;
 const BROWSER = process.env.BROWSER_PATH ?? "/usr/bin/chromium";
-const CLI = fileURLToPath(new URL("../dist/lib/bin.cjs", import.meta.url));
 const [corpus] = process.argv.slice(2);
 
-async function median(measure) {
+async function medianOfRuns(measure) {
   const times = [];
   for (let run = 0; run < RUNS; run++) times.push(await measure());
-  return times.sort((a, b) => a - b)[RUNS >> 1];
+  return median(times);
 }
 
-async function timed(work) {
+async function clockMs(work) {
   const start = performance.now();
   await work();
   return performance.now() - start;
@@ -50,16 +49,12 @@ async function measure(scratch, size) {
   const [home, cwd, out] = ["home", "project", "report.html"].map((name) => join(scratch, name));
   const env = { HOME: home, PATH: "/usr/bin:/bin" };
   for (const { id, files } of corpus ? corpusSkills(corpus, size) : generatedSkills(size)) {
-    for (const [name, text] of Object.entries(files)) {
-      const path = join(home, ".claude/skills", id, name);
-      mkdirSync(dirname(path), { recursive: true });
-      writeFileSync(path, text);
-    }
+    for (const [name, text] of Object.entries(files)) write(join(home, ".claude/skills", id, name), text);
   }
   execFileSync("git", ["init", "--quiet", cwd], { env });
-  const kitbag = (...args) => processorMs([process.execPath, CLI, ...args], { cwd, env });
+  const kitbag = (...args) => processorMs([process.execPath, BIN, ...args], { cwd, env });
   // The index is there in any library that is in use.
-  kitbag("list");
+  kitbag("match", "index");
 
   const figures = { "first audit, CPU ms": kitbag("audit", "--fail-on", "none") };
   figures["later audit, CPU ms"] = kitbag("audit", "--fail-on", "none");
@@ -78,8 +73,8 @@ async function measure(scratch, size) {
       await page.goto(pathToFileURL(out).href);
       await page.waitForSelector("#rows tr");
     };
-    figures["opening, ms"] = await median(() => timed(open));
-    figures["slowest key, ms"] = await median(() => page.evaluate(slowestKey));
+    figures["opening, ms"] = await medianOfRuns(() => clockMs(open));
+    figures["slowest key, ms"] = await medianOfRuns(() => page.evaluate(slowestKey));
   } finally {
     await browser.close();
   }
@@ -87,14 +82,7 @@ async function measure(scratch, size) {
 }
 
 const columns = [];
-for (const size of SIZES) {
-  const scratch = mkdtempSync(join(tmpdir(), "kitbag-bench-"));
-  try {
-    columns.push(await measure(scratch, size));
-  } finally {
-    rmSync(scratch, { recursive: true, force: true });
-  }
-}
+for (const size of SIZES) columns.push(await measure(scratchFolder(), size));
 const [small, large] = columns;
 console.log(`| Skills | ${SIZES.join(" | ")} | Ratio |\n|---|--:|--:|--:|`);
 for (const name of Object.keys(small)) {
