@@ -4,11 +4,11 @@ import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, writeFileS
 import { basename, join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { build, transform } from "esbuild";
 import { writeDeclarations } from "./build-declarations.mjs";
 import { licenseComments, licenseList } from "./build-licenses.mjs";
+import { writeProgram } from "./build-program.mjs";
+import { sharedBundles, useShared } from "./build-shared.mjs";
 
 const { values: options } = parseArgs({ options: { "no-types": { type: "boolean" } } });
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
@@ -28,19 +28,15 @@ function buildId() {
 rmSync("dist", { recursive: true, force: true });
 
 /** Each is bundled apart, so that none holds code that only another needs. src/cli/bin.cts chooses among them. */
-const PROGRAMS = {
-  cli: "src/cli/main.ts",
-  quick: "src/cli/quick.ts",
-  hook: "src/hooks/main.ts",
-  refresh: "src/cli/refresh.ts",
-  segment: "src/library/segment-thread.ts",
-  reader: "src/library/reader-thread.ts",
-};
+const PROGRAMS = { cli: "src/cli/main.ts", quick: "src/cli/quick.ts", hook: "src/hooks/main.ts" };
+const THREADS = { segment: "src/library/segment-thread.ts", reader: "src/library/reader-thread.ts" };
 
-const PRECOMPILED = ["cli", "quick", "hook"];
 /** Bytecode is three times the size of its source, so it is left out for what runs seldom or waits for something else. */
-const NOT_PRECOMPILED =
-  /^lazy:src\/(disclosure\/probe\/|cli\/(picker|completion\/)|install\/list-packages|cli\/commands\/(?!(use|list|deliver|standing-index|run)\.js))/;
+const NOT_PRECOMPILED = [
+  /^lazy:src\/cli\/commands\/(?!(use|list|deliver|standing-index|run)\.js)/,
+  /^lazy:src\/cli\/(picker|completion\/)/,
+  /^lazy:src\/(disclosure\/probe\/|install\/list-packages|library\/start-segment|packages\/github-snapshots)/,
+];
 
 const SPLIT = {
   absWorkingDir: process.cwd(),
@@ -68,36 +64,6 @@ function bundle(options) {
   });
 }
 
-/** The largest parsers, with the exports that kitbag uses. Each is one file, which the library and the CLI share. */
-const SHARED = {
-  "@babel/parser": ["parse", "parseExpression"],
-  parse5: ["defaultTreeAdapter", "html", "parseFragment", "Parser"],
-  "svelte/compiler": ["parse"],
-};
-
-const sharedFile = (name) => `shared-${/\w+/.exec(name)[0]}.cjs`;
-
-async function bundleShared([name, exports]) {
-  const outfile = `dist/lib/${sharedFile(name)}`;
-  const stdin = { contents: `export { ${exports} } from "${name}";`, resolveDir: process.cwd() };
-  const { metafile } = await bundle({ stdin, outfile, outdir: undefined, format: "cjs", splitting: false });
-  // `requireCompiled` expects one beside every file.
-  writeFileSync(`${outfile}.v8`, "");
-  return metafile;
-}
-
-const useShared = {
-  name: "use-shared",
-  setup({ onResolve, onLoad }) {
-    const filter = new RegExp(`^(${Object.keys(SHARED).join("|")})$`);
-    onResolve({ filter }, ({ path }) => ({ path, namespace: "SHARED" }));
-    onResolve({ filter: /./, namespace: "SHARED" }, ({ path }) => ({ path, external: true }));
-    onLoad({ filter: /./, namespace: "SHARED" }, ({ path }) => ({
-      contents: `export const { ${SHARED[path]} } = require("./${sharedFile(path)}");`,
-    }));
-  },
-};
-
 /** Commander wants it only for commands that are other programs, and it takes a third as long to load as Node. */
 const commanderWithoutProcesses = {
   name: "commander-without-processes",
@@ -113,7 +79,7 @@ const commanderWithoutProcesses = {
 
 /**
  * Has every module that is loaded by `import()` import the entry too. All that the entry needs is then one chunk, where
- * esbuild would make one for each set of users. Node takes as long to open a file as to compile 10 KB.
+ * esbuild would make one for each set of users.
  */
 const entryInOneChunk = (entry) => ({
   name: "entry-in-one-chunk",
@@ -128,21 +94,12 @@ const entryInOneChunk = (entry) => ({
   },
 });
 
-/** For `requireCompiled` in src/cli/bin.cts, which wraps the code in the same way. */
-function bytecodeOf(filename, code) {
-  // V8 would put off each function until it is called. It accepts bytecode only under the flags that saved it.
-  setFlagsFromString("--no-lazy");
-  const script = new Script(`(function(module,require,__filename){${code}\n})`, { filename });
-  setFlagsFromString("--lazy");
-  return script.createCachedData();
-}
-
 /** The names of the chunks that `entry` can load without going through one that is not precompiled. */
 function precompiledChunks({ outputs }, entry) {
   const reached = new Set(Object.keys(outputs).filter((file) => outputs[file].entryPoint === entry));
   for (const file of reached) {
     for (const { path, external } of outputs[file].imports) {
-      if (!external && !NOT_PRECOMPILED.test(outputs[path].entryPoint ?? "")) reached.add(path);
+      if (!external && !NOT_PRECOMPILED.some((rare) => rare.test(outputs[path].entryPoint ?? ""))) reached.add(path);
     }
   }
   return [...reached].map((file) => basename(file));
@@ -157,20 +114,19 @@ function withPlainExports(chunk) {
 }
 
 /**
- * A program whose every `import()` is a file of its own, in CommonJS: Node takes a third longer to start an ES module.
+ * A program whose every `import()` is a chunk of its own, in CommonJS: Node takes a third longer to start an ES module.
  * esbuild splits only ES modules, so each chunk is converted afterwards.
  */
 async function bundleProgram([name, entry]) {
   const { outputFiles, metafile } = await bundle({
     entryPoints: { [name]: entry },
-    // Only `capabilities` probes, and the MCP client that it needs would be half of all the bytecode.
-    external: [...SPLIT.external, ...(name === "cli" ? [] : ["@modelcontextprotocol/*"])],
     plugins: [useShared, commanderWithoutProcesses, entryInOneChunk(entry)],
     chunkNames: `${name}-[name]-[hash]`,
     outExtension: { ".js": ".cjs" },
     write: false,
   });
   const precompiled = precompiledChunks(metafile, entry);
+  const chunks = [];
   for (const { path, text } of outputFiles) {
     const { code } = await transform(withPlainExports(text), {
       format: "cjs",
@@ -179,23 +135,28 @@ async function bundleProgram([name, entry]) {
       define: { "import.meta.url": "__url" },
       banner: `"use strict";${text.includes("import.meta.url") ? 'const __url=require("node:url").pathToFileURL(__filename).href;' : ""}`,
     });
-    writeFileSync(path, code);
-    if (!PRECOMPILED.includes(name)) continue;
-    writeFileSync(`${path}.v8`, precompiled.includes(basename(path)) ? bytecodeOf(basename(path), code) : "");
+    chunks.push({ name: basename(path), code, isPrecompiled: precompiled.includes(basename(path)) });
   }
+  writeProgram(`dist/lib/${name}`, chunks);
   return metafile;
 }
 
 const { metafile: library } = await bundle({
   entryPoints: { index: "src/index.ts" },
-  plugins: [useShared],
+  plugins: [useShared, entryInOneChunk("src/index.ts")],
   // Bundled CommonJS packages call `require` for Node's own modules.
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
 });
 const programs = await Promise.all(Object.entries(PROGRAMS).map(bundleProgram));
-const shared = await Promise.all(Object.entries(SHARED).map(bundleShared));
+const { metafile: threads } = await bundle({
+  entryPoints: THREADS,
+  format: "cjs",
+  splitting: false,
+  outExtension: { ".js": ".cjs" },
+});
+const shared = await Promise.all(sharedBundles().map(async (options) => (await bundle(options)).metafile));
 
 // These are copied into users' projects, so each is one readable file that needs only Node.
 const runtime = await build({
@@ -221,12 +182,9 @@ await build({
   minify: true,
 });
 
-for (const [path, text] of [
-  ["dist/lib/bin.cjs", readFileSync("src/cli/bin.cts")],
-  ["dist/lib/cli.js", '#!/usr/bin/env node\nimport "./bin.cjs";\n'],
-]) {
-  writeFileSync(path, text, { mode: 0o755 });
-}
-writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenseList([library, ...programs, ...shared]));
+// An old Node must be able to read it, to be told that it is too old.
+const bin = await transform(readFileSync("src/cli/bin.cts"), { minify: true, target: "node10" });
+writeFileSync("dist/lib/bin.cjs", bin.code, { mode: 0o755 });
+writeFileSync("dist/THIRD-PARTY-LICENSES.md", licenseList([library, ...programs, threads, ...shared]));
 
 if (!options["no-types"]) writeDeclarations();

@@ -11,24 +11,37 @@ if (!("getBuiltinModule" in process) || /^20\.1[0-8]\./.test(process.versions.no
   process.exit(command === "hook" ? 0 : 1);
 }
 
-const { readFileSync } = require("node:fs");
+const { openSync, readFileSync, readSync } = require("node:fs");
 const { Script } = require("node:vm");
 
-const loaded = new Map();
-
-/** Like `require`, but with the bytecode that the build left beside the file. Another Node's V8 ignores that. */
-function requireCompiled(name = "") {
-  if (!name.startsWith("./")) return require(name);
-  if (!loaded.has(name)) {
-    const filename = `${__dirname}/${name.slice(2)}`;
-    const source = `(function(module,require,__filename){${readFileSync(filename, "utf8")}\n})`;
-    const script = new Script(source, { filename, cachedData: readFileSync(`${filename}.v8`) });
-    loaded.set(name, { exports: {} });
-    script.runInThisContext()(loaded.get(name), requireCompiled, filename);
-  }
-  return loaded.get(name).exports;
+/** The file stays open, so that an upgrade does not take the chunks from under a long run. */
+function partReader(path = "") {
+  const file = openSync(path, "r");
+  return ([position = 0, length = 0]) => {
+    const bytes = Buffer.allocUnsafe(length);
+    readSync(file, bytes, 0, length, position);
+    return bytes;
+  };
 }
 
-if (command === "hook" && argument !== "--help" && argument !== "-h") requireCompiled("./hook.cjs");
-else if (!["list", "match", "load", "read"].includes(command) || !requireCompiled("./quick.cjs").runQuickly())
-  requireCompiled("./cli.cjs");
+/** Like `require`, for a program that scripts/build-program.mjs has joined. Another Node's V8 ignores its bytecode. */
+function runProgram(program = "") {
+  const places = JSON.parse(readFileSync(`${__dirname}/${program}.json`, "utf8"));
+  const [codeAt, bytecodeAt] = [partReader(`${__dirname}/${program}.chunks`), partReader(`${__dirname}/${program}.v8`)];
+  const loaded = new Map();
+  function requireChunk(name = "") {
+    if (!Object.hasOwn(places, name)) return require(name);
+    if (!loaded.has(name)) {
+      const filename = `${__dirname}/${name.slice(2)}`;
+      const [code, bytecode] = places[name];
+      const script = new Script(codeAt(code).toString(), { filename, cachedData: bytecode && bytecodeAt(bytecode) });
+      loaded.set(name, { exports: {} });
+      script.runInThisContext()(loaded.get(name), requireChunk, filename);
+    }
+    return loaded.get(name).exports;
+  }
+  return requireChunk(`./${program}.cjs`);
+}
+
+if (command === "hook" && argument !== "--help" && argument !== "-h") runProgram("hook");
+else if (!["list", "match", "load", "read"].includes(command) || !runProgram("quick").runQuickly()) runProgram("cli");

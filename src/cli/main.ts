@@ -69,4 +69,5 @@ const program = createProgram(dispatch, runAir);
 const air = program.commands.find((command) => command.name() === "air" && words[0] === "air");
 if (air) air.parseAsync(words.slice(1), { from: "user" }).catch(failAsAir);
 else if (words[0] === "__complete") answerShell().catch(fail);
+else if (words[0] === "__refresh") import("./refresh.js").then(({ refresh }) => refresh()).catch(fail);
 else program.parseAsync(withoutIdleHelp(words), { from: "user" }).catch(fail);

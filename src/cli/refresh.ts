@@ -3,5 +3,7 @@ import { endTurn } from "../disclosure/background-refresh.js";
 import { refreshIndex } from "../disclosure/current-library.js";
 import { locate } from "../disclosure/place.js";
 
-const place = locate(".", process.env);
-void refreshIndex(place).finally(() => endTurn(place));
+export async function refresh(): Promise<void> {
+  const place = locate(".", process.env);
+  await refreshIndex(place).finally(() => endTurn(place));
+}

@@ -41,9 +41,9 @@ export function endTurn(place: Place): void {
 export function refreshInBackground(place: Place): boolean {
   if (!unlessBroken(() => takeTurn(place))) return false;
   // Source files and built files both lie two folders below the package's root.
-  const program = fileURLToPath(new URL("../../dist/lib/refresh.cjs", import.meta.url));
+  const args = [fileURLToPath(new URL("../../dist/lib/bin.cjs", import.meta.url)), "__refresh"];
   const options = { cwd: place.cwd, env: place.env, detached: true, stdio: "ignore", windowsHide: true } as const;
-  const child = process.getBuiltinModule("node:child_process").spawn(process.execPath, [program], options);
+  const child = process.getBuiltinModule("node:child_process").spawn(process.execPath, args, options);
   child.on("error", () => endTurn(place)).unref();
   return true;
 }

@@ -1,10 +1,11 @@
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI, sandbox } from "../support/sandbox.js";
 import { skill, writeTree } from "../support/tree.js";
+import { watchCode } from "../support/watch-code.js";
 
 async function connect(box, { args = [], cwd = box.project, ...options } = {}) {
   const client = new Client({ name: "test", version: "1" }, options);
@@ -176,21 +177,9 @@ test("stdout holds only the protocol, and the end of stdin ends it once all is a
   expect(await box.kitbag("mcp", "--host", "cloud")).toMatchObject({ status: 2, stdout: "" });
 });
 
-// Node's coverage would miss the scripts that start from bytecode.
-const LOG_READS = `const fs = require("fs"), { readFileSync } = fs;
-fs.readFileSync = (path, ...rest) => (fs.appendFileSync(process.env.READS, path + "\\n"), readFileSync(path, ...rest));`;
-
 test("no other command loads the SDK", async () => {
   const box = sandbox({ home: RELEASE });
-  writeTree(box.root, { "log-reads.cjs": LOG_READS });
-  const NODE_OPTIONS = `--require ${JSON.stringify(join(box.root, "log-reads.cjs"))}`;
-  async function loadsSdk(...args) {
-    const READS = join(box.root, `${args[0]}.log`);
-    await box.kitbag(...args, { env: { NODE_OPTIONS, READS } });
-    const scripts = readFileSync(READS, "utf8").match(/^.*\.cjs$/gm);
-    const files = scripts.map((path) => readFileSync(path, "utf8"));
-    return files.some((text) => text.includes("notifications/tools/list_changed"));
-  }
+  const loadsSdk = async (args) => (await watchCode(box, args)).code.includes("notifications/tools/list_changed");
   const commands = [["mcp"], ["load", "release"], ["capabilities"]];
-  expect(await Promise.all(commands.map((args) => loadsSdk(...args)))).toEqual([true, false, false]);
+  expect(await Promise.all(commands.map(loadsSdk))).toEqual([true, false, false]);
 });

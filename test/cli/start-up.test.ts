@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Script } from "node:vm";
 import { expect, test } from "vitest";
 import { refreshInBackground } from "../../src/disclosure/background-refresh.js";
 import { locate } from "../../src/disclosure/place.js";
 import { CLI, run, sandbox } from "../support/sandbox.js";
 import { skill, writeTree } from "../support/tree.js";
+import { watchCode } from "../support/watch-code.js";
 
 const LIB = dirname(CLI);
 const SLOW_MODULES = ["crypto", "child_process", "stream", "net", "zlib", "v8", "perf_hooks"];
@@ -15,10 +15,6 @@ const HOME = {
   ".claude/skills/plums/references/a.md": "Jam. ".repeat(100_000),
   ".config/kitbag/config.json": '{ "limits": { "readBytes": 500000 } }',
 };
-
-const WATCHER = `const fs = require("fs"), { readFileSync } = fs, files = [];
-fs.readFileSync = (path, ...rest) => (files.push(path), readFileSync(path, ...rest));
-process.on("exit", () => fs.writeSync(2, JSON.stringify({ files, modules: process.moduleLoadList })));`;
 
 /** A text of each that survives minifying. */
 const PARSERS = {
@@ -29,27 +25,19 @@ const PARSERS = {
   vue: "Interpolation end sign was not found",
 };
 
-function parsersIn(files) {
-  const code = files.map((path) => readFileSync(path, "latin1")).join("");
-  return Object.keys(PARSERS).filter((name) => code.includes(PARSERS[name]));
-}
+const parsersIn = (code) => Object.keys(PARSERS).filter((name) => code.includes(PARSERS[name]));
+const textOf = (files) => files.map((path) => readFileSync(path, "latin1")).join("");
 
 /** The code that a run reads, once an earlier run has filled the cache. */
 async function codeOf(box, args, event) {
-  writeTree(box.root, { "watcher.cjs": WATCHER });
-  const once = (session_id) => {
-    const started = (child) => child.stdin.end(event && JSON.stringify({ session_id, cwd: box.project, ...event }));
-    const options = { ...box.options, stdio: "pipe", started };
-    return run(process.execPath, ["--require", join(box.root, "watcher.cjs"), CLI, ...args], options);
-  };
+  const once = (session_id) =>
+    watchCode(box, args, event && JSON.stringify({ session_id, cwd: box.project, ...event }));
   await once("first");
-  const result = await once("second");
-  const { files, modules } = JSON.parse(result.stderr);
-  const code = files.filter((path) => String(path).startsWith(LIB) && path.endsWith(".cjs"));
+  const { stdout, code, modules } = await once("second");
   return {
-    stdout: result.stdout,
+    stdout,
     parsers: parsersIn(code),
-    kilobytes: code.reduce((sum, path) => sum + statSync(path).size, 0) / 1024,
+    kilobytes: Buffer.byteLength(code) / 1024,
     slow: SLOW_MODULES.filter((name) => modules.includes(`NativeModule ${name}`)),
   };
 }
@@ -101,10 +89,10 @@ test("only the frontend's commands read a parser, and only for the syntaxes that
       /(?:from|import|\b\w+\((?="\.\/shared-))"\.\/([^"]+)"/g,
     ))
       imported.add(join(LIB, name));
-  expect([imported.size > 1, parsersIn([...imported])]).toEqual([true, []]);
+  expect([imported.size > 1, parsersIn(textOf([...imported]))]).toEqual([true, []]);
 
   const built = readdirSync(LIB).filter((name) => name.endsWith("js"));
-  expect(parsersIn(built.map((name) => join(LIB, name)))).toEqual(Object.keys(PARSERS));
+  expect(parsersIn(textOf(built.map((name) => join(LIB, name))))).toEqual(Object.keys(PARSERS));
 });
 
 test("where no gate was ever used, a conversation's start hashes nothing to look for a workflow", async () => {
@@ -113,11 +101,20 @@ test("where no gate was ever used, a conversation's start hashes nothing to look
   expect(slow).not.toContain("crypto");
 });
 
-test.each(["hook.cjs", "cli.cjs"])("the Node that made the build accepts its bytecode for %s", (name) => {
-  const path = join(LIB, name);
-  const source = `(function(module,require,__filename){${readFileSync(path, "utf8")}\n})`;
-  expect(new Script(source, { cachedData: readFileSync(`${path}.v8`) }).cachedDataRejected).toBe(false);
-});
+test.each(["hook claude", "match plums", "prepare claude"])(
+  "the Node that made the build runs a warm %s from bytecode",
+  async (command) => {
+    const box = sandbox({ home: HOME });
+    await sleep(60);
+    await box.kitbag("match", "plums");
+    const { status, code, withoutBytecode } = await watchCode(box, command.split(" "));
+    expect({ status, ranChunks: code.length > 10_000, withoutBytecode }).toEqual({
+      status: 0,
+      ranChunks: true,
+      withoutBytecode: 0,
+    });
+  },
+);
 
 test.each([
   [["list", "--json"]],
@@ -132,7 +129,8 @@ test.each([
   [["read", "plums", "references/a.md", "--offset", "7"]],
 ])("%j means the same with and without the full command line", async (args) => {
   const box = sandbox({ home: HOME });
-  expect(await box.kitbag(...args)).toEqual(await run(process.execPath, [join(LIB, "cli.cjs"), ...args], box.options));
+  // These commands ask nothing, but only the full command line knows the flag.
+  expect(await box.kitbag(...args)).toEqual(await box.kitbag(...args.toSpliced(1, 0, "--yes")));
 });
 
 test("output waits for a slow reader of a pipe that does not block, and ends with one that has had enough", async () => {

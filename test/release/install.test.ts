@@ -72,7 +72,8 @@ test.each(THOROUGH ? INSTALLS : INSTALLS.slice(0, 1))(
     // Its node_modules holds only the optional browser tools.
     const installed = join(box.root, "npm/lib/node_modules/kitbag");
     const own = listFilesBelow(installed).filter(({ path }) => !path.startsWith("node_modules/"));
-    expect(own.reduce((bytes, { path }) => bytes + statSync(join(installed, path)).size, 0)).toBeLessThan(15e6);
+    const inBlocks = ({ path }) => Math.ceil(statSync(join(installed, path)).size / 4096) * 4096;
+    expect(own.reduce((bytes, file) => bytes + inBlocks(file), 0)).toBeLessThan(15e6);
 
     const kit = box.repository("kit", readTree(join(CHECKOUT, "examples")));
     const add = documented(/^kitbag add /).replace(/https:\S+/, kit.url);
