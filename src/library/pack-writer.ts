@@ -20,7 +20,7 @@ export async function packBytes(
   const pause = pacer((done) => workspace.onProgress?.(`Indexing skills: ${done}/${entries.length}`));
   const segment = workspace.ranksNothing
     ? undefined
-    : await (await import("./start-segment.js")).startSegment(entries.length);
+    : (await import("./start-segment.js")).startSegment(entries.length);
   const texts: Record<"ids" | "files" | "folders", string[]> = { ids: [], files: [], folders: [] };
   const numbers: Record<(typeof NUMBER_COLUMNS)[number], number[]> = {
     flags: [],

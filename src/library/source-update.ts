@@ -118,7 +118,7 @@ export async function searchFolder(
 ): Promise<SourceIndex> {
   // Where words are weighed, that takes the second core. The thread starts now, to be ready when the search ends.
   const mayShare = workspace.ranksNothing && !slot.stored;
-  const reader = mayShare ? await startReader(unlessBroken(() => listFolder(folder).length) ?? 0) : undefined;
+  const reader = mayShare ? startReader(unlessBroken(() => listFolder(folder).length) ?? 0) : undefined;
   try {
     const listedAt = Date.now();
     return await indexDiscovery(workspace, slot, discoverSkills(folder, options), listedAt, options, reader);

@@ -1,8 +1,8 @@
-import { availableParallelism } from "node:os";
 import { witnesses } from "../base/witness.js";
 import type { Limits } from "../config/settings.js";
 import type { SkillEntry } from "../skill/entry.js";
 import type { PackedEntry } from "./packed-entry.js";
+import { startThread } from "./start-thread.js";
 
 /** Below this, the caller is done before a thread has got going. */
 const FEWEST_FOR_A_THREAD = 800;
@@ -23,14 +23,13 @@ export interface Reader {
   stop(): void;
 }
 
-export async function startReader(expectedEntries: number): Promise<Reader | undefined> {
+export function startReader(expectedEntries: number): Reader | undefined {
   // A witness would not hear of what another thread reads.
-  if (expectedEntries < FEWEST_FOR_A_THREAD || witnesses.size > 0 || availableParallelism() < 2) return undefined;
-  const { MessageChannel, receiveMessageOnPort, Worker } = await import("node:worker_threads");
+  if (expectedEntries < FEWEST_FOR_A_THREAD || witnesses.size > 0) return undefined;
+  const { MessageChannel, receiveMessageOnPort } = process.getBuiltinModule("node:worker_threads");
   const { port1: port, port2: theirs } = new MessageChannel();
-  // Source files and built files both lie two folders below the package's root.
-  const program = new URL("../../dist/lib/reader.cjs", import.meta.url);
-  const thread = new Worker(program, { execArgv: [], workerData: theirs, transferList: [theirs] });
+  const thread = startThread("reader", { workerData: theirs, transferList: [theirs] });
+  if (!thread) return undefined;
   thread.on("error", () => undefined).unref();
   return {
     share({ entries, limits, listedAt }) {

@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { availableParallelism } from "node:os";
 import { createSegmentWriter, type MatchDocument } from "../match/segment-writer.js";
+import { startThread } from "./start-thread.js";
 
 /** Below this, starting a thread costs more than it saves. */
 const FEWEST_FOR_A_THREAD = 500;
@@ -12,11 +12,9 @@ interface SegmentJob {
 }
 
 /** Weighing words takes as long as reading the skills, so for a large source another thread does it meanwhile. */
-export async function startSegment(documents: number): Promise<SegmentJob> {
-  if (documents < FEWEST_FOR_A_THREAD || availableParallelism() < 2) return createSegmentWriter();
-  const { Worker } = await import("node:worker_threads");
-  // Source files and built files both lie two folders below the package's root.
-  const thread = new Worker(new URL("../../dist/lib/segment.cjs", import.meta.url), { execArgv: [] });
+export function startSegment(documents: number): SegmentJob {
+  const thread = documents < FEWEST_FOR_A_THREAD ? undefined : startThread("segment");
+  if (!thread) return createSegmentWriter();
   const answer = once(thread, "message");
   // A failure is for `finish` to throw. If that is never called, the thread must not keep the process alive.
   answer.catch(() => undefined);

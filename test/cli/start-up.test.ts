@@ -155,6 +155,21 @@ test("runs that build one index at the same time all answer", async () => {
   );
 });
 
+test("a large library is read without a second thread where Node forbids one", async () => {
+  const skills = Array.from({ length: 800 }, (_, at) => [`.claude/skills/row-${at}/SKILL.md`, skill(`row-${at}`)]);
+  const box = sandbox({ home: { ...HOME, ...Object.fromEntries(skills) } });
+  const flag = ["--permission", "--experimental-permission"].find((one) =>
+    process.allowedNodeEnvironmentFlags.has(one),
+  );
+  const restricted = [flag, "--allow-fs-read=*", "--allow-fs-write=*", "--allow-child-process", CLI];
+  for (const command of [["list"], ["match", "plums"]]) {
+    // Each starts without an index.
+    const env = { ...box.env, XDG_CACHE_HOME: join(box.root, command[0]) };
+    const result = await run(process.execPath, [...restricted, ...command], { ...box.options, env });
+    expect(result).toMatchObject({ status: 0, stdout: expect.stringContaining("plums") });
+  }
+});
+
 test("one detached refresh runs at a time, then rests, and none starts without a cache to write", async () => {
   const box = sandbox({ home: HOME });
   const place = locate(box.project, box.env);

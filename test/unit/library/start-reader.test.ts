@@ -19,7 +19,7 @@ test.runIf(availableParallelism() > 1)(
     });
     const { entries } = discoverSkills(root, { layout: "folder", mostFiles: 10 });
     const listedAt = Date.now();
-    const reader = await startReader(10_000);
+    const reader = startReader(10_000);
     onTestFinished(reader.stop);
     const packedAt = reader.share({ entries, limits: STRICT_LIMITS, listedAt });
 
