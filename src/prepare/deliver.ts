@@ -52,7 +52,9 @@ export function configuredHosts({ declared, folders, project }: Workspace, globa
 /** Sees the library from the project's root, so that the output is the same from any folder in it. */
 function openAtRoot(options: PrepareOptions, { place }: DeliveryScope): Workspace {
   const workspace = openWorkspace({ ...options, global: options.global || place !== undefined });
-  return { ...workspace, cwd: workspace.project.root, ranksNothing: options.all };
+  // Hosts list every skill of such a run by themselves, so weighing its words can wait for a session's standing index.
+  const ranksNothing = options.all && workspace.settings["index.enabled"];
+  return { ...workspace, cwd: workspace.project.root, ranksNothing };
 }
 
 async function selectFor(
@@ -173,7 +175,6 @@ export async function deliver(options: PrepareOptions, scope: DeliveryScope): Pr
     return { result: { ...result, diagnostics }, chosen, selection };
   };
   const delivery = await withTargetLock(outer, target, work, options.dryRun);
-  // Hosts list every skill of such a run by themselves, so weighing its words can wait for a session or a `match`.
-  if (!scope.place && !options.dryRun && !options.all) await indexForFirstPrompt(options);
+  if (!scope.place && !options.dryRun && !outer.ranksNothing) await indexForFirstPrompt(options);
   return delivery;
 }

@@ -324,3 +324,10 @@ test("a first list leaves the hint to the session's start, and later ones keep i
   await box.kitbag("list");
   expect(await box.said(prompt(task))).toContain("- poach-quinces: ");
 });
+
+test("with the standing index off, `prepare --all` readies the first hint itself", async () => {
+  const box = hookedSandbox({ home: { ...SKILLS, ...settings({ index: { enabled: false } }) } });
+  await box.kitbag("prepare", "claude", "--all");
+  await box.hook(start());
+  expect(await box.said(prompt(TASK))).toContain("- rotate-certificates: ");
+});
