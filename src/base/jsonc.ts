@@ -1,5 +1,6 @@
 import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { overLimit, UserError } from "./errors.js";
+import { hasConflict } from "./merge-conflict.js";
 import { MOST_LEVELS } from "./records.js";
 import { count } from "./text.js";
 
@@ -84,6 +85,7 @@ export function parseJsoncTree(text: string, path: string): Node | undefined {
   }
   const [first] = errors;
   if (first) {
+    if (hasConflict(text)) throw invalid("it has a merge conflict", first.offset);
     // A longer word may be a secret that lacks its quotes.
     const found =
       first.length <= 9 ? JSON.stringify(text.slice(first.offset, first.offset + first.length)) : "text without quotes";

@@ -3,7 +3,7 @@ import { UserError } from "./errors.js";
 import { readTextIfExists } from "./files.js";
 import { tryParseJson } from "./json.js";
 import { lineOfJsonPath, MOST_TOKENS, parseJsonc } from "./jsonc.js";
-import { hasConflict } from "./merge-conflict.js";
+import { hasConflict, sidesOf } from "./merge-conflict.js";
 import { MOST_LEVELS, nestsDeeperThan, valueAt } from "./records.js";
 import { parseWith } from "./schema.js";
 
@@ -42,7 +42,16 @@ export function readStored<T>(format: StoredFormat<T>, path: string): T | undefi
   return text === undefined ? undefined : storedValue(format, text, path);
 }
 
-export function storedValue<T>(format: StoredFormat<T>, text: string, path: string): T {
+/** The same, but where git has left a merge conflict it gives the value of each branch. */
+export function readSides<T>(format: StoredFormat<T>, path: string): [ours?: T, theirs?: T] {
+  const text = readTextIfExists(path);
+  if (text === undefined) return [];
+  if (!hasConflict(text)) return [storedValue(format, text, path)];
+  const { ours, theirs } = sidesOf(text);
+  return [storedValue(format, ours, path), storedValue(format, theirs, path)];
+}
+
+function storedValue<T>(format: StoredFormat<T>, text: string, path: string): T {
   const origin = { code: `${format.code}_INVALID`, path, hint: format.hint };
   let data: unknown;
   try {

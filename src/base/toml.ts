@@ -1,5 +1,6 @@
 import { parse, TomlError } from "smol-toml";
 import { overLimit, UserError } from "./errors.js";
+import { hasConflict } from "./merge-conflict.js";
 import { MOST_LEVELS, nestsDeeperThan } from "./records.js";
 
 const TOO_DEEP = `The TOML is nested too deeply, past ${MOST_LEVELS} levels`;
@@ -14,6 +15,7 @@ export function parseToml(text: string, path: string): Record<string, unknown> {
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     if (error.message.includes("excessively nested")) throw overLimit(TOO_DEEP, { path, line: error.line });
+    if (hasConflict(text)) throw invalidToml("it has a merge conflict", path, error.line);
     // The rest of the message quotes the file, which may hold secrets.
     const [summary = ""] = error.message.split("\n");
     const unseen = text.split("\n")[error.line - 1]?.includes("\u00a0") ? "; the line has a no-break space" : "";

@@ -1,10 +1,9 @@
 import { basename } from "node:path";
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.js";
-import { lstatIfExists, readTextIfExists } from "../base/files.js";
-import { hasConflict, sidesOf } from "../base/merge-conflict.js";
+import { lstatIfExists } from "../base/files.js";
 import { pathBelow } from "../base/paths.js";
-import { readStored, type StoredFormat, storedText, storedValue } from "../base/stored-file.js";
+import { readSides, readStored, type StoredFormat, storedText } from "../base/stored-file.js";
 import type { Ownership } from "../portable/artifact.js";
 import { MARKER_FILE } from "./marker-file.js";
 
@@ -40,11 +39,8 @@ const FORMAT: StoredFormat<Marker> = {
 
 /** Each branch's files are kitbag's, as the old and the new are while a run replaces them. */
 function readBothSides(path: string): Marker | undefined {
-  const text = readTextIfExists(path);
-  if (text === undefined) return undefined;
-  if (!hasConflict(text)) return storedValue(FORMAT, text, path);
-  const { ours, theirs } = sidesOf(text);
-  return { ...storedValue(FORMAT, ours, path), incoming: storedValue(FORMAT, theirs, path).files };
+  const [ours, theirs] = readSides(FORMAT, path);
+  return ours && theirs ? { ...ours, incoming: theirs.files } : ours;
 }
 
 /**

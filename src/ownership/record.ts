@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import { sortedRecord } from "../base/records.js";
-import { readStored, type StoredFormat, storedText } from "../base/stored-file.js";
+import { readSides, type StoredFormat, storedText } from "../base/stored-file.js";
 import { compareText } from "../base/text.js";
 import type { Ownership } from "../portable/artifact.js";
 import type { EmptyHolder } from "./json-holders.js";
@@ -55,12 +55,14 @@ const FORMAT: StoredFormat<OwnershipRecord> = {
     catalogDeclined: z.optional(z.literal(true)),
   }),
   hint: "Restore it from git, or delete it: kitbag then knows its files by their marks.",
-  conflictHint:
-    "Keep either side, as `git checkout --ours` on this file does. Then run `kitbag prepare --force`, which backs up what it replaces.",
 };
 
+/** After a merge, what either branch delivered is kitbag's. Keeping one side would disown the other's entries. */
 export function readRecord(path: string): OwnershipRecord | undefined {
-  return readStored(FORMAT, path);
+  const [ours, theirs] = readSides(FORMAT, path);
+  if (!ours || !theirs) return ours;
+  const [hosts, wereEmpty] = [ours.hosts.concat(theirs.hosts), ours.wereEmpty.concat(theirs.wereEmpty)];
+  return { ...ours, ...mergeClaims([ours, theirs]), hosts, wereEmpty };
 }
 
 export function claimedPaths({ folders, files, settings }: Claims): string[] {

@@ -50,12 +50,56 @@ test("two branches that updated one package are merged by the manual's steps", a
 
   const conflictIn = (file, way) => new RegExp(`${file}:\\d+: The file has a merge conflict\n.*${way}`, "s");
   git("checkout", "--ours", "kitbag.lock");
-  expect((await box.kitbag("prepare")).stderr).toMatch(conflictIn("prepared.json", "checkout --ours"));
-  git("checkout", "--ours", ".kitbag/prepared.json");
   expect((await box.kitbag("prepare")).stderr).toMatch(conflictIn("delivered.json", "prepare --force"));
   expect(await box.kitbag("prepare", "--force")).toMatchObject({ status: 0 });
   expect(readTree(join(box.project, ".claude"))).toEqual(ours);
   expect(await box.kitbag(...CI_STEP)).toMatchObject(UP_TO_DATE);
+});
+
+test.each(["--ours", "--theirs"])("a server from each of two branches stays kitbag's, with %s", async (side) => {
+  const box = sandbox({ env: { KITBAG_TRUST: "1" } });
+  const git = (...args) => box.git(box.project, ...args);
+  const choose = (...ids) =>
+    writeTree(box.project, {
+      "air.json": JSON.stringify({ name: "team", mcp: ["./mcp.json"] }),
+      "mcp.json": JSON.stringify(Object.fromEntries(ids.map((id) => [id, { type: "stdio", command: `${id}-mcp` }]))),
+      "kitbag.json": JSON.stringify({ hosts: ["claude"], select: { mcpServers: ids } }),
+    });
+  choose("db");
+  await box.kitbag("prepare");
+  const base = box.repository("project", {}).first;
+  for (const id of ["metrics", "logs"]) {
+    git("checkout", "-b", id, base);
+    choose("db", id);
+    await box.kitbag("prepare");
+    git("commit", "--all", "--message", id);
+  }
+  expect(() => git("merge", "metrics")).toThrow();
+  expect(readTree(box.project)[".kitbag/prepared.json"]).toContain("<<<<<<<");
+
+  choose("db", "logs", "metrics");
+  git("checkout", side, ".mcp.json");
+  expect(await box.kitbag("prepare", "--force")).toMatchObject({ status: 0 });
+  const servers = () => Object.keys(JSON.parse(readTree(box.project)[".mcp.json"]).mcpServers).sort();
+  expect(servers()).toEqual(["db", "logs", "metrics"]);
+  expect(JSON.parse(readTree(box.project)[".kitbag/prepared.json"]).hosts).toEqual(["claude"]);
+  choose("db");
+  await box.kitbag("prepare");
+  expect(servers()).toEqual(["db"]);
+});
+
+test.each([
+  ["kitbag.json", "{\n", '"hosts": []', "}\n"],
+  [".claude/settings.json", "{\n", '"model": "a"', "}\n"],
+  [".codex/config.toml", "# Ours\n", 'model = "a"', ""],
+])("a merge conflict in %s is named as one", async (file, before, line, after) => {
+  const text = `${before}<<<<<<< HEAD\n${line}\n=======\n${line}\n>>>>>>> theirs\n${after}`;
+  const box = sandbox({ project: { [file]: text } });
+  expect(await box.kitbag("prepare", "claude", "codex", "--trust")).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(`${file}:2: Not valid (JSON|TOML): it has a merge conflict`),
+  });
+  expect(readTree(box.project)[file]).toBe(text);
 });
 
 test.runIf(canMount)("add blames a full disk, and not the network", async () => {
