@@ -44,6 +44,8 @@ interface State {
   shown: Row[];
   cursor: number;
   marked: ReadonlySet<string>;
+  /** The marks before a space that has just followed the filter, and may yet turn out to part two words. */
+  beforeSpace?: ReadonlySet<string>;
 }
 
 const pageSize = (): number => Math.max(Math.min((process.stderr.rows || 24) - OTHER_ROWS, MOST_ROWS), 1);
@@ -53,11 +55,12 @@ function rowOf({ id, description }: Choice): Row {
   return { id, label, description: about, text: `${label} ${about}`.toLowerCase() };
 }
 
-/** The id that was typed comes first, then those that hold it, then those whose description does. */
+/** Those that hold every word. The id that was typed comes first, then those that hold it, then the rest. */
 function matching(rows: Row[], filter: string): Row[] {
-  const wanted = filter.toLowerCase();
+  const words = filter.toLowerCase().split(" ");
+  const wanted = words.join("-");
   const rank = ({ label }: Row): number => Number(label === wanted) + Number(label.toLowerCase().includes(wanted));
-  return rows.filter(({ text }) => text.includes(wanted)).sort((a, b) => rank(b) - rank(a));
+  return rows.filter(({ text }) => words.every((word) => text.includes(word))).sort((a, b) => rank(b) - rank(a));
 }
 
 function toggled(state: State, rows: Row[]): State {
@@ -67,9 +70,11 @@ function toggled(state: State, rows: Row[]): State {
   return { ...state, marked };
 }
 
-function afterKey(state: State, { name, ctrl }: KeypressEvent): State | undefined {
-  const { shown, cursor } = state;
-  if (name === "space") return toggled(state, shown.slice(cursor, cursor + 1));
+function afterKey(before: State, { name, ctrl }: KeypressEvent): State | undefined {
+  const state = { ...before, beforeSpace: undefined };
+  const { filter, shown, cursor, marked } = state;
+  if (name === "space")
+    return { ...toggled(state, shown.slice(cursor, cursor + 1)), beforeSpace: filter ? marked : undefined };
   if (ctrl && name === "a") return toggled(state, shown);
   const moves: Record<string, number> = {
     up: -1,
@@ -81,6 +86,13 @@ function afterKey(state: State, { name, ctrl }: KeypressEvent): State | undefine
   };
   const move = moves[name];
   return move === undefined ? undefined : { ...state, cursor: Math.max(Math.min(cursor + move, shown.length - 1), 0) };
+}
+
+/** `line` is the filter as the reader has edited it. More letters take back the mark of a space just before them. */
+function afterTyping({ filter: was, marked, beforeSpace }: State, line: string, rows: Row[]): State {
+  const isNewWord = beforeSpace && line.length > was.length && line.startsWith(was);
+  const filter = isNewWord ? `${was} ${line.slice(was.length)}` : line;
+  return { filter, shown: matching(rows, filter), cursor: 0, marked: isNewWord ? beforeSpace : marked };
 }
 
 /** What Enter gives. Someone who has searched for one and marked none means that one. */
@@ -131,13 +143,12 @@ const prompt = createPrompt<string[] | undefined, Question & { rows: Row[] }>((q
     const answer = isEnter && answerOf(latest.current);
     if (answer) return done(answer);
     const moved = isEnter ? latest.current : afterKey(latest.current, key);
-    if (moved) {
+    latest.current = moved ?? afterTyping(latest.current, reader.line, rows);
+    if (moved || latest.current.filter !== reader.line) {
       // The reader has taken the key for an edit of its line.
       reader.clearLine(0);
-      reader.write(moved.filter);
+      reader.write(latest.current.filter);
     }
-    const filter = reader.line;
-    latest.current = moved ?? { ...latest.current, filter, shown: matching(rows, filter), cursor: 0 };
     setState(latest.current);
   });
   return [`${title} (type to filter): ${printable(state.filter)}`, render(state, ifNone)];

@@ -49,6 +49,7 @@ test("skills and hosts are chosen by keyboard, shown for a yes, and stored as th
 test.each([
   ["\r", undefined],
   ["s17\r", ["s17"]],
+  ["use for s17\r", ["s17"]],
 ])("with nothing marked, %j takes %j", async (keys, skills) => {
   const steps = [
     ["1/31", keys],
