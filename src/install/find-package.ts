@@ -27,7 +27,7 @@ export function isCatalogName(name: string): boolean {
 }
 
 /** Only a name that is found this way ever becomes part of a path. */
-export function findPackage(workspace: Workspace, name: string, onlyGlobal = false): PackageName {
+export function findPackage(workspace: Workspace, name: string, onlyGlobal = false, moreHint = ""): PackageName {
   const packages = packageNames(workspace, onlyGlobal);
   const found = packages.find((candidate) => candidate.name === name);
   if (found) return found;
@@ -38,6 +38,6 @@ export function findPackage(workspace: Workspace, name: string, onlyGlobal = fal
   }
   const names = packages.map((candidate) => candidate.name);
   throw new UserError("PACKAGE_NOT_FOUND", `There is no ${onlyGlobal ? "global " : ""}package "${name}"`, {
-    hint: didYouMean(name, names) ?? "`kitbag packages` lists them.",
+    hint: didYouMean(name, names) ?? `\`kitbag packages\` lists them. ${moreHint}`.trimEnd(),
   });
 }

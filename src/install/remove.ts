@@ -18,6 +18,9 @@ import { unpinEdit } from "./listing-edits.js";
 import { hostsInUse, redeliver } from "./redeliver.js";
 import type { RemoveOptions, RemoveResult } from "./types.js";
 
+const FOR_ONE_SKILL =
+  "To drop one skill, list the others under packages.<name>.skills in kitbag.json, or for a global package run `kitbag disable <id>`.";
+
 async function holdsUsersWork(workspace: Workspace, folder: string): Promise<boolean> {
   if (lstatIfExists(folder)?.isSymbolicLink()) return false;
   const options = await withoutFilters(gitOptions(workspace, folder));
@@ -56,7 +59,7 @@ function removeFromProject({ project }: Workspace, name: string): void {
 /** Removes a package and what it delivered. Where both have the name, the project's is meant. */
 export async function removePackage(name: string, options: RemoveOptions = {}): Promise<RemoveResult> {
   const workspace = openWorkspace(options);
-  const { global } = findPackage(workspace, name, options.global);
+  const { global } = findPackage(workspace, name, options.global, FOR_ONE_SKILL);
   const target = targetOf(workspace, global);
   if (options.prepare !== false) checkHostFiles(target, hostsInUse(workspace, global));
   await withTargetLock(workspace, target, async () => {

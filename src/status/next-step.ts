@@ -2,9 +2,11 @@ import { hasErrors } from "../base/diagnostics.js";
 import { unlessBroken } from "../base/errors.js";
 import { nameSome } from "../base/text.js";
 import type { CatalogPlaces } from "../catalog/locate.js";
+import type { Delivered } from "../doctor/delivered.js";
 import { projectDelivery } from "../doctor/delivery.js";
 import { pendingTakeover } from "../doctor/from-air.js";
-import { byPreparing } from "../doctor/prepare-fix.js";
+import { lostFiles } from "../doctor/lost-files.js";
+import { byPreparing, byRestoring } from "../doctor/prepare-fix.js";
 import type { FileSurvey } from "../doctor/survey.js";
 import type { Scope } from "../hosts/places.js";
 import { readStowRecord } from "../library/stow-record.js";
@@ -21,6 +23,10 @@ function toDeliver({ deliveries }: Standing, survey: FileSurvey, scope: Scope): 
   const delivery = survey.deliveries.find(({ target }) => target.scope === scope);
   if (!delivery || state === undefined || state === "current") return undefined;
   if (state === "edited") return step("kitbag doctor", "It names the edited files, and how to keep or drop the edits.");
+  // A plain `prepare` would forget it.
+  const isOutOfSight = ({ part }: { part: Delivered }): boolean => !byRestoring(delivery, survey.options, part).command;
+  if (lostFiles(delivery, ["skill", "hook", "server"]).some(isOutOfSight))
+    return step("kitbag doctor", "It names the delivered files that are gone, and how to get them back.");
   // It has the flags that the last run seems to have had, so that it undoes none of them.
   const command = state === "unknown" ? undefined : byPreparing(delivery, survey.options).command;
   if (command) return step(command, "It brings the hosts' files in line. Add --dry-run to look first.");

@@ -16,7 +16,7 @@ describe("the output", () => {
       "",
       "All 11 checks passed.",
       expect.stringMatching(/^Optional, for videos: Node [\d.]+.*; no FFmpeg \(install it\); no narration \(.+\)\.$/),
-      "For proof of what reaches the model, run `kitbag probe claude`.",
+      "For proof of what reaches the model, run `kitbag probe claude` in a project.",
       "",
     ]);
   });

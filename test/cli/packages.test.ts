@@ -110,6 +110,10 @@ test.each([
   expect([result.status, codes(result.diagnostics)]).toEqual([status, [code]]);
 });
 
+test("removing a skill by its id says how that is done", async () => {
+  expect((await sandbox().kitbag("remove", "brainstorming")).stderr).toContain("packages.<name>.skills");
+});
+
 test.each(["project", "global"])("several %s adds at once lose nothing", async (scope) => {
   const box = sandbox().withoutOwnParts();
   const names = ["a", "b", "c", "d"];

@@ -81,6 +81,6 @@ export function describeHealth(result: DoctorResult, cwd?: string): Line[] {
     paragraph(
       `Optional, for videos: ${result.motion.map(({ found, hint }) => (hint ? `${found} (${hint})` : found)).join("; ")}.`,
     ),
-    `For proof of what reaches the model, run \`kitbag probe ${probed?.host ?? "<host>"}\`.`,
+    `For proof of what reaches the model, run \`kitbag probe ${probed?.host ?? "<host>"}\` in a project.`,
   ];
 }

@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sha256 } from "../../../src/base/hash.js";
@@ -32,4 +32,14 @@ test("what came from your own catalog is compared with it, or the fix names it",
   box.writeHome({ ".air/catalog/ship/SKILL.md": skill("ship", { body: "Newer." }) });
   expect((await box.only("SELECTION_MISSING")).hint).toContain(`\`kitbag doctor --config ${box.config}\``);
   expect(await box.found({ config: box.config })).toEqual(["DELIVERY_STALE"]);
+});
+
+test("a deleted copy that only a named catalog can restore leads to doctor, which says so", async () => {
+  const box = await preparedByAir();
+  await box.prepare({ config: box.config, root: "web" });
+  rmSync(join(box.project, ".claude/skills/ship"), { recursive: true });
+  expect((await projectStatus(box.options)).next.command).toBe("kitbag doctor");
+  expect((await projectStatus({ ...box.options, config: box.config })).next.command).toMatch(
+    /^kitbag prepare --config /,
+  );
 });
