@@ -32,6 +32,7 @@ export interface NativeEntry extends FoundBundle {
 export interface NativeListing {
   entries: NativeEntry[];
   bytes: number;
+  characters: number;
 }
 
 /** Delivered copies by real path, with what a host shows of each, if anything. */
@@ -44,6 +45,12 @@ export interface NativeListingOptions {
   without?: (entry: NativeEntry) => boolean;
   /** These are not looked into. */
   known?: KnownCopies;
+}
+
+/** The name by which the host tells a skill from others, and the text that it shows for it. */
+export function listedName({ skills }: Host, id: string, declared: string): { name: string; label: string } {
+  const name = skills.reach.namesByFolder ? id : declared;
+  return { name, label: name === declared ? name : `${name} (${declared})` };
 }
 
 /** By a bundle's path. */
@@ -59,7 +66,6 @@ async function entriesIn(
   const bundles = bundlesIn(folder, host, boundary, TOOL_FOLDERS, (real) => known.has(real));
   if (bundles.length === 0) return [];
   const { hiddenBy, listing } = host.skills;
-  const { namesByFolder } = host.skills.reach;
   const cacheFile = join(folders.cache, "native", sha256(`${host.id}\0${folder}`).slice(0, 32));
   const inputs = `${settings["limits.skillFileBytes"]} ${boundary ?? ""}`;
   const previous: Cache = readCache<Cache>(cacheFile, inputs) ?? new Map();
@@ -92,8 +98,7 @@ async function entriesIn(
     if (!shown) continue;
     const { path, file, delivered } = bundle;
     const [id, { name: declared, description }] = [basename(path), shown];
-    const name = namesByFolder ? id : declared;
-    const label = name === declared ? name : `${name} (${declared})`;
+    const { name, label } = listedName(host, id, declared);
     const bytes = entryBytes(listing, { name: label, description, file: pathBelow(path, SKILL_FILE) });
     const text = label + description.slice(0, listing.longestDescription);
     const characters = bytes - Buffer.byteLength(text) + text.length;
@@ -103,6 +108,11 @@ async function entriesIn(
   const isChanged = next.size !== previous.size || [...next].some(([path, reading]) => previous.get(path) !== reading);
   if (isChanged) await writeCache(cacheFile, inputs, next);
   return entries;
+}
+
+export function listingOf(entries: NativeEntry[]): NativeListing {
+  const total = (unit: "bytes" | "characters"): number => entries.reduce((sum, entry) => sum + entry[unit], 0);
+  return { entries, bytes: total("bytes"), characters: total("characters") };
 }
 
 function firstOfEach(entries: NativeEntry[], keyOf: (entry: NativeEntry) => string): NativeEntry[] {
@@ -137,6 +147,5 @@ export async function nativeListing(
   const found = await Promise.all(searched.map((place) => entriesIn(workspace, host, place, known)));
   const kept = found.flat().filter((entry) => !without?.(entry));
   const distinct = firstOfEach(kept, ({ file }) => file);
-  const entries = onClash === "lists-both" ? distinct : firstOfEach(distinct, ({ name }) => name);
-  return { entries, bytes: entries.reduce((sum, { bytes }) => sum + bytes, 0) };
+  return listingOf(onClash === "lists-both" ? distinct : firstOfEach(distinct, ({ name }) => name));
 }

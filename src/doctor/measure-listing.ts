@@ -1,6 +1,6 @@
 import type { Workspace } from "../config/workspace.js";
 import { getsIndex } from "../disclosure/gets-index.js";
-import { nativeListing } from "../disclosure/native-listing.js";
+import { listingOf, nativeListing } from "../disclosure/native-listing.js";
 import type { Host } from "../hosts/host.js";
 import { listingRoom } from "../hosts/listing.js";
 import type { HostListing } from "./types.js";
@@ -11,14 +11,13 @@ export interface MeasuredListing {
   personalBytes: number;
 }
 
-const sum = (amounts: number[]): number => amounts.reduce((total, amount) => total + amount, 0);
-
 /** All that the host lists when it starts in the working directory, whoever put it there. */
 export async function measureListing(workspace: Workspace, host: Host): Promise<MeasuredListing> {
-  const { entries, bytes } = await nativeListing(workspace, host);
+  const listing = await nativeListing(workspace, host);
+  const { entries, bytes } = listing;
   const { limit } = host.skills.listing;
   const againstLimit = limit && {
-    used: sum(entries.map((entry) => entry[limit.unit])),
+    used: listing[limit.unit],
     limit: listingRoom(limit, workspace.env),
     unit: limit.unit,
   };
@@ -31,6 +30,6 @@ export async function measureListing(workspace: Workspace, host: Host): Promise<
       withIndex: getsIndex(workspace.settings, host),
       againstLimit,
     },
-    personalBytes: sum(personal.map((entry) => entry.bytes)),
+    personalBytes: listingOf(personal).bytes,
   };
 }

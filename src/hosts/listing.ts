@@ -55,3 +55,13 @@ export function listingRoom({ size, shipped, variable }: ListingLimit, env: Envi
   const set = Number(variable && env[variable]);
   return Math.max(0, (Number.isSafeInteger(set) && set > 0 ? set : size) - shipped);
 }
+
+/** About the bytes that the host keeps of a listing of this size. Undefined if it keeps all. */
+export function cutAtBytes(
+  { limit }: ListingFormat,
+  env: Environment,
+  size: Record<ListingLimit["unit"], number>,
+): number | undefined {
+  const share = limit ? listingRoom(limit, env) / size[limit.unit] : 1;
+  return share < 1 ? Math.round(share * size.bytes) : undefined;
+}

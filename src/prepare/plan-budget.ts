@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { unlessBroken } from "../base/errors.js";
 import { listFolder } from "../base/files.js";
 import { pathBelow } from "../base/paths.js";
-import { type KnownCopies, type NativeEntry, nativeListing } from "../disclosure/native-listing.js";
+import { type KnownCopies, listedName, type NativeEntry, nativeListing } from "../disclosure/native-listing.js";
 import type { Host } from "../hosts/host.js";
 import { entryBytes, type ListingEntry } from "../hosts/listing.js";
 import type { LibrarySkill } from "../library/library-skill.js";
@@ -16,7 +16,7 @@ import type { Placement, SkillsFolder } from "./skill-placement.js";
 /** Stands for the path of a project's root, which differs from one checkout to the next. */
 const ANY_ROOT = "x".repeat(64);
 
-type BudgetRequest = Pick<PlanRequest, "workspace" | "target" | "selection">;
+type BudgetRequest = Pick<PlanRequest, "workspace" | "target" | "selection" | "force">;
 
 /** What one host lists of the target so far. */
 interface Tab {
@@ -41,12 +41,12 @@ function withAllFolders(host: Host): Host {
 }
 
 /** The copies in `folders` whose fate this run decides, as if no host showed them. */
-function undecidedCopies({ target, selection }: BudgetRequest, folders: string[]): KnownCopies {
+function undecidedCopies({ target, selection, force }: BudgetRequest, folders: string[]): KnownCopies {
   const copies: KnownCopies = new Map();
   for (const folder of folders) {
     for (const entry of unlessBroken(() => listFolder(folder)) ?? []) {
       const path = pathBelow(folder, entry.name);
-      const marker = entry.isDirectory() ? unlessBroken(() => readMarker(path)) : undefined;
+      const marker = entry.isDirectory() ? unlessBroken(() => readMarker(path, force)) : undefined;
       if (marker?.scope === target.scope && !selection.leaves("skill", marker)) copies.set(path, undefined);
     }
   }
@@ -83,16 +83,17 @@ export async function planBudget(request: BudgetRequest, folders: SkillsFolder[]
     shown: Omit<ListingEntry, "file">,
     limit: number,
   ): boolean {
-    const entry = { ...shown, file: pathAsCounted(request, pathBelow(path, id)) };
+    const file = pathAsCounted(request, pathBelow(path, id));
     const costs = readers.flatMap((host) => {
       const tab = tabs.get(host);
-      const isListed = !tab || (host.skills.onClash !== "lists-both" && tab.names.has(entry.name));
-      return isListed ? [] : [{ tab, bytes: entryBytes(host.skills.listing, entry) }];
+      const { name, label } = listedName(host, id, shown.name);
+      const isListed = !tab || (host.skills.onClash !== "lists-both" && tab.names.has(name));
+      return isListed ? [] : [{ tab, name, bytes: entryBytes(host.skills.listing, { ...shown, name: label, file }) }];
     });
     if (costs.some(({ tab, bytes }) => tab.bytes + bytes > limit)) return false;
-    for (const { tab, bytes } of costs) {
+    for (const { tab, name, bytes } of costs) {
       tab.bytes += bytes;
-      tab.names.add(entry.name);
+      tab.names.add(name);
     }
     return true;
   }

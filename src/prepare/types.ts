@@ -35,7 +35,9 @@ export interface DeliveredPart {
 export interface ListingCost {
   /** In a project, the user's folders count too. */
   bytes: number;
-  /** Of those, the user's own skills in the user's folders, which `stow` can put on demand. */
+  /** Set past the host's own limit: about what it keeps of `bytes`, by cutting descriptions or leaving them out. */
+  cutAtBytes?: number;
+  /** Of `bytes`, the user's own skills in the user's folders, which `stow` can put on demand. */
   personalBytes: number;
   budgetBytes: number;
   /** Whether the host also gets the standing index, and so pays up to the whole budget. */

@@ -2,7 +2,7 @@ import { hasErrors } from "../base/diagnostics.js";
 import { lstatIfExists } from "../base/files.js";
 import { catalogPlaces } from "../catalog/locate.js";
 import type { Workspace, WorkspaceOptions } from "../config/workspace.js";
-import { nativeListing } from "../disclosure/native-listing.js";
+import { listingOf, nativeListing } from "../disclosure/native-listing.js";
 import { withCacheCopy } from "../doctor/cache-copy.js";
 import type { Delivery } from "../doctor/delivery.js";
 import { lostFiles } from "../doctor/lost-files.js";
@@ -10,6 +10,7 @@ import { noting } from "../doctor/open-safely.js";
 import { type FileSurvey, surveyFiles } from "../doctor/survey.js";
 import type { Host } from "../hosts/host.js";
 import { installedHosts } from "../hosts/hosts.js";
+import { cutAtBytes } from "../hosts/listing.js";
 import type { ResolvedLibrary } from "../library/resolve.js";
 import { summaryOf } from "../workflow/report.js";
 import { activeWorkflow } from "../workflow/store.js";
@@ -61,9 +62,11 @@ async function costliestListing(workspace: Workspace, hosts: Host[]): Promise<Pr
   const budgetBytes = workspace.settings["listing.budgetBytes"];
   let costliest: ProjectStatus["ownListing"] = null;
   for (const host of hosts) {
-    const own = (await nativeListing(workspace, host, { scope: "global" })).entries.filter((one) => !one.delivered);
-    const bytes = own.reduce((total, entry) => total + entry.bytes, 0);
-    if (bytes > (costliest?.bytes ?? 0)) costliest = { host: host.id, skills: own.length, bytes, budgetBytes };
+    const { entries } = await nativeListing(workspace, host, { scope: "global" });
+    const own = listingOf(entries.filter(({ delivered }) => !delivered));
+    if (own.bytes <= (costliest?.bytes ?? 0)) continue;
+    const cut = cutAtBytes(host.skills.listing, workspace.env, own);
+    costliest = { host: host.id, skills: own.entries.length, bytes: own.bytes, cutAtBytes: cut, budgetBytes };
   }
   return costliest;
 }

@@ -28,7 +28,14 @@ export interface ProjectStatus {
   /** The sources of the project's catalog and of the operator's. */
   catalogs: string[];
   /** What the operator's own skills cost on every turn, on the host where that is most. Null when it is nothing. */
-  ownListing: { host: string; skills: number; bytes: number; budgetBytes: number } | null;
+  ownListing: {
+    host: string;
+    skills: number;
+    bytes: number;
+    /** Set past the host's own limit: about what it keeps of `bytes`, by cutting descriptions or leaving them out. */
+    cutAtBytes?: number;
+    budgetBytes: number;
+  } | null;
   workflow: WorkflowSummary | null;
   next: NextStep;
   /** What could not be read, and settings that were ignored. `doctor` has all else. */

@@ -43,6 +43,21 @@ test("it previews the saving, moves only when told to, and undoes without asking
   expect(snapshot(box.home)).toEqual(before);
 });
 
+test("a listing that the host cuts costs, and can save, no more than the host keeps", async () => {
+  const description = "Use when the moon is full. ".repeat(30).trim();
+  const own = Array.from({ length: 60 }, (_, n) => [
+    `${CLAUDE}/s${n + 10}/SKILL.md`,
+    skill(`s${n + 10}`, { description }),
+  ]);
+  const box = sandbox({ home: Object.fromEntries(own) });
+  // Claude Code has room for 30,000 characters, of which its own skills take 6,400.
+  expect((await box.json("stow", "--dry-run")).savings[0]).toMatchObject({ bytesBefore: 60 * 817, cutAtBytes: 23_600 });
+  expect((await box.kitbag("stow", "--dry-run")).stdout).toMatch(/Claude Code +23 KiB +0 B +23 KiB\n.* cuts 47.9 KiB/);
+  expect((await box.kitbag("stow", "s10", "--dry-run")).stdout).toMatch(/Claude Code +23 KiB +23 KiB +0 B/);
+  expect((await box.kitbag()).stdout).toContain("about 23 KiB (cut from 47.9 KiB) per turn on claude");
+  expect((await box.kitbag("prepare", "claude")).stdout).toMatch(/costs about 23 KiB \(cut from 48 KiB\) per turn/);
+});
+
 test("the next step after stowing works as it is printed, and a bare kitbag says the same until it is taken", async () => {
   const box = sandbox({ home: LINKED });
   const nextAfter = async (...args) => /^Next: kitbag (.*)/m.exec((await box.kitbag(...args)).stdout)[1];

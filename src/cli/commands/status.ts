@@ -5,6 +5,7 @@ import type { DeliveryStatus, ProjectStatus } from "../../status/types.js";
 import type { Handler } from "../command.js";
 import { describeNext } from "../describe/next.js";
 import { shownFrom } from "../describe/path.js";
+import { perTurn } from "../describe/per-turn.js";
 import { paragraph } from "../paragraph.js";
 import type { Line } from "../terminal.js";
 
@@ -49,7 +50,7 @@ function factsOf(status: ProjectStatus): [string, string | undefined | null][] {
     global || status !== "ready" ? `${name} (${global ? "global" : status.replace("-", " ")})` : name,
   );
   const catalogs = status.catalogs.map((source) => shownFrom(project?.root, source));
-  const cost = own && `${byteSize(own.bytes)} per turn on ${own.host} (budget: ${byteSize(own.budgetBytes)})`;
+  const cost = own && `${perTurn(own)} on ${own.host} (budget: ${byteSize(own.budgetBytes)})`;
   // What a damaged file holds is not "none".
   const isWhole = !hasErrors(status.diagnostics);
   return [

@@ -19,13 +19,21 @@ const AFTERWARDS =
 
 const skills = (ids: string[]): string => oneLine(`${count(ids.length, "skill")}: ${nameSome(ids, MOST_NAMED)}`);
 
+function savingRow({ name, bytesBefore, bytesAfter, cutAtBytes: now = bytesBefore }: HostSaving): string[] {
+  const after = Math.min(bytesAfter, now);
+  return [name, ...[now, after, now - after].map(byteSize)];
+}
+
+function describeCut({ name, bytesBefore, cutAtBytes }: HostSaving): Line[] {
+  const cut = `${name} now cuts ${byteSize(bytesBefore)} to fit its limit, so many skills lack their descriptions.`;
+  return cutAtBytes === undefined ? [] : [paragraph(cut)];
+}
+
 function describePreview({ ids, folder, savings }: StowPreview): Line[] {
   const installed = savings.filter((saving) => saving.installed);
-  const rows = (installed.length > 0 ? installed : savings).map(({ name, bytesBefore, bytesAfter }) => [
-    name,
-    ...[bytesBefore, bytesAfter, bytesBefore - bytesAfter].map(byteSize),
-  ]);
-  const listed = rows.length > 0 ? ["", ...table(["PER TURN ON", "NOW", "AFTER", "SAVED"], rows)] : [];
+  const shown = installed.length > 0 ? installed : savings;
+  const rows = table(["PER TURN ON", "NOW", "AFTER", "SAVED"], shown.map(savingRow));
+  const listed = shown.length > 0 ? ["", ...rows, ...shown.flatMap(describeCut)] : [];
   return [paragraph(`To stow in ${folder}, ${skills(ids)}`, { indent: 2 }), ...listed, "", paragraph(AFTERWARDS), ""];
 }
 

@@ -12,6 +12,7 @@ import type {
 } from "../../prepare/types.js";
 import { paragraph } from "../paragraph.js";
 import type { Line } from "../terminal.js";
+import { perTurn } from "./per-turn.js";
 
 const MOST_CHANGES_LISTED = 15;
 const MOST_IDS_NAMED = 8;
@@ -21,9 +22,10 @@ const ON_DEMAND_NOTE = [
 ];
 const SIGNS: Record<Change["action"], string> = { add: "+", update: "~", remove: "-" };
 
-function describeCost({ bytes, budgetBytes, withIndex }: ListingCost): string {
+function describeCost(cost: ListingCost): string {
+  const { bytes, budgetBytes, withIndex } = cost;
   const rest = withIndex && bytes < budgetBytes ? "and the index up to the rest of" : "of a budget of";
-  return `${byteSize(bytes)} per turn, ${rest} ${byteSize(budgetBytes)}`;
+  return `${perTurn(cost)}, ${rest} ${byteSize(budgetBytes)}`;
 }
 
 /** For a package with `total` skills. */

@@ -4,6 +4,7 @@ import { nameSome } from "../../base/text.js";
 import type { Workspace } from "../../config/workspace.js";
 import { type NativeEntry, nativeListing } from "../../disclosure/native-listing.js";
 import { HOSTS, installedHosts } from "../../hosts/hosts.js";
+import { cutAtBytes } from "../../hosts/listing.js";
 import { SKILL_FILE } from "../../skill/bundle.js";
 import { trailOf } from "./trail.js";
 import type { HostSaving, Moved } from "./types.js";
@@ -29,6 +30,7 @@ export async function savingsOf(
       installed: installed.includes(host),
       bytesBefore: before.bytes,
       bytesAfter: after.bytes,
+      cutAtBytes: cutAtBytes(host.skills.listing, workspace.env, before),
     });
     for (const { id, delivered } of after.entries) if (delivered && stowed.has(id)) copies.add(id);
   }

@@ -20,8 +20,11 @@ export interface HostSaving {
   name: string;
   /** Whether it is on PATH or has a settings folder. */
   installed: boolean;
+  /** Both are of the whole listing. */
   bytesBefore: number;
   bytesAfter: number;
+  /** Set past the host's own limit: about what it keeps of `bytesBefore`, by cutting descriptions or leaving them out. */
+  cutAtBytes?: number;
 }
 
 export interface Moved {

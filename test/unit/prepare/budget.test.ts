@@ -158,6 +158,24 @@ describe("a project's budget", () => {
     expect(listed(box.at(".claude/skills"))).toEqual(["s159"]);
   });
 
+  test("a copy whose marker has a merge conflict keeps no better skill out, under force", async () => {
+    const box = library({ hosts: ["claude"] });
+    await box.prepare();
+    const marker = ".claude/skills/s127/.kitbag-delivered.json";
+    const text = readTree(box.project)[marker];
+    const conflicted = `<<<<<<< HEAD\n${text}=======\n${text}>>>>>>> theirs\n`;
+    writeTree(box.project, { [marker]: conflicted, ...skillsIn(".kitbag/skills", ["a100"]) });
+    await box.prepare({ force: true });
+    expect(listed(box.at(".claude/skills"))).toEqual(["a100", ...idsOf(27)]);
+    expect((await box.prepare()).changes).toEqual([]);
+  });
+
+  test("a dry run counts both the id and another name, as Claude Code lists both", async () => {
+    const box = library({ hosts: ["claude"] }, { ".kitbag/skills/t/SKILL.md": skill("other-name") });
+    const [dry, real] = [await box.prepare({ dryRun: true }), await box.prepare()];
+    expect(dry.hosts).toEqual(real.hosts);
+  });
+
   test("a dry run forecasts the cost, the user's own skills count, and trust for one run is named", async () => {
     const box = library({ hosts: ["claude"] }, MANY, { home: skillsIn(".claude/skills", idsOf(30, "m")) });
     const [dry, real] = [await box.prepare({ dryRun: true }), await box.prepare()];
