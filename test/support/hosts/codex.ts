@@ -85,6 +85,8 @@ export const standInProfile = (url) => ({
   check_for_update_on_startup: false,
   // A login shell reads /etc/profile, which on Debian replaces PATH.
   allow_login_shell: false,
+  // It would wait one second for servers, and the stand-in calls their tools at once. With 0, each has its own timeout.
+  mcp_optional_startup_grace_ms: 0,
   analytics: { enabled: false },
   // Otherwise Codex tries to fetch its plugin catalogue on every start.
   features: { plugins: false },

@@ -97,9 +97,9 @@ thoroughTest("critical risk takes two runs on one tree, and of three at once onl
   const box = await underReview({ risk: "critical" });
   const results = await Promise.allSettled([..."abc"].map((model) => recordReview({ ...box.options, model })));
   expect(results.map(({ value, reason }) => (value?.gate ?? reason).code).sort()).toEqual([
+    "PASSED",
     "REVIEW_DONE",
     "REVIEW_MISSING",
-    "PASSED",
   ]);
   expect(await listFindings(box.options)).toMatchObject({ runs: [{ round: 1 }, { round: 1 }], roundsLeft: 2 });
 });
