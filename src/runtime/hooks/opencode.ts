@@ -130,6 +130,8 @@ export function extendOpenCode({ directory: cwd, client }: OpenCode, hooksFolder
       { sessionID: id }: { sessionID: string },
       { message, parts }: { message: Fields; parts: Part[] },
     ) {
+      // As `opencode run` exits, the message of a blocked stop can reach a new copy of the plugin. That resumes nothing.
+      if (!sessions.has(id) && parts.every(({ synthetic }) => synthetic)) return;
       const session = Object.assign(sessionOf(id), { agent: message.agent, model: fieldsOf(message.model).modelID });
       const { source, parent } = session;
       const started = source ? await fire(id, parent ? "SubagentStart" : "SessionStart", { source }) : {};

@@ -125,6 +125,12 @@ describe("the OpenCode plugin", () => {
     ]);
   });
 
+  test("resumes a session at the user's message, and not at a blocked stop's that comes late", async () => {
+    const where = projectRunning("opencode", { event: "session_start" });
+    await inOpenCode(where, `await send("ended", { synthetic: true }); await send("resumed");`);
+    expect(where.seen()).toMatchObject([{ session_id: "resumed", source: "resume" }]);
+  });
+
   test("shows patches, edits and MCP tools in Claude Code's names", async () => {
     const where = projectRunning("opencode", { event: "pre_tool_call" });
     await inOpenCode(
